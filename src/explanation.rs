@@ -1,0 +1,39 @@
+//! Why an answer is right, as plain data that the terminal and the pages both draw.
+
+use serde::{Deserialize, Serialize};
+
+/// Always small: whoever builds one summarises a large input first.
+pub type Explanation = Vec<Block>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Block {
+    /// A paragraph, wrapped by the renderer.
+    Text { text: String },
+    /// Short lines that belong together.
+    List { items: Vec<String> },
+    /// A Chomp bar. `marks` are (row, column) cells, counted from 0, labelled a, b, c... in order.
+    Bar { rows: Vec<usize>, marks: Vec<(usize, usize)> },
+    /// Domino stones in the order of laying.
+    Layout { stones: Vec<LaidStone> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LaidStone {
+    /// The number by which the stone attaches; for the first stone, either.
+    pub near: u64,
+    pub far: u64,
+    /// The index of the earlier stone that it attaches to; `None` for the first.
+    pub parent: Option<usize>,
+}
+
+/// The largest figures that renderers draw in full.
+pub const MAX_BAR_ROWS: usize = 24;
+pub const MAX_BAR_COLUMNS: usize = 32;
+pub const MAX_LAID_STONES: usize = 60;
+
+impl Block {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text { text: text.into() }
+    }
+}
