@@ -2,8 +2,15 @@
 
 mod diff;
 mod explanation;
+mod files;
+mod fingerprint;
+mod interrupt;
+mod merge;
+mod program;
+mod report;
 mod puzzle;
 mod rng;
+mod sandbox;
 mod text;
 
 /// Runs the command line and returns its exit code.

@@ -1,0 +1,143 @@
+//! The build copy of a program: decoded, and named as its compiler wants. Originals never change.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::language::{self, Language};
+use super::{Source, java};
+use crate::{files, fingerprint, text};
+
+/// Contents by relative name.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+const PROLOG_SUPPORT: [(&str, &str); 2] = [
+    ("verdikt_driver.pl", include_str!("verdikt_driver.pl")),
+    ("verdikt_support.pl", include_str!("verdikt_support.pl")),
+];
+
+#[derive(Clone)]
+pub struct Draft {
+    pub language: Arc<Language>,
+    pub files: Files,
+    pub entry: String,
+    /// Of the author's text alone, whatever the files are called.
+    pub text_fingerprint: String,
+}
+
+impl Draft {
+    pub fn load(source: &Source) -> Result<Self> {
+        let read = source.files.iter().map(|file| Ok((file.name.clone(), files::read(&file.path)?)));
+        Self::new(&source.language, read.collect::<Result<_>>()?)
+    }
+
+    /// The entry comes first.
+    pub fn new(language: &Arc<Language>, originals: Vec<(String, Vec<u8>)>) -> Result<Self> {
+        let mut entry = None;
+        let mut files = Files::new();
+        for (name, content) in originals {
+            let content = decoded(language, &name, content);
+            let name = build_name(language, &name, &content, entry.is_none());
+            entry.get_or_insert_with(|| name.clone());
+            files.entry(name).or_insert(content);
+        }
+        let mut texts: Vec<&[u8]> = files.values().map(|content| content.trim_ascii()).collect();
+        texts.sort_unstable();
+        let text_fingerprint = fingerprint::of_parts(texts);
+        if language.is_source(PROLOG_SUPPORT[0].0) {
+            files.extend(PROLOG_SUPPORT.map(|(name, text)| (name.to_owned(), text.into())));
+        }
+        let entry = entry.context("a program needs a file")?;
+        Ok(Self { language: Arc::clone(language), files, entry, text_fingerprint })
+    }
+
+    /// Lays a problem's files over the author's. One with a standard entry's name is a driver.
+    pub fn include(&mut self, included: &Files) {
+        self.files.extend(included.clone());
+        let is_driver = |name: &&String| {
+            let stem = name.rsplit_once('.').map(|(stem, _)| stem);
+            self.language.is_source(name) && matches!(stem, Some("main" | "Main" | "__main__"))
+        };
+        if let Some(driver) = included.keys().find(is_driver) {
+            self.entry = driver.clone();
+        }
+    }
+
+    /// Everything that decides what is built and how it runs.
+    pub fn fingerprint(&self) -> Result<String> {
+        let tools = format!("{:?} {:?} {}", self.language.recipe, self.language.toolchain()?, self.entry);
+        let files = self.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
+        Ok(fingerprint::of_parts(files.chain([tools.as_bytes()])))
+    }
+
+    /// The files to compile besides the entry: not those that another takes in by `#include`.
+    pub(super) fn other_sources(&self) -> Vec<String> {
+        let is_included = |name: &str| {
+            let quoted = format!("{}\"", name.rsplit('/').next().unwrap_or(name));
+            let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(&quoted);
+            self.files.values().any(|content| String::from_utf8_lossy(content).lines().any(includes))
+        };
+        let others = self.files.keys().filter(|name| **name != self.entry && !is_support(name));
+        others.filter(|name| self.language.is_source(name) && !is_included(name)).cloned().collect()
+    }
+
+    /// The top-level names of what is not code, which the program may open as it runs.
+    pub(super) fn data_files(&self) -> Vec<String> {
+        let is_code = |name: &str| self.language.is_source(name) || self.language.is_header(name);
+        let data = self.files.keys().filter(|name| **name != self.entry && !is_code(name));
+        let mut tops: Vec<String> = data.filter_map(|name| name.split('/').next()).map(String::from).collect();
+        tops.sort();
+        tops.dedup();
+        tops
+    }
+
+    pub(super) fn main_class(&self) -> String {
+        let of = |content: &Vec<u8>| java::outline(&String::from_utf8_lossy(content)).main_class;
+        let contents = self.files.get(&self.entry).into_iter().chain(self.files.values());
+        let found = contents.filter(|_| self.language.recipe.name_files_by_class).find_map(of);
+        found.unwrap_or_else(|| self.entry.rsplit('/').next().unwrap_or_default().replace(".java", ""))
+    }
+}
+
+fn is_support(name: &str) -> bool {
+    PROLOG_SUPPORT.iter().any(|(support, _)| *support == name)
+}
+
+fn decoded(language: &Language, name: &str, content: Vec<u8>) -> Vec<u8> {
+    let is_script = language.is_executable() && content.starts_with(b"#!");
+    if !is_script && !language.is_source(name) && !language.is_header(name) {
+        return content;
+    }
+    // Python's own way to name an encoding, in one of the first two lines.
+    let declares_encoding = content.split(|&byte| byte == b'\n').take(2).any(|line| {
+        line.starts_with(b"#") && line.windows(7).any(|word| word == b"coding:" || word == b"coding=")
+    });
+    if is_script || declares_encoding || language.recipe.keep_legacy_encoding {
+        text::decode_unicode(&content).into_owned()
+    } else {
+        text::decode(&content).into_owned().into_bytes()
+    }
+}
+
+/// Nothing refers to the entry by name, so it can be given one that upsets no compiler.
+fn build_name(language: &Language, name: &str, content: &[u8], is_entry: bool) -> String {
+    let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+    let Some((stem, _)) = file.rsplit_once('.').filter(|_| language.is_source(file)) else {
+        return name.to_owned();
+    };
+    let class = (language.recipe.name_files_by_class)
+        .then(|| java::outline(&String::from_utf8_lossy(content)).public_class)
+        .flatten();
+    let stem = match class.filter(|class| class.len() < 200) {
+        Some(class) => class,
+        None if is_entry => {
+            let plain = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            let plain = if plain.starts_with('_') { format!("entry{plain}") } else { plain };
+            // Go gives endings such as `_test` a meaning.
+            if language.is_source("a.go") { plain.replace('_', "-") } else { plain }
+        }
+        None => stem.to_owned(),
+    };
+    format!("{folder}{stem}.{}", language::extension(file))
+}

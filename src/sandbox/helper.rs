@@ -1,0 +1,181 @@
+//! The helper process: it sets up once, then runs commands until the judge leaves.
+
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::time::Duration;
+use std::{io, ptr};
+
+use anyhow::{Context, Result, bail, ensure};
+use rustix::fs::Mode;
+use rustix::process::{DumpableBehavior, Resource, Rlimit};
+
+use super::channel::{Channel, Reply, Request, Setup};
+use super::gate::Gate;
+use super::launch::{Identity, Launched, Launcher};
+use super::meter::Meter;
+use super::namespaces::{self, Side};
+use super::scratch::{self, Scratch};
+use super::watch::{self, Storage, Watch};
+use super::{Command, Ending, Limit, MIB, Outcome, Places, allocation, landlock};
+
+/// The first argument that turns this binary into a helper. Its socket is standard input.
+pub const HELPER_ARGUMENT: &str = "--sandbox-helper";
+
+pub fn serve() -> Result<()> {
+    let child_ended = take_over_process()?;
+    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
+    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
+    if let Err(error) = confine_and_serve(&setup, &mut channel, child_ended) {
+        channel.send(&Reply::Err(format!("{error:#}")), &[])?;
+    }
+    if std::process::id() != 1 {
+        scratch::remove_folder(&setup.home)?;
+    }
+    Ok(())
+}
+
+/// Drops what the user's shell passed down. Returns a descriptor that tells when a child ends.
+fn take_over_process() -> Result<OwnedFd> {
+    rustix::process::umask(Mode::from_raw_mode(0o022));
+    for resource in [Resource::As, Resource::Data] {
+        let maximum = rustix::process::getrlimit(resource).maximum;
+        rustix::process::setrlimit(resource, Rlimit { current: maximum, maximum })?;
+    }
+    // SAFETY: nothing in this new process owns a descriptor past the standard three or needs a
+    // signal handler. The set is initialised before use, and `signalfd` returns a new descriptor.
+    unsafe {
+        ensure!(libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) == 0, "Linux is older than 5.14");
+        for signal in 1..libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        // Only the closing of its socket ends the helper, so that it always cleans up.
+        let mut signals: libc::sigset_t = std::mem::zeroed();
+        libc::sigfillset(&mut signals);
+        libc::sigprocmask(libc::SIG_SETMASK, &signals, ptr::null_mut());
+        libc::sigemptyset(&mut signals);
+        libc::sigaddset(&mut signals, libc::SIGCHLD);
+        let descriptor = libc::signalfd(-1, &signals, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK);
+        ensure!(descriptor >= 0, io::Error::last_os_error());
+        Ok(OwnedFd::from_raw_fd(descriptor))
+    }
+}
+
+fn confine_and_serve(setup: &Setup, channel: &mut Channel, child_ended: OwnedFd) -> Result<()> {
+    let mut identity = Identity::User;
+    if setup.isolation.namespaces {
+        let Side::Inside { has_nobody } = namespaces::fork()? else { return Ok(()) };
+        namespaces::build_root(setup)?;
+        if has_nobody {
+            identity = Identity::Nobody;
+        } else if !rustix::process::geteuid().is_root() {
+            identity = Identity::UserApart;
+        }
+    }
+    if setup.isolation.namespaces && !setup.isolation.seccomp {
+        let join = libc::KEYCTL_JOIN_SESSION_KEYRING;
+        // SAFETY: a null name asks for a new, empty keyring in place of the user's.
+        unsafe { libc::syscall(libc::SYS_keyctl, join, ptr::null::<u8>()) };
+    }
+    // Otherwise a program could read this binary, solvers and all, through /proc.
+    rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    let (launcher, gate) = Launcher::start(setup.isolation, identity)?;
+    let places = setup.places();
+    let scratch = Scratch::new(places.scratch.clone(), setup.isolation.namespaces);
+    let mut helper = Helper { setup, places, launcher, gate, child_ended, scratch, ruleset: None };
+
+    while let Some((request, streams)) = channel.receive()? {
+        // Any other request was meant for a run that has just ended.
+        if let Request::Run(command) = request {
+            let reply: Reply = helper.run(&command, streams, channel).map_err(|error| format!("{error:#}"));
+            channel.send(&reply, &[])?;
+        }
+    }
+    Ok(())
+}
+
+struct Helper<'a> {
+    setup: &'a Setup,
+    places: Places,
+    launcher: Launcher,
+    gate: Option<Gate>,
+    child_ended: OwnedFd,
+    scratch: Scratch,
+    ruleset: Option<OwnedFd>,
+}
+
+impl Helper<'_> {
+    fn run(&mut self, command: &Command, mut streams: Vec<OwnedFd>, channel: &mut Channel) -> Result<Outcome> {
+        let held_input = if streams.len() > 3 { streams.pop() } else { None };
+        let [input, output, errors] = &streams[..] else { bail!("a run needs three streams") };
+        let standard = [input, output, errors].map(AsFd::as_fd);
+        self.prepare_scratch(command).context("cannot make a scratch folder")?;
+
+        let work = self.setup.work.as_ref().map(|_| self.places.work.as_path());
+        let folder = work.unwrap_or(&self.places.scratch);
+        let on_disk = work.is_some() || !self.setup.isolation.namespaces;
+        let device = on_disk.then(|| folder.metadata()).transpose()?.map(|it| it.dev());
+        let work = work.map(|work| (work, scratch::folder_size(work, u64::MAX)));
+
+        let mut meter = Meter::start();
+        let child_ended = self.child_ended.as_fd();
+        let ruleset = self.ruleset.as_ref().map(AsFd::as_fd);
+        let program = match self.launcher.launch(command, folder, standard, ruleset) {
+            Ok(Launched::Running(program)) => program,
+            Ok(Launched::NotStarted(error)) => {
+                watch::end_tree(&mut meter, child_ended);
+                return Ok(not_started(error));
+            }
+            Err(error) => {
+                watch::end_tree(&mut meter, child_ended);
+                return Err(error);
+            }
+        };
+        // The reader of a pipe sees its end only when the helper's copy is closed too.
+        let mut streams = streams.into_iter();
+        let input = streams.next().context("a run needs three streams")?;
+        let outputs: Vec<OwnedFd> = streams.filter(is_file).collect();
+        let storage = Storage { outputs, scratch: &self.scratch, work, device };
+        let (gate, limits) = (self.gate.as_ref(), command.limits);
+        let watch = Watch { channel, child_ended, gate, storage, limits, input, held_input, meter };
+        let mut outcome = watch.until_ended(program)?;
+
+        if outcome.ending == Ending::Signalled(libc::SIGSEGV) && outcome.refused_allocation.is_none() {
+            outcome.refused_allocation = allocation::refused_at_load(&command.arguments[0]);
+        }
+        if on_disk && !outcome.succeeded() && outcome.passed != Some(Limit::Output) {
+            let disk = rustix::fs::statvfs(folder)?;
+            let is_full = disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 4 * MIB;
+            ensure!(!is_full, "the disk of the temporary folder is full: free some room, or set TMPDIR");
+        }
+        Ok(outcome)
+    }
+
+    fn prepare_scratch(&mut self, command: &Command) -> Result<()> {
+        let is_new = self.scratch.refresh(command.limits.written)?;
+        if self.setup.isolation.landlock && (is_new || self.ruleset.is_none()) {
+            self.ruleset = None;
+            self.ruleset = Some(landlock::ruleset(self.setup)?);
+        }
+        for name in &command.linked_files {
+            symlink(self.places.program.join(name), self.places.scratch.join(name))?;
+        }
+        Ok(())
+    }
+}
+
+fn is_file(stream: &OwnedFd) -> bool {
+    rustix::fs::fstat(stream).is_ok_and(|it| it.st_mode & libc::S_IFMT == libc::S_IFREG)
+}
+
+fn not_started(error: i32) -> Outcome {
+    Outcome {
+        ending: Ending::NotStarted(error),
+        passed: None,
+        cpu: Duration::ZERO,
+        wall: Duration::ZERO,
+        memory: 0,
+        refused_allocation: None,
+        saw_end_of_input: false,
+    }
+}

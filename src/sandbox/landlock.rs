@@ -1,0 +1,46 @@
+//! The second layer's rules for files.
+
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use landlock::{
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
+    path_beneath_rules,
+};
+
+use super::channel::Setup;
+use super::view::DEVICES;
+
+/// Runtimes size themselves by these. The rest of the host's /proc shows others' command lines.
+const MACHINE_FACTS: &[&str] = &["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"];
+
+/// A ruleset that each program applies to itself, so that each is a domain of its own.
+///
+/// The first Landlock is required. What later ones add is welcome, but `seccomp` and the `gate`
+/// deny the same things (truncation, signals, sockets), so nothing rests on best effort.
+pub fn ruleset(setup: &Setup) -> Result<OwnedFd> {
+    let places = setup.places();
+    let mut readable = setup.view.whole_trees();
+    readable.extend(setup.program.as_ref().map(|_| places.program));
+    let facts = if setup.isolation.namespaces { &["/proc"] } else { MACHINE_FACTS };
+    readable.extend(facts.iter().map(PathBuf::from));
+    let mut writable = vec![places.scratch];
+    writable.extend(setup.work.as_ref().map(|_| places.work));
+
+    let newest = ABI::V6;
+    let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
+    let device_access = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+    let ruleset = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(ABI::V1))
+        .context("the kernel has no Landlock")?
+        .set_compatibility(CompatLevel::BestEffort)
+        .handle_access(AccessFs::from_all(newest))?
+        .scope(Scope::from_all(newest))?
+        .create()?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(newest)))?
+        .add_rules(path_beneath_rules(DEVICES.iter().map(Path::new), device_access))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(newest) & !special_files))?;
+    Option::<OwnedFd>::from(ruleset).context("the kernel has no Landlock")
+}
