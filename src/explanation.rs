@@ -37,3 +37,19 @@ impl Block {
         Self::Text { text: text.into() }
     }
 }
+
+/// The letter of the mark on a bar's cell, if it has one.
+pub fn mark_at(marks: &[(usize, usize)], row: usize, column: usize) -> Option<char> {
+    ('a'..='z').zip(marks).find(|(_, mark)| **mark == (row, column)).map(|(letter, _)| letter)
+}
+
+/// For each stone that is drawn, those that attach to it. Only an earlier stone can be a parent.
+pub fn children(stones: &[LaidStone]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); stones.len().min(MAX_LAID_STONES)];
+    for (index, stone) in stones.iter().enumerate().take(MAX_LAID_STONES) {
+        if let Some(parent) = stone.parent.filter(|&parent| parent < index) {
+            children[parent].push(index);
+        }
+    }
+    children
+}

@@ -82,3 +82,33 @@ pub fn stays_inside(name: &str) -> bool {
     let mut parts = Path::new(name).components();
     !name.is_empty() && !name.contains('\0') && parts.all(|part| matches!(part, Component::Normal(_)))
 }
+
+/// A folder beside `destination`, to fill and then rename to it.
+pub fn staging_folder(destination: &Path) -> Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".verdikt-").permissions(Permissions::from_mode(0o777));
+    let folder = fs::create_dir_all(parent(destination)).and_then(|()| builder.tempdir_in(parent(destination)));
+    folder.with_context(|| format!("cannot write in {}", parent(destination).display()))
+}
+
+/// Writes files by relative name, and the folders on the way to them.
+pub fn write_tree<'a>(root: &Path, files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> Result<()> {
+    files.into_iter().try_for_each(|(name, content)| {
+        let path = root.join(name);
+        let written = fs::create_dir_all(parent(&path)).and_then(|()| fs::write(&path, content));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    })
+}
+
+/// Every file under `folder`, by relative name. Links to files are followed.
+pub fn read_tree(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        let entry = entry?;
+        let name = entry.relative_path().to_string_lossy().into_owned();
+        if entry.path().is_file() {
+            files.push((name, read(entry.path())?));
+        }
+    }
+    Ok(files)
+}

@@ -98,6 +98,9 @@ pub struct Submission {
     /// Choices that the judge made, such as between two files.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// The other files that were compiled with `source`.
+    #[serde(default)]
+    pub companions: Vec<String>,
     pub tests: Vec<TestResult>,
     /// The first few failures in detail.
     #[serde(default)]
@@ -236,6 +239,22 @@ impl fmt::Display for Points {
     }
 }
 
+impl Submission {
+    /// Even one that a failure on an earlier test keeps out of the verdict.
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.tests.iter().any(|test| test.verdict == Verdict::Je)
+    }
+}
+
+impl Shrunk {
+    pub fn title(&self) -> String {
+        match self.is_smallest {
+            true => format!("The smallest failing input there is ({})", self.size),
+            false => format!("A failing input that could not be shrunk further ({})", self.size),
+        }
+    }
+}
+
 impl Report {
     pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
         self.problems.iter().find(|problem| problem.name == name)
@@ -265,12 +284,45 @@ impl Report {
         map
     }
 
+    /// The submission's tests, by group.
+    pub fn grouped<'a>(&'a self, submission: &'a Submission) -> Vec<(&'a str, &'a [TestResult])> {
+        let mut rest = &submission.tests[..];
+        let mut grouped = Vec::new();
+        for group in self.problem(&submission.problem).iter().flat_map(|problem| &problem.groups) {
+            let (own, later) = rest.split_at(group.tests.min(rest.len()));
+            grouped.push((group.name.as_str(), own));
+            rest = later;
+        }
+        grouped.push(("tests", rest));
+        grouped.retain(|(_, tests)| !tests.is_empty());
+        grouped
+    }
+
+    /// Removes the secret tests' data, and all that could give it away: the seed, a program's
+    /// output, and a checker's words.
+    pub fn hide_tests(&mut self) {
+        for problem in &mut self.problems {
+            (problem.seed, problem.tests) = (None, "a hidden set".to_owned());
+        }
+        for submission in self.submissions.iter_mut().filter(|it| !it.tests.is_empty()) {
+            submission.failures.retain(|failure| failure.is_sample);
+            // The smallest failing input is the same whatever the tests were.
+            submission.shrunk.take_if(|shrunk| !shrunk.is_smallest);
+            for test in submission.tests.iter_mut().filter(|test| !matches!(test.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole | Verdict::Rte)) {
+                test.message.clear();
+            }
+            if let Some(test) = submission.tests.iter().find(|test| test.verdict.is_failure()) {
+                submission.message = format!("test {}: {} (the test's data is hidden)", test.name, test.verdict.meaning());
+            }
+        }
+    }
+
     pub fn is_unconfined(&self) -> bool {
         self.isolation.as_ref().is_some_and(Vec::is_empty)
     }
 
     pub fn has_judge_errors(&self) -> bool {
-        self.submissions.iter().any(|submission| submission.verdict == Verdict::Je)
+        self.submissions.iter().any(|submission| submission.has_judge_error())
     }
 
     /// Submissions of different contestants with the same source.

@@ -101,7 +101,10 @@ fn compile(host: &Host<'_>, draft: &Draft, limits: CompileLimits) -> Result<Buil
     }
     drop(sandbox);
     let output = text::excerpt(said.head(4 * MIB)?, 60, 6000);
-    match failure {
+    // A library compiles well, but leaves nothing to run.
+    let product = draft.language.recipe.run[0].strip_prefix("{program}/").filter(|name| !name.contains('{'));
+    let is_absent = product.is_some_and(|name| !program.folder.path().join(name).is_file());
+    match failure.or_else(|| is_absent.then(|| "it compiles, but not to a program".to_owned())) {
         Some(reason) => Ok(Build { program: Err(reason), output }),
         None => open_up(&program).map(|()| Build { program: Ok(program), output }),
     }

@@ -23,6 +23,7 @@ pub struct Recipe {
     pub extensions: Vec<String>,
     pub headers: Vec<String>,
     pub by_choice: bool,
+    pub package_codes: Vec<String>,
     pub tools: Vec<String>,
     pub locate: Vec<String>,
     pub version: Option<Vec<String>>,

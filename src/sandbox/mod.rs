@@ -39,7 +39,7 @@ use serde::{Deserialize, Serialize};
 pub use client::{Host, Sandbox};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use probe::{Layers, probe};
-pub use scratch::empty_folder;
+pub use scratch::{empty_folder, folder_size};
 pub use stream::Stream;
 pub use view::is_system_path;
 pub use workspace::{Folder, Workspace};
@@ -109,6 +109,10 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The most that anybody may ask for, which keeps all arithmetic on limits in range.
+    pub const MAX_SECONDS: f64 = 86_400.0;
+    pub const MAX_MIB: u64 = 1 << 20;
+
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         let wall = cpu * 3 + Duration::from_secs(1);
         // A little past the limit, so that endless recursion is MLE and not a crash.

@@ -1,0 +1,121 @@
+//! Text on its way to a terminal. All of it is made printable, and fitted to the width.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::report::Verdict;
+use crate::text;
+
+pub const WIDTH: usize = 80;
+const LABEL: usize = 10;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+pub fn verdict_style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Ac => GOOD,
+        Verdict::Wa => BAD,
+        Verdict::Tle | Verdict::Mle | Verdict::Ole => WARNING,
+        Verdict::Rte | Verdict::Ce => AnsiColor::Magenta.on_default().bold(),
+        Verdict::Skip => DIM,
+        Verdict::Je => AnsiColor::Cyan.on_default().bold(),
+    }
+}
+
+#[derive(Default)]
+pub struct Screen(String);
+
+impl Screen {
+    pub fn into_text(self) -> String {
+        self.0
+    }
+
+    pub(super) fn styled(&mut self, style: Style, text: &str) -> &mut Self {
+        self.0 += &format!("{style}{}{style:#}", text::printable(text).replace('\u{a0}', " "));
+        self
+    }
+
+    pub(super) fn plain(&mut self, text: &str) -> &mut Self {
+        self.styled(PLAIN, text)
+    }
+
+    /// Exactly `width` columns, cut short if need be.
+    pub(super) fn cell(&mut self, style: Style, text: &str, width: usize) -> &mut Self {
+        let text = text::one_line(text, width);
+        self.styled(style, &text).plain(&" ".repeat(width.saturating_sub(text::width(&text))))
+    }
+
+    pub(super) fn right(&mut self, style: Style, text: &str, width: usize) -> &mut Self {
+        let text = text::one_line(text, width);
+        self.plain(&" ".repeat(width.saturating_sub(text::width(&text)))).styled(style, &text)
+    }
+
+    pub(super) fn end_line(&mut self) {
+        self.0.truncate(self.0.trim_end_matches(' ').len());
+        self.0.push('\n');
+    }
+
+    /// One empty line, unless there is one already.
+    pub fn gap(&mut self) {
+        if !self.0.is_empty() && !self.0.ends_with("\n\n") {
+            self.0.push('\n');
+        }
+    }
+
+    pub fn say(&mut self, text: &str) {
+        self.paragraph(0, PLAIN, text);
+    }
+
+    pub(super) fn paragraph(&mut self, indent: usize, style: Style, text: &str) {
+        self.hanging(indent, indent, indent, style, text);
+    }
+
+    /// Continues a line that has reached `column`, of which `pad` spaces are still to be put.
+    pub(super) fn hanging(&mut self, mut pad: usize, column: usize, indent: usize, style: Style, text: &str) {
+        let options = textwrap::Options::new(WIDTH.saturating_sub(column.max(indent)).max(20)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for line in textwrap::wrap(&text::printable(text).replace('\t', "    "), options) {
+            self.plain(&" ".repeat(pad)).styled(style, &line).end_line();
+            pad = indent;
+        }
+    }
+
+    /// A label, and wrapped text beside it.
+    pub fn field(&mut self, indent: usize, label: &str, text: &str) {
+        let width = (text::width(label) + 2).clamp(LABEL, 30);
+        self.plain(&" ".repeat(indent)).cell(DIM, label, width - 1);
+        self.hanging(1, indent + width, indent + width, PLAIN, text);
+    }
+
+    /// A label, and the first lines of some data beside it, each cut to fit.
+    pub(super) fn data(&mut self, indent: usize, label: &str, data: &str, most_lines: usize) {
+        let total = data.lines().count();
+        let is_summed_up = data.lines().last().is_some_and(|line| line.starts_with('…'));
+        let rest = (total > most_lines + 1).then(|| if is_summed_up { "…".to_owned() } else { format!("… {} more", text::count(total - most_lines, "line")) });
+        let lines = data.lines().take(if rest.is_some() { most_lines } else { total }).map(|line| (PLAIN, line));
+        let lines = lines.chain(rest.as_deref().or((total == 0).then_some("(nothing)")).map(|note| (DIM, note)));
+        for (index, (style, line)) in lines.enumerate() {
+            let style = match (label, line.chars().next()) {
+                ("diff", Some('-')) => GOOD,
+                ("diff", Some('+')) => BAD,
+                _ => style,
+            };
+            self.plain(&" ".repeat(indent)).cell(DIM, if index == 0 { label } else { "" }, LABEL);
+            self.styled(style, &text::one_line(line, WIDTH - indent - LABEL)).end_line();
+        }
+    }
+
+    /// Nothing at all if there are no items.
+    pub(super) fn list(&mut self, title: &str, style: Style, items: impl IntoIterator<Item = String>) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index == 0 {
+                self.gap();
+                self.paragraph(0, style, title);
+            }
+            self.hanging(2, 2, 4, PLAIN, &item);
+        }
+    }
+}

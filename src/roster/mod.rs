@@ -1,0 +1,146 @@
+//! From folders and zips, as they come, to contestants and their submissions.
+//!
+//! `item` lists the files, `layout` and `lms` tell whose they are, `choose` picks each problem's
+//! entry, and `companions` adds the files that it needs. Every file is judged, or listed with the
+//! reason why not. The input is only ever read. docs/grading.md states the rules.
+
+mod choose;
+mod companions;
+mod item;
+mod layout;
+mod lms;
+mod naming;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub use layout::Layout;
+
+use self::item::Item;
+use self::naming::Naming;
+use crate::program::{Languages, Source};
+use crate::report::{Contestant, Ignored};
+use crate::sandbox::Workspace;
+use crate::{files, interrupt};
+
+#[derive(Default)]
+pub struct Roster {
+    /// Sorted by name, and no two share one.
+    pub contestants: Vec<Work>,
+    pub ignored: Vec<Ignored>,
+    pub warnings: Vec<String>,
+}
+
+/// One contestant's.
+pub struct Work {
+    pub contestant: Contestant,
+    /// By the problem's place among those graded.
+    pub submissions: BTreeMap<usize, Chosen>,
+    pub ignored: Vec<Ignored>,
+    /// Where it was found, to tell namesakes apart.
+    origin: String,
+}
+
+pub struct Chosen {
+    /// As the user knows it.
+    pub path: String,
+    pub source: Source,
+    pub companions: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// A contestant's files, before any is chosen.
+struct Handin {
+    contestant: Contestant,
+    items: Vec<Item>,
+    /// The names of the folders around it, nearest first: a last hint at the problem.
+    context: Vec<String>,
+}
+
+pub struct Finder<'a> {
+    languages: &'a Languages,
+    workspace: &'a Workspace,
+    naming: Naming,
+    layout: Option<Layout>,
+    /// Real paths that are nobody's work, such as tests and reports.
+    excluded: &'a [PathBuf],
+}
+
+impl<'a> Finder<'a> {
+    /// A file named for one of the `known` problems is never taken for another.
+    pub fn new(graded: &[&str], known: &[&str], languages: &'a Languages, workspace: &'a Workspace) -> Self {
+        Self { languages, workspace, naming: Naming::new(graded, known), layout: None, excluded: &[] }
+    }
+
+    pub fn with(self, layout: Option<Layout>, excluded: &'a [PathBuf]) -> Self {
+        Self { layout, excluded, ..self }
+    }
+
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Roster> {
+        let mut roster = Roster::default();
+        let mut seen = Vec::new();
+        for path in paths {
+            let context = || format!("cannot grade {}", path.display());
+            let real = path.canonicalize().with_context(context)?;
+            if !seen.contains(&real) {
+                self.add(path, &real, &mut roster).with_context(context)?;
+                seen.push(real);
+            }
+        }
+        roster.contestants = keep_apart(roster.contestants);
+        Ok(roster)
+    }
+
+    fn add(&self, path: &Path, real: &Path, roster: &mut Roster) -> Result<()> {
+        let given = std::path::absolute(path).ok().filter(|it| it.file_name().is_some()).unwrap_or_else(|| real.to_owned());
+        let name = files::name(&given);
+        let (name, items) = if real.is_dir() {
+            (name, item::list_folder(real, self.excluded, usize::MAX)?)
+        } else if item::is_zip(&name) {
+            (naming::stem(&name).to_owned(), item::list_download(real)?)
+        } else {
+            let folder = files::parent(&given).canonicalize()?;
+            roster.contestants.push(self.choose_file(path, &folder.join(name))?);
+            return Ok(());
+        };
+        for handin in self.split(&name, items, &mut roster.ignored) {
+            interrupt::check()?;
+            roster.contestants.push(self.choose(handin, &path.display().to_string(), &mut roster.warnings)?);
+        }
+        Ok(())
+    }
+}
+
+/// Joins files that were given one by one from the same folder, and renames any other namesakes.
+fn keep_apart(works: Vec<Work>) -> Vec<Work> {
+    let mut by_name: BTreeMap<String, Vec<Work>> = BTreeMap::new();
+    for work in works {
+        let namesakes = by_name.entry(work.contestant.name.clone()).or_default();
+        let is_disjoint = |other: &Work| work.submissions.keys().all(|problem| !other.submissions.contains_key(problem));
+        match namesakes.iter_mut().find(|other| other.origin == work.origin && is_disjoint(other)) {
+            Some(same) => {
+                same.submissions.extend(work.submissions);
+                same.ignored.extend(work.ignored);
+            }
+            None => namesakes.push(work),
+        }
+    }
+    let mut apart: BTreeMap<String, Work> = BTreeMap::new();
+    for (name, namesakes) in by_name {
+        let is_alone = namesakes.len() == 1;
+        let share_origin = namesakes.windows(2).any(|pair| pair[0].origin == pair[1].origin);
+        for mut work in namesakes {
+            let place = work.submissions.values().next().filter(|_| share_origin).map_or(&work.origin, |chosen| &chosen.path);
+            let mut name = if is_alone { name.clone() } else { format!("{name} ({place})") };
+            while apart.contains_key(&name) {
+                name.push('+');
+            }
+            work.ignored.iter_mut().for_each(|ignored| ignored.contestant = Some(name.clone()));
+            work.contestant.name.clone_from(&name);
+            apart.insert(name, work);
+        }
+    }
+    apart.into_values().collect()
+}

@@ -1,0 +1,140 @@
+//! What the names of files and folders say.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Words that say what something is, and not whose.
+const FILLER: &str = "main solution solutions sol solve solver answer submission submissions entry program prog \
+    problem problems problema prob task exercise ex assignment homework hw lab project contest code source sources \
+    src lib include bin build out target debug release java cpp py python prolog rust my the final new old last \
+    latest fixed fix copy of backup version v draft attempt try test tests brute force naive slow fast gen generator \
+    util utils helper helpers common";
+
+pub struct Naming {
+    /// Folded. Those that are graded come first.
+    problems: Vec<String>,
+    graded: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mention<'a> {
+    Graded(usize),
+    Other(&'a str),
+}
+
+impl Naming {
+    pub fn new(graded: &[&str], known: &[&str]) -> Self {
+        let mut problems: Vec<String> = graded.iter().map(|name| fold(name)).collect();
+        problems.extend(known.iter().filter(|name| !graded.iter().any(|it| fold(it) == **name)).map(|name| fold(name)));
+        Self { problems, graded: graded.len() }
+    }
+
+    pub fn only_problem(&self) -> Option<usize> {
+        (self.graded == 1).then_some(0)
+    }
+
+    /// The one problem that `name` speaks of.
+    pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
+        let index = self.mentioned(&fold(name))?;
+        Some(if index < self.graded { Mention::Graded(index) } else { Mention::Other(&self.problems[index]) })
+    }
+
+    fn mentioned(&self, folded: &str) -> Option<usize> {
+        let holds = |problem: &String| if problem.len() < 4 { words(folded).any(|word| word == problem) || folded == problem } else { folded.contains(problem) };
+        let found: Vec<usize> = (0..self.problems.len()).filter(|&index| holds(&self.problems[index])).collect();
+        // Of `sum` and `sum2`, the longer is meant.
+        found.iter().copied().find(|&index| found.iter().all(|&other| self.problems[index].contains(&self.problems[other])))
+    }
+
+    /// The nearest name in `path` that speaks of a problem, and whether it is the file's own.
+    pub fn mention_in(&self, path: &str) -> Option<(Mention<'_>, bool)> {
+        let mut parts = path.rsplit('/');
+        let own = self.mention(stem(parts.next()?)).map(|mention| (mention, true));
+        own.or_else(|| parts.find_map(|folder| self.mention(folder)).map(|mention| (mention, false)))
+    }
+
+    pub fn is_exact(&self, stem: &str) -> bool {
+        self.problems.contains(&fold(stem))
+    }
+
+    /// Whether the name says only what a thing is, as `Chomp v2` and `src` do, and `team7` does not.
+    pub fn is_plain(&self, name: &str) -> bool {
+        let folded = fold(name);
+        let rest = self.problems.iter().filter(|it| it.len() >= 4 || folded == **it).fold(folded.clone(), |rest, it| rest.replace(it, " "));
+        let is_filler = |word: &str| FILLER.split(' ').any(|filler| filler == word) || self.problems.iter().any(|it| it == word);
+        let is_slight = |word: &str| word.chars().count() == 1 || (word.len() == 2 && word.parse::<u8>().is_ok());
+        let says_what = rest != folded || words(&rest).any(is_filler);
+        says_what && words(&rest).all(|word| is_filler(word) || is_slight(word))
+    }
+
+    /// `alice_chomp` without the problem's name.
+    pub fn owner(&self, stem: &str) -> String {
+        let is_separator = |c: char| " _-.".contains(c);
+        let kept = stem.split_inclusive(is_separator).filter(|piece| !self.is_exact(piece.trim_matches(is_separator)));
+        let owner = kept.collect::<String>().trim_matches(is_separator).to_owned();
+        if owner.is_empty() { stem.to_owned() } else { owner }
+    }
+}
+
+/// In lower case, without accents.
+fn fold(name: &str) -> String {
+    name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// Runs of letters and runs of digits.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let letters = text.split(|c: char| !c.is_alphabetic());
+    letters.chain(text.split(|c: char| !c.is_numeric())).filter(|word| !word.is_empty())
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The file's name without its extension.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The last number in the name, as in `chomp (2)` or `chomp_v3`.
+pub fn copy_number(stem: &str) -> u64 {
+    stem.rsplit(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok()).unwrap_or(0)
+}
+
+/// macOS writes accents apart from their letters; other systems do not.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_problem_however_it_is_written() {
+        let naming = Naming::new(&["domino", "b"], &["chomp", "domino"]);
+        for (path, expected) in [
+            ("DOMINO\u{301}.pl", Some(Mention::Graded(0))),
+            ("chomp/myDominoes (2).cpp", Some(Mention::Graded(0))),
+            ("Chomp/src/Main.java", Some(Mention::Other("chomp"))),
+            ("task_B.c", Some(Mention::Graded(1))),
+            ("bob.c", None),
+            ("chomp+domino.c", None),
+        ] {
+            assert_eq!(naming.mention_in(path).map(|(mention, _)| mention), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn tells_what_from_whose() {
+        let naming = Naming::new(&["chomp"], &[]);
+        for plain in ["Chomp", "chomp final (2)", "src", "Main", "v2", "problem-A"] {
+            assert!(naming.is_plain(plain), "{plain}");
+        }
+        for owned in ["team7", "07", "a", "kiwi_chomp", "chomp-20417", "submission_20417"] {
+            assert!(!naming.is_plain(owned), "{owned}");
+        }
+        assert_eq!(naming.owner("team_7-Chomp"), "team_7");
+    }
+}
