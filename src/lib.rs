@@ -1,5 +1,6 @@
 //! A competitive-programming judge.
 
+mod chomp;
 mod diff;
 mod explanation;
 mod puzzle;
