@@ -1,6 +1,6 @@
-//! Bit sets that are read a block at a time, from any offset.
+//! Bit sets that are read a word or a block at a time, from any offset.
 //!
-//! The loops have fixed lengths, so that the compiler turns them into vector instructions.
+//! The loops over a block have a fixed length, so the compiler turns them into vector instructions.
 
 use std::collections::TryReserveError;
 use std::ops::BitOrAssign;
@@ -14,13 +14,17 @@ pub struct Block([u64; WORDS]);
 impl Block {
     pub const BITS: usize = WORDS * 64;
 
-    #[inline]
     pub fn insert(&mut self, bit: usize) {
         self.0[bit / 64] |= 1 << (bit % 64);
     }
 
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.0.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
+    }
+
     /// The lowest bit that is clear, or [`Self::BITS`].
-    #[inline]
+    #[inline(always)]
     pub fn first_gap(&self) -> usize {
         match self.0.iter().position(|&word| word != u64::MAX) {
             Some(index) => index * 64 + self.0[index].trailing_ones() as usize,
@@ -30,7 +34,7 @@ impl Block {
 }
 
 impl BitOrAssign<&Block> for Block {
-    #[inline]
+    #[inline(always)]
     fn bitor_assign(&mut self, other: &Block) {
         for (word, other) in self.0.iter_mut().zip(other.0) {
             *word |= other;
@@ -38,10 +42,12 @@ impl BitOrAssign<&Block> for Block {
     }
 }
 
+/// Reads past the end find clear bits.
 #[derive(Default)]
 pub struct Bits(Vec<u64>);
 
 impl Bits {
+    /// Reserves address space, which takes memory only as [`Self::reset`] comes to need it.
     pub fn with_room_for(bits: usize) -> Result<Self, TryReserveError> {
         let mut words = Vec::new();
         words.try_reserve_exact(Self::words(bits))?;
@@ -54,25 +60,51 @@ impl Bits {
     }
 
     /// Becomes an empty set of numbers below `bits`.
-    #[inline]
+    #[inline(always)]
     pub fn reset(&mut self, bits: usize) {
         self.0.clear();
         self.0.resize(Self::words(bits), 0);
     }
 
-    #[inline]
+    /// Becomes the blocks that `block_at` gives for the numbers below `bits`, and anything beyond.
+    #[inline(always)]
+    pub fn fill(&mut self, bits: usize, block_at: impl Fn(usize) -> Block) {
+        if self.0.len() < Self::words(bits) {
+            self.reset(bits);
+        }
+        for (words, start) in self.0.chunks_exact_mut(WORDS).zip((0..bits).step_by(Block::BITS)) {
+            words.copy_from_slice(&block_at(start).0);
+        }
+    }
+
+    #[inline(always)]
     pub fn insert(&mut self, bit: usize) {
         self.0[bit / 64] |= 1 << (bit % 64);
     }
 
-    /// Adds the bits from `start` on to `block`. Those past the end are clear.
-    #[inline]
-    pub fn add_to(&self, block: &mut Block, start: usize) {
-        let (first, shift) = (start / 64, start % 64);
-        if let Some(words) = self.0.get(first..first + WORDS + 1) {
-            for (index, word) in block.0.iter_mut().enumerate() {
-                *word |= words[index] >> shift | words[index + 1] << 1 << (63 - shift);
-            }
+    #[inline(always)]
+    pub fn word(&self, start: usize) -> u64 {
+        match self.0.get(start / 64..start / 64 + 2) {
+            Some(&[low, high]) => shifted(low, high, start),
+            _ => 0,
         }
     }
+
+    #[inline(always)]
+    pub fn block(&self, start: usize) -> Block {
+        let mut block = Block::default();
+        if let Some(words) = self.0.get(start / 64..start / 64 + WORDS + 1) {
+            for (index, word) in block.0.iter_mut().enumerate() {
+                *word = shifted(words[index], words[index + 1], start);
+            }
+        }
+        block
+    }
+}
+
+/// The 64 bits from `start`, which lies in the word `low`.
+#[inline(always)]
+fn shifted(low: u64, high: u64, start: usize) -> u64 {
+    // Two steps, since a shift by 64 overflows.
+    low >> (start % 64) | high << 1 << (63 - start % 64)
 }

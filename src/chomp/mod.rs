@@ -9,9 +9,11 @@ mod closed_form;
 mod cost;
 mod explain;
 mod generate;
+mod parents;
 mod parse;
 mod position;
 mod ranking;
+mod row;
 mod search_space;
 #[cfg(test)]
 mod sieve;

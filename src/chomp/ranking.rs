@@ -39,17 +39,14 @@ impl Ranking {
         self.tails(0, self.longest(0))
     }
 
-    /// How many tails from `row` start with less than `length`.
-    #[inline]
-    pub fn shorter(&self, row: usize, length: usize) -> usize {
-        let shorter = &self.shorter[row];
-        shorter[length.min(shorter.len() - 1)]
+    /// For each length up to one past the longest, how many tails from `row` start with less.
+    pub fn shorter(&self, row: usize) -> &[usize] {
+        &self.shorter[row]
     }
 
     /// How many tails from `row` fit under a row of `length`.
-    #[inline]
     pub fn tails(&self, row: usize, length: usize) -> usize {
-        if row < self.height() { self.shorter(row, length + 1) } else { 1 }
+        self.shorter.get(row).map_or(1, |shorter| shorter[length.min(self.longest(row)) + 1])
     }
 
     pub fn rank(&self, position: &Position) -> usize {

@@ -36,7 +36,7 @@ impl Sieve<'_> {
     fn regrow(&mut self, position: &Position, rank: usize, row: usize, least: usize, most: usize) {
         let cut = position.row(row);
         for length in least..=most.min(self.ranking.longest(row)) {
-            let rank = rank - self.ranking.shorter(row, cut) + self.ranking.shorter(row, length);
+            let rank = rank - self.ranking.shorter(row)[cut] + self.ranking.shorter(row)[length];
             self.won[rank] = true;
             if row + 1 < self.ranking.height() && position.row(row + 1) == cut {
                 self.regrow(position, rank, row + 1, cut + 1, length);

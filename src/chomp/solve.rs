@@ -47,8 +47,8 @@ pub fn look_up(
     let mut waiting = rising.into_iter().peekable();
     let mut outcomes = vec![Outcome::N; ranks.len()];
     let swept = sweep::p_ranks(ranking, &|_| (), &mut |found| {
-        while let Some((rank, index)) = waiting.next_if(|&(rank, _)| rank <= found) {
-            outcomes[index] = Outcome::p_if(rank == found);
+        while let Some((rank, index)) = waiting.next_if(|(rank, _)| Some(rank) <= found.last()) {
+            outcomes[index] = Outcome::p_if(found.binary_search(&rank).is_ok());
         }
         Ok(())
     });

@@ -25,8 +25,8 @@ pub fn count(
     let cost = Cost::of_sweep(&shape);
     cost.admit(&format!("the {rows}x{columns} box"), budget)?;
     let mut count = 0;
-    let swept = sweep::p_ranks(&Ranking::new(&shape), progress, &mut |_| {
-        count += 1;
+    let swept = sweep::p_ranks(&Ranking::new(&shape), progress, &mut |found| {
+        count += found.len() as u64;
         Ok(())
     });
     swept.map(|()| count).map_err(|_| cost.out_of_memory())
@@ -70,8 +70,8 @@ impl Survey {
         cost.admit(subject, budget)?;
         let ranking = Ranking::new(shape);
         let mut ranks = Vec::new();
-        let swept = sweep::p_ranks(&ranking, progress, &mut |rank| {
-            ranks.try_reserve(1).map(|()| ranks.push(rank))
+        let swept = sweep::p_ranks(&ranking, progress, &mut |found| {
+            ranks.try_reserve(found.len()).map(|()| ranks.extend(found))
         });
         swept.map_err(|_| cost.out_of_memory())?;
         Ok(Self { ranking, ranks })

@@ -1,35 +1,44 @@
-//! The fast solver.
+//! The fast solver. It visits the positions in rank order, like an odometer of row lengths.
+//!
+//! Each [`Row`] keeps the set of tails below it that a bite in that row wins. A position that is in
+//! no row's set is P, and joins them all. The sets forget a row's past whenever a row above grows,
+//! so they take the room of a shape with one row fewer.
+//!
+//! The odometer stops short of the last rows. Up to 512 tails are solved at once in a [`Block`],
+//! and a long last row is searched for its one P-position a word or a block at a time.
 
 use std::collections::TryReserveError;
 
-use super::bits::{Bits, Block};
+use super::bits::Block;
+use super::parents::Parents;
 use super::ranking::Ranking;
+use super::row::{Above, Row};
 
+/// Hears the fraction done, up to 1.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
+/// Hears the ranks of the P-positions, rising, a few at a time.
+pub type Found<'a> = &'a mut dyn FnMut(&[usize]) -> Result<(), TryReserveError>;
 
-/// Calls `found` with the rank of each P-position, in rising order.
-pub fn p_ranks(
-    ranking: &Ranking,
-    progress: Progress,
-    found: &mut dyn FnMut(usize) -> Result<(), TryReserveError>,
-) -> Result<(), TryReserveError> {
-    let height = ranking.height();
-    let mut rows = Vec::new();
-    for row in 0..height - 1 {
-        let longest = ranking.longest(row).min(ranking.longest(0).saturating_sub(1));
-        rows.push(Row {
-            won: Bits::with_room_for(ranking.tails(row + 1, longest))?,
-            ..Row::default()
-        });
-    }
-    let parents: Vec<Parents> = (1..height - 1).map(|row| Parents::new(ranking, row)).collect();
+const PROGRESS_REPORTS: usize = 1000;
+
+pub fn p_ranks(ranking: &Ranking, progress: Progress, found: Found) -> Result<(), TryReserveError> {
+    sweep(ranking, progress, found)
+}
+
+#[inline(always)]
+fn sweep(ranking: &Ranking, progress: Progress, found: Found) -> Result<(), TryReserveError> {
+    let last = ranking.height() - 1;
+    let mut rows = (0..last).map(|row| Row::new(ranking, row)).collect::<Result<Vec<_>, _>>()?;
+    let parents: Vec<Parents> = (1..last).map(|row| Parents::new(ranking, row)).collect();
+    let mut fresh = Vec::new();
+    let mut next_report = 0;
+
+    // The empty position is N, so the first row starts at one cell.
+    rows[0].open(1, ranking.longest(0));
     let mut depth = 0;
-    rows[0].open(ranking, 0, ranking.longest(0));
-    rows[0].next = 1;
     loop {
-        let (above, rest) = rows.split_at_mut(depth);
-        let row = &mut rest[0];
-        if row.next > row.longest {
+        let (above, [row, below @ ..]) = rows.split_at_mut(depth) else { unreachable!() };
+        if !row.can_grow() {
             if depth == 0 {
                 progress(1.0);
                 return Ok(());
@@ -37,131 +46,99 @@ pub fn p_ranks(
             depth -= 1;
             continue;
         }
-        let length = row.next;
-        row.next += 1;
-        let offset = ranking.shorter(depth, length);
-        let tails = ranking.tails(depth + 1, length);
-        row.ties = ranking.shorter(depth + 1, length);
-        row.start = offset;
-        if let Some(parent) = above.last() {
-            row.start += parent.start;
-            while let Some(&tail) = parent.pending.get(row.inherited)
-                && tail < offset + tails
-            {
-                row.absorb(tail - offset)?;
-                row.inherited += 1;
+        if let Some(next_row) = below.first_mut() {
+            row.grow(above.last())?;
+            if row.tails > Block::BITS {
+                row.merge(above);
+                next_row.open(0, row.length());
+                depth += 1;
+                continue;
             }
-        }
-        let start = row.start;
-        if depth + 2 == height {
-            let end = row.pending.first().map_or(tails, |&first| first);
-            for from in (0..end).step_by(Block::BITS) {
-                let mut won = Block::default();
-                for row in &rows[..=depth] {
-                    row.won.add_to(&mut won, start + from - row.start);
-                }
-                let gap = won.first_gap();
-                if gap < Block::BITS {
-                    if from + gap < end {
-                        record(&mut rows[..=depth], start + from + gap)?;
-                        found(start + from + gap)?;
-                    }
-                    break;
-                }
-            }
-        } else if tails <= Block::BITS {
-            let parents = &parents[depth];
-            for &tail in &row.pending[row.spread_count..] {
-                row.spread |= &parents.by_top_row[tail];
-            }
-            row.spread_count = row.pending.len();
-            let mut won = row.spread;
-            for row in &rows[..=depth] {
-                row.won.add_to(&mut won, start - row.start);
-            }
-            loop {
-                let gap = won.first_gap();
-                if gap >= tails {
-                    break;
-                }
-                won |= &parents.by_any_row[gap];
-                record(&mut rows[..=depth], start + gap)?;
-                found(start + gap)?;
-            }
+            solve_block(row, above, &parents[depth], &mut fresh);
+            record(&mut rows[..=depth], &fresh)?;
         } else {
-            depth += 1;
-            rows[depth].open(ranking, depth, length);
+            solve_last_two_rows(row, above, &mut fresh)?;
+            record(above, &fresh)?;
+        }
+        if let Some(&rank) = fresh.last() {
+            if rank >= next_report {
+                progress(rank as f64 / ranking.positions() as f64);
+                next_report = rank + ranking.positions() / PROGRESS_REPORTS;
+            }
+            found(&fresh)?;
+            fresh.clear();
         }
     }
 }
 
-fn record(rows: &mut [Row], rank: usize) -> Result<(), TryReserveError> {
-    for row in rows {
-        if row.next <= row.longest {
-            row.absorb(rank - row.start)?;
+#[inline(always)]
+fn record(rows: &mut [Row], p_ranks: &[usize]) -> Result<(), TryReserveError> {
+    if !p_ranks.is_empty() {
+        for row in rows.iter_mut().filter(|row| row.can_grow()) {
+            let start = row.start;
+            row.record(p_ranks.iter().map(|rank| rank - start))?;
         }
     }
     Ok(())
 }
 
-#[derive(Default)]
-struct Row {
-    next: usize,
-    longest: usize,
-    start: usize,
-    ties: usize,
-    won: Bits,
-    pending: Vec<usize>,
-    inherited: usize,
-    spread: Block,
-    spread_count: usize,
+/// Sieves the tails under `row`, which fit in a block.
+#[inline(always)]
+fn solve_block(row: &mut Row, above: &[Row], parents: &Parents, p_ranks: &mut Vec<usize>) {
+    let mut won = row.cut_to_ties(&parents.by_first_row);
+    won |= &row.won.block(0);
+    won |= &Above::new(above).block(row.start);
+    loop {
+        let tail = won.first_gap();
+        if tail >= row.tails {
+            return;
+        }
+        won |= &parents.by_any_row[tail];
+        p_ranks.push(row.start + tail);
+    }
 }
 
-impl Row {
-    fn open(&mut self, ranking: &Ranking, depth: usize, above: usize) {
-        self.next = 0;
-        self.longest = above.min(ranking.longest(depth));
-        self.won.reset(
-            ranking.tails(depth + 1, self.longest.min(ranking.longest(0).saturating_sub(1))),
-        );
-        self.pending.clear();
-        self.inherited = 0;
-        self.spread = Block::default();
-        self.spread_count = 0;
-    }
-
-    fn absorb(&mut self, tail: usize) -> Result<(), TryReserveError> {
-        self.won.insert(tail);
-        if tail >= self.ties {
-            if self.next == 1 {
-                self.longest = 0;
+/// Runs through the lengths of `row`, the last but one. Under each, the shortest last row that no
+/// other row wins is P, and every longer one can be bitten down to it.
+#[inline(always)]
+fn solve_last_two_rows(
+    row: &mut Row,
+    upper_rows: &[Row],
+    p_ranks: &mut Vec<usize>,
+) -> Result<(), TryReserveError> {
+    let above = Above::new(upper_rows);
+    while row.can_grow() {
+        row.grow(upper_rows.last())?;
+        // From the first tie on, a bite that cuts both rows wins.
+        let end = row.ties.first().map_or(row.tails, |&tie| tie);
+        let tail = first_gap(row, above, end);
+        if tail < end {
+            p_ranks.push(row.start + tail);
+            if row.can_grow() {
+                row.record(std::iter::once(tail))?;
             }
-            self.pending.try_reserve(1)?;
-            self.pending.push(tail);
         }
-        Ok(())
     }
+    Ok(())
 }
 
-struct Parents {
-    by_top_row: Vec<Block>,
-    by_any_row: Vec<Block>,
-}
-
-impl Parents {
-    fn new(ranking: &Ranking, top: usize) -> Self {
-        let tails = ranking.tails(top, ranking.longest(top)).min(Block::BITS);
-        let mut by_top_row = vec![Block::default(); tails];
-        let mut by_any_row = by_top_row.clone();
-        for parent in 0..tails {
-            by_any_row[parent].insert(parent);
-            ranking.moves(top, &ranking.tail(top, parent), |bite, child| {
-                by_any_row[child].insert(parent);
-                if bite.row == 0 {
-                    by_top_row[child].insert(parent);
-                }
-            });
+/// The first tail under `row` that is in no row's set, or any number from `end` on if none is.
+#[inline(always)]
+fn first_gap(row: &Row, above: Above, end: usize) -> usize {
+    // Most searches end in the first words, where a whole block would be wasted.
+    const NEAR: usize = 128;
+    for tail in (0..NEAR).step_by(64) {
+        let won = row.won.word(tail) | above.word(row.start + tail);
+        if won != u64::MAX || tail + 64 >= end {
+            return tail + won.trailing_ones() as usize;
         }
-        Self { by_top_row, by_any_row }
     }
+    for tail in (NEAR..end).step_by(Block::BITS) {
+        let mut won = row.won.block(tail);
+        won |= &above.block(row.start + tail);
+        if !won.is_full() {
+            return tail + won.first_gap();
+        }
+    }
+    end
 }
