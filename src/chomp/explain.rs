@@ -107,14 +107,14 @@ fn brief(position: &Position) -> String {
     text::one_line(runs.collect::<Vec<_>>().join(" "), 120)
 }
 
-pub enum Proof {
+enum Proof {
     /// Every winning bite, in reading order.
     Wins(Vec<Bite>),
     /// Bites, each with a winning reply.
     Replies(Vec<(Bite, Bite)>),
 }
 
-pub fn prove(position: &Position, subject: &str, budget: &Budget) -> Result<Proof, SolveError> {
+fn prove(position: &Position, subject: &str, budget: &Budget) -> Result<Proof, SolveError> {
     let tried = sample_of_bites(position);
     let upright = |bite: Bite| if position.is_tall() { bite.transposed() } else { bite };
     let flat = position.laid_flat();
@@ -192,3 +192,6 @@ fn winning_bites_by_theorem(position: &Position) -> Vec<Bite> {
     let bites = candidates.into_iter().map(|(row, column)| Bite { row, column });
     bites.filter(|bite| bite.column < position.row(bite.row)).collect()
 }
+
+#[cfg(test)]
+mod tests;

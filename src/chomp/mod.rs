@@ -1,9 +1,12 @@
 //! Chomp: who wins from a bitten chocolate bar.
 //!
 //! [`solve`] settles what it can by a [`closed_form`], and groups the rest into shapes. For each
-//! shape whose [`cost`] is within the budget, a [`sweep`] finds the P-positions inside it.
+//! shape whose [`cost`] is within the budget, a [`sweep`] finds the P-positions inside it. The tests
+//! hold the sweep to a plain `sieve`, and both to a `brute_force` and to `published` figures.
 
 mod bits;
+#[cfg(test)]
+mod brute_force;
 mod check;
 mod closed_form;
 mod cost;
@@ -12,6 +15,8 @@ mod generate;
 mod parents;
 mod parse;
 mod position;
+#[cfg(test)]
+mod published;
 mod ranking;
 mod row;
 mod search_space;

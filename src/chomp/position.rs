@@ -77,12 +77,6 @@ impl Position {
         if self.is_tall() { self.transposed() } else { self.clone() }
     }
 
-    /// Every move, in reading order.
-    pub fn bites(&self) -> impl DoubleEndedIterator<Item = Bite> {
-        let rows = self.0.iter().enumerate();
-        rows.flat_map(|(row, &length)| (0..length).map(move |column| Bite { row, column }))
-    }
-
     pub fn after(&self, bite: Bite) -> Self {
         let (kept, bitten) = self.0.split_at(bite.row.min(self.height()));
         Self::new(kept.iter().copied().chain(bitten.iter().map(|&length| length.min(bite.column))))

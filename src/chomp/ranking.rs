@@ -80,3 +80,27 @@ impl Ranking {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_follow_lexicographic_order_and_moves() {
+        let shape = Position::new([7, 5, 5, 2, 1]);
+        let ranking = Ranking::new(&shape);
+        let positions: Vec<Position> =
+            (0..ranking.positions()).map(|rank| ranking.position(rank)).collect();
+        assert!(positions.is_sorted_by(|a, b| a < b));
+        assert_eq!(positions.last(), Some(&shape));
+        for (rank, position) in positions.iter().enumerate() {
+            assert_eq!(ranking.rank(position), rank);
+            let mut moves = 0;
+            ranking.moves(0, position, |bite, left| {
+                assert_eq!(positions[left], position.after(bite));
+                moves += 1;
+            });
+            assert_eq!(moves, position.cells());
+        }
+    }
+}

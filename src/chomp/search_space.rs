@@ -100,7 +100,7 @@ fn two_rows(rng: &mut Rng, scale: usize) -> Position {
 
 /// The P-positions inside `shape`, unless finding them would be slow.
 fn quick_survey(shape: &Position) -> Option<Survey> {
-    Survey::inside(shape, "", &Budget { memory_mib: 64, work: 1.0 }, &|_| ()).ok()
+    Survey::inside(shape, "", &Budget { memory_mib: 64, work: 0.5 }, &|_| ()).ok()
 }
 
 fn losing_inside(shape: &Position, rng: &mut Rng) -> Position {
@@ -111,7 +111,12 @@ fn losing_inside(shape: &Position, rng: &mut Rng) -> Position {
 /// A spread of the P-positions inside. Many bugs show only on P, which blind cuts seldom hit.
 fn losing_parts(position: &Position) -> Vec<Position> {
     const SPREAD: usize = 48;
-    let Some(survey) = quick_survey(&position.laid_flat()) else { return Vec::new() };
+    let flat = position.laid_flat();
+    // Thinning alone keeps a long hook or two long rows P.
+    if flat.width() > LARGEST_SIDE && (flat.is_hook() || flat.height() <= 2) {
+        return Vec::new();
+    }
+    let Some(survey) = quick_survey(&flat) else { return Vec::new() };
     let count = survey.count() as usize;
     let parts = (0..count).step_by(count / SPREAD + 1).filter_map(|index| survey.get(index));
     parts.map(|part| if position.is_tall() { part.transposed() } else { part }).collect()
@@ -140,4 +145,67 @@ fn thinned(position: &Position) -> Vec<Position> {
         parts.push(narrowed.after(Bite { row: position.height() - count, column: 0 }));
     }
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Puzzle;
+
+    fn assert_allowed(input: &str) {
+        let [query] = <[_; 1]>::try_from(parse::queries(input).unwrap()).unwrap();
+        assert_eq!(query.tidy(), input);
+        assert!(
+            is_within_limits(&query.position) && input.split(' ').count() <= THIN_LENGTH,
+            "{input}"
+        );
+    }
+
+    #[test]
+    fn each_size_has_every_partition_once() {
+        for (size, partitions) in [(0, 1), (1, 1), (5, 7), (12, 77), (16, 231)] {
+            let inputs: Vec<String> = Chomp.all_of_size(size).collect();
+            assert!(inputs.iter().all(|input| Chomp.size(input) == size));
+            assert_eq!(
+                (inputs.len(), inputs.iter().collect::<HashSet<_>>().len()),
+                (partitions, partitions)
+            );
+        }
+        Chomp.all_of_size(24).for_each(|input| assert_allowed(&input));
+    }
+
+    #[test]
+    fn random_inputs_are_allowed_and_often_p() {
+        let mut rng = Rng::new(0, "random");
+        let inputs: Vec<String> = (0..=100).map(|scale| Chomp.random(&mut rng, scale)).collect();
+        inputs.iter().for_each(|input| assert_allowed(input));
+        let answers = Chomp.solve(&inputs.concat(), &Budget::default()).unwrap();
+        assert!((30..70).contains(&answers.matches('P').count()));
+    }
+
+    #[test]
+    fn every_simpler_input_is_allowed_and_smaller() {
+        let mut rng = Rng::new(0, "simpler");
+        let measure = |input: &str| (Chomp.size(input), input.split(' ').count());
+        let random = (0..80).map(|scale| Chomp.random(&mut rng, scale));
+        for input in random.chain(["0\n", "0 0 0\n", "1000000000 999999999\n"].map(String::from)) {
+            for simpler in Chomp.simpler(&input) {
+                assert_allowed(&simpler);
+                assert!(measure(&simpler) < measure(&input), "{input} gave {simpler}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_bug_that_shows_only_on_p_shrinks_to_a_small_input() {
+        let fails = |input: &String| {
+            Chomp.size(input) >= 12 && Chomp.solve(input, &Budget::default()).unwrap() == "P\n"
+        };
+        let hook = Position::hook(400, 400).line(0);
+        for start in ["446 294 237\n", "956161211 956161210\n", "10 10 10 10 5 5 5 5 0\n", &hook] {
+            let start = Some(start.to_owned()).filter(fails);
+            let steps = std::iter::successors(start, |input| Chomp.simpler(input).find(fails));
+            assert!(Chomp.size(&steps.last().unwrap()) <= 16);
+        }
+    }
 }

@@ -23,7 +23,7 @@ pub fn outcomes(queries: &[Query], budget: &Budget) -> Result<Vec<Outcome>, Solv
     }
     open.sort_unstable_by(|a, b| (a.flat.height(), &a.flat).cmp(&(b.flat.height(), &b.flat)));
 
-    let tables = plan(&open, f64::INFINITY, budget)?.unwrap_or_default();
+    let tables = plan(&open, f64::INFINITY, budget)?.expect("any plan beats an endless one");
     let total = tables.iter().map(|table| table.cost).reduce(Cost::then);
     total.map_or(Ok(()), |total| total.admit("this input", budget))?;
     for Table { shape, cost, members } in tables {
@@ -108,4 +108,116 @@ fn halves(members: &[Open]) -> (&[Open], &[Open]) {
     } else {
         members.partition_point(|member| member.flat.height() <= lowest.midpoint(highest))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chomp::brute_force::{BruteForce, random_position};
+    use crate::chomp::{parse, position, survey};
+    use crate::rng::Rng;
+
+    fn solve(positions: &[Position], budget: &Budget) -> Result<Vec<Outcome>, SolveError> {
+        let input: String = positions.iter().map(|position| position.line(0)).collect();
+        outcomes(&parse::queries(&input)?, budget)
+    }
+
+    fn refusal(positions: &[Position], budget: &Budget) -> String {
+        solve(positions, budget).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn every_small_position_agrees_with_brute_force() {
+        let positions: Vec<Position> = (0..=28).flat_map(position::with_cells).collect();
+        let mut brute_force = BruteForce::default();
+        for (position, outcome) in
+            positions.iter().zip(solve(&positions, &Budget::default()).unwrap())
+        {
+            assert_eq!(outcome, brute_force.outcome(position), "{position}");
+        }
+    }
+
+    #[test]
+    fn random_batches_agree_with_brute_force() {
+        let mut rng = Rng::new(0, "batches");
+        let mut brute_force = BruteForce::default();
+        for _ in 0..100 {
+            let mut batch = Vec::new();
+            for _ in 0..rng.between(1, 3) {
+                let (height, width) = [(9, 9), (3, 40), (40, 3), (5, 16)][rng.below(4)];
+                let position = random_position(&mut rng, height, width);
+                // Chance alone would seldom give a P-position.
+                let wins = brute_force.winning_bites(position.rows());
+                batch.extend(
+                    wins.iter()
+                        .map(|&(row, column)| position.after(position::Bite { row, column })),
+                );
+                batch.push(position);
+            }
+            let expected: Vec<Outcome> =
+                batch.iter().map(|position| brute_force.outcome(position)).collect();
+            assert_eq!(solve(&batch, &Budget::default()).unwrap(), expected, "{batch:?}");
+        }
+    }
+
+    #[test]
+    fn theorems_need_no_budget() {
+        const LONG: usize = 1_000_000_000;
+        let positions = [
+            Position::new([LONG, LONG - 1]),
+            Position::hook(5000, 5000),
+            Position::new([LONG, LONG - 1]).after(position::Bite { row: 1, column: 7 }),
+            Position::rectangle(100, LONG),
+            Position::new([LONG, 9, 9, 4]),
+        ];
+        let outcomes = solve(&positions, &Budget { memory_mib: 0, work: 0.0 }).unwrap();
+        assert_eq!(outcomes, [Outcome::P, Outcome::P, Outcome::N, Outcome::N, Outcome::N]);
+    }
+
+    #[test]
+    fn a_large_batch_takes_the_budget_of_one_table() {
+        let mut rng = Rng::new(0, "large batch");
+        let survey = survey(12, 12, &Budget::default(), &|_| ()).unwrap();
+        let mut positions: Vec<Position> = survey.positions().collect();
+        positions.resize_with(200_000, || random_position(&mut rng, 12, 12));
+        let work = Cost::of_sweep(&Position::rectangle(12, 12)).steps / 1e9;
+        let outcomes = solve(&positions, &Budget { work, ..Budget::default() }).unwrap();
+        for (position, outcome) in positions.iter().zip(outcomes) {
+            assert_eq!(outcome == Outcome::N, survey.proves_n(position), "{position}");
+        }
+    }
+
+    #[test]
+    fn a_square_and_a_strip_do_not_share_a_table() {
+        let square = Position::new([14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 4, 4]);
+        let strip = Position::new([481, 322, 254]);
+        let budget = Budget { memory_mib: 16, work: 1.0 };
+        assert!(!Cost::of_sweep(&Position::union([&square, &strip])).fits(&budget));
+        let apart = [&square, &strip].map(|one| solve(std::slice::from_ref(one), &budget).unwrap());
+        assert_eq!(solve(&[square, strip], &budget).unwrap(), apart.concat());
+    }
+
+    #[test]
+    fn a_refusal_names_the_line_and_flags_that_suffice() {
+        let positions = [Position::new([1]), Position::new([12, 12, 12, 12, 12, 12, 12, 12, 9, 3])];
+        assert_eq!(
+            refusal(&positions, &Budget { memory_mib: 0, work: 0.0 }),
+            "the position on line 2 needs about 1 MiB and 1 billion steps; allow that with --max-memory 1 --max-work 1"
+        );
+        assert!(
+            refusal(&positions, &Budget { memory_mib: 1, work: 0.0 })
+                .ends_with("with --max-work 1")
+        );
+        assert!(solve(&positions, &Budget { memory_mib: 1, work: 1.0 }).is_ok());
+    }
+
+    #[test]
+    fn vast_positions_are_refused_under_any_budget() {
+        let budget = Budget { memory_mib: u64::MAX, work: f64::INFINITY };
+        for (height, width) in [(3, 1_000_000_000), (60, 61), (2000, 2001), (100_000, 1_000_000)] {
+            let position = Position::rectangle(height, width)
+                .after(position::Bite { row: 2, column: width - 1 });
+            assert!(refusal(&[position], &budget).contains("needs at least"), "{height}x{width}");
+        }
+    }
 }

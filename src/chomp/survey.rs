@@ -65,8 +65,7 @@ impl Survey {
         budget: &Budget,
         progress: Progress,
     ) -> Result<Self, SolveError> {
-        let mut cost = Cost::of_sweep(shape);
-        cost.bytes += cost.p_positions * size_of::<usize>() as f64;
+        let cost = Cost::of_sweep(shape).with_list();
         cost.admit(subject, budget)?;
         let ranking = Ranking::new(shape);
         let mut ranks = Vec::new();
@@ -106,5 +105,59 @@ impl Survey {
         position.height() <= self.ranking.height()
             && (0..position.height()).all(fits)
             && self.ranks.binary_search(&self.ranking.rank(position)).is_err()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listed(rows: usize, columns: usize) -> Vec<Vec<u32>> {
+        let mut listed = Vec::new();
+        let survey = survey(rows, columns, &Budget::default(), &|_| ()).unwrap();
+        survey
+            .for_each(&mut |rows| {
+                listed.push(rows.to_vec());
+                Ok(())
+            })
+            .unwrap();
+        assert_eq!(survey.count(), listed.len() as u64);
+        assert_eq!(count(rows, columns, &Budget::default(), &|_| ()), Ok(survey.count()));
+        listed
+    }
+
+    #[test]
+    fn a_box_is_listed_upright_and_in_order() {
+        assert_eq!(listed(2, 3), [&[1][..], &[2, 1], &[3, 2]]);
+        assert_eq!(listed(3, 2), [&[1][..], &[2, 1], &[2, 2, 1]]);
+        assert!(listed(9, 5).is_sorted());
+    }
+
+    #[test]
+    fn degenerate_boxes_are_listed() {
+        for (rows, columns, count) in
+            [(0, 0, 0), (0, 5, 0), (5, 0, 0), (1, 1, 1), (1, 9, 1), (9, 1, 1)]
+        {
+            assert_eq!(listed(rows, columns).len(), count);
+        }
+    }
+
+    #[test]
+    fn vast_boxes_are_refused() {
+        for (rows, columns) in [(30, 30), (usize::MAX, usize::MAX), (usize::MAX, 3)] {
+            let refusal = count(rows, columns, &Budget::default(), &|_| ()).unwrap_err();
+            assert!(refusal.to_string().contains("--max-memory"), "{refusal}");
+            assert!(survey(rows, columns, &Budget::default(), &|_| ()).is_err());
+        }
+    }
+
+    #[test]
+    fn listing_stops_at_the_first_failure() {
+        let mut visits = 0;
+        let listing = survey(5, 5, &Budget::default(), &|_| ()).unwrap().for_each(&mut |_| {
+            visits += 1;
+            Err(io::ErrorKind::BrokenPipe.into())
+        });
+        assert_eq!((listing.unwrap_err().kind(), visits), (io::ErrorKind::BrokenPipe, 1));
     }
 }

@@ -22,11 +22,6 @@ pub type Found<'a> = &'a mut dyn FnMut(&[usize]) -> Result<(), TryReserveError>;
 const PROGRESS_REPORTS: usize = 1000;
 
 pub fn p_ranks(ranking: &Ranking, progress: Progress, found: Found) -> Result<(), TryReserveError> {
-    sweep(ranking, progress, found)
-}
-
-#[inline(always)]
-fn sweep(ranking: &Ranking, progress: Progress, found: Found) -> Result<(), TryReserveError> {
     let last = ranking.height() - 1;
     let mut rows = (0..last).map(|row| Row::new(ranking, row)).collect::<Result<Vec<_>, _>>()?;
     let parents: Vec<Parents> = (1..last).map(|row| Parents::new(ranking, row)).collect();
@@ -141,4 +136,78 @@ fn first_gap(row: &Row, above: Above, end: usize) -> usize {
         }
     }
     end
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+    use crate::chomp::brute_force::{BruteForce, random_position};
+    use crate::chomp::position::{self, Outcome, Position};
+    use crate::chomp::row::MERGED_TAILS;
+    use crate::chomp::sieve;
+    use crate::rng::Rng;
+
+    fn swept(ranking: &Ranking, progress: Progress) -> Vec<usize> {
+        let mut ranks = Vec::new();
+        let mut keep = |found: &[usize]| {
+            ranks.extend(found);
+            Ok(())
+        };
+        p_ranks(ranking, progress, &mut keep).unwrap();
+        ranks
+    }
+
+    fn assert_agrees_with_the_sieve(shape: &Position) {
+        let ranking = Ranking::new(shape);
+        assert!(swept(&ranking, &|_| ()) == sieve::p_ranks(&ranking), "inside {shape}");
+    }
+
+    #[test]
+    fn the_sieve_agrees_with_brute_force() {
+        let mut brute_force = BruteForce::default();
+        for shape in [Position::rectangle(8, 8), Position::new([30, 25, 9, 2])] {
+            let ranking = Ranking::new(&shape);
+            let is_p = |&rank: &usize| brute_force.outcome(&ranking.position(rank)) == Outcome::P;
+            let expected: Vec<usize> = (0..ranking.positions()).filter(is_p).collect();
+            assert_eq!(sieve::p_ranks(&ranking), expected);
+        }
+    }
+
+    #[test]
+    fn agrees_with_the_sieve_inside_every_small_shape() {
+        (0..=16)
+            .flat_map(position::with_cells)
+            .for_each(|shape| assert_agrees_with_the_sieve(&shape));
+    }
+
+    #[test]
+    fn agrees_with_the_sieve_inside_random_shapes() {
+        let mut rng = Rng::new(0, "shapes");
+        for (height, width) in [(2, 2000), (3, 400), (4, 110), (5, 50), (7, 24), (12, 12), (30, 5)]
+        {
+            for _ in 0..12 {
+                assert_agrees_with_the_sieve(&random_position(&mut rng, height, width));
+            }
+        }
+    }
+
+    #[test]
+    fn agrees_with_the_sieve_where_sets_are_too_large_to_merge() {
+        let shape = Position::rectangle(13, 12);
+        assert!(Ranking::new(&shape).tails(3, 12) > MERGED_TAILS);
+        assert_agrees_with_the_sieve(&shape);
+    }
+
+    #[test]
+    fn progress_rises_to_one() {
+        let heard = Mutex::new(Vec::new());
+        swept(&Ranking::new(&Position::rectangle(12, 12)), &|done| {
+            heard.lock().unwrap().push(done)
+        });
+        let heard = heard.into_inner().unwrap();
+        assert!(heard.is_sorted() && (100..=PROGRESS_REPORTS + 2).contains(&heard.len()));
+        assert_eq!(heard.last(), Some(&1.0));
+    }
 }
