@@ -1,6 +1,7 @@
 //! A competitive-programming judge.
 
 mod diff;
+mod domino;
 mod explanation;
 mod puzzle;
 mod rng;
