@@ -1,0 +1,232 @@
+//! Times `solve` and `check` on sets made to be hard: `cargo bench --bench domino`.
+//!
+//! Each set is made by laying stones at random, so `check` gets a legal order that the solver
+//! had no part in. Arguments choose families by name.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use rand_pcg::Pcg64;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+const SIZES: [usize; 3] = [5_000, 100_000, 1_000_000];
+const RUNS: usize = 3;
+const MAX_NUMBER: u64 = 1_000_000_000;
+
+type Stone = (usize, usize);
+
+/// How the stones are laid. A number is brought again only once it has no free side, so no set
+/// has a side to spare.
+#[derive(Clone, Copy)]
+struct Family {
+    /// Out of 1,000 stones, how many bring a new number.
+    new_numbers: usize,
+    /// Out of 1,000 new numbers, how many get their double.
+    doubles: usize,
+    /// Out of 1,000 new numbers, how many start a ring that seems to need nothing from outside.
+    rings: usize,
+    /// How far back a stone may attach. A short reach makes a long, thin set.
+    reach: usize,
+    /// Whether one double that is needed is then taken away.
+    one_short: bool,
+}
+
+const TIGHT: Family =
+    Family { new_numbers: 500, doubles: 500, rings: 0, reach: usize::MAX, one_short: false };
+const RINGS: Family = Family { rings: 300, ..TIGHT };
+
+const FAMILIES: [(&str, Family); 10] = [
+    ("long chain", Family { new_numbers: 1000, doubles: 0, reach: 1, ..TIGHT }),
+    ("many numbers", Family { new_numbers: 1000, ..TIGHT }),
+    ("few numbers", Family { new_numbers: 10, ..TIGHT }),
+    ("tight", TIGHT),
+    ("tight, few doubles", Family { doubles: 10, ..TIGHT }),
+    ("tight ribbon", Family { reach: 30, rings: 30, ..TIGHT }),
+    ("tight rings", RINGS),
+    ("one short", Family { one_short: true, ..TIGHT }),
+    ("one short, ribbon", Family { one_short: true, reach: 30, rings: 30, ..TIGHT }),
+    ("one short, rings", Family { one_short: true, ..RINGS }),
+];
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("domino-bench");
+    fs::create_dir_all(&folder)?;
+    println!("Milliseconds for the whole command, best of {RUNS}.\n");
+    println!("| family | command | 5,000 | 100,000 | 1,000,000 | last two, as a ratio |");
+    println!("| --- | --- | ---: | ---: | ---: | ---: |");
+    for (name, family) in FAMILIES {
+        if !wanted.is_empty() && !wanted.iter().any(|part| name.contains(part)) {
+            continue;
+        }
+        let times = SIZES.iter().map(|&size| measure(family, size, &folder));
+        let times: Vec<_> = times.collect::<Result<_>>().context(name)?;
+        for (column, command) in ["solve", "check"].into_iter().enumerate() {
+            let [small, medium, large] = [0, 1, 2].map(|size| times[size][column]);
+            let ratio = large / medium;
+            println!("| {name} | {command} | {small:.1} | {medium:.0} | {large:.0} | {ratio:.1} |");
+        }
+    }
+    Ok(fs::remove_dir_all(folder)?)
+}
+
+/// The milliseconds that `solve` and `check` take.
+fn measure(family: Family, size: usize, folder: &Path) -> Result<[f64; 2]> {
+    let [input, output, printed] = ["input", "output", "printed"].map(|name| folder.join(name));
+    let (facts, answer) = Table::new(family).fill(size).into_texts();
+    fs::write(&input, facts)?;
+    fs::write(&output, answer)?;
+    let solve = best_time("solve", &[&input], &printed)?;
+    let said_false = fs::read(&printed)?.starts_with(b"false");
+    ensure!(said_false == family.one_short, "`solve` gave the wrong answer");
+    Ok([solve, best_time("check", &[&input, &output], &printed)?])
+}
+
+fn best_time(command: &str, files: &[&Path], printed: &Path) -> Result<f64> {
+    let mut best = f64::INFINITY;
+    for _ in 0..RUNS {
+        let mut verdikt = Command::new(env!("CARGO_BIN_EXE_verdikt"));
+        verdikt.args([command, "domino"]).args(files).stdout(File::create(printed)?);
+        let start = Instant::now();
+        let status = verdikt.status()?;
+        best = best.min(start.elapsed().as_secs_f64() * 1000.0);
+        ensure!(status.success(), "`{command}` ended with {status}");
+    }
+    Ok(best)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Number {
+    free_sides: usize,
+    in_ring: bool,
+}
+
+struct Table {
+    family: Family,
+    rng: Pcg64,
+    order: Vec<Stone>,
+    used: HashSet<Stone>,
+    numbers: Vec<Number>,
+    free_sides: Vec<usize>,
+    /// The numbers that may be brought again.
+    spent: Vec<usize>,
+}
+
+impl Table {
+    fn new(family: Family) -> Self {
+        Self {
+            family,
+            rng: Pcg64::seed_from_u64(1),
+            order: vec![(0, 1)],
+            used: HashSet::from([(0, 1)]),
+            numbers: vec![Number { free_sides: 1, in_ring: false }; 2],
+            free_sides: vec![0, 1],
+            spent: Vec::new(),
+        }
+    }
+
+    fn fill(mut self, size: usize) -> Self {
+        while self.order.len() < size {
+            let side = self.recent(self.free_sides.len());
+            let near = self.free_sides.swap_remove(side);
+            match self.spent_partner(near) {
+                Some(far) => self.lay(near, far),
+                None => self.bring_new_number(near, size - self.order.len()),
+            }
+            let number = &mut self.numbers[near];
+            number.free_sides -= 1;
+            if number.free_sides == 0 && !number.in_ring {
+                self.spent.push(near);
+            }
+        }
+        self
+    }
+
+    fn spent_partner(&mut self, near: usize) -> Option<usize> {
+        if self.spent.is_empty() || self.happens(self.family.new_numbers) {
+            return None;
+        }
+        let index = self.recent(self.spent.len());
+        let far = self.spent[index];
+        (!self.used.contains(&(near.min(far), near.max(far))))
+            .then(|| self.spent.swap_remove(index))
+    }
+
+    fn bring_new_number(&mut self, near: usize, room: usize) {
+        let far = self.numbers.len();
+        let in_ring = room >= 6 && self.happens(self.family.rings);
+        self.numbers.push(Number { free_sides: 0, in_ring });
+        self.lay(near, far);
+        if in_ring {
+            // Each double of the ring leaves a side for a stone that leads out of it.
+            let [second, third] = [far + 1, far + 2];
+            self.numbers.extend([Number { free_sides: 0, in_ring }; 2]);
+            self.order.extend([(far, far), (far, second)]);
+            self.lay(second, second);
+            self.order.extend([(second, third), (third, far)]);
+        } else if room >= 2 && self.happens(self.family.doubles) {
+            self.lay(far, far);
+        }
+    }
+
+    /// Adds the stone and the one side that it gains for `far`.
+    fn lay(&mut self, near: usize, far: usize) {
+        self.order.push((near, far));
+        self.used.insert((near.min(far), near.max(far)));
+        self.numbers[far].free_sides += 1;
+        self.free_sides.push(far);
+    }
+
+    /// The input, renamed and shuffled, and a right output.
+    fn into_texts(mut self) -> (String, String) {
+        if self.family.one_short {
+            let needed = |&(a, b): &Stone| {
+                a == b && self.numbers[a].free_sides == 0 && !self.numbers[a].in_ring
+            };
+            let double = self.order.iter().rposition(needed).expect("some double is used up");
+            self.order.remove(double);
+        }
+        let gap = MAX_NUMBER / self.numbers.len() as u64;
+        let mut names: Vec<u64> = (0..self.numbers.len() as u64).map(|rank| rank * gap).collect();
+        self.shuffle(&mut names);
+        let mut stones = Vec::new();
+        for (near, far) in std::mem::take(&mut self.order) {
+            let (left, right) = if self.happens(500) { (near, far) } else { (far, near) };
+            stones.push(format!("pedra({},{})", names[left], names[right]));
+        }
+        let output = match self.family.one_short {
+            true => "false\n".to_owned(),
+            false => format!("L = [{}]\n", stones.join(",")),
+        };
+        self.shuffle(&mut stones);
+        let mut input = String::new();
+        for stone in stones {
+            let _ = writeln!(input, "{stone}.");
+        }
+        (input, output)
+    }
+
+    /// An index near the end of a list of this length.
+    fn recent(&mut self, length: usize) -> usize {
+        length - 1 - self.below(length.min(self.family.reach))
+    }
+
+    fn happens(&mut self, times_in_1000: usize) -> bool {
+        self.below(1000) < times_in_1000
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        (self.rng.next_u64() % bound as u64) as usize
+    }
+
+    fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
