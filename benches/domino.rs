@@ -28,28 +28,38 @@ struct Family {
     new_numbers: usize,
     /// Out of 1,000 new numbers, how many get their double.
     doubles: usize,
-    /// Out of 1,000 new numbers, how many start a ring that seems to need nothing from outside.
-    rings: usize,
+    /// Out of 1,000 new numbers, how many start a knot: rings that seem to need nothing from
+    /// outside, so that counting alone does not show that they must be reached.
+    knots: usize,
+    rings_in_a_knot: usize,
     /// How far back a stone may attach. A short reach makes a long, thin set.
     reach: usize,
     /// Whether one double that is needed is then taken away.
     one_short: bool,
 }
 
-const TIGHT: Family =
-    Family { new_numbers: 500, doubles: 500, rings: 0, reach: usize::MAX, one_short: false };
-const RINGS: Family = Family { rings: 300, ..TIGHT };
+const TIGHT: Family = Family {
+    new_numbers: 500,
+    doubles: 500,
+    knots: 0,
+    rings_in_a_knot: 1,
+    reach: usize::MAX,
+    one_short: false,
+};
+const RINGS: Family = Family { knots: 300, ..TIGHT };
+const RIBBON: Family = Family { knots: 30, reach: 30, ..TIGHT };
 
-const FAMILIES: [(&str, Family); 10] = [
+const FAMILIES: [(&str, Family); 11] = [
     ("long chain", Family { new_numbers: 1000, doubles: 0, reach: 1, ..TIGHT }),
     ("many numbers", Family { new_numbers: 1000, ..TIGHT }),
     ("few numbers", Family { new_numbers: 10, ..TIGHT }),
     ("tight", TIGHT),
     ("tight, few doubles", Family { doubles: 10, ..TIGHT }),
-    ("tight ribbon", Family { reach: 30, rings: 30, ..TIGHT }),
+    ("tight ribbon", RIBBON),
     ("tight rings", RINGS),
+    ("tight double rings", Family { rings_in_a_knot: 2, ..RINGS }),
     ("one short", Family { one_short: true, ..TIGHT }),
-    ("one short, ribbon", Family { one_short: true, reach: 30, rings: 30, ..TIGHT }),
+    ("one short, ribbon", Family { one_short: true, ..RIBBON }),
     ("one short, rings", Family { one_short: true, ..RINGS }),
 ];
 
@@ -103,7 +113,7 @@ fn best_time(command: &str, files: &[&Path], printed: &Path) -> Result<f64> {
 #[derive(Clone, Copy, Default)]
 struct Number {
     free_sides: usize,
-    in_ring: bool,
+    in_knot: bool,
 }
 
 struct Table {
@@ -124,7 +134,7 @@ impl Table {
             rng: Pcg64::seed_from_u64(1),
             order: vec![(0, 1)],
             used: HashSet::from([(0, 1)]),
-            numbers: vec![Number { free_sides: 1, in_ring: false }; 2],
+            numbers: vec![Number { free_sides: 1, in_knot: false }; 2],
             free_sides: vec![0, 1],
             spent: Vec::new(),
         }
@@ -140,7 +150,7 @@ impl Table {
             }
             let number = &mut self.numbers[near];
             number.free_sides -= 1;
-            if number.free_sides == 0 && !number.in_ring {
+            if number.free_sides == 0 && !number.in_knot {
                 self.spent.push(near);
             }
         }
@@ -159,19 +169,27 @@ impl Table {
 
     fn bring_new_number(&mut self, near: usize, room: usize) {
         let far = self.numbers.len();
-        let in_ring = room >= 6 && self.happens(self.family.rings);
-        self.numbers.push(Number { free_sides: 0, in_ring });
+        let rings = self.family.rings_in_a_knot;
+        let in_knot = room >= 2 + 4 * rings && self.happens(self.family.knots);
+        self.numbers.push(Number { free_sides: 0, in_knot });
         self.lay(near, far);
-        if in_ring {
-            // Each double of the ring leaves a side for a stone that leads out of it.
-            let [second, third] = [far + 1, far + 2];
-            self.numbers.extend([Number { free_sides: 0, in_ring }; 2]);
-            self.order.extend([(far, far), (far, second)]);
-            self.lay(second, second);
-            self.order.extend([(second, third), (third, far)]);
-        } else if room >= 2 && self.happens(self.family.doubles) {
+        if in_knot || room >= 2 && self.happens(self.family.doubles) {
             self.lay(far, far);
         }
+        if in_knot {
+            // No stone leaves by these two sides, so the rings alone bring `far` often enough.
+            self.free_sides.truncate(self.free_sides.len() - 2);
+            (0..rings).for_each(|_| self.lay_ring(far));
+        }
+    }
+
+    /// Three stones from `start` and back, and a double whose third side leads on.
+    fn lay_ring(&mut self, start: usize) {
+        let [second, third] = [self.numbers.len(), self.numbers.len() + 1];
+        self.numbers.extend([Number { free_sides: 0, in_knot: true }; 2]);
+        self.order.push((start, second));
+        self.lay(second, second);
+        self.order.extend([(second, third), (third, start)]);
     }
 
     /// Adds the stone and the one side that it gains for `far`.
@@ -186,7 +204,7 @@ impl Table {
     fn into_texts(mut self) -> (String, String) {
         if self.family.one_short {
             let needed = |&(a, b): &Stone| {
-                a == b && self.numbers[a].free_sides == 0 && !self.numbers[a].in_ring
+                a == b && self.numbers[a].free_sides == 0 && !self.numbers[a].in_knot
             };
             let double = self.order.iter().rposition(needed).expect("some double is used up");
             self.order.remove(double);

@@ -26,19 +26,20 @@ pub enum Fault {
 pub fn judge(set: &[Stone], jury: &str, output: &[u8]) -> anyhow::Result<Judgement> {
     let jury = Answer::parse(jury.as_bytes(), set.len())
         .map_err(|cause| anyhow!("the jury's answer is malformed: {cause}"))?;
-    if let Answer::Order(order) = &jury {
-        verify(set, order).map_err(|fault| anyhow!("the jury's order is not legal: {fault}"))?;
-    }
-    let cause = match Answer::parse(output, set.len()) {
-        Err(cause) => cause,
-        Ok(answer) if answer == jury => return Ok(Judgement::Accepted),
-        Ok(Answer::Impossible) => "the answer is `false`, but the stones can be laid".to_owned(),
-        Ok(Answer::Order(order)) => match verify(set, &order) {
-            Err(fault) => fault.to_string(),
-            Ok(()) if jury == Answer::Impossible => {
+    let cause = match (Answer::parse(output, set.len()), jury) {
+        (Err(cause), _) => cause,
+        (Ok(Answer::Impossible), Answer::Impossible) => return Ok(Judgement::Accepted),
+        // The one verdict that rests on the jury's order, so the one time that it is verified.
+        (Ok(Answer::Impossible), Answer::Order(order)) => {
+            verify(set, &order).map_err(|fault| anyhow!("the jury's order is wrong: {fault}"))?;
+            "the answer is `false`, but the stones can be laid".to_owned()
+        }
+        (Ok(Answer::Order(order)), jury) => match (verify(set, &order), jury) {
+            (Err(fault), _) => fault.to_string(),
+            (Ok(()), Answer::Order(_)) => return Ok(Judgement::Accepted),
+            (Ok(()), Answer::Impossible) => {
                 bail!("the jury's answer is `false`, but the output is a legal order")
             }
-            Ok(()) => return Ok(Judgement::Accepted),
         },
     };
     Ok(Judgement::Rejected(cause))

@@ -11,8 +11,8 @@ use crate::domino::table::Table;
 const UNREACHABLE: u32 = u32::MAX;
 
 /// Fails with a set of vertices that need more edges than touch them.
-pub fn balance(graph: &Graph) -> Result<Orientation, Vec<Vertex>> {
-    let mut flow = Greedy::run(graph);
+pub fn balance(graph: &Graph, needs: &Table<u32>) -> Result<Orientation, Vec<Vertex>> {
+    let mut flow = Greedy::run(graph, needs);
     loop {
         let short: VecDeque<Vertex> = graph.vertices().filter(|&v| flow.shortage[v] > 0).collect();
         if short.is_empty() {
@@ -90,8 +90,8 @@ struct Greedy<'a> {
 }
 
 impl<'a> Greedy<'a> {
-    fn run(graph: &'a Graph) -> Flow<'a> {
-        let mut shortage: Table<i32> = graph.vertices().map(|v| graph.need(v) as i32).collect();
+    fn run(graph: &'a Graph, needs: &Table<u32>) -> Flow<'a> {
+        let mut shortage: Table<i32> = graph.vertices().map(|v| needs[v] as i32).collect();
         shortage[ROOT] -= 1;
         let mut greedy = Self {
             flow: Flow { graph, orientation: Orientation::arbitrary(graph), shortage },

@@ -20,14 +20,17 @@ enum Role {
     Spare,
 }
 
-/// Returns a spanning tree whose edges point away from the root, or fails with the vertices that
-/// no spare edge can help.
-pub fn connect(graph: &Graph, orientation: &mut Orientation) -> Result<Forest, Vec<Vertex>> {
-    let mut forest = fewest_trees(graph, orientation);
+/// Fails with the vertices that no spare edge can help.
+pub fn connect(
+    graph: &Graph,
+    needs: &Table<u32>,
+    mut orientation: Orientation,
+) -> Result<Orientation, Vec<Vertex>> {
+    let mut forest = fewest_trees(graph, &orientation);
     if forest.is_one_tree() {
-        return Ok(forest);
+        return Ok(orientation);
     }
-    let mut roles = cast_roles(graph, orientation, &forest);
+    let mut roles = cast_roles(graph, needs, &orientation, &forest);
     while !forest.is_one_tree() {
         Round::new(graph, &forest, &mut roles).run()?;
         forest = Forest::grow(graph, graph.vertices(), |_, link| roles[link.edge] == Role::Tree);
@@ -38,7 +41,7 @@ pub fn connect(graph: &Graph, orientation: &mut Orientation) -> Result<Forest, V
             orientation.point(link.edge, link.other, vertex);
         }
     }
-    Ok(forest)
+    Ok(orientation)
 }
 
 /// Follows the edges as they point. A later tree may reach an earlier one's root but never the
@@ -52,13 +55,18 @@ fn fewest_trees(graph: &Graph, orientation: &Orientation) -> Forest {
     Forest::grow(graph, iter::once(ROOT).chain(forest.roots.into_iter().rev()), leaves)
 }
 
-fn cast_roles(graph: &Graph, orientation: &Orientation, forest: &Forest) -> Table<Role> {
+fn cast_roles(
+    graph: &Graph,
+    needs: &Table<u32>,
+    orientation: &Orientation,
+    forest: &Forest,
+) -> Table<Role> {
     let mut roles = graph.per_edge(Role::Spare);
     for vertex in graph.vertices() {
         let tree_edge = forest.parent(vertex).map(|link| link.edge);
         let entering = graph.links(vertex).iter().filter(|&&link| orientation.enters(vertex, link));
         let others = entering.map(|link| link.edge).filter(|&edge| Some(edge) != tree_edge);
-        for edge in others.take(graph.need(vertex) as usize - 1) {
+        for edge in others.take(needs[vertex] as usize - 1) {
             roles[edge] = Role::OwedTo(vertex);
         }
         if let Some(edge) = tree_edge {
@@ -66,6 +74,13 @@ fn cast_roles(graph: &Graph, orientation: &Orientation, forest: &Forest) -> Tabl
         }
     }
     roles
+}
+
+/// An edge that could give up its role, and the search that found so.
+#[derive(Clone, Copy)]
+struct Freed {
+    edge: Edge,
+    search: u32,
 }
 
 /// One search from every spare edge, all against the forest as it stood when the round began.
@@ -83,7 +98,7 @@ struct Round<'a> {
     joined_trees: DisjointSets,
     cursor: Table<u32>,
     touched: Table<bool>,
-    queue: VecDeque<Edge>,
+    queue: VecDeque<Freed>,
 }
 
 impl<'a> Round<'a> {
@@ -101,14 +116,18 @@ impl<'a> Round<'a> {
         }
     }
 
+    /// The searches advance together, or the first would wall the others in.
     fn run(mut self) -> Result<(), Vec<Vertex>> {
+        let spares = self.graph.edges().filter(|&edge| self.roles[edge] == Role::Spare);
+        self.queue = spares.zip(0..).map(|(edge, search)| Freed { edge, search }).collect();
+        let mut succeeded = Table::filled(self.queue.len() as u32, false);
         let mut trees = self.forest.roots.len();
-        for edge in self.graph.edges() {
-            if trees > 1
-                && self.roles[edge] == Role::Spare
-                && let Some(joining) = self.search_from(edge)
-            {
-                self.pass_roles_back(joining);
+        while trees > 1
+            && let Some(freed) = self.queue.pop_front()
+        {
+            if !succeeded[freed.search] && self.joins_two_trees(freed) {
+                self.pass_roles_back(freed.edge);
+                succeeded[freed.search] = true;
                 trees -= 1;
             }
         }
@@ -118,28 +137,24 @@ impl<'a> Round<'a> {
         Err(self.graph.vertices().filter(|&vertex| !self.touched[vertex]).collect())
     }
 
-    /// Finds an edge that joins two trees, and that `spare` can free.
-    fn search_from(&mut self, spare: Edge) -> Option<Edge> {
-        self.queue.clear();
-        self.queue.push_back(spare);
-        while let Some(edge) = self.queue.pop_front() {
-            let ends = self.graph.ends(edge);
-            let [tree, other_tree] = ends.map(|end| self.forest.places[end].tree);
-            if tree == other_tree {
-                self.free_cycle_of(edge);
-            } else if self.joined_trees.merge_into(tree, other_tree) {
-                return Some(edge);
-            }
-            // One at a time, so that a busy vertex keeps some edges for the later searches.
-            if ends.map(|end| self.free_one_owed_to(end, edge)).contains(&true) {
-                self.queue.push_back(edge);
-            }
+    /// If it does not, frees the edges whose roles it could take.
+    fn joins_two_trees(&mut self, freed: Freed) -> bool {
+        let ends = self.graph.ends(freed.edge);
+        let [tree, other_tree] = ends.map(|end| self.forest.places[end].tree);
+        if tree == other_tree {
+            self.free_cycle_of(freed);
+        } else if self.joined_trees.merge_into(tree, other_tree) {
+            return true;
         }
-        None
+        // One at a time, so that a busy vertex keeps some edges for the other searches.
+        if ends.map(|end| self.free_one_owed_to(end, freed)).contains(&true) {
+            self.queue.push_back(freed);
+        }
+        false
     }
 
-    fn free_cycle_of(&mut self, edge: Edge) {
-        let mut ends = self.graph.ends(edge);
+    fn free_cycle_of(&mut self, successor: Freed) {
+        let mut ends = self.graph.ends(successor.edge);
         loop {
             let [a, b] = ends.map(|end| self.climbed.leader(end));
             if a == b {
@@ -148,13 +163,13 @@ impl<'a> Round<'a> {
             let depth = |vertex| self.forest.places[vertex].depth;
             let (deeper, higher) = if depth(a) < depth(b) { (b, a) } else { (a, b) };
             let Some(up) = self.forest.parent(deeper) else { return };
-            self.free(up.edge, edge);
+            self.free(up.edge, successor);
             self.climbed.merge_into(deeper, up.other);
             ends = [up.other, higher];
         }
     }
 
-    fn free_one_owed_to(&mut self, vertex: Vertex, successor: Edge) -> bool {
+    fn free_one_owed_to(&mut self, vertex: Vertex, successor: Freed) -> bool {
         self.touched[vertex] = true;
         let owed = |Link { edge, .. }| {
             self.roles[edge] == Role::OwedTo(vertex) && self.freed_by[edge] == NONE
@@ -163,9 +178,9 @@ impl<'a> Round<'a> {
         link.map(|link| self.free(link.edge, successor)).is_some()
     }
 
-    fn free(&mut self, edge: Edge, successor: Edge) {
-        self.freed_by[edge] = successor;
-        self.queue.push_back(edge);
+    fn free(&mut self, edge: Edge, successor: Freed) {
+        self.freed_by[edge] = successor.edge;
+        self.queue.push_back(Freed { edge, ..successor });
     }
 
     /// `edge` enters the forest, and each edge before it on the path takes the role left vacant.

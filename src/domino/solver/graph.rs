@@ -1,8 +1,7 @@
-//! A set of stones as a graph, and the directions of its edges.
+//! An undirected graph, and the directions given to its edges.
 
 use std::ops::Range;
 
-use crate::domino::stone::{Ranked, Stone};
 use crate::domino::table::Table;
 
 pub type Vertex = u32;
@@ -19,8 +18,6 @@ pub struct Link {
 }
 
 pub struct Graph {
-    numbers: Table<u32>,
-    doubles: Table<u32>,
     ends: Table<[Vertex; 2]>,
     /// The links of each vertex lie together, from its `first_link` to the next vertex's.
     links: Table<Link>,
@@ -28,21 +25,10 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(stones: &[Stone]) -> Self {
-        let Ranked { stones, numbers } = Ranked::new(stones);
-        let mut doubles = Table::filled(numbers.len(), 0);
-        let mut ends = Table::with_capacity(stones.len());
-        let mut first_link = Table::filled(numbers.len() + 1, 0);
-        for stone in stones {
-            if stone.is_double() {
-                doubles[stone.0] += 1;
-            } else {
-                ends.push(stone.numbers());
-                first_link[stone.0] += 1;
-                first_link[stone.1] += 1;
-            }
-        }
-        for vertex in 0..numbers.len() {
+    pub fn new(vertices: u32, ends: Table<[Vertex; 2]>) -> Self {
+        let mut first_link = Table::filled(vertices + 1, 0);
+        ends.items().iter().flatten().for_each(|&vertex| first_link[vertex] += 1);
+        for vertex in 0..vertices {
             first_link[vertex + 1] += first_link[vertex];
         }
         let mut links = Table::filled(2 * ends.len(), Link::default());
@@ -52,11 +38,11 @@ impl Graph {
                 links[first_link[vertex]] = Link { other, edge };
             }
         }
-        Self { numbers, doubles, ends, links, first_link }
+        Self { ends, links, first_link }
     }
 
     pub fn vertices(&self) -> Range<Vertex> {
-        0..self.numbers.len()
+        0..self.first_link.len() - 1
     }
 
     pub fn edges(&self) -> Range<Edge> {
@@ -64,19 +50,11 @@ impl Graph {
     }
 
     pub fn per_vertex<T: Clone>(&self, value: T) -> Table<T> {
-        Table::filled(self.numbers.len(), value)
+        Table::filled(self.vertices().end, value)
     }
 
     pub fn per_edge<T: Clone>(&self, value: T) -> Table<T> {
         Table::filled(self.ends.len(), value)
-    }
-
-    pub fn number(&self, vertex: Vertex) -> u32 {
-        self.numbers[vertex]
-    }
-
-    pub fn doubles(&self, vertex: Vertex) -> u32 {
-        self.doubles[vertex]
     }
 
     pub fn ends(&self, edge: Edge) -> [Vertex; 2] {
@@ -91,13 +69,8 @@ impl Graph {
         self.first_link[vertex + 1] - self.first_link[vertex]
     }
 
-    /// How often the number must be brought: at least once, and enough to give a free side to
-    /// every stone that attaches by it.
-    pub fn need(&self, vertex: Vertex) -> u32 {
-        self.degree(vertex).saturating_sub(self.doubles[vertex]).div_ceil(2).max(1)
-    }
-
     /// Resumes a scan of a vertex's links at `cursor`, and stops just past the first that fits.
+    #[inline]
     pub fn next_link(
         &self,
         vertex: Vertex,

@@ -8,22 +8,23 @@
 use std::iter;
 
 use super::forest::Forest;
-use super::graph::{Graph, Link, Orientation, ROOT};
+use super::graph::{Link, Orientation, ROOT};
+use super::model::Model;
 use crate::domino::stone::Stone;
-use crate::domino::table::Table;
 
-pub fn lay(graph: &Graph, orientation: &Orientation, tree: &Forest) -> Vec<Stone> {
+pub fn lay(model: &Model, orientation: &Orientation, tree: &Forest) -> Vec<Stone> {
+    let Model { graph, numbers, doubles } = model;
     let mut in_tree = graph.per_edge(false);
     graph.vertices().filter_map(|v| tree.parent(v)).for_each(|link| in_tree[link.edge] = true);
     // The root starts with two sides. One is counted here, and the other stands for its tree edge.
-    let mut extra_sides: Table<u32> = graph.vertices().map(|v| graph.doubles(v)).collect();
+    let mut extra_sides = doubles.clone();
     extra_sides[ROOT] += 1;
 
     let mut cursor = graph.per_vertex(0);
     let mut backwards = Vec::new();
     for end in graph.vertices() {
         let brought = graph.links(end).iter().filter(|&&link| orientation.enters(end, link));
-        let sides = 2 * brought.count() as u32 + graph.doubles(end) + 2 * u32::from(end == ROOT);
+        let sides = 2 * brought.count() as u32 + doubles[end] + 2 * u32::from(end == ROOT);
         for _ in graph.degree(end)..sides {
             let mut vertex = end;
             loop {
@@ -32,8 +33,8 @@ pub fn lay(graph: &Graph, orientation: &Orientation, tree: &Forest) -> Vec<Stone
                 if link.is_none() && extra_sides[vertex] > 0 {
                     extra_sides[vertex] -= 1;
                 } else if link.is_none() {
-                    let doubles = graph.doubles(vertex) as usize;
-                    backwards.extend(iter::repeat_n(Stone(vertex, vertex), doubles));
+                    backwards
+                        .extend(iter::repeat_n(Stone(vertex, vertex), doubles[vertex] as usize));
                     link = tree.parent(vertex);
                 }
                 let Some(link) = link else { break };
@@ -42,5 +43,5 @@ pub fn lay(graph: &Graph, orientation: &Orientation, tree: &Forest) -> Vec<Stone
             }
         }
     }
-    backwards.iter().rev().map(|stone| stone.map(|vertex| graph.number(vertex))).collect()
+    backwards.iter().rev().map(|stone| stone.map(|vertex| numbers[vertex])).collect()
 }
