@@ -8,39 +8,63 @@
 use std::iter;
 
 use super::forest::Forest;
-use super::graph::{Link, Orientation, ROOT};
+use super::graph::{Link, Orientation, ROOT, Vertex};
 use super::model::Model;
 use crate::domino::stone::Stone;
+use crate::domino::table::Table;
+
+/// Where a side of some number came from.
+#[derive(Clone, Copy)]
+enum Origin {
+    /// A stone that attached by this other number.
+    Stone(Vertex),
+    /// A double, or the first stone.
+    ExtraSide,
+    /// The stone that first brought the number; the root has none. Its doubles come next.
+    FirstVisit(Option<Vertex>),
+}
 
 pub fn lay(model: &Model, orientation: &Orientation, tree: &Forest) -> Vec<Stone> {
     let Model { graph, numbers, doubles } = model;
-    let mut in_tree = graph.per_edge(false);
-    graph.vertices().filter_map(|v| tree.parent(v)).for_each(|link| in_tree[link.edge] = true);
-    // The root starts with two sides. One is counted here, and the other stands for its tree edge.
-    let mut extra_sides = doubles.clone();
-    extra_sides[ROOT] += 1;
-
-    let mut cursor = graph.per_vertex(0);
-    let mut backwards = Vec::new();
-    for end in graph.vertices() {
-        let brought = graph.links(end).iter().filter(|&&link| orientation.enters(end, link));
-        let sides = 2 * brought.count() as u32 + doubles[end] + 2 * u32::from(end == ROOT);
-        for _ in graph.degree(end)..sides {
-            let mut vertex = end;
-            loop {
-                let brings = |link: Link| orientation.enters(vertex, link) && !in_tree[link.edge];
-                let mut link = graph.next_link(vertex, &mut cursor[vertex], brings);
-                if link.is_none() && extra_sides[vertex] > 0 {
-                    extra_sides[vertex] -= 1;
-                } else if link.is_none() {
-                    backwards
-                        .extend(iter::repeat_n(Stone(vertex, vertex), doubles[vertex] as usize));
-                    link = tree.parent(vertex);
-                }
-                let Some(link) = link else { break };
-                backwards.push(Stone(link.other, vertex));
-                vertex = link.other;
+    // One stack for each vertex, end to end.
+    let mut origins = Table::with_capacity(graph.edges().len() + graph.vertices().len());
+    let mut top = graph.per_vertex(0);
+    let mut free_at_the_end = Vec::new();
+    for vertex in graph.vertices() {
+        let parent = tree.parent(vertex);
+        let bottom = origins.push(Origin::FirstVisit(parent.map(|link| link.other)));
+        // The root starts with two sides, of which its first visit is one.
+        for _ in 0..doubles[vertex] + u32::from(vertex == ROOT) {
+            origins.push(Origin::ExtraSide);
+        }
+        let mut attached = 0;
+        for &link @ Link { other, edge } in graph.links(vertex) {
+            if orientation.leaves(vertex, link) {
+                attached += 1;
+            } else if parent.is_none_or(|parent| parent.edge != edge) {
+                origins.push(Origin::Stone(other));
             }
+        }
+        top[vertex] = origins.len();
+        free_at_the_end.extend((attached..top[vertex] - bottom).map(|_| vertex));
+    }
+
+    let mut backwards = Vec::new();
+    for mut vertex in free_at_the_end {
+        loop {
+            top[vertex] -= 1;
+            let previous = match origins[top[vertex]] {
+                Origin::Stone(previous) => Some(previous),
+                Origin::ExtraSide => None,
+                Origin::FirstVisit(parent) => {
+                    let double = Stone(vertex, vertex);
+                    backwards.extend(iter::repeat_n(double, doubles[vertex] as usize));
+                    parent
+                }
+            };
+            let Some(previous) = previous else { break };
+            backwards.push(Stone(previous, vertex));
+            vertex = previous;
         }
     }
     backwards.iter().rev().map(|stone| stone.map(|vertex| numbers[vertex])).collect()

@@ -18,6 +18,7 @@ mod graph;
 mod kernel;
 mod lay;
 mod model;
+mod round;
 
 use super::obstruction::Obstruction;
 use super::stone::Stone;
