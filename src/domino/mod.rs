@@ -17,6 +17,8 @@ mod shapes;
 mod solver;
 mod stone;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Context;
 
