@@ -2,6 +2,7 @@
 
 mod chomp;
 mod diff;
+mod domino;
 mod explanation;
 mod files;
 mod fingerprint;
