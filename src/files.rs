@@ -112,3 +112,12 @@ pub fn read_tree(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     }
     Ok(files)
 }
+
+/// Whether a file, or a folder, could be written at `path`. It creates nothing.
+pub fn check_writable(path: &Path, is_folder: bool) -> Result<()> {
+    let nearest = path.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
+    let must_be_folder = is_folder || nearest != path;
+    ensure!(nearest.is_dir() == must_be_folder, "{} is {}a folder", nearest.display(), if must_be_folder { "not " } else { "" });
+    let changed = if nearest.is_file() { parent(nearest) } else { nearest };
+    Ok(rustix::fs::access(changed, rustix::fs::Access::WRITE_OK)?)
+}

@@ -23,6 +23,11 @@ pub trait Puzzle: Sync {
     /// fault, as when the contestant lays a set that `answer` calls impossible.
     fn check(&self, input: &str, answer: &str, output: &[u8]) -> anyhow::Result<Judgement>;
 
+    /// Whether `check` accepts only what `solve` prints, spacing apart.
+    fn has_one_right_answer(&self) -> bool {
+        true
+    }
+
     /// A proof of the right answer.
     fn explain(&self, input: &str, budget: &Budget) -> Result<Explanation, SolveError>;
 

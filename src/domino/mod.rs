@@ -62,6 +62,10 @@ impl Puzzle for Domino {
         check::judge(&stones, answer, output)
     }
 
+    fn has_one_right_answer(&self) -> bool {
+        false
+    }
+
     fn explain(&self, input: &str, budget: &Budget) -> Result<Explanation, SolveError> {
         let stones = parse_within(input, budget)?;
         Ok(match solver::solve(&stones) {

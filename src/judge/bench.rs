@@ -186,11 +186,13 @@ impl<'a> Bench<'a> {
 
     fn evidence(&self, test: &Test, verdict: Verdict, output: &[u8], stderr: &Stream) -> Result<Evidence> {
         let mut evidence = Evidence { got: excerpt(output), stderr: text::excerpt(stderr.head(1 << 16)?, 12, 1200), ..Evidence::default() };
-        if verdict == Verdict::Wa && !self.problem.is_interactive() {
+        if verdict == Verdict::Wa {
             if let Some(puzzle) = self.problem.puzzle() {
                 evidence.explanation = puzzle.explain_rejection(&String::from_utf8_lossy(&test.input.read()?), output);
             }
-            evidence.diff = diff::bounded(&test.answer.read()?, output);
+            if self.problem.has_one_right_answer() {
+                evidence.diff = diff::bounded(&test.answer.read()?, output);
+            }
         }
         Ok(evidence)
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::{Entry, Judge, Skipping, Task};
 use crate::interrupt;
 use crate::problem::icpc::{Example, TimeRole, TimeRule};
-use crate::problem::{Overrides, Problem};
+use crate::problem::Problem;
 use crate::report::{Submission, Verdict};
 use crate::sandbox::Limits;
 
@@ -17,10 +17,9 @@ const GENEROUS: Duration = Duration::from_secs(60);
 impl Judge<'_> {
     /// Times the submissions that must be in time. Their results are cached, so the limit stays
     /// the same from one grading to the next.
-    pub fn derive_time_limit(&self, problem: &Problem, examples: &[Example], rule: TimeRule) -> Result<Duration> {
-        let limits = Overrides { cpu: Some(GENEROUS), ..Overrides::default() }.apply(problem.limits);
+    pub fn derive_time_limit(&self, problem: &Problem, examples: &[Example], rule: TimeRule) -> Result<Option<Duration>> {
         // One that waits for ever, as in a dialogue, should not take minutes to show it.
-        let problem = Problem { limits: Limits { wall: GENEROUS, ..limits }, ..problem.clone() };
+        let problem = Problem { limits: Limits { wall: GENEROUS, ..problem.limits.with_cpu(GENEROUS) }, ..problem.clone() };
         let task = Task::new(&problem);
         let is_timed = |example: &Example, test: &str| example.expectation.time_role(test) == TimeRole::MustBeInTime;
         let timed = examples.iter().filter(|it| it.draft.is_ok() && problem.tests.iter().any(|test| is_timed(it, &test.name)));
@@ -35,10 +34,7 @@ impl Judge<'_> {
             let ended = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Tle | Verdict::Skip));
             ended.filter(|test| is_timed(example, &test.name)).map(|test| test.cpu_ms)
         });
-        match times.reduce(f64::max) {
-            Some(slowest) => Ok(rule.limit_for(Duration::from_secs_f64(slowest / 1e3))),
-            None => bail!("it states no time limit, and none of its accepted submissions runs here to derive one from: give --time-limit"),
-        }
+        Ok(times.reduce(f64::max).map(|slowest| rule.limit_for(Duration::from_secs_f64(slowest / 1e3))))
     }
 }
 

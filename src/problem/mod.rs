@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use data::Data;
-pub use scoring::{Award, Grade, Scheme, Scoring};
+pub use scoring::{Award, Scheme, Scoring};
 pub use tokens::TokenRules;
 
 use crate::fingerprint;
@@ -62,21 +62,6 @@ pub enum Checker {
     Validators { drafts: Vec<Draft>, interactive: bool, limits: Limits },
 }
 
-/// Limits that the user sets over a problem's own.
-#[derive(Clone, Copy, Default)]
-pub struct Overrides {
-    pub cpu: Option<Duration>,
-    pub memory: Option<u64>,
-    pub output: Option<u64>,
-}
-
-impl Overrides {
-    pub fn apply(self, limits: Limits) -> Limits {
-        let Self { cpu, memory, output } = self;
-        Limits::new(cpu.unwrap_or(limits.cpu), memory.unwrap_or(limits.memory), output.unwrap_or(limits.output))
-    }
-}
-
 impl Test {
     pub fn new(name: String, group: &str, input: Data, answer: Data) -> Self {
         let (group, arguments, checker_arguments) = (group.to_owned(), Vec::new(), Vec::new());
@@ -111,6 +96,11 @@ impl Problem {
             Checker::Puzzle(puzzle) => Some(puzzle),
             _ => None,
         }
+    }
+
+    /// Only then does a diff with the jury's answer mean anything.
+    pub fn has_one_right_answer(&self) -> bool {
+        self.puzzle().map_or(matches!(self.checker, Checker::Tokens), |puzzle| puzzle.has_one_right_answer())
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -21,15 +21,16 @@ pub use layout::Layout;
 use self::item::Item;
 use self::naming::Naming;
 use crate::program::{Languages, Source};
-use crate::report::{Contestant, Ignored};
+use crate::report::{Contestant, Ignored, Shard};
 use crate::sandbox::Workspace;
-use crate::{files, interrupt};
+use crate::{files, fingerprint, interrupt};
 
 #[derive(Default)]
 pub struct Roster {
     /// Sorted by name, and no two share one.
     pub contestants: Vec<Work>,
-    pub ignored: Vec<Ignored>,
+    /// What belongs to no contestant.
+    ignored: Vec<Ignored>,
     pub warnings: Vec<String>,
 }
 
@@ -66,6 +67,26 @@ pub struct Finder<'a> {
     layout: Option<Layout>,
     /// Real paths that are nobody's work, such as tests and reports.
     excluded: &'a [PathBuf],
+}
+
+impl Roster {
+    /// Each with its contestant's name and its problem's place, in the order of reports.
+    pub fn submissions(&self) -> impl Iterator<Item = (&str, usize, &Chosen)> {
+        self.contestants.iter().flat_map(|work| work.submissions.iter().map(|(&problem, chosen)| (work.contestant.name.as_str(), problem, chosen)))
+    }
+
+    pub fn all_ignored(&self) -> impl Iterator<Item = &Ignored> {
+        self.ignored.iter().chain(self.contestants.iter().flat_map(|work| &work.ignored))
+    }
+
+    /// Keeps every `count`th contestant, starting with the one at `index`, counted from 1.
+    pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
+        let contents = self.submissions().flat_map(|(.., chosen)| &chosen.source.files);
+        let contents = contents.map(|file| fingerprint::of(files::read(&file.path).unwrap_or_default()));
+        let class = fingerprint::of_parts(self.contestants.iter().map(|work| work.contestant.name.clone()).chain(contents));
+        self.contestants = std::mem::take(&mut self.contestants).into_iter().skip(index - 1).step_by(count).collect();
+        Shard { index, count, class }
+    }
 }
 
 impl<'a> Finder<'a> {

@@ -119,6 +119,10 @@ impl Limits {
         let stack = memory + 16 * MIB;
         Self { cpu, wall, memory, stack, output, written: output, tasks: 64 }
     }
+
+    pub fn with_cpu(self, cpu: Duration) -> Self {
+        Self::new(cpu, self.memory, self.output)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

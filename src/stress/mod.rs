@@ -11,16 +11,20 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use self::probe::{Found, Probe, Search};
-use crate::judge::{Judge, Task};
+use crate::cache::Key;
+use crate::judge::{Entry, Judge, Task};
 use crate::program::Program;
 use crate::puzzle::{Budget, Puzzle, SearchSpace};
-use crate::report::{Shrunk, Verdict};
+use crate::report::{Shrunk, Submission, Verdict};
 use crate::rng::Rng;
 use crate::text;
 
 /// Random inputs are drawn this many at a time, each round at the next scale.
 const ROUND: usize = 8;
 const SCALES: [usize; 12] = [5, 10, 20, 15, 30, 25, 45, 10, 60, 35, 80, 100];
+
+/// For each submission of a class.
+const SHRINKING: Duration = Duration::from_secs(6);
 
 /// What a search tried.
 #[derive(Default)]
@@ -49,6 +53,22 @@ pub struct Stress<'a> {
     small_inputs: Option<Box<dyn Iterator<Item = String>>>,
 }
 
+/// For a contestant's feedback. Nothing, unless a built-in problem's test got a wrong answer.
+pub fn shrink_first_wrong_answer(judge: &Judge<'_>, entry: &Entry<'_>, submission: &Submission) -> Result<Option<Shrunk>> {
+    let problem = entry.task.problem;
+    let wrong = submission.tests.iter().zip(&problem.tests).find(|(result, _)| result.verdict == Verdict::Wa);
+    let Some((puzzle, (_, test))) = problem.puzzle().zip(wrong) else { return Ok(None) };
+    let mut draft = (entry.load)()?;
+    problem.complete(&mut draft);
+    let key = Key::new("shrunk", &[&judge.fingerprint(entry.task, &draft)?, test.input.fingerprint()]);
+    judge.cache.remember(&key, || {
+        let program = judge.build(&draft, problem.compile_limits)?.program.map_err(anyhow::Error::msg)?;
+        let input = String::from_utf8_lossy(&test.input.read()?).into_owned();
+        let finding = Stress::new(judge, entry.task, puzzle, &program, &|| {})?.shrink(input, SHRINKING)?;
+        Ok(finding.map(|finding| finding.shrunk))
+    })
+}
+
 impl<'a> Stress<'a> {
     /// `progress` is told of every run.
     pub fn new(judge: &'a Judge<'a>, task: &'a Task<'a>, puzzle: &'static dyn Puzzle, program: &'a Program, progress: &'a (dyn Fn() + Sync)) -> Result<Self> {
@@ -69,7 +89,7 @@ impl<'a> Stress<'a> {
     }
 
     /// Starts from an input that is known to fail. Finds nothing if it passes after all.
-    pub fn shrink(&mut self, input: String, budget: Duration) -> Result<Option<Finding>> {
+    fn shrink(&mut self, input: String, budget: Duration) -> Result<Option<Finding>> {
         let deadline = Instant::now() + budget;
         let Search::Found(found) = self.probe.first_failure(&mut std::iter::once(input), None, deadline)? else { return Ok(None) };
         let smaller = self.try_small(self.space.size(&found.input), Some(found.verdict()), deadline - budget * 3 / 4)?;

@@ -7,7 +7,7 @@ mod tools;
 
 pub use screen::Screen;
 
-use self::screen::{BOLD, DIM, WARNING, verdict_style};
+use self::screen::{BOLD, DIM, verdict_style};
 use super::{flags, glyph, isolation, score, time, verdicts_in};
 use crate::report::{Report, Verdict};
 use crate::text;
@@ -38,7 +38,7 @@ impl Screen {
         let undecided = report.submissions.iter().filter(|it| it.has_judge_error());
         let undecided = undecided.map(|it| format!("{} could not be judged: {}", it.source, it.message.lines().next().unwrap_or_default()));
         let interrupted = report.interrupted.then(|| "interrupted: these results are incomplete".to_owned());
-        self.list("Needs attention", WARNING, report.warnings.iter().cloned().chain(flags(report)).chain(undecided).chain(interrupted));
+        self.attention("Needs attention", report.warnings.iter().cloned().chain(flags(report)).chain(undecided).chain(interrupted));
     }
 
     fn settings(&mut self, report: &Report) {

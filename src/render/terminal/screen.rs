@@ -30,8 +30,11 @@ pub fn verdict_style(verdict: Verdict) -> Style {
 pub struct Screen(String);
 
 impl Screen {
-    pub fn into_text(self) -> String {
-        self.0
+    /// The text that `draw` puts on an empty screen, with its styles.
+    pub fn drawn(draw: impl FnOnce(&mut Self)) -> String {
+        let mut screen = Self::default();
+        draw(&mut screen);
+        screen.0
     }
 
     pub(super) fn styled(&mut self, style: Style, text: &str) -> &mut Self {
@@ -106,6 +109,10 @@ impl Screen {
             self.plain(&" ".repeat(indent)).cell(DIM, if index == 0 { label } else { "" }, LABEL);
             self.styled(style, &text::one_line(line, WIDTH - indent - LABEL)).end_line();
         }
+    }
+
+    pub fn attention(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
+        self.list(title, WARNING, items);
     }
 
     /// Nothing at all if there are no items.

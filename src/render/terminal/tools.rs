@@ -1,13 +1,41 @@
-//! What `verify`, `doctor` and `grade --dry-run` show.
+//! What `check`, `stress`, `verify`, `doctor` and `grade --dry-run` show.
 
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, WIDTH, verdict_style};
 use crate::judge::verify::{Trial, Verification};
 use crate::problem::icpc::TimeRule;
 use crate::render::{glyph, memory, peaks, remarks, score, time};
-use crate::report::{ProblemInfo, Report, Verdict};
+use crate::explanation::Block;
+use crate::puzzle::Judgement;
+use crate::report::{ProblemInfo, Report, Shrunk, Verdict};
+use crate::stress::Coverage;
 use crate::text;
 
 impl Screen {
+    pub fn judgement(&mut self, judgement: &Judgement, diff: Option<&str>, explanation: &[Block]) {
+        let Judgement::Rejected(cause) = judgement else { return self.paragraph(0, GOOD, "AC") };
+        self.styled(BAD, "WA").plain(":").hanging(1, 4, 4, PLAIN, cause);
+        diff.into_iter().for_each(|diff| self.data(0, "diff", diff, 14));
+        self.explanation(0, explanation);
+    }
+
+    /// The command stays on one line, so that it can be copied.
+    pub fn finding_of_stress(&mut self, shrunk: &Shrunk, command: &str) {
+        self.shrunk(shrunk, 24);
+        self.heading("To repeat it");
+        self.plain("  ").plain(command).end_line();
+    }
+
+    pub fn coverage(&mut self, coverage: &Coverage, unit: &str, seed: u64) {
+        self.paragraph(0, GOOD, "No failure was found.");
+        let whole = coverage.complete_below.checked_sub(1).map(|size| format!(", covering every input of up to {}", text::count(size, unit)));
+        self.field(2, "in order", &format!("{}{}", text::count(coverage.small, "run"), whole.unwrap_or_default()));
+        self.field(2, "random", &format!("{} from seed {seed}", text::count(coverage.random, "run")));
+        self.field(2, "largest", &format!("{} passed", text::count(coverage.largest, unit)));
+        if coverage.too_slow > 0 {
+            self.field(2, "too slow", &format!("{} passed the time or memory limit, which is not counted as a bug", text::count(coverage.too_slow, "large input")));
+        }
+    }
+
     /// The report holds the submissions, not yet judged.
     pub fn mapping(&mut self, report: &Report) {
         let by_contestant = report.by_contestant();
@@ -24,7 +52,7 @@ impl Screen {
             }
         }
         self.ignored(&report.ignored, usize::MAX);
-        self.list("Needs attention", WARNING, report.warnings.iter().cloned());
+        self.attention("Needs attention", report.warnings.iter().cloned());
     }
 
     /// A line of `doctor`: `works` is none for what is only absent.
@@ -48,9 +76,9 @@ impl Screen {
         self.matrix(problem, &verification.trials);
         self.margin(problem, verification, rule);
         self.list("Skipped", BOLD, verification.skipped.iter().map(|(name, reason)| format!("{name}: {reason}")));
-        self.list("Warnings", WARNING, warnings.iter().cloned());
+        self.attention("Warnings", warnings.iter().cloned());
         let undecided = verification.trials.iter().map(|trial| &trial.submission).filter(|it| it.has_judge_error());
-        self.list("Could not be judged", WARNING, undecided.map(|it| format!("{}: {}", it.source, it.message)));
+        self.attention("Could not be judged", undecided.map(|it| format!("{}: {}", it.source, it.message)));
         let unmet = verification.trials.iter().filter_map(|trial| Some(format!("{}: {}", trial.submission.source, trial.fault.as_ref()?)));
         self.list("Differences", BAD, verification.faults.iter().cloned().chain(unmet));
         self.gap();

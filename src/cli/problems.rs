@@ -1,0 +1,34 @@
+//! `verdikt problems`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::flags::PuzzleName;
+use super::{Exit, console};
+use crate::problem::builtin::{self, PUZZLES};
+use crate::puzzle::Puzzle;
+use crate::sandbox::MIB;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Print this problem's statement
+    #[arg(value_name = "PROBLEM", value_parser = PuzzleName)]
+    puzzle: Option<&'static dyn Puzzle>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    match arguments.puzzle {
+        Some(puzzle) => console::print(builtin::statement(puzzle))?,
+        None => console::show(|screen| {
+            for &puzzle in PUZZLES {
+                let limits = builtin::bare(puzzle).limits;
+                let groups: Vec<String> = puzzle.groups().iter().map(|group| format!("{} {}", group.tests, group.name)).collect();
+                let (seconds, memory) = (limits.cpu.as_secs(), limits.memory / MIB);
+                screen.field(0, puzzle.name(), &format!("{seconds} s, {memory} MiB; tests: {}", groups.join(", ")));
+            }
+            screen.gap();
+            screen.say("`verdikt problems NAME` prints a statement.");
+        })?,
+    }
+    Ok(Exit::Done)
+}
