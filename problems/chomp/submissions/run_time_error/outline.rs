@@ -1,8 +1,8 @@
-// Memoised search. The outline of the bar is a path of at most 28 steps, so it indexes a table.
-// The thin bars do not fit.
+// Memoised search. The outline of the bar is a path of at most 22 steps, so it
+// indexes a table. Larger bars do not fit.
 use std::io::{self, BufRead};
 
-const SIDE: usize = 14;
+const SIDE: usize = 11;
 type Bar = [u8; SIDE];
 
 fn outline(bar: &Bar) -> usize {
