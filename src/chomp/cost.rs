@@ -22,8 +22,10 @@ const STEPS_TO_SOLVE_A_BLOCK: f64 = 40.0;
 const STEPS_TO_RECORD_IN_A_ROW: f64 = 5.0;
 const STEPS_TO_LIST_PARENTS: f64 = 1000.0;
 
-/// In a shape of n cells, at most about this many positions in n are P. Measured, not proved.
+// In a shape of n cells, at most about this many positions in n are P, and this many are kept as
+// ties at one time. Both are measured, not proved.
 const P_DENSITY: f64 = 3.5;
+const TIE_DENSITY: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
@@ -52,7 +54,7 @@ impl Cost {
         }
         let cells = shape.cells() as f64;
         let (mut bytes, mut steps) = (RANK_BYTES * cells, cells);
-        let (mut lower_tails, mut most_ties) = (1.0, 0.0);
+        let (mut lower_tails, mut most_ties) = (1.0, 0.0_f64);
         // From the bottom up: what lies below a row, for each length that it may have.
         let mut below = vec![Subtree { tails: 1.0, steps: 0.0 }];
         for (row, &longest) in shape.rows().iter().enumerate().rev() {
@@ -75,11 +77,12 @@ impl Cost {
             below = subtrees.collect();
         }
         let whole = below[shape.width()];
+        let positions_per_cell = whole.tails / cells.max(1.0);
         // A P-position is the only one with its lower rows.
-        let p_positions = lower_tails.min(P_DENSITY * whole.tails / cells.max(1.0));
+        let p_positions = lower_tails.min(P_DENSITY * positions_per_cell);
         let recording = STEPS_TO_RECORD_IN_A_ROW * p_positions * shape.height() as f64;
         Self {
-            bytes: bytes + RANK_BYTES * p_positions.min(most_ties),
+            bytes: bytes + RANK_BYTES * most_ties.min(TIE_DENSITY * positions_per_cell),
             steps: steps + whole.steps + recording,
             p_positions,
             is_feasible: whole.tails < (usize::MAX / 2) as f64,

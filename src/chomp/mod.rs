@@ -69,3 +69,33 @@ impl Puzzle for Chomp {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn extreme_positions_are_explained_as_solved_or_refused() {
+        let lengths = [0, 1, 1, 2, 2, 3, 5, 14, 65, 513, 70_000, 999_999_999, 1_000_000_000];
+        let budget = Budget { memory_mib: 16, work: 0.02 };
+        let mut rng = Rng::new(0, "extremes");
+        for _ in 0..300 {
+            let mut rows = Vec::new();
+            for _ in 0..rng.between(1, 3) {
+                let repeats = [1, 1, 1, 2, 40, 3000][rng.below(6)];
+                rows.extend(std::iter::repeat_n(lengths[rng.below(lengths.len())], repeats));
+            }
+            rows.sort_unstable();
+            let input = position::Position::new(rows.into_iter().rev()).line(0);
+            match (Chomp.solve(&input, &budget), Chomp.explain(&input, &budget)) {
+                (Ok(answer), Ok(explanation)) => {
+                    let claim = format!(" is {}", answer.trim());
+                    assert!(format!("{:?}", explanation[0]).contains(&claim), "{input}");
+                }
+                (Err(SolveError::TooLarge(_)), Err(SolveError::TooLarge(_))) => {}
+                other => panic!("{input} gave {other:?}"),
+            }
+        }
+    }
+}

@@ -49,7 +49,7 @@ impl SearchSpace for Chomp {
             }
         }
         let position = if is_within_limits(&position) { position } else { base };
-        let zeros = if rng.one_in(8) { rng.between(1, 3) } else { 0 };
+        let zeros = if rng.one_in(4) { rng.between(1, 3) } else { 0 };
         position.line(zeros.min(THIN_LENGTH - position.height()))
     }
 
