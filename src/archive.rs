@@ -30,7 +30,9 @@ pub enum Kind {
 
 impl Member {
     pub fn stays_inside(&self) -> bool {
-        files::stays_inside(&self.name) && self.name.split('/').count() <= 64 && !self.name.contains(":/")
+        files::stays_inside(&self.name)
+            && self.name.split('/').count() <= 64
+            && !self.name.contains(":/")
     }
 }
 
@@ -46,16 +48,24 @@ impl Archive {
         let member = |index: usize| -> Result<Member> {
             let entry = archive.by_index_data(index)?;
             // Many tools write UTF-8 without setting the flag for it.
-            let name = str::from_utf8(entry.name_raw()).map(String::from).or_else(|_| entry.name().map(String::from))?;
+            let name = str::from_utf8(entry.name_raw())
+                .map(String::from)
+                .or_else(|_| entry.name().map(String::from))?;
             let name = name.replace('\\', "/");
             let kind = match (name.ends_with('/'), entry.is_symlink()) {
                 (true, _) => Kind::Folder,
                 (_, true) => Kind::Link,
                 _ => Kind::File,
             };
-            let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
+            let parts: Vec<&str> =
+                name.split('/').filter(|part| !["", "."].contains(part)).collect();
             let root = if name.starts_with('/') && !parts.is_empty() { "/" } else { "" };
-            Ok(Member { index, name: format!("{root}{}", parts.join("/")), size: entry.size(), kind })
+            Ok(Member {
+                index,
+                name: format!("{root}{}", parts.join("/")),
+                size: entry.size(),
+                kind,
+            })
         };
         let mut members = (0..archive.len()).map(member).collect::<Result<Vec<Member>>>()?;
         members.retain(|member| !member.name.is_empty());

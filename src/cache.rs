@@ -33,7 +33,10 @@ pub struct Key(String);
 
 impl Key {
     pub fn new(kind: &str, parts: &[&str]) -> Self {
-        Self(format!("{kind}-{}", fingerprint::of_parts(parts.iter().chain([&env!("VERDIKT_BUILD")]))))
+        Self(format!(
+            "{kind}-{}",
+            fingerprint::of_parts(parts.iter().chain([&env!("VERDIKT_BUILD")]))
+        ))
     }
 }
 
@@ -74,7 +77,11 @@ impl Cache {
     }
 
     /// The stored value, or else what `compute` gives, which is stored.
-    pub fn remember<T: Serialize + DeserializeOwned>(&self, key: &Key, compute: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         match self.recall(key) {
             Some(value) => Ok(value),
             None => compute().inspect(|value| self.store(key, value)),
@@ -93,7 +100,11 @@ impl Cache {
         let Ok(json) = serde_json::to_vec(record) else { return };
         // The line feed comes first, to part this record from a torn one.
         let line = [b"\n", &seal(key, &json)[..]].concat();
-        let _ = File::options().append(true).create(true).open(path).and_then(|mut it| it.write_all(&line));
+        let _ = File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .and_then(|mut it| it.write_all(&line));
         self.note_written(line.len());
     }
 
@@ -145,7 +156,11 @@ impl Cache {
         let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some((metadata.modified().ok()?, metadata.len().next_multiple_of(4096).max(1), entry.path()))
+            Some((
+                metadata.modified().ok()?,
+                metadata.len().next_multiple_of(4096).max(1),
+                entry.path(),
+            ))
         };
         entries.filter_map(describe).collect()
     }
@@ -190,7 +205,10 @@ mod tests {
         let keys = ["a", "b", "c"].map(|name| Key::new("blob", &[name]));
         for key in &keys {
             cache.put(key, b"content");
-            File::open(cache.path(key).unwrap()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+            File::open(cache.path(key).unwrap())
+                .unwrap()
+                .set_modified(SystemTime::UNIX_EPOCH)
+                .unwrap();
         }
         assert!(cache.get(&keys[0]).is_some() && cache.get(&keys[2]).is_some());
         cache.trim();

@@ -32,7 +32,10 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 /// Readers see the old file or the whole new one, never a part.
-pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     let write = || -> Result<()> {
         let old = fs::metadata(path).ok();
         ensure!(!old.as_ref().is_some_and(fs::Metadata::is_dir), "it is a folder");
@@ -80,19 +83,25 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Whether joining `name` to a folder stays inside that folder.
 pub fn stays_inside(name: &str) -> bool {
     let mut parts = Path::new(name).components();
-    !name.is_empty() && !name.contains('\0') && parts.all(|part| matches!(part, Component::Normal(_)))
+    !name.is_empty()
+        && !name.contains('\0')
+        && parts.all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// A folder beside `destination`, to fill and then rename to it.
 pub fn staging_folder(destination: &Path) -> Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".verdikt-").permissions(Permissions::from_mode(0o777));
-    let folder = fs::create_dir_all(parent(destination)).and_then(|()| builder.tempdir_in(parent(destination)));
+    let folder = fs::create_dir_all(parent(destination))
+        .and_then(|()| builder.tempdir_in(parent(destination)));
     folder.with_context(|| format!("cannot write in {}", parent(destination).display()))
 }
 
 /// Writes files by relative name, and the folders on the way to them.
-pub fn write_tree<'a>(root: &Path, files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> Result<()> {
+pub fn write_tree<'a>(
+    root: &Path,
+    files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>,
+) -> Result<()> {
     files.into_iter().try_for_each(|(name, content)| {
         let path = root.join(name);
         let written = fs::create_dir_all(parent(&path)).and_then(|()| fs::write(&path, content));
@@ -117,7 +126,12 @@ pub fn read_tree(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
 pub fn check_writable(path: &Path, is_folder: bool) -> Result<()> {
     let nearest = path.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
     let must_be_folder = is_folder || nearest != path;
-    ensure!(nearest.is_dir() == must_be_folder, "{} is {}a folder", nearest.display(), if must_be_folder { "not " } else { "" });
+    ensure!(
+        nearest.is_dir() == must_be_folder,
+        "{} is {}a folder",
+        nearest.display(),
+        if must_be_folder { "not " } else { "" }
+    );
     let changed = if nearest.is_file() { parent(nearest) } else { nearest };
     Ok(rustix::fs::access(changed, rustix::fs::Access::WRITE_OK)?)
 }

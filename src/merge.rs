@@ -19,7 +19,11 @@ pub fn load(path: &Path) -> Result<Report> {
     let text = crate::text::decode(&bytes);
     let context = || format!("{} is not a results file", path.display());
     let Header { format, .. } = serde_json::from_str(&text).with_context(context)?;
-    ensure!(format == FORMAT, "{} has format {format}, and this verdikt reads {FORMAT}", path.display());
+    ensure!(
+        format == FORMAT,
+        "{} has format {format}, and this verdikt reads {FORMAT}",
+        path.display()
+    );
     serde_json::from_str(&text).with_context(context)
 }
 
@@ -92,9 +96,12 @@ fn mismatches(parts: &[(String, Report)]) -> Vec<String> {
     let mut faults = Vec::new();
     for (file, report) in parts {
         for (setting, value) in settings(report) {
-            let (first_file, first_value) = first.entry(setting.clone()).or_insert((file, value.clone()));
+            let (first_file, first_value) =
+                first.entry(setting.clone()).or_insert((file, value.clone()));
             if *first_value != value {
-                faults.push(format!("{file} is mismatched: it differs from {first_file} in {setting}"));
+                faults.push(format!(
+                    "{file} is mismatched: it differs from {first_file} in {setting}"
+                ));
             }
         }
     }
@@ -116,7 +123,8 @@ fn settings(report: &Report) -> Vec<(String, String)> {
         settings.push(("the class that was graded".to_owned(), shard.class.clone()));
         settings.push(("the version of verdikt".to_owned(), report.judge.clone()));
         let compilers = report.compilers.iter();
-        settings.extend(compilers.map(|(id, version)| (format!("the {id} compiler"), version.clone())));
+        settings
+            .extend(compilers.map(|(id, version)| (format!("the {id} compiler"), version.clone())));
     }
     settings
 }
@@ -128,7 +136,8 @@ fn check_shards(parts: &[(String, Report)], faults: &mut Vec<String>) -> Option<
     for (file, shard) in parts.iter().filter_map(|(file, it)| Some((file, it.shard.as_ref()?))) {
         let count = count.get_or_insert(shard.count);
         if let Some(other) = seen.insert(shard.index, file) {
-            faults.push(format!("shard {}/{count} is repeated, in {other} and {file}", shard.index));
+            faults
+                .push(format!("shard {}/{count} is repeated, in {other} and {file}", shard.index));
         }
     }
     let count = count?;
@@ -143,7 +152,10 @@ fn repeated_submissions(parts: &[(String, Report)]) -> Vec<String> {
     for (file, report) in parts {
         for it in &report.submissions {
             if let Some(other) = seen.insert((&it.contestant, &it.problem), file) {
-                faults.push(format!("{}'s {} is repeated, in {other} and {file}", it.contestant, it.problem));
+                faults.push(format!(
+                    "{}'s {} is repeated, in {other} and {file}",
+                    it.contestant, it.problem
+                ));
             }
         }
     }

@@ -229,7 +229,11 @@ impl Points {
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let whole = self.0 as i64;
-        if whole as f64 == self.0 { serializer.serialize_i64(whole) } else { serializer.serialize_f64(self.0) }
+        if whole as f64 == self.0 {
+            serializer.serialize_i64(whole)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
     }
 }
 
@@ -308,11 +312,17 @@ impl Report {
             submission.failures.retain(|failure| failure.is_sample);
             // The smallest failing input is the same whatever the tests were.
             submission.shrunk.take_if(|shrunk| !shrunk.is_smallest);
-            for test in submission.tests.iter_mut().filter(|test| !matches!(test.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole | Verdict::Rte)) {
+            for test in submission.tests.iter_mut().filter(|test| {
+                !matches!(test.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole | Verdict::Rte)
+            }) {
                 test.message.clear();
             }
             if let Some(test) = submission.tests.iter().find(|test| test.verdict.is_failure()) {
-                submission.message = format!("test {}: {} (the test's data is hidden)", test.name, test.verdict.meaning());
+                submission.message = format!(
+                    "test {}: {} (the test's data is hidden)",
+                    test.name,
+                    test.verdict.meaning()
+                );
             }
         }
     }
@@ -329,7 +339,9 @@ impl Report {
     pub fn identical_sources(&self) -> Vec<Vec<&Submission>> {
         let mut sets: BTreeMap<(&str, &str), Vec<&Submission>> = BTreeMap::new();
         for submission in self.submissions.iter().filter(|it| !it.source_sha256.is_empty()) {
-            sets.entry((&submission.problem, &submission.source_sha256)).or_default().push(submission);
+            sets.entry((&submission.problem, &submission.source_sha256))
+                .or_default()
+                .push(submission);
         }
         sets.into_values().filter(|set| set.len() > 1).collect()
     }
@@ -354,7 +366,8 @@ impl Report {
         ranking.sort_by(|a, b| key(b).total_cmp(&key(a)));
         for place in 0..ranking.len() {
             let tie = ranking[..place].last().filter(|above| above.total == ranking[place].total);
-            ranking[place].rank = ranking[place].total.and(tie.map_or(Some(place + 1), |above| above.rank));
+            ranking[place].rank =
+                ranking[place].total.and(tie.map_or(Some(place + 1), |above| above.rank));
         }
         self.ranking = ranking;
     }

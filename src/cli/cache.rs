@@ -17,13 +17,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let folder = cache_folder().context("there is no cache: neither XDG_CACHE_HOME nor HOME is set")?;
+    let folder =
+        cache_folder().context("there is no cache: neither XDG_CACHE_HOME nor HOME is set")?;
     let cache = Cache::open(&folder, CACHE_BOUND)?;
     if arguments.clear {
         cache.clear()?;
     }
     let (entries, bytes) = cache.usage();
     let (files, size) = (text::count(entries, "file"), bytes as f64 / MIB as f64);
-    console::show(|screen| screen.say(&format!("{} holds {files}, {size:.1} MiB.", folder.display())))?;
+    console::show(|screen| {
+        screen.say(&format!("{} holds {files}, {size:.1} MiB.", folder.display()))
+    })?;
     Ok(Exit::Done)
 }

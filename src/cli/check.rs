@@ -51,34 +51,54 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn against_solver(puzzle: &dyn Puzzle, arguments: &Arguments, output: &[u8]) -> Result<Finding> {
-    ensure!(arguments.answer.is_none(), "--answer is for packages; {} is solved afresh", puzzle.name());
-    ensure!(!console::is_standard_stream(&arguments.input) || arguments.input != arguments.output, "only one file can come from standard input");
+    ensure!(
+        arguments.answer.is_none(),
+        "--answer is for packages; {} is solved afresh",
+        puzzle.name()
+    );
+    ensure!(
+        !console::is_standard_stream(&arguments.input) || arguments.input != arguments.output,
+        "only one file can come from standard input"
+    );
     let (input, file) = console::read(&arguments.input)?;
     let input = text::decode(&input);
-    let answer = puzzle.solve(&input, &arguments.budget.budget()).map_err(|error| located(error, &file))?;
+    let answer =
+        puzzle.solve(&input, &arguments.budget.budget()).map_err(|error| located(error, &file))?;
     // This file has been through somebody's editor, unlike a program's output.
     let output = text::decode(output).replace(['\u{a0}', '\u{202f}'], " ").into_bytes();
     let judgement = puzzle.check(&input, &answer, &output).map_err(undecided)?;
     let is_rejected = judgement != Judgement::Accepted;
-    let diff = (is_rejected && puzzle.has_one_right_answer()).then(|| diff::bounded(answer.as_bytes(), &output));
-    let explanation = if is_rejected { puzzle.explain_rejection(&input, &output) } else { Explanation::new() };
+    let diff = (is_rejected && puzzle.has_one_right_answer())
+        .then(|| diff::bounded(answer.as_bytes(), &output));
+    let explanation =
+        if is_rejected { puzzle.explain_rejection(&input, &output) } else { Explanation::new() };
     Ok(Finding { judgement, diff, explanation })
 }
 
 fn against_package(arguments: &Arguments, output: &[u8]) -> Result<Finding> {
     let session = Session::start(&arguments.machine)?;
-    let icpc::Package { problem, warnings, .. } = icpc::load(&arguments.problem, &session.languages, &session.workspace)?;
+    let icpc::Package { problem, warnings, .. } =
+        icpc::load(&arguments.problem, &session.languages, &session.workspace)?;
     warnings.iter().for_each(|warning| console::warning(warning));
-    ensure!(!problem.is_interactive(), "{} is interactive, so there is no output file to check: use grade", problem.name);
+    ensure!(
+        !problem.is_interactive(),
+        "{} is interactive, so there is no output file to check: use grade",
+        problem.name
+    );
     let test = find_test(&problem, arguments)?;
     let judge = match problem.checker {
         Checker::Tokens => session.judge_with(Isolation::default(), &[], 0),
         _ => session.judge(std::slice::from_ref(&arguments.problem), 0)?,
     };
     let task = Task::new(&problem);
-    let ruling = Checking::new(&judge, &task).and_then(|mut checking| checking.check(&test, output)).map_err(undecided)?;
-    let diff = (!ruling.accepted && problem.has_one_right_answer()).then(|| test.answer.read().map(|answer| diff::bounded(&answer, output))).transpose()?;
-    let judgement = if ruling.accepted { Judgement::Accepted } else { Judgement::Rejected(ruling.message) };
+    let ruling = Checking::new(&judge, &task)
+        .and_then(|mut checking| checking.check(&test, output))
+        .map_err(undecided)?;
+    let diff = (!ruling.accepted && problem.has_one_right_answer())
+        .then(|| test.answer.read().map(|answer| diff::bounded(&answer, output)))
+        .transpose()?;
+    let judgement =
+        if ruling.accepted { Judgement::Accepted } else { Judgement::Rejected(ruling.message) };
     Ok(Finding { judgement, diff, explanation: Explanation::new() })
 }
 
@@ -86,13 +106,24 @@ fn against_package(arguments: &Arguments, output: &[u8]) -> Result<Finding> {
 fn find_test(problem: &Problem, arguments: &Arguments) -> Result<Test> {
     let input = Data::load(&arguments.input)?;
     let path = arguments.input.with_extension("");
-    let same = || problem.tests.iter().filter(|test| test.input.fingerprint() == input.fingerprint());
+    let same =
+        || problem.tests.iter().filter(|test| test.input.fingerprint() == input.fingerprint());
     let own = same().find(|test| path.ends_with(&test.name)).or_else(|| same().next());
-    let beside = ["ans", "out"].map(|extension| arguments.input.with_extension(extension)).into_iter().find(|it| it.exists() && *it != arguments.output);
-    let answer = match (&arguments.answer, own, beside) {
-        (Some(path), ..) => Data::load(path)?,
-        (None, Some(test), _) => test.answer.clone(),
-        (None, None, beside) => Data::load(&beside.context("the input is none of the package's tests: give its answer with --answer")?)?,
-    };
-    Ok(Test { input, answer, ..own.or(problem.tests.last()).context("the package has no tests")?.clone() })
+    let beside = ["ans", "out"]
+        .map(|extension| arguments.input.with_extension(extension))
+        .into_iter()
+        .find(|it| it.exists() && *it != arguments.output);
+    let answer =
+        match (&arguments.answer, own, beside) {
+            (Some(path), ..) => Data::load(path)?,
+            (None, Some(test), _) => test.answer.clone(),
+            (None, None, beside) => Data::load(&beside.context(
+                "the input is none of the package's tests: give its answer with --answer",
+            )?)?,
+        };
+    Ok(Test {
+        input,
+        answer,
+        ..own.or(problem.tests.last()).context("the package has no tests")?.clone()
+    })
 }

@@ -19,7 +19,10 @@ pub fn is_standard_stream(path: &Path) -> bool {
 /// The content of a file, or of standard input for `-`, and what to call it.
 pub fn read(path: &Path) -> Result<(Vec<u8>, String)> {
     if is_standard_stream(path) {
-        return Ok((files::read_all(io::stdin().lock()).context("cannot read standard input")?, "<stdin>".to_owned()));
+        return Ok((
+            files::read_all(io::stdin().lock()).context("cannot read standard input")?,
+            "<stdin>".to_owned(),
+        ));
     }
     Ok((files::read(path)?, path.display().to_string()))
 }
@@ -31,7 +34,11 @@ pub fn stream(fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut buffered = BufWriter::with_capacity(1 << 16, &mut out);
         fill(&mut buffered).and_then(|()| Ok(buffered.flush()?))
     };
-    if out.is_closed { Ok(()) } else { written.context("cannot write to standard output").map_err(undecided) }
+    if out.is_closed {
+        Ok(())
+    } else {
+        written.context("cannot write to standard output").map_err(undecided)
+    }
 }
 
 /// To a file, atomically, or to standard output for `-`.
@@ -75,7 +82,11 @@ pub fn note(message: &str) {
 
 fn labelled(label: &str, colour: AnsiColor, message: &str) {
     let style = colour.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", text::excerpt(message, 40, 4000));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        text::excerpt(message, 40, 4000)
+    );
 }
 
 /// Drawn on standard error if that is a terminal, and cleared when dropped.
@@ -102,7 +113,8 @@ struct Watched<W> {
 
 impl<W: Write> Watched<W> {
     fn watch<T>(&mut self, act: impl FnOnce(&mut W) -> io::Result<T>) -> io::Result<T> {
-        act(&mut self.inner).inspect_err(|error| self.is_closed |= error.kind() == io::ErrorKind::BrokenPipe)
+        act(&mut self.inner)
+            .inspect_err(|error| self.is_closed |= error.kind() == io::ErrorKind::BrokenPipe)
     }
 }
 

@@ -33,6 +33,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let problem = builtin::from_seed(arguments.puzzle, seed, &Cache::default())?;
     let destination = arguments.out.join(&problem.name);
     export::write(arguments.puzzle, &problem, arguments.format, &destination)?;
-    console::show(|screen| screen.say(&format!("Wrote {}, with the tests of seed {seed}.", destination.display())))?;
+    console::show(|screen| {
+        screen.say(&format!("Wrote {}, with the tests of seed {seed}.", destination.display()))
+    })?;
     Ok(Exit::Done)
 }

@@ -31,7 +31,11 @@ pub struct LimitFlags {
 impl LimitFlags {
     pub fn apply(&self, problem: &mut Problem) {
         let Limits { cpu, memory, output, .. } = problem.limits;
-        problem.limits = Limits::new(self.time_limit.unwrap_or(cpu), self.memory_limit.unwrap_or(memory), self.output_limit.unwrap_or(output));
+        problem.limits = Limits::new(
+            self.time_limit.unwrap_or(cpu),
+            self.memory_limit.unwrap_or(memory),
+            self.output_limit.unwrap_or(output),
+        );
         problem.compile_limits.cpu = self.compile_time_limit.unwrap_or(problem.compile_limits.cpu);
     }
 }
@@ -71,7 +75,11 @@ impl Seed {
     pub fn parse(text: &str) -> Result<Self> {
         match text {
             "random" => Ok(Self::Random),
-            _ => text.parse().map(Self::Fixed).ok().context("expected a whole number below 2^64, or `random`"),
+            _ => text
+                .parse()
+                .map(Self::Fixed)
+                .ok()
+                .context("expected a whole number below 2^64, or `random`"),
         }
     }
 
@@ -93,7 +101,12 @@ pub struct PuzzleName;
 impl TypedValueParser for PuzzleName {
     type Value = &'static dyn Puzzle;
 
-    fn parse_ref(&self, command: &Command, argument: Option<&Arg>, value: &OsStr) -> Result<Self::Value, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &Command,
+        argument: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
         builtin::named.parse_ref(command, argument, value)
     }
 
@@ -108,7 +121,8 @@ pub fn seconds(text: &str) -> Result<Duration> {
 
 pub fn mebibytes(text: &str) -> Result<u64> {
     let size = text.parse::<u64>().ok().filter(|size| (1..=Limits::MAX_MIB).contains(size));
-    Ok(size.with_context(|| format!("expected a whole number from 1 to {}", Limits::MAX_MIB))? * MIB)
+    Ok(size.with_context(|| format!("expected a whole number from 1 to {}", Limits::MAX_MIB))?
+        * MIB)
 }
 
 fn positive(text: &str, most: f64) -> Result<f64> {

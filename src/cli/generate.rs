@@ -29,7 +29,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    ensure!(!(arguments.check && arguments.seed == Some(Seed::Random)), "no folder can match a fresh seed: --check reads the seed from the manifest");
+    ensure!(
+        !(arguments.check && arguments.seed == Some(Seed::Random)),
+        "no folder can match a fresh seed: --check reads the seed from the manifest"
+    );
     let seed = arguments.seed.map(Seed::draw).transpose()?;
     let mut exit = Exit::Done;
     for &puzzle in if arguments.puzzles.is_empty() { PUZZLES } else { &arguments.puzzles } {
@@ -43,10 +46,22 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 fn write(puzzle: &'static dyn Puzzle, seed: Option<u64>, folder: &Path) -> Result<Exit> {
     let seed = seed.unwrap_or(DEFAULT_SEED);
     let set = TestSet::generate(puzzle, seed).map_err(undecided)?;
-    for kept in set.write(folder).with_context(|| format!("cannot write the tests in {}", folder.display()))? {
-        console::warning(&format!("an edited test file is kept as {}", folder.join(kept).display()));
+    for kept in set
+        .write(folder)
+        .with_context(|| format!("cannot write the tests in {}", folder.display()))?
+    {
+        console::warning(&format!(
+            "an edited test file is kept as {}",
+            folder.join(kept).display()
+        ));
     }
-    console::show(|screen| screen.field(0, puzzle.name(), &format!("wrote {} tests of seed {seed} in {}", set.count(), folder.display())))?;
+    console::show(|screen| {
+        screen.field(
+            0,
+            puzzle.name(),
+            &format!("wrote {} tests of seed {seed} in {}", set.count(), folder.display()),
+        )
+    })?;
     Ok(Exit::Done)
 }
 

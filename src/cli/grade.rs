@@ -58,12 +58,19 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let is_random = arguments.tests.seed == Some(Seed::Random);
-    ensure!(!(is_random && arguments.shard.is_some()), "shards must share their tests: give --seed a number, not `random`");
+    ensure!(
+        !(is_random && arguments.shard.is_some()),
+        "shards must share their tests: give --seed a number, not `random`"
+    );
     let outputs = Outputs::plan(&arguments.reports, &arguments.paths)?;
     let session = Session::start(&arguments.machine)?;
-    let mut selection = Selection::new(&arguments.problems, &arguments.tests, &arguments.limits, &session)?;
+    let mut selection =
+        Selection::new(&arguments.problems, &arguments.tests, &arguments.limits, &session)?;
     if let Some(scheme) = arguments.scoring {
-        selection.problems.iter_mut().for_each(|it| it.problem.scoring = Scoring::of(scheme, &it.problem.tests));
+        selection
+            .problems
+            .iter_mut()
+            .for_each(|it| it.problem.scoring = Scoring::of(scheme, &it.problem.tests));
     }
     let weights = weights(&arguments.weights, &selection)?;
     selection.private.extend(outputs.destinations());
@@ -71,7 +78,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let is_class = roster.contestants.len() > 1;
     let shard = arguments.shard.map(|(index, count)| roster.keep_shard(index, count));
 
-    let judge = (!arguments.dry_run).then(|| session.judge(&[&selection.private[..], &arguments.paths].concat(), selection.most_memory())).transpose()?;
+    let judge = (!arguments.dry_run)
+        .then(|| {
+            session.judge(
+                &[&selection.private[..], &arguments.paths].concat(),
+                selection.most_memory(),
+            )
+        })
+        .transpose()?;
     if let Some(judge) = &judge {
         selection.derive_time_limits(&arguments.limits, judge, &session)?;
     }
@@ -80,7 +94,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         outputs.write_json(&report)?;
         return outputs.show(|screen| screen.mapping(&report)).map(|()| Exit::Done);
     };
-    if is_class && report.problems.iter().any(|problem| problem.seed == Some(builtin::DEFAULT_SEED)) {
+    if is_class && report.problems.iter().any(|problem| problem.seed == Some(builtin::DEFAULT_SEED))
+    {
         console::note("the default seed's tests are public; --seed random draws fresh ones");
     }
     judge_all(arguments, &judge, &selection, &roster, &mut report);
@@ -88,8 +103,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
 
-fn find_submissions(arguments: &Arguments, selection: &Selection, session: &Session) -> Result<Roster> {
-    let excluded: Vec<PathBuf> = selection.private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+fn find_submissions(
+    arguments: &Arguments,
+    selection: &Selection,
+    session: &Session,
+) -> Result<Roster> {
+    let excluded: Vec<PathBuf> =
+        selection.private.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let find = |graded: &[&str]| {
         let finder = Finder::new(graded, &builtin::names(), &session.languages, &session.workspace);
         finder.with(arguments.layout, &excluded).find(&arguments.paths)
@@ -98,15 +118,27 @@ fn find_submissions(arguments: &Arguments, selection: &Selection, session: &Sess
     // A problem without tests is left out, but not if that would drop somebody's work.
     if !selection.without_tests.is_empty()
         && let Ok(roster) = find(&[&names[..], &selection.without_tests].concat())
-        && let Some((_, problem, chosen)) = roster.submissions().find(|(_, problem, _)| *problem >= names.len())
+        && let Some((_, problem, chosen)) =
+            roster.submissions().find(|(_, problem, _)| *problem >= names.len())
     {
         let name = selection.without_tests[problem - names.len()];
-        bail!("{} is for {name}, and --tests holds no tests for that: add them, or leave {name} out with --problem", chosen.path);
+        bail!(
+            "{} is for {name}, and --tests holds no tests for that: add them, or leave {name} out with --problem",
+            chosen.path
+        );
     }
     let roster = find(&names)?;
     if roster.submissions().next().is_none() {
-        let reasons: String = roster.all_ignored().take(10).map(|it| format!("\n  {}: {}", it.path, it.reason)).collect();
-        let advice = if names.len() > 1 { "; name the files after their problems, or give --problem" } else { "" };
+        let reasons: String = roster
+            .all_ignored()
+            .take(10)
+            .map(|it| format!("\n  {}: {}", it.path, it.reason))
+            .collect();
+        let advice = if names.len() > 1 {
+            "; name the files after their problems, or give --problem"
+        } else {
+            ""
+        };
         bail!("found no submission for {}{advice}{reasons}", names.join(" or "));
     }
     Ok(roster)
@@ -125,15 +157,24 @@ fn outline(selection: &Selection, weights: &[f64], roster: &Roster) -> Report {
         ..Submission::default()
     };
     let missing = roster.contestants.iter().flat_map(|work| {
-        let absent = names.iter().enumerate().filter(|(problem, _)| !work.submissions.contains_key(problem));
-        absent.map(|(_, name)| Missing { contestant: work.contestant.name.clone(), problem: (*name).to_owned() })
+        let absent =
+            names.iter().enumerate().filter(|(problem, _)| !work.submissions.contains_key(problem));
+        absent.map(|(_, name)| Missing {
+            contestant: work.contestant.name.clone(),
+            problem: (*name).to_owned(),
+        })
     });
     let mut ignored: Vec<_> = roster.all_ignored().cloned().collect();
     ignored.sort();
     Report {
         format: FORMAT,
         judge: env!("CARGO_PKG_VERSION").to_owned(),
-        problems: selection.problems.iter().zip(weights).map(|(it, &weight)| it.problem.info(weight)).collect(),
+        problems: selection
+            .problems
+            .iter()
+            .zip(weights)
+            .map(|(it, &weight)| it.problem.info(weight))
+            .collect(),
         contestants: roster.contestants.iter().map(|work| work.contestant.clone()).collect(),
         submissions: roster.submissions().map(header).collect(),
         missing: missing.collect(),
@@ -143,28 +184,53 @@ fn outline(selection: &Selection, weights: &[f64], roster: &Roster) -> Report {
     }
 }
 
-fn judge_all(arguments: &Arguments, judge: &Judge<'_>, selection: &Selection, roster: &Roster, report: &mut Report) {
+fn judge_all(
+    arguments: &Arguments,
+    judge: &Judge<'_>,
+    selection: &Selection,
+    roster: &Roster,
+    report: &mut Report,
+) {
     let tasks: Vec<Task<'_>> = selection.problems.iter().map(|it| Task::new(&it.problem)).collect();
     let skipping = if arguments.fail_fast { Skipping::AllAfterFailure } else { Skipping::Nothing };
     let headers = std::mem::take(&mut report.submissions);
     let entries: Vec<Entry<'_>> = (roster.submissions().zip(headers))
-        .map(|((_, problem, chosen), header)| Entry { task: &tasks[problem], header, load: Box::new(|| Draft::load(&chosen.source)), skipping })
+        .map(|((_, problem, chosen), header)| Entry {
+            task: &tasks[problem],
+            header,
+            load: Box::new(|| Draft::load(&chosen.source)),
+            skipping,
+        })
         .collect();
-    let bar = console::test_progress(entries.iter().map(|entry| entry.task.problem.tests.len()).sum());
+    let bar =
+        console::test_progress(entries.iter().map(|entry| entry.task.problem.tests.len()).sum());
     report.submissions = judge.grade(&entries, &|tests| bar.inc(tests as u64));
     drop(bar);
     if arguments.shrink {
-        let bar = console::progress(entries.len() as u64, "Shrinking [{bar:36}] {pos}/{len} submissions, {elapsed}");
-        for (entry, submission) in bar.wrap_iter(entries.iter().zip(&mut report.submissions)).take_while(|_| !interrupt::requested()) {
+        let bar = console::progress(
+            entries.len() as u64,
+            "Shrinking [{bar:36}] {pos}/{len} submissions, {elapsed}",
+        );
+        for (entry, submission) in bar
+            .wrap_iter(entries.iter().zip(&mut report.submissions))
+            .take_while(|_| !interrupt::requested())
+        {
             match stress::shrink_first_wrong_answer(judge, entry, submission) {
                 Ok(shrunk) => submission.shrunk = shrunk,
-                Err(error) => report.warnings.push(format!("cannot shrink the failure of {}: {error:#}", submission.source)),
+                Err(error) => report
+                    .warnings
+                    .push(format!("cannot shrink the failure of {}: {error:#}", submission.source)),
             }
         }
     }
     report.interrupted = interrupt::requested();
     for (_, _, Chosen { source, .. }) in roster.submissions().filter(|_| !interrupt::requested()) {
-        let version = source.language.toolchain().ok().map(|it| it.version.clone()).filter(|it| !it.is_empty());
+        let version = source
+            .language
+            .toolchain()
+            .ok()
+            .map(|it| it.version.clone())
+            .filter(|it| !it.is_empty());
         report.compilers.extend(version.map(|version| (source.language.id.clone(), version)));
     }
     report.isolation = Some(judge.host.isolation.mechanisms());
@@ -176,15 +242,23 @@ fn weights(stated: &[(String, f64)], selection: &Selection) -> Result<Vec<f64>> 
     if let Some((name, _)) = stated.iter().find(|(name, _)| !names.contains(&name.as_str())) {
         bail!("--weight names {name}, but the problems are {}", names.join(" and "));
     }
-    Ok(names.iter().map(|name| stated.iter().rfind(|(own, _)| own == name).map_or(1.0, |(_, weight)| *weight)).collect())
+    Ok(names
+        .iter()
+        .map(|name| stated.iter().rfind(|(own, _)| own == name).map_or(1.0, |(_, weight)| *weight))
+        .collect())
 }
 
 fn weight(text: &str) -> Result<(String, f64)> {
-    let pair = text.rsplit_once('=').and_then(|(name, weight)| Some((name.to_owned(), weight.parse().ok()?)));
-    pair.filter(|(_, weight)| (0.0..=1e6).contains(weight)).context("expected PROBLEM=W, with W from 0 to 1000000")
+    let pair = text
+        .rsplit_once('=')
+        .and_then(|(name, weight)| Some((name.to_owned(), weight.parse().ok()?)));
+    pair.filter(|(_, weight)| (0.0..=1e6).contains(weight))
+        .context("expected PROBLEM=W, with W from 0 to 1000000")
 }
 
 fn shard(text: &str) -> Result<(usize, usize)> {
-    let pair = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-    pair.filter(|&(index, count)| (1..=count).contains(&index)).context("expected K/N, with K from 1 to N")
+    let pair =
+        text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    pair.filter(|&(index, count)| (1..=count).contains(&index))
+        .context("expected K/N, with K from 1 to N")
 }

@@ -27,10 +27,17 @@ pub fn page<Cli: CommandFactory>() -> Result<Exit> {
         man.render_synopsis_section(&mut sections)?;
         man.render_options_section(&mut sections)?;
         let heading = format!(".SH {}", command.get_name().to_uppercase());
-        page.extend(String::from_utf8_lossy(&sections).replace(".SH ", ".SS ").replacen(".SS DESCRIPTION", &heading, 1).bytes());
+        page.extend(
+            String::from_utf8_lossy(&sections)
+                .replace(".SH ", ".SS ")
+                .replacen(".SS DESCRIPTION", &heading, 1)
+                .bytes(),
+        );
     }
     let codes = super::EXIT_CODES.lines().skip(1).filter_map(|line| line.trim().split_once(' '));
     page.extend(b".SH EXIT STATUS\n");
-    page.extend(codes.flat_map(|(code, meaning)| format!(".TP\n{code}\n{}\n", meaning.trim().replace('-', "\\-")).into_bytes()));
+    page.extend(codes.flat_map(|(code, meaning)| {
+        format!(".TP\n{code}\n{}\n", meaning.trim().replace('-', "\\-")).into_bytes()
+    }));
     console::print(page).map(|()| Exit::Done)
 }

@@ -98,9 +98,15 @@ pub fn run() -> ExitCode {
         }
         console::error(&error);
         let is_disk_full = |cause: &(dyn std::error::Error + 'static)| {
-            cause.downcast_ref::<std::io::Error>().is_some_and(|it| matches!(it.raw_os_error(), Some(libc::ENOSPC | libc::EDQUOT)))
+            cause
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|it| matches!(it.raw_os_error(), Some(libc::ENOSPC | libc::EDQUOT)))
         };
-        if error.is::<Undecided>() || error.chain().any(is_disk_full) { Exit::Undecided } else { Exit::BadInput }
+        if error.is::<Undecided>() || error.chain().any(is_disk_full) {
+            Exit::Undecided
+        } else {
+            Exit::BadInput
+        }
     });
     ExitCode::from(exit as u8)
 }

@@ -60,20 +60,39 @@ impl<'a> Outputs<'a> {
     pub fn plan(flags: &'a ReportFlags, inputs: &[PathBuf]) -> Result<Self> {
         let gradebook = |path: &PathBuf| -> Result<(Gradebook, PathBuf)> {
             let book = Gradebook::parse(files::read(path)?, flags.gradebook_column.as_deref());
-            let beside = path.with_file_name(format!("{}-graded.csv", files::name(&path.with_extension(""))));
-            Ok((book.with_context(|| format!("cannot fill in {}", path.display()))?, flags.gradebook_out.clone().unwrap_or(beside)))
+            let beside = path
+                .with_file_name(format!("{}-graded.csv", files::name(&path.with_extension(""))));
+            Ok((
+                book.with_context(|| format!("cannot fill in {}", path.display()))?,
+                flags.gradebook_out.clone().unwrap_or(beside),
+            ))
         };
-        let outputs = Self { flags, gradebook: flags.gradebook.as_ref().map(gradebook).transpose()? };
-        ensure!(!flags.html.as_deref().is_some_and(console::is_standard_stream), "--html needs a folder");
+        let outputs =
+            Self { flags, gradebook: flags.gradebook.as_ref().map(gradebook).transpose()? };
+        ensure!(
+            !flags.html.as_deref().is_some_and(console::is_standard_stream),
+            "--html needs a folder"
+        );
         let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let destinations = outputs.destinations();
         for (place, path) in destinations.iter().enumerate() {
             let is_same = |other: &PathBuf| real(other) == real(path);
-            let name = if console::is_standard_stream(path) { "standard output".to_owned() } else { path.display().to_string() };
-            ensure!(!destinations[..place].iter().any(is_same) || path == Path::new("/dev/null"), "only one report can go to {name}");
-            ensure!(!inputs.iter().chain(&flags.gradebook).any(is_same), "{name} is an input, and no report may replace it");
+            let name = if console::is_standard_stream(path) {
+                "standard output".to_owned()
+            } else {
+                path.display().to_string()
+            };
+            ensure!(
+                !destinations[..place].iter().any(is_same) || path == Path::new("/dev/null"),
+                "only one report can go to {name}"
+            );
+            ensure!(
+                !inputs.iter().chain(&flags.gradebook).any(is_same),
+                "{name} is an input, and no report may replace it"
+            );
             if !console::is_standard_stream(path) {
-                files::check_writable(path, Some(path) == flags.html.as_ref()).with_context(|| format!("cannot write {name}"))?;
+                files::check_writable(path, Some(path) == flags.html.as_ref())
+                    .with_context(|| format!("cannot write {name}"))?;
             }
         }
         Ok(outputs)
@@ -81,7 +100,12 @@ impl<'a> Outputs<'a> {
 
     pub fn destinations(&self) -> Vec<PathBuf> {
         let ReportFlags { json, csv, junit, html, .. } = self.flags;
-        [json, csv, junit, html].into_iter().flatten().chain(self.gradebook.as_ref().map(|(_, path)| path)).cloned().collect()
+        [json, csv, junit, html]
+            .into_iter()
+            .flatten()
+            .chain(self.gradebook.as_ref().map(|(_, path)| path))
+            .cloned()
+            .collect()
     }
 
     /// Standard output, unless a report goes there.
@@ -106,7 +130,9 @@ impl<'a> Outputs<'a> {
     pub fn deliver(&self, mut report: Report) -> Exit {
         let flags = self.flags;
         let mut results = vec![self.write_json(&report)];
-        results.extend(flags.csv.as_deref().map(|path| console::write(path, |out| csv::write(&report, out))));
+        results.extend(
+            flags.csv.as_deref().map(|path| console::write(path, |out| csv::write(&report, out))),
+        );
         let detail = match (flags.verbose, flags.brief || self.takes_standard_output()) {
             (true, _) => Detail::EveryTest,
             (_, true) => Detail::Brief,
@@ -117,8 +143,15 @@ impl<'a> Outputs<'a> {
         if flags.hide_tests {
             report.hide_tests();
         }
-        results.extend(flags.junit.as_deref().map(|path| console::write(path, |out| junit::write(&report, out))));
-        results.extend(flags.html.as_deref().map(|folder| html::pages(&report, &mut |name, page| files::write(&folder.join(name), page))));
+        results.extend(
+            flags
+                .junit
+                .as_deref()
+                .map(|path| console::write(path, |out| junit::write(&report, out))),
+        );
+        results.extend(flags.html.as_deref().map(|folder| {
+            html::pages(&report, &mut |name, page| files::write(&folder.join(name), page))
+        }));
         let errors: Vec<anyhow::Error> = results.into_iter().filter_map(Result::err).collect();
         errors.iter().for_each(console::error);
         if !errors.is_empty() || report.submissions.iter().any(|it| it.score.is_none()) {
@@ -135,8 +168,12 @@ impl<'a> Outputs<'a> {
         let filled = gradebook.fill(report)?;
         console::write(path, |out| Ok(out.write_all(&filled.bytes)?))?;
         self.show(|screen| {
-            let (count, column, most) = (text::count(filled.count, "grade"), &gradebook.column, gradebook.maximum);
-            screen.say(&format!("\nFilled {count} out of {most} into the column {column} of {}.", path.display()));
+            let (count, column, most) =
+                (text::count(filled.count, "grade"), &gradebook.column, gradebook.maximum);
+            screen.say(&format!(
+                "\nFilled {count} out of {most} into the column {column} of {}.",
+                path.display()
+            ));
             screen.attention("Not filled in", filled.left_out);
         })
     }

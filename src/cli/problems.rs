@@ -22,9 +22,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         None => console::show(|screen| {
             for &puzzle in PUZZLES {
                 let limits = builtin::bare(puzzle).limits;
-                let groups: Vec<String> = puzzle.groups().iter().map(|group| format!("{} {}", group.tests, group.name)).collect();
+                let groups: Vec<String> = puzzle
+                    .groups()
+                    .iter()
+                    .map(|group| format!("{} {}", group.tests, group.name))
+                    .collect();
                 let (seconds, memory) = (limits.cpu.as_secs(), limits.memory / MIB);
-                screen.field(0, puzzle.name(), &format!("{seconds} s, {memory} MiB; tests: {}", groups.join(", ")));
+                screen.field(
+                    0,
+                    puzzle.name(),
+                    &format!("{seconds} s, {memory} MiB; tests: {}", groups.join(", ")),
+                );
             }
             screen.gap();
             screen.say("`verdikt problems NAME` prints a statement.");

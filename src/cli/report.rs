@@ -23,6 +23,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let outputs = Outputs::plan(&arguments.reports, &arguments.files)?;
-    let parts = arguments.files.iter().map(|path| Ok((path.display().to_string(), merge::load(path)?)));
+    let parts =
+        arguments.files.iter().map(|path| Ok((path.display().to_string(), merge::load(path)?)));
     Ok(outputs.deliver(merge::merge(parts.collect::<Result<_>>()?, arguments.partial)?))
 }

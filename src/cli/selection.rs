@@ -51,44 +51,84 @@ pub fn puzzle_or_package(argument: &Path) -> Result<Option<&'static dyn Puzzle>>
 
 impl Selection {
     /// With no `arguments`, the built-in problems.
-    pub fn new(arguments: &[PathBuf], flags: &TestFlags, limits: &LimitFlags, session: &Session) -> Result<Self> {
+    pub fn new(
+        arguments: &[PathBuf],
+        flags: &TestFlags,
+        limits: &LimitFlags,
+        session: &Session,
+    ) -> Result<Self> {
         let usual: Vec<PathBuf> = builtin::names().into_iter().map(PathBuf::from).collect();
         let arguments = if arguments.is_empty() { &usual } else { arguments };
         let seed = flags.seed.map(Seed::draw).transpose()?;
         let mut selection = Self { private: vec![USUAL_TESTS.into()], ..Self::default() };
         if let Some(folder) = &flags.tests {
-            std::fs::read_dir(folder).with_context(|| format!("cannot read the tests in {}", folder.display()))?;
+            std::fs::read_dir(folder)
+                .with_context(|| format!("cannot read the tests in {}", folder.display()))?;
             selection.private.push(folder.clone());
         }
-        for (place, argument) in arguments.iter().enumerate().filter(|(place, it)| !arguments[..*place].contains(it)) {
+        for (place, argument) in
+            arguments.iter().enumerate().filter(|(place, it)| !arguments[..*place].contains(it))
+        {
             match puzzle_or_package(argument)? {
-                Some(puzzle) => selection.add_puzzle(puzzle, flags.tests.as_deref(), seed, arguments.len() == 1, session)?,
+                Some(puzzle) => selection.add_puzzle(
+                    puzzle,
+                    flags.tests.as_deref(),
+                    seed,
+                    arguments.len() == 1,
+                    session,
+                )?,
                 None => selection.add_package(&arguments[place], session)?,
             }
         }
-        let has_puzzle = selection.problems.iter().any(|it| it.package.is_none()) || !selection.without_tests.is_empty();
-        ensure!(has_puzzle || (flags.tests.is_none() && seed.is_none()), "--tests and --seed are for the built-in problems; a package has its own tests");
+        let has_puzzle = selection.problems.iter().any(|it| it.package.is_none())
+            || !selection.without_tests.is_empty();
+        ensure!(
+            has_puzzle || (flags.tests.is_none() && seed.is_none()),
+            "--tests and --seed are for the built-in problems; a package has its own tests"
+        );
         if let Some(folder) = flags.tests.as_ref().filter(|_| selection.problems.is_empty()) {
-            anyhow::bail!("there are no tests in {}: expected .in and .ans files in {}", folder.display(), folder.join(selection.without_tests.join(" or ")).display());
+            anyhow::bail!(
+                "there are no tests in {}: expected .in and .ans files in {}",
+                folder.display(),
+                folder.join(selection.without_tests.join(" or ")).display()
+            );
         }
         let mut names = selection.names();
         names.sort_unstable();
-        ensure!(names.windows(2).all(|pair| pair[0] != pair[1]), "two of the problems have the same name");
+        ensure!(
+            names.windows(2).all(|pair| pair[0] != pair[1]),
+            "two of the problems have the same name"
+        );
         selection.problems.iter_mut().for_each(|selected| limits.apply(&mut selected.problem));
         Ok(selection)
     }
 
-    fn add_puzzle(&mut self, puzzle: &'static dyn Puzzle, tests: Option<&Path>, seed: Option<u64>, is_alone: bool, session: &Session) -> Result<()> {
+    fn add_puzzle(
+        &mut self,
+        puzzle: &'static dyn Puzzle,
+        tests: Option<&Path>,
+        seed: Option<u64>,
+        is_alone: bool,
+        session: &Session,
+    ) -> Result<()> {
         let own = tests.unwrap_or(Path::new(USUAL_TESTS)).join(puzzle.name());
         // With one problem, the folder of its tests may be named itself.
         let folder = tests.filter(|_| is_alone && !own.exists()).unwrap_or(&own);
         self.private.push(folder.to_owned());
-        let on_disk = if seed.is_none() { builtin::from_folder(puzzle, folder, &mut self.warnings)? } else { None };
+        let on_disk = if seed.is_none() {
+            builtin::from_folder(puzzle, folder, &mut self.warnings)?
+        } else {
+            None
+        };
         match (on_disk, tests) {
             (Some(problem), _) => self.problems.push(Selected { problem, package: None }),
             (None, Some(_)) => self.without_tests.push(puzzle.name()),
             (None, None) => {
-                let problem = builtin::from_seed(puzzle, seed.unwrap_or(builtin::DEFAULT_SEED), &session.cache)?;
+                let problem = builtin::from_seed(
+                    puzzle,
+                    seed.unwrap_or(builtin::DEFAULT_SEED),
+                    &session.cache,
+                )?;
                 self.problems.push(Selected { problem, package: None });
             }
         }
@@ -96,7 +136,8 @@ impl Selection {
     }
 
     fn add_package(&mut self, path: &Path, session: &Session) -> Result<()> {
-        let icpc::Package { problem, time_rule, jury, warnings } = icpc::load(path, &session.languages, &session.workspace)?;
+        let icpc::Package { problem, time_rule, jury, warnings } =
+            icpc::load(path, &session.languages, &session.workspace)?;
         self.warnings.extend(warnings);
         self.private.push(path.to_owned());
         self.problems.push(Selected { problem, package: Some((jury, time_rule)) });
@@ -112,12 +153,25 @@ impl Selection {
     }
 
     /// Gives each package that states no time limit the one that its submissions imply.
-    pub fn derive_time_limits(&mut self, limits: &LimitFlags, judge: &Judge<'_>, session: &Session) -> Result<()> {
+    pub fn derive_time_limits(
+        &mut self,
+        limits: &LimitFlags,
+        judge: &Judge<'_>,
+        session: &Session,
+    ) -> Result<()> {
         for Selected { problem, package } in &mut self.problems {
-            let Some((jury, rule)) = package.as_ref().filter(|(_, rule)| rule.stated.is_none() && limits.time_limit.is_none()) else { continue };
+            let Some((jury, rule)) = package
+                .as_ref()
+                .filter(|(_, rule)| rule.stated.is_none() && limits.time_limit.is_none())
+            else {
+                continue;
+            };
             let examples = jury.examples(&session.languages, &mut Vec::new())?;
-            let _spinner = super::console::progress(0, "{spinner} Timing the jury's submissions, {elapsed}");
-            let derived = judge.derive_time_limit(problem, &examples, *rule).with_context(|| problem.name.clone());
+            let _spinner =
+                super::console::progress(0, "{spinner} Timing the jury's submissions, {elapsed}");
+            let derived = judge
+                .derive_time_limit(problem, &examples, *rule)
+                .with_context(|| problem.name.clone());
             match derived.map_err(super::undecided)? {
                 Some(cpu) => problem.limits = problem.limits.with_cpu(cpu),
                 None => self.warnings.push(format!(

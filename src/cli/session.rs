@@ -59,9 +59,16 @@ pub struct Session {
 
 impl Session {
     pub fn start(flags: &MachineFlags) -> Result<Self> {
-        let configured = user_folder("XDG_CONFIG_HOME", ".config").map(|it| it.join("languages.toml")).filter(|it| it.exists());
-        let languages = Languages::load(flags.languages.as_ref().or(configured.as_ref()).map(PathBuf::as_path), &flags.chosen_languages)?;
-        let opened = cache_folder().filter(|_| !flags.no_cache).map(|root| Cache::open(&root, flags.cache_limit.unwrap_or(CACHE_BOUND)));
+        let configured = user_folder("XDG_CONFIG_HOME", ".config")
+            .map(|it| it.join("languages.toml"))
+            .filter(|it| it.exists());
+        let languages = Languages::load(
+            flags.languages.as_ref().or(configured.as_ref()).map(PathBuf::as_path),
+            &flags.chosen_languages,
+        )?;
+        let opened = cache_folder()
+            .filter(|_| !flags.no_cache)
+            .map(|root| Cache::open(&root, flags.cache_limit.unwrap_or(CACHE_BOUND)));
         let cache = opened.transpose().unwrap_or_else(|error| {
             console::warning(&format!("{error:#}; going on without it"));
             None
@@ -74,7 +81,13 @@ impl Session {
         };
         interrupt::catch().map_err(undecided)?;
         let workspace = Workspace::create().map_err(undecided)?;
-        Ok(Self { languages, cache: cache.unwrap_or_default(), workspace, layers, jobs: flags.jobs.map(usize::from) })
+        Ok(Self {
+            languages,
+            cache: cache.unwrap_or_default(),
+            workspace,
+            layers,
+            jobs: flags.jobs.map(usize::from),
+        })
     }
 
     /// `private` is what this command handles: tests, submissions, reports.
@@ -83,7 +96,12 @@ impl Session {
         Ok(self.judge_with(probe.isolation, private, memory_limit))
     }
 
-    pub fn judge_with(&self, isolation: Isolation, private: &[PathBuf], memory_limit: u64) -> Judge<'_> {
+    pub fn judge_with(
+        &self,
+        isolation: Isolation,
+        private: &[PathBuf],
+        memory_limit: u64,
+    ) -> Judge<'_> {
         let host = Host { isolation, workspace: &self.workspace, hidden: self.hidden(private) };
         Judge::new(host, &self.cache, self.jobs.unwrap_or_else(|| usual_jobs(memory_limit)))
     }
@@ -93,10 +111,20 @@ impl Session {
         let path = env::var_os("PATH").unwrap_or_default();
         let folders = env::split_paths(&path).chain(["/usr/bin".into(), "/usr/local/bin".into()]);
         let judges = folders.map(|folder| folder.join("verdikt")).chain(env::current_exe().ok());
-        let usual = [env::home_dir(), env::current_dir().ok(), cache_folder(), Some(self.workspace.path().to_owned())];
+        let usual = [
+            env::home_dir(),
+            env::current_dir().ok(),
+            cache_folder(),
+            Some(self.workspace.path().to_owned()),
+        ];
         let links = private.iter().flat_map(|path| WalkDir::new(path).max_depth(4)).flatten();
-        let tests_behind_links = links.filter(|entry| entry.file_type().is_symlink() && is_test(entry.path())).map(|entry| entry.into_path());
-        let all = judges.chain(usual.into_iter().flatten()).chain(private.iter().cloned()).chain(tests_behind_links);
+        let tests_behind_links = links
+            .filter(|entry| entry.file_type().is_symlink() && is_test(entry.path()))
+            .map(|entry| entry.into_path());
+        let all = judges
+            .chain(usual.into_iter().flatten())
+            .chain(private.iter().cloned())
+            .chain(tests_behind_links);
         all.filter_map(|path| path.canonicalize().ok()).collect()
     }
 }
@@ -108,7 +136,9 @@ impl Drop for Session {
 }
 
 fn is_test(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "in" || extension == "ans" || extension == "out") && !path.canonicalize().is_ok_and(|real| real.is_dir())
+    path.extension()
+        .is_some_and(|extension| extension == "in" || extension == "ans" || extension == "out")
+        && !path.canonicalize().is_ok_and(|real| real.is_dir())
 }
 
 pub fn cache_folder() -> Option<PathBuf> {
@@ -125,6 +155,8 @@ fn user_folder(variable: &str, under_home: &str) -> Option<PathBuf> {
 fn usual_jobs(memory_limit: u64) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let facts = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
-    let available = facts.lines().find_map(|line| line.strip_prefix("MemAvailable:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
+    let available = facts.lines().find_map(|line| {
+        line.strip_prefix("MemAvailable:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
+    });
     available.map_or(cores, |kib| cores.min((kib * 1024 / memory_limit.max(1)) as usize)).max(1)
 }

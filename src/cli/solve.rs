@@ -41,7 +41,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (bytes, file) = console::read(arguments.file.as_deref().unwrap_or(Path::new("-")))?;
     let input = text::decode(&bytes);
     let answer = puzzle.solve(&input, &budget).map_err(|error| located(error, &file))?;
-    let explanation = arguments.explain.then(|| puzzle.explain(&input, &budget)).transpose().map_err(|error| located(error, &file))?;
+    let explanation = arguments
+        .explain
+        .then(|| puzzle.explain(&input, &budget))
+        .transpose()
+        .map_err(|error| located(error, &file))?;
     console::print(answer)?;
     if let Some(explanation) = explanation {
         console::print("\n")?;
@@ -71,7 +75,10 @@ fn write_position(out: &mut dyn Write, rows: &[u32]) -> io::Result<()> {
 }
 
 fn dimensions(text: &str) -> Result<(usize, usize)> {
-    let side = |text: &str| text.trim().parse::<usize>().ok().filter(|side| (1..=1_000_000_000).contains(side));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(rows, columns)| side(rows).zip(side(columns)));
+    let side = |text: &str| {
+        text.trim().parse::<usize>().ok().filter(|side| (1..=1_000_000_000).contains(side))
+    };
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(rows, columns)| side(rows).zip(side(columns)));
     sides.context("expected rows and columns from 1 to 10^9, as in 10x12")
 }

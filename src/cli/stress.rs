@@ -9,13 +9,13 @@ use clap::Args;
 use super::flags::{self, LimitFlags, PuzzleName, Seed};
 use super::session::{MachineFlags, Session};
 use super::{Exit, console, undecided};
+use crate::files;
 use crate::judge::Task;
 use crate::problem::builtin::{self, DEFAULT_SEED, PUZZLES};
 use crate::program::{Build, Draft};
 use crate::puzzle::Puzzle;
 use crate::roster::Finder;
 use crate::stress::Stress;
-use crate::files;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,8 +43,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let seed = arguments.seed.map_or(Ok(DEFAULT_SEED), Seed::draw)?;
     let to_standard_output = arguments.out.as_deref().is_some_and(console::is_standard_stream);
     if let Some(out) = arguments.out.as_ref().filter(|_| !to_standard_output) {
-        ensure!(!out.exists() || out.canonicalize().ok() != arguments.source.canonicalize().ok(), "--out would replace the source");
-        files::check_writable(out, false).map_err(|error| error.context(format!("cannot write {}", out.display())))?;
+        ensure!(
+            !out.exists() || out.canonicalize().ok() != arguments.source.canonicalize().ok(),
+            "--out would replace the source"
+        );
+        files::check_writable(out, false)
+            .map_err(|error| error.context(format!("cannot write {}", out.display())))?;
     }
     let session = Session::start(&arguments.machine)?;
     let (puzzle, mut draft) = find_program(arguments, &session)?;
@@ -52,8 +56,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.limits.apply(&mut problem);
     problem.complete(&mut draft);
     let judge = session.judge(std::slice::from_ref(&arguments.source), problem.limits.memory)?;
-    let Build { program, output } = judge.build(&draft, problem.compile_limits).map_err(undecided)?;
-    let program = program.map_err(|reason| anyhow!("{}: {reason}\n{output}", arguments.source.display()))?;
+    let Build { program, output } =
+        judge.build(&draft, problem.compile_limits).map_err(undecided)?;
+    let program =
+        program.map_err(|reason| anyhow!("{}: {reason}\n{output}", arguments.source.display()))?;
 
     let bar = console::progress(0, "{spinner} Searching: {pos} inputs tried, {elapsed}");
     let (task, progress) = (Task::new(&problem), || bar.inc(1));
@@ -62,9 +68,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     bar.finish_and_clear();
     let Some(finding) = finding else {
         let unit = puzzle.search_space().unit();
-        return console::show_beside(to_standard_output, |screen| screen.coverage(&stress.coverage, unit, seed)).map(|()| Exit::Done);
+        return console::show_beside(to_standard_output, |screen| {
+            screen.coverage(&stress.coverage, unit, seed)
+        })
+        .map(|()| Exit::Done);
     };
-    console::show_beside(to_standard_output, |screen| screen.finding_of_stress(&finding.shrunk, &repeating_command(seed)))?;
+    console::show_beside(to_standard_output, |screen| {
+        screen.finding_of_stress(&finding.shrunk, &repeating_command(seed))
+    })?;
     if let Some(out) = &arguments.out {
         console::write(out, |out| Ok(out.write_all(finding.input.as_bytes())?))?;
     }
@@ -72,14 +83,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn find_program(arguments: &Arguments, session: &Session) -> Result<(&'static dyn Puzzle, Draft)> {
-    let puzzles: Vec<&'static dyn Puzzle> = arguments.puzzle.map_or(PUZZLES.to_vec(), |puzzle| vec![puzzle]);
+    let puzzles: Vec<&'static dyn Puzzle> =
+        arguments.puzzle.map_or(PUZZLES.to_vec(), |puzzle| vec![puzzle]);
     let names: Vec<&str> = puzzles.iter().map(|puzzle| puzzle.name()).collect();
     let finder = Finder::new(&names, &builtin::names(), &session.languages, &session.workspace);
     let roster = finder.find(std::slice::from_ref(&arguments.source))?;
     match roster.submissions().collect::<Vec<_>>()[..] {
         [(_, problem, chosen)] => Ok((puzzles[problem], Draft::load(&chosen.source)?)),
         [] => bail!("{} holds no program for {}", arguments.source.display(), names.join(" or ")),
-        _ => bail!("{} holds several programs: name one, or give --problem", arguments.source.display()),
+        _ => bail!(
+            "{} holds several programs: name one, or give --problem",
+            arguments.source.display()
+        ),
     }
 }
 
@@ -99,6 +114,7 @@ fn repeating_command(seed: u64) -> String {
 }
 
 fn quoted(word: &str) -> String {
-    let is_safe = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+:,".contains(c));
+    let is_safe =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+:,".contains(c));
     if is_safe { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }

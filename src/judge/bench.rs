@@ -67,9 +67,11 @@ impl<'a> Checking<'a> {
     pub fn new(judge: &'a Judge<'a>, task: &'a Task<'a>) -> Result<Self> {
         let problem = task.problem;
         let validators = match problem.checker {
-            Checker::Validators { limits, .. } => {
-                task.validators(judge)?.iter().map(|program| Validator::new(&judge.host, program, limits)).collect::<Result<_>>()?
-            }
+            Checker::Validators { limits, .. } => task
+                .validators(judge)?
+                .iter()
+                .map(|program| Validator::new(&judge.host, program, limits))
+                .collect::<Result<_>>()?,
             _ => Vec::new(),
         };
         Ok(Self { problem, validators })
@@ -79,10 +81,16 @@ impl<'a> Checking<'a> {
         let judgement = match self.problem.checker {
             Checker::Puzzle(puzzle) => {
                 let (input, answer) = (test.input.read()?, test.answer.read()?);
-                let judgement = puzzle.check(&String::from_utf8_lossy(&input), &String::from_utf8_lossy(&answer), output);
+                let judgement = puzzle.check(
+                    &String::from_utf8_lossy(&input),
+                    &String::from_utf8_lossy(&answer),
+                    output,
+                );
                 judgement.context("the test's answer file is wrong")?
             }
-            Checker::Tokens => TokenRules::parse(&test.checker_arguments)?.check(&test.answer.read()?, output),
+            Checker::Tokens => {
+                TokenRules::parse(&test.checker_arguments)?.check(&test.answer.read()?, output)
+            }
             Checker::Validators { .. } => {
                 let mut ruling = Ruling::default();
                 for validator in &mut self.validators {
@@ -105,7 +113,12 @@ impl<'a> Checking<'a> {
 impl<'a> Bench<'a> {
     pub fn new(judge: &'a Judge<'a>, task: &'a Task<'a>, program: &'a Program) -> Result<Self> {
         let checking = Checking::new(judge, task)?;
-        Ok(Self { judge, problem: task.problem, runner: program.start(&judge.host, None)?, checking })
+        Ok(Self {
+            judge,
+            problem: task.problem,
+            runner: program.start(&judge.host, None)?,
+            checking,
+        })
     }
 
     /// Other work can slow a program a little, so a close call runs again while all else waits,
@@ -129,25 +142,33 @@ impl<'a> Bench<'a> {
 
     fn run(&mut self, test: &Test) -> Result<Record> {
         let limits = self.problem.limits;
-        let (run, ruling) = match self.checking.validators.first_mut().filter(|_| self.problem.is_interactive()) {
-            Some(validator) => {
-                let (run, ruling) = interactive::run(&mut self.runner, validator, test, limits)?;
-                (run, Some(ruling))
-            }
-            None => (self.runner.run(&test.arguments, &test.input.read()?, limits)?, None),
-        };
+        let (run, ruling) =
+            match self.checking.validators.first_mut().filter(|_| self.problem.is_interactive()) {
+                Some(validator) => {
+                    let (run, ruling) =
+                        interactive::run(&mut self.runner, validator, test, limits)?;
+                    (run, Some(ruling))
+                }
+                None => (self.runner.run(&test.arguments, &test.input.read()?, limits)?, None),
+            };
         let Run { outcome, stdout, stderr } = run;
         let failure = match &ruling {
             Some(ruling) if ruling.came_first => None,
             _ => self.failure_of(&outcome, &stderr)?,
         };
         let output = stdout.head(if failure.is_some() { 1 << 16 } else { limits.output })?;
-        let printed = Some(output.trim_ascii()).filter(|it| failure.is_none() && !it.is_empty()).map(fingerprint::of);
+        let printed = Some(output.trim_ascii())
+            .filter(|it| failure.is_none() && !it.is_empty())
+            .map(fingerprint::of);
         let (verdict, message, points) = match failure {
             Some((verdict, message)) => (verdict, message, None),
             None => {
                 let ruling = ruling.map_or_else(|| self.checking.check(test, &output), Ok)?;
-                (if ruling.accepted { Verdict::Ac } else { Verdict::Wa }, ruling.message, ruling.points)
+                (
+                    if ruling.accepted { Verdict::Ac } else { Verdict::Wa },
+                    ruling.message,
+                    ruling.points,
+                )
             }
         };
         let result = TestResult {
@@ -159,8 +180,12 @@ impl<'a> Bench<'a> {
             score: points.map(Points),
             ..TestResult::default()
         };
-        let evidence = verdict.is_failure().then(|| self.evidence(test, verdict, &output, &stderr)).transpose()?;
-        let is_doubtful = outcome.ending == Ending::Signalled(libc::SIGKILL) && outcome.passed != Some(Limit::Memory);
+        let evidence = verdict
+            .is_failure()
+            .then(|| self.evidence(test, verdict, &output, &stderr))
+            .transpose()?;
+        let is_doubtful = outcome.ending == Ending::Signalled(libc::SIGKILL)
+            && outcome.passed != Some(Limit::Memory);
         Ok(Record { result, printed, evidence, is_doubtful })
     }
 
@@ -171,12 +196,16 @@ impl<'a> Bench<'a> {
         let language = &self.runner.program.language;
         if let Ending::NotStarted(error) = outcome.ending {
             let cause = verdict::describe(outcome.ending);
-            ensure!(error != libc::EACCES, "{cause}; if the temporary folder is mounted noexec, set TMPDIR");
+            ensure!(
+                error != libc::EACCES,
+                "{cause}; if the temporary folder is mounted noexec, set TMPDIR"
+            );
             ensure!(language.is_executable(), "{} {cause}", language.recipe.name);
         }
         let said = [b"\n".to_vec(), stderr.head(4096)?, stderr.tail(4096)?].concat();
         let said = String::from_utf8_lossy(&said);
-        let said_out_of_memory = language.recipe.out_of_memory.iter().any(|marker| said.contains(marker));
+        let said_out_of_memory =
+            language.recipe.out_of_memory.iter().any(|marker| said.contains(marker));
         let failure = verdict::of_outcome(outcome, &self.problem.limits, said_out_of_memory);
         if matches!(failure, Some((Verdict::Rte, _))) {
             program::check_health(&self.judge.host, language)?;
@@ -184,11 +213,22 @@ impl<'a> Bench<'a> {
         Ok(failure)
     }
 
-    fn evidence(&self, test: &Test, verdict: Verdict, output: &[u8], stderr: &Stream) -> Result<Evidence> {
-        let mut evidence = Evidence { got: excerpt(output), stderr: text::excerpt(stderr.head(1 << 16)?, 12, 1200), ..Evidence::default() };
+    fn evidence(
+        &self,
+        test: &Test,
+        verdict: Verdict,
+        output: &[u8],
+        stderr: &Stream,
+    ) -> Result<Evidence> {
+        let mut evidence = Evidence {
+            got: excerpt(output),
+            stderr: text::excerpt(stderr.head(1 << 16)?, 12, 1200),
+            ..Evidence::default()
+        };
         if verdict == Verdict::Wa {
             if let Some(puzzle) = self.problem.puzzle() {
-                evidence.explanation = puzzle.explain_rejection(&String::from_utf8_lossy(&test.input.read()?), output);
+                evidence.explanation =
+                    puzzle.explain_rejection(&String::from_utf8_lossy(&test.input.read()?), output);
             }
             if self.problem.has_one_right_answer() {
                 evidence.diff = diff::bounded(&test.answer.read()?, output);

@@ -29,7 +29,11 @@ impl Judge<'_> {
         if let Some(Compilation { failure, output }) = self.past_compilation(draft, limits)? {
             let program = match failure {
                 Some(reason) => Some(Err(reason)),
-                None => self.cache.get(&self.key("build", draft, limits)?).and_then(|it| self.unpack(draft, &it).ok()).map(Ok),
+                None => self
+                    .cache
+                    .get(&self.key("build", draft, limits)?)
+                    .and_then(|it| self.unpack(draft, &it).ok())
+                    .map(Ok),
             };
             if let Some(program) = program {
                 return Ok(Build { program, output });
@@ -41,10 +45,15 @@ impl Judge<'_> {
         };
         if self.cache.is_on() {
             let is_compiled = !draft.language.recipe.compile.is_empty();
-            if let Some(packed) = build.program.as_ref().ok().filter(|_| is_compiled).and_then(|it| pack(it).ok()) {
+            if let Some(packed) =
+                build.program.as_ref().ok().filter(|_| is_compiled).and_then(|it| pack(it).ok())
+            {
                 self.cache.put(&self.key("build", draft, limits)?, &packed);
             }
-            let compilation = Compilation { failure: build.program.as_ref().err().cloned(), output: build.output.clone() };
+            let compilation = Compilation {
+                failure: build.program.as_ref().err().cloned(),
+                output: build.output.clone(),
+            };
             self.cache.store(&self.key("compilation", draft, limits)?, &compilation);
         }
         Ok(build)
@@ -56,7 +65,11 @@ impl Judge<'_> {
         program.map_err(|reason| anyhow!("{reason}\n{output}"))
     }
 
-    pub(super) fn past_compilation(&self, draft: &Draft, limits: CompileLimits) -> Result<Option<Compilation>> {
+    pub(super) fn past_compilation(
+        &self,
+        draft: &Draft,
+        limits: CompileLimits,
+    ) -> Result<Option<Compilation>> {
         if !self.cache.is_on() {
             return Ok(None);
         }
@@ -64,7 +77,10 @@ impl Judge<'_> {
     }
 
     fn key(&self, kind: &str, draft: &Draft, limits: CompileLimits) -> Result<Key> {
-        Ok(Key::new(kind, &[&draft.fingerprint()?, &format!("{limits:?} {:?}", self.host.isolation)]))
+        Ok(Key::new(
+            kind,
+            &[&draft.fingerprint()?, &format!("{limits:?} {:?}", self.host.isolation)],
+        ))
     }
 
     fn unpack(&self, draft: &Draft, packed: &[u8]) -> Result<Program> {
@@ -84,7 +100,10 @@ fn pack(program: &Program) -> Result<Vec<u8>> {
     ensure!(folder_size(program.folder.path(), MAX_CACHED) <= MAX_CACHED, "too large to cache");
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files::read_tree(program.folder.path())? {
-        archive.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+        archive.start_file(
+            name,
+            SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+        )?;
         archive.write_all(&content)?;
     }
     Ok(archive.finish()?.into_inner())

@@ -18,12 +18,20 @@ use crate::problem::Test;
 use crate::program::{Run, Runner};
 use crate::sandbox::{Ending, Limit, Limits, Outcome, Sandbox, Stream};
 
-pub fn run(runner: &mut Runner<'_>, validator: &mut Validator<'_>, test: &Test, limits: Limits) -> Result<(Run, Ruling)> {
+pub fn run(
+    runner: &mut Runner<'_>,
+    validator: &mut Validator<'_>,
+    test: &Test,
+    limits: Limits,
+) -> Result<(Run, Ruling)> {
     let (questions, ask) = pipe()?;
     let (replies, reply) = pipe()?;
     let (stderr, validator_stderr) = (Stream::output()?, Stream::output()?);
     let command = validator.runner.command(&validator.prepare(test)?, validator.limits)?;
-    validator.runner.sandbox.begin(&command, &[questions.as_fd(), reply.as_fd(), validator_stderr.as_fd(), ask.as_fd()])?;
+    validator.runner.sandbox.begin(
+        &command,
+        &[questions.as_fd(), reply.as_fd(), validator_stderr.as_fd(), ask.as_fd()],
+    )?;
     let command = runner.command(&test.arguments, limits)?;
     runner.sandbox.begin(&command, &[replies.as_fd(), ask.as_fd(), stderr.as_fd()])?;
     drop((ask, reply));
@@ -49,8 +57,12 @@ pub fn run(runner: &mut Runner<'_>, validator: &mut Validator<'_>, test: &Test, 
     }
     let mut ruling = validator.ruling(test, &validator_outcome, &validator_stderr)?;
     ruling.came_first = !ruling.accepted && !validator_outcome.saw_end_of_input;
-    let was_kept_waiting = outcome.passed == Some(Limit::Wall) && validator_outcome.cpu > limits.wall / 2;
-    ensure!(!was_kept_waiting, "the output validator used up the submission's wall-clock time: raise --time-limit");
+    let was_kept_waiting =
+        outcome.passed == Some(Limit::Wall) && validator_outcome.cpu > limits.wall / 2;
+    ensure!(
+        !was_kept_waiting,
+        "the output validator used up the submission's wall-clock time: raise --time-limit"
+    );
     Ok((Run { outcome, stdout: Stream::output()?, stderr }, ruling))
 }
 
@@ -93,7 +105,8 @@ fn wait(sides: [&Side<'_>; 2]) -> Result<[bool; 2]> {
         None => Some(side.sandbox.as_fd()),
         Some(_) => side.input.as_ref().map(AsFd::as_fd),
     });
-    let mut polled: Vec<PollFd<'_>> = sources.iter().flatten().map(|source| PollFd::new(source, PollFlags::IN)).collect();
+    let mut polled: Vec<PollFd<'_>> =
+        sources.iter().flatten().map(|source| PollFd::new(source, PollFlags::IN)).collect();
     interrupt::wait_for(&mut polled)?;
     let mut ready = polled.iter().map(|source| !source.revents().is_empty());
     Ok(sources.map(|source| source.is_some() && ready.next() == Some(true)))

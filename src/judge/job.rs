@@ -30,8 +30,14 @@ struct Board {
 impl<'a> Job<'a> {
     /// Compiles the entry, unless the cache knows all its results. Without a job, it is settled.
     pub fn prepare(judge: &Judge<'_>, entry: &'a Entry<'a>) -> Result<Self, Box<Submission>> {
-        let mut header = Submission { max_score: Points::new(entry.task.problem.scoring.maximum), ..entry.header.clone() };
-        let (verdict, message) = match interrupt::check().map_err(Into::into).and_then(|()| Self::build(judge, entry, &mut header)) {
+        let mut header = Submission {
+            max_score: Points::new(entry.task.problem.scoring.maximum),
+            ..entry.header.clone()
+        };
+        let (verdict, message) = match interrupt::check()
+            .map_err(Into::into)
+            .and_then(|()| Self::build(judge, entry, &mut header))
+        {
             Ok(Ok(job)) => return Ok(job),
             Ok(Err(reason)) => (Verdict::Ce, reason),
             Err(_) if interrupt::requested() => (Verdict::Skip, summary::INTERRUPTED.to_owned()),
@@ -41,7 +47,11 @@ impl<'a> Job<'a> {
         Err(Box::new(Submission { verdict, message, score, ..header }))
     }
 
-    fn build(judge: &Judge<'_>, entry: &'a Entry<'a>, header: &mut Submission) -> Result<Result<Self, String>> {
+    fn build(
+        judge: &Judge<'_>,
+        entry: &'a Entry<'a>,
+        header: &mut Submission,
+    ) -> Result<Result<Self, String>> {
         let (task, limits) = (entry.task, entry.task.problem.compile_limits);
         let mut draft = (entry.load)()?;
         header.language.clone_from(&draft.language.id);
@@ -49,10 +59,14 @@ impl<'a> Job<'a> {
         task.problem.complete(&mut draft);
         let log = Key::new("results", &[&judge.fingerprint(task, &draft)?]);
         let past: HashMap<String, Record> = judge.cache.records(&log).into_iter().rev().collect();
-        let mut board = Board { records: task.test_fingerprints.iter().map(|test| past.get(test).cloned()).collect(), next: 0 };
+        let mut board = Board {
+            records: task.test_fingerprints.iter().map(|test| past.get(test).cloned()).collect(),
+            next: 0,
+        };
         board.pass_known(entry);
         let is_settled = board.next == board.records.len();
-        let (program, output) = match judge.past_compilation(&draft, limits)?.filter(|_| is_settled) {
+        let (program, output) = match judge.past_compilation(&draft, limits)?.filter(|_| is_settled)
+        {
             Some(Compilation { failure: None, output }) => (Ok(None), output),
             _ => {
                 let Build { program, output } = judge.build(&draft, limits)?;
@@ -60,7 +74,13 @@ impl<'a> Job<'a> {
             }
         };
         header.compiler_output = output;
-        Ok(program.map(|program| Self { entry, header: header.clone(), program, log, board: Mutex::new(board) }))
+        Ok(program.map(|program| Self {
+            entry,
+            header: header.clone(),
+            program,
+            log,
+            board: Mutex::new(board),
+        }))
     }
 
     /// The tests that the cache has settled.
@@ -103,7 +123,8 @@ impl<'a> Job<'a> {
     fn take(&self, progress: Progress<'_>) -> Option<usize> {
         let mut board = self.board();
         progress(board.pass_known(self.entry));
-        let index = Some(board.next).filter(|&next| next < board.records.len() && !interrupt::requested())?;
+        let index = Some(board.next)
+            .filter(|&next| next < board.records.len() && !interrupt::requested())?;
         board.next += 1;
         Some(index)
     }
@@ -131,7 +152,11 @@ impl Entry<'_> {
         match (self.skipping, record.result.verdict) {
             (Skipping::AllAfterFailure, verdict) if verdict.is_failure() => tests.len(),
             (Skipping::GroupAfterTimeout, Verdict::Tle) => {
-                index + tests[index..].iter().take_while(|test| test.group == tests[index].group).count()
+                index
+                    + tests[index..]
+                        .iter()
+                        .take_while(|test| test.group == tests[index].group)
+                        .count()
             }
             _ => index + 1,
         }

@@ -76,7 +76,10 @@ impl<'a> Judge<'a> {
     /// Everything besides the test that decides a verdict of `draft`.
     pub fn fingerprint(&self, task: &Task<'_>, draft: &Draft) -> Result<String> {
         let Problem { limits, compile_limits, checker, .. } = task.problem;
-        let mut parts = vec![draft.fingerprint()?, format!("{limits:?} {compile_limits:?} {:?}", self.host.isolation)];
+        let mut parts = vec![
+            draft.fingerprint()?,
+            format!("{limits:?} {compile_limits:?} {:?}", self.host.isolation),
+        ];
         match checker {
             Checker::Puzzle(puzzle) => parts.push(puzzle.name().to_owned()),
             Checker::Tokens => {}
@@ -105,9 +108,13 @@ impl<'a> Task<'a> {
     fn validators(&self, judge: &Judge<'_>) -> Result<&[Program]> {
         let Checker::Validators { drafts, .. } = &self.problem.checker else { return Ok(&[]) };
         let build = || {
-            let programs = drafts.iter().map(|draft| judge.build_for_jury(draft, self.problem.compile_limits));
+            let programs =
+                drafts.iter().map(|draft| judge.build_for_jury(draft, self.problem.compile_limits));
             programs.collect::<Result<Vec<Program>>>().map_err(|error| format!("{error:#}"))
         };
-        self.validators.get_or_init(build).as_deref().map_err(|cause| anyhow!("the output validator is broken: {cause}"))
+        self.validators
+            .get_or_init(build)
+            .as_deref()
+            .map_err(|cause| anyhow!("the output validator is broken: {cause}"))
     }
 }

@@ -51,7 +51,12 @@ impl Judge<'_> {
 }
 
 impl<'a> Floor<'a> {
-    fn next_job(&self, judge: &Judge<'_>, entries: &'a [Entry<'a>], progress: Progress<'_>) -> Option<(usize, Arc<Job<'a>>)> {
+    fn next_job(
+        &self,
+        judge: &Judge<'_>,
+        entries: &'a [Entry<'a>],
+        progress: Progress<'_>,
+    ) -> Option<(usize, Arc<Job<'a>>)> {
         let mut state = self.state();
         while let Some(entry) = entries.get(state.started) {
             let place = state.started;

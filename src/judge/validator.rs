@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::verdict;
 use crate::problem::{Award, Test};
 use crate::program::{Program, Run, Runner};
-use crate::sandbox::{Folder, Host, Limits, Outcome, Stream, empty_folder, Ending};
+use crate::sandbox::{Ending, Folder, Host, Limits, Outcome, Stream, empty_folder};
 use crate::{files, text};
 
 /// The exit codes of the package format. Any other is a failure, 0 included.
@@ -51,7 +51,8 @@ impl<'a> Validator<'a> {
         fs::create_dir(&feedback)?;
         fs::set_permissions(&feedback, fs::Permissions::from_mode(0o777))?;
         let work = self.runner.sandbox.places().work;
-        let paths = ["test.in", "test.ans", "feedback/"].map(|name| format!("{}/{name}", work.display()));
+        let paths =
+            ["test.in", "test.ans", "feedback/"].map(|name| format!("{}/{name}", work.display()));
         Ok(paths.into_iter().chain(test.checker_arguments.iter().cloned()).collect())
     }
 
@@ -61,17 +62,29 @@ impl<'a> Validator<'a> {
             (None, Ending::Exited(code @ (ACCEPT | REJECT))) => code == ACCEPT,
             _ => {
                 let failure = verdict::of_outcome(outcome, &self.limits, false);
-                let cause = failure.map_or_else(|| verdict::describe(outcome.ending), |(_, cause)| cause);
-                bail!("the output validator failed ({cause}); it must exit with 42 or 43. {}", said()?);
+                let cause =
+                    failure.map_or_else(|| verdict::describe(outcome.ending), |(_, cause)| cause);
+                bail!(
+                    "the output validator failed ({cause}); it must exit with 42 or 43. {}",
+                    said()?
+                );
             }
         };
-        let message = ["judgemessage.txt", "teammessage.txt"].into_iter().find_map(|name| self.feedback(name));
+        let message = ["judgemessage.txt", "teammessage.txt"]
+            .into_iter()
+            .find_map(|name| self.feedback(name));
         let message = match message {
             Some(message) => text::one_line(message.trim_ascii(), 300),
             None if accepted => String::new(),
-            None => Some(said()?).filter(|it| !it.is_empty()).unwrap_or_else(|| "the output validator rejects it".to_owned()),
+            None => Some(said()?)
+                .filter(|it| !it.is_empty())
+                .unwrap_or_else(|| "the output validator rejects it".to_owned()),
         };
-        let points = if accepted { self.points(test.award).context("the output validator gave a bad score")? } else { None };
+        let points = if accepted {
+            self.points(test.award).context("the output validator gave a bad score")?
+        } else {
+            None
+        };
         Ok(Ruling { accepted, message, points, came_first: false })
     }
 
@@ -81,7 +94,11 @@ impl<'a> Validator<'a> {
         }
         let number = |name: &str| {
             let parse = |content: Vec<u8>| {
-                let number = String::from_utf8_lossy(&content).trim().parse::<f64>().ok().filter(|it| it.abs() < 1e15);
+                let number = String::from_utf8_lossy(&content)
+                    .trim()
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|it| it.abs() < 1e15);
                 number.with_context(|| format!("{name} holds no number"))
             };
             self.feedback(name).map(parse).transpose()
@@ -106,6 +123,9 @@ impl<'a> Validator<'a> {
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
         let path = self.work.path().join("feedback").join(name);
         let is_plain = path.is_file() && path.canonicalize().is_ok_and(|real| real == path);
-        is_plain.then(|| files::read(&path).ok()).flatten().filter(|content| !content.trim_ascii().is_empty())
+        is_plain
+            .then(|| files::read(&path).ok())
+            .flatten()
+            .filter(|content| !content.trim_ascii().is_empty())
     }
 }

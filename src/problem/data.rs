@@ -45,7 +45,11 @@ impl Data {
             Content::Memory(content) => Ok(Cow::Borrowed(content)),
             Content::Disk(path) => {
                 let content = read_clean(path)?;
-                ensure!(fingerprint::of(&content) == self.fingerprint, "{} changed during judging", path.display());
+                ensure!(
+                    fingerprint::of(&content) == self.fingerprint,
+                    "{} changed during judging",
+                    path.display()
+                );
                 Ok(Cow::Owned(content))
             }
         }

@@ -13,12 +13,23 @@ use crate::sandbox::MIB;
 use crate::{files, fingerprint};
 
 /// `destination` must not hold anything yet. It appears whole or not at all.
-pub fn write(puzzle: &dyn Puzzle, problem: &Problem, version: Version, destination: &Path) -> Result<()> {
-    let is_free = !destination.exists() || fs::read_dir(destination).is_ok_and(|mut it| it.next().is_none());
-    ensure!(is_free, "{} exists already: remove it, or choose another folder with --out", destination.display());
+pub fn write(
+    puzzle: &dyn Puzzle,
+    problem: &Problem,
+    version: Version,
+    destination: &Path,
+) -> Result<()> {
+    let is_free =
+        !destination.exists() || fs::read_dir(destination).is_ok_and(|mut it| it.next().is_none());
+    ensure!(
+        is_free,
+        "{} exists already: remove it, or choose another folder with --out",
+        destination.display()
+    );
     let staging = files::staging_folder(destination)?;
     files::write_tree(staging.path(), &package(puzzle, problem, version)?)?;
-    fs::rename(staging.path(), destination).with_context(|| format!("cannot write {}", destination.display()))
+    fs::rename(staging.path(), destination)
+        .with_context(|| format!("cannot write {}", destination.display()))
 }
 
 fn package(puzzle: &dyn Puzzle, problem: &Problem, version: Version) -> Result<Files> {
@@ -33,7 +44,9 @@ fn package(puzzle: &dyn Puzzle, problem: &Problem, version: Version) -> Result<F
     for (name, content) in &validator {
         match version {
             Version::Legacy => add(format!("output_validators/{name}"), content),
-            Version::Current => add(format!("output_validator/{}", files::name(Path::new(name))), content),
+            Version::Current => {
+                add(format!("output_validator/{}", files::name(Path::new(name))), content)
+            }
         };
     }
     let statement = builtin::statement(puzzle);
@@ -42,7 +55,10 @@ fn package(puzzle: &dyn Puzzle, problem: &Problem, version: Version) -> Result<F
     let flags = if validator.is_empty() { "output_validator_args: [case_sensitive]\n" } else { "" };
     match version {
         Version::Legacy => {
-            add("problem_statement/problem.en.tex".into(), latex::from_markdown(&statement).as_bytes());
+            add(
+                "problem_statement/problem.en.tex".into(),
+                latex::from_markdown(&statement).as_bytes(),
+            );
             // The legacy version has no key for the time limit; DOMjudge reads this file.
             add(".timelimit".into(), format!("{}\n", problem.limits.cpu.as_secs()).as_bytes());
         }
@@ -71,16 +87,27 @@ fn package(puzzle: &dyn Puzzle, problem: &Problem, version: Version) -> Result<F
 fn settings(problem: &Problem, title: &str, version: Version, has_validator: bool) -> String {
     let hash = fingerprint::of(format!("{} {:?}", problem.name, problem.seed));
     // Version 8 of RFC 9562 is for identifiers made from a hash of one's own choosing.
-    let uuid = format!("{}-{}-8{}-8{}-{}", &hash[..8], &hash[8..12], &hash[12..15], &hash[15..18], &hash[18..30]);
+    let uuid = format!(
+        "{}-{}-8{}-8{}-{}",
+        &hash[..8],
+        &hash[8..12],
+        &hash[12..15],
+        &hash[15..18],
+        &hash[18..30]
+    );
     let (memory, output) = (problem.limits.memory / MIB, problem.limits.output / MIB);
-    let shared = format!("name: {title}\nuuid: {uuid}\nsource: verdikt\nlimits:\n  memory: {memory}\n  output: {output}\n");
+    let shared = format!(
+        "name: {title}\nuuid: {uuid}\nsource: verdikt\nlimits:\n  memory: {memory}\n  output: {output}\n"
+    );
     let origin = format!("# The secret tests are those of {}.\n", problem.origin);
     match version {
         Version::Legacy if has_validator => format!("{origin}{shared}validation: custom\n"),
         Version::Legacy => format!("{origin}{shared}validator_flags: case_sensitive\n"),
         Version::Current => {
             let seconds = problem.limits.cpu.as_secs();
-            format!("{origin}problem_format_version: 2025-09\ntype: scoring\n{shared}  time_limit: {seconds}\n")
+            format!(
+                "{origin}problem_format_version: 2025-09\ntype: scoring\n{shared}  time_limit: {seconds}\n"
+            )
         }
     }
 }

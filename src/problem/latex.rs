@@ -7,14 +7,19 @@ pub fn from_markdown(markdown: &str) -> String {
     let mut is_verbatim = false;
     let mut is_first_cell = true;
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
-        is_verbatim = matches!(event, Event::Start(Tag::CodeBlock(_))) || (is_verbatim && matches!(event, Event::Text(_)));
+        is_verbatim = matches!(event, Event::Start(Tag::CodeBlock(_)))
+            || (is_verbatim && matches!(event, Event::Text(_)));
         latex += &match event {
             Event::Text(text) if is_verbatim => text.into_string(),
             Event::Text(text) => escaped(&text),
             Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code)),
             Event::SoftBreak | Event::HardBreak => "\n".to_owned(),
-            Event::Start(Tag::Table(columns)) => format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len())),
-            Event::Start(Tag::TableCell) => if std::mem::take(&mut is_first_cell) { "" } else { " & " }.to_owned(),
+            Event::Start(Tag::Table(columns)) => {
+                format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len()))
+            }
+            Event::Start(Tag::TableCell) => {
+                if std::mem::take(&mut is_first_cell) { "" } else { " & " }.to_owned()
+            }
             Event::Start(tag) => opening(&tag).to_owned(),
             Event::End(tag) => {
                 is_first_cell |= matches!(tag, TagEnd::TableHead | TagEnd::TableRow);
@@ -71,7 +76,9 @@ fn escaped(text: &str) -> String {
 mod tests {
     #[test]
     fn escapes_text_but_not_samples() {
-        let latex = super::from_markdown("# A\n\n10^9 `a_b`\n\n    50%\n\n| x | y |\n| - | - |\n| 1 | & |\n");
+        let latex = super::from_markdown(
+            "# A\n\n10^9 `a_b`\n\n    50%\n\n| x | y |\n| - | - |\n| 1 | & |\n",
+        );
         assert_eq!(
             latex,
             "\\problemname{A}\n\n10\\^{}9 \\texttt{a\\_b}\n\n\\begin{verbatim}\n50%\n\\end{verbatim}\n\n\

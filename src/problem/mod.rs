@@ -59,18 +59,32 @@ pub enum Checker {
     /// The package format's default output validator.
     Tokens,
     /// Programs that must all accept. An interactive one is alone.
-    Validators { drafts: Vec<Draft>, interactive: bool, limits: Limits },
+    Validators {
+        drafts: Vec<Draft>,
+        interactive: bool,
+        limits: Limits,
+    },
 }
 
 impl Test {
     pub fn new(name: String, group: &str, input: Data, answer: Data) -> Self {
         let (group, arguments, checker_arguments) = (group.to_owned(), Vec::new(), Vec::new());
-        Self { name, group, input, answer, is_sample: false, arguments, checker_arguments, award: Award::Ignored }
+        Self {
+            name,
+            group,
+            input,
+            answer,
+            is_sample: false,
+            arguments,
+            checker_arguments,
+            award: Award::Ignored,
+        }
     }
 
     /// Of all that decides a verdict on it. The name is no part of that.
     pub fn fingerprint(&self) -> String {
-        let settings = format!("{:?} {:?} {:?}", self.arguments, self.checker_arguments, self.award);
+        let settings =
+            format!("{:?} {:?} {:?}", self.arguments, self.checker_arguments, self.award);
         fingerprint::of_parts([self.input.fingerprint(), self.answer.fingerprint(), &settings])
     }
 }
@@ -100,7 +114,8 @@ impl Problem {
 
     /// Only then does a diff with the jury's answer mean anything.
     pub fn has_one_right_answer(&self) -> bool {
-        self.puzzle().map_or(matches!(self.checker, Checker::Tokens), |puzzle| puzzle.has_one_right_answer())
+        self.puzzle()
+            .map_or(matches!(self.checker, Checker::Tokens), |puzzle| puzzle.has_one_right_answer())
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -109,8 +124,9 @@ impl Problem {
 
     /// Lays this problem's files for the draft's language over it.
     pub fn complete(&self, draft: &mut Draft) {
-        let codes = draft.language.recipe.package_codes.iter().map(String::as_str);
-        let mut codes = codes.chain([draft.language.id.as_str(), "default"]);
+        let language = draft.language.clone();
+        let codes = language.recipe.package_codes.iter().map(String::as_str);
+        let mut codes = codes.chain([language.id.as_str(), "default"]);
         if let Some(included) = codes.find_map(|code| self.includes.get(code)) {
             draft.include(included);
         }

@@ -26,7 +26,11 @@ pub enum Scheme {
 #[derive(Clone)]
 pub enum Node {
     /// A validator's own points take the place of `accepted`.
-    Test { index: usize, accepted: f64, rejected: f64 },
+    Test {
+        index: usize,
+        accepted: f64,
+        rejected: f64,
+    },
     Group(Group),
 }
 
@@ -86,7 +90,9 @@ impl Scoring {
             Node::all_or_nothing(start - run.len()..start, run.len() as f64)
         });
         let (name, children) = match scheme {
-            Scheme::Test => ("a point a test", (0..tests.len()).map(|index| Node::test(index, 1.0)).collect()),
+            Scheme::Test => {
+                ("a point a test", (0..tests.len()).map(|index| Node::test(index, 1.0)).collect())
+            }
             Scheme::Group => ("all or nothing by group", runs.collect()),
         };
         let root = Node::Group(Group { children, keeps_points: true, ..Group::default() });
@@ -151,7 +157,8 @@ impl Group {
         if self.requires.iter().cloned().flatten().any(|index| passed(index).is_none()) {
             return Grade { accepted: false, points: 0.0 };
         }
-        let mut grades: Vec<Grade> = self.children.iter().map(|child| child.grade(passed)).collect();
+        let mut grades: Vec<Grade> =
+            self.children.iter().map(|child| child.grade(passed)).collect();
         let first_rejection = grades.iter().position(|grade| !grade.accepted);
         if let Some(last) = first_rejection.filter(|_| self.stops_at_rejection) {
             grades.truncate(last + 1);

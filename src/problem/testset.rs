@@ -38,7 +38,11 @@ impl Manifest {
         let manifest: Self = serde_json::from_str(&files::read_text(&path)?)
             .with_context(|| format!("{} is not a manifest", path.display()))?;
         let format = manifest.format;
-        ensure!(format == FORMAT, "{} has format {format}, and this verdikt reads {FORMAT}", path.display());
+        ensure!(
+            format == FORMAT,
+            "{} has format {format}, and this verdikt reads {FORMAT}",
+            path.display()
+        );
         Ok(Some(manifest))
     }
 }
@@ -53,18 +57,26 @@ pub struct Pair {
 pub fn pairs(folder: &Path, needs_answers: bool, warnings: &mut Vec<String>) -> Result<Vec<Pair>> {
     let paths = files::list(folder)?;
     let with_extension = |wanted: &str| -> BTreeMap<String, &PathBuf> {
-        let has = |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted)) && !path.is_dir();
+        let has = |path: &&PathBuf| {
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted)) && !path.is_dir()
+        };
         paths.iter().filter(has).map(|path| (files::name(&path.with_extension("")), path)).collect()
     };
     let (mut answers, outputs) = (with_extension("ans"), with_extension("out"));
     let mut pairs = Vec::new();
     for (name, input) in with_extension("in") {
         match answers.remove(&name).or(outputs.get(&name).copied()) {
-            None if needs_answers => warnings.push(format!("{} has no .ans file, and is left out", input.display())),
+            None if needs_answers => {
+                warnings.push(format!("{} has no .ans file, and is left out", input.display()))
+            }
             answer => pairs.push(Pair { name, input: input.clone(), answer: answer.cloned() }),
         }
     }
-    warnings.extend(answers.values().map(|answer| format!("{} has no .in file, and is left out", answer.display())));
+    warnings.extend(
+        answers
+            .values()
+            .map(|answer| format!("{} has no .in file, and is left out", answer.display())),
+    );
     Ok(pairs)
 }
 
@@ -76,7 +88,11 @@ pub struct TestSet {
 
 impl TestSet {
     pub fn generate(puzzle: &'static dyn Puzzle, seed: u64) -> Result<Self> {
-        Ok(Self { puzzle, seed, tests: slots(puzzle).map(|(name, _)| name).zip(puzzle.generate(seed)?).collect() })
+        Ok(Self {
+            puzzle,
+            seed,
+            tests: slots(puzzle).map(|(name, _)| name).zip(puzzle.generate(seed)?).collect(),
+        })
     }
 
     pub fn count(&self) -> usize {
@@ -84,13 +100,19 @@ impl TestSet {
     }
 
     fn files(&self) -> impl Iterator<Item = (String, &String)> {
-        self.tests.iter().flat_map(|(name, test)| [(format!("{name}.in"), &test.input), (format!("{name}.ans"), &test.answer)])
+        self.tests.iter().flat_map(|(name, test)| {
+            [(format!("{name}.in"), &test.input), (format!("{name}.ans"), &test.answer)]
+        })
     }
 
     /// Swaps the new set in at a stroke. Returns the names under which edited files were kept.
     pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
         let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        ensure!(folder.is_dir() || !folder.exists(), "{} is a file, not a folder", folder.display());
+        ensure!(
+            folder.is_dir() || !folder.exists(),
+            "{} is a file, not a folder",
+            folder.display()
+        );
         let staging = files::staging_folder(&folder)?;
         let mut hashes = BTreeMap::new();
         for (name, content) in self.files() {
@@ -98,14 +120,23 @@ impl TestSet {
             hashes.insert(name, fingerprint::of(content));
         }
         let problem = self.puzzle.name().to_owned();
-        let manifest = Manifest { format: FORMAT, problem, seed: self.seed, generator: GENERATOR, files: hashes };
+        let manifest = Manifest {
+            format: FORMAT,
+            problem,
+            seed: self.seed,
+            generator: GENERATOR,
+            files: hashes,
+        };
         fs::write(staging.path().join(MANIFEST), serde_json::to_string_pretty(&manifest)? + "\n")?;
         if !folder.exists() {
             fs::rename(staging.path(), &folder)?;
             return Ok(Vec::new());
         }
         let kept = carry_over(&folder, staging.path(), &manifest)?;
-        fs::set_permissions(staging.path(), fs::Permissions::from_mode(folder.metadata()?.permissions().mode()))?;
+        fs::set_permissions(
+            staging.path(),
+            fs::Permissions::from_mode(folder.metadata()?.permissions().mode()),
+        )?;
         exchange(staging.path(), &folder)?;
         Ok(kept)
     }
@@ -115,12 +146,20 @@ impl TestSet {
         let mut differences = Vec::new();
         let mut on_disk = BTreeMap::new();
         for (name, test) in &self.tests {
-            for (name, expected, is_answer) in [(format!("{name}.in"), &test.input, false), (format!("{name}.ans"), &test.answer, true)] {
+            for (name, expected, is_answer) in [
+                (format!("{name}.in"), &test.input, false),
+                (format!("{name}.ans"), &test.answer, true),
+            ] {
                 let Ok(content) = fs::read(folder.join(&name)) else {
                     differences.push(format!("{name} is missing"));
                     continue;
                 };
-                let is_also_right = || matches!(self.puzzle.check(&test.input, &test.answer, &content), Ok(Judgement::Accepted));
+                let is_also_right = || {
+                    matches!(
+                        self.puzzle.check(&test.input, &test.answer, &content),
+                        Ok(Judgement::Accepted)
+                    )
+                };
                 if content == expected.as_bytes() || (is_answer && is_also_right()) {
                     on_disk.insert(name, [fingerprint::of(&content), fingerprint::of(expected)]);
                 } else {
@@ -128,13 +167,19 @@ impl TestSet {
                 }
             }
         }
-        let lists = |manifest: &Manifest, name: &String, right: &[String; 2]| manifest.files.get(name).is_some_and(|it| right.contains(it));
+        let lists = |manifest: &Manifest, name: &String, right: &[String; 2]| {
+            manifest.files.get(name).is_some_and(|it| right.contains(it))
+        };
         differences.extend(match Manifest::load(folder) {
             Err(error) => Some(format!("{error:#}")),
             Ok(None) => Some(format!("{MANIFEST} is missing")),
-            Ok(Some(manifest)) if manifest.seed != self.seed => Some(format!("{MANIFEST} names seed {}", manifest.seed)),
-            Ok(Some(manifest)) => (on_disk.iter().find(|(name, right)| !lists(&manifest, name, right)))
-                .map(|(name, _)| format!("{MANIFEST} has the wrong hash for {name}")),
+            Ok(Some(manifest)) if manifest.seed != self.seed => {
+                Some(format!("{MANIFEST} names seed {}", manifest.seed))
+            }
+            Ok(Some(manifest)) => {
+                (on_disk.iter().find(|(name, right)| !lists(&manifest, name, right)))
+                    .map(|(name, _)| format!("{MANIFEST} has the wrong hash for {name}"))
+            }
         });
         differences
     }
@@ -162,14 +207,20 @@ fn carry_over(old: &Path, new: &Path, written: &Manifest) -> Result<Vec<String>>
                 entry.path().display()
             );
             let mut names = (1u64..).map(|number| format!("{name}.edited-{number}"));
-            let free = names.find(|name| old.join(name).symlink_metadata().is_err()).unwrap_or_default();
+            let free =
+                names.find(|name| old.join(name).symlink_metadata().is_err()).unwrap_or_default();
             target = new.join(&free);
             kept.push(free);
         }
         let carried = match entry.file_type() {
-            kind if kind.is_dir() => fs::create_dir(&target).and_then(|()| fs::set_permissions(&target, entry.path().metadata()?.permissions())),
-            kind if kind.is_symlink() => fs::read_link(entry.path()).and_then(|link| symlink(link, &target)),
-            _ => fs::hard_link(entry.path(), &target).or_else(|_| fs::copy(entry.path(), &target).map(drop)),
+            kind if kind.is_dir() => fs::create_dir(&target).and_then(|()| {
+                fs::set_permissions(&target, entry.path().metadata()?.permissions())
+            }),
+            kind if kind.is_symlink() => {
+                fs::read_link(entry.path()).and_then(|link| symlink(link, &target))
+            }
+            _ => fs::hard_link(entry.path(), &target)
+                .or_else(|_| fs::copy(entry.path(), &target).map(drop)),
         };
         carried.with_context(|| format!("cannot keep {}", entry.path().display()))?;
     }

@@ -21,8 +21,13 @@ impl TokenRules {
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             let mut tolerance = || {
-                let value = flags.next().and_then(|value| number(value.as_bytes())).filter(|value| *value >= 0.0);
-                value.map(Some).with_context(|| format!("{flag} needs a number that is not negative"))
+                let value = flags
+                    .next()
+                    .and_then(|value| number(value.as_bytes()))
+                    .filter(|value| *value >= 0.0);
+                value
+                    .map(Some)
+                    .with_context(|| format!("{flag} needs a number that is not negative"))
             };
             match flag.as_str() {
                 "case_sensitive" => rules.case_sensitive = true,
@@ -48,11 +53,24 @@ impl TokenRules {
             match (expected.next(), got.next()) {
                 (Some(expected), Some(got)) if self.agree(expected, got) => {}
                 (Some(expected), Some(got)) => {
-                    break format!("token {place}: expected {}, got {}", shown(expected), shown(got));
+                    break format!(
+                        "token {place}: expected {}, got {}",
+                        shown(expected),
+                        shown(got)
+                    );
                 }
-                (Some(expected), None) => break format!("token {place}: expected {}, but the output ends", shown(expected)),
-                (None, Some(got)) => break format!("token {place}: expected the end, got {}", shown(got)),
-                (None, None) if self.space_change_sensitive && !spacing(answer).eq(spacing(output)) => {
+                (Some(expected), None) => {
+                    break format!(
+                        "token {place}: expected {}, but the output ends",
+                        shown(expected)
+                    );
+                }
+                (None, Some(got)) => {
+                    break format!("token {place}: expected the end, got {}", shown(got));
+                }
+                (None, None)
+                    if self.space_change_sensitive && !spacing(answer).eq(spacing(output)) =>
+                {
                     break "the tokens are right, but the white space differs".to_owned();
                 }
                 (None, None) => return Judgement::Accepted,
@@ -66,7 +84,10 @@ impl TokenRules {
         match has_tolerance.then(|| number(expected)).flatten() {
             Some(expected) => number(got).is_some_and(|got| {
                 let relative = self.relative_tolerance.map(|tolerance| tolerance * expected.abs());
-                self.absolute_tolerance.into_iter().chain(relative).any(|most| (got - expected).abs() <= most)
+                self.absolute_tolerance
+                    .into_iter()
+                    .chain(relative)
+                    .any(|most| (got - expected).abs() <= most)
             }),
             None if self.case_sensitive => expected == got,
             None => expected.eq_ignore_ascii_case(got),
@@ -81,7 +102,8 @@ pub(super) fn number(token: &[u8]) -> Option<f64> {
 
 /// Each run of white space, and an empty slice for each token.
 fn spacing(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.chunk_by(|a, b| is_space(a) == is_space(b)).map(|run| if is_space(&run[0]) { run } else { &[] })
+    text.chunk_by(|a, b| is_space(a) == is_space(b))
+        .map(|run| if is_space(&run[0]) { run } else { &[] })
 }
 
 #[cfg(test)]
@@ -113,10 +135,19 @@ mod tests {
             ("float_absolute_tolerance 0.5", "1000", "1001", false),
             ("float_relative_tolerance 0.01", "-1000", "-1009", true),
             ("float_relative_tolerance 0.01", "0", "0.001", false),
-            ("float_relative_tolerance 0.01 float_absolute_tolerance 0.01", "0 1000", "0.001 1001", true),
+            (
+                "float_relative_tolerance 0.01 float_absolute_tolerance 0.01",
+                "0 1000",
+                "0.001 1001",
+                true,
+            ),
         ] {
             let judgement = rules(flags).unwrap().check(answer.as_bytes(), output.as_bytes());
-            assert_eq!(judgement == Judgement::Accepted, accepted, "{flags}: {answer:?} {output:?}");
+            assert_eq!(
+                judgement == Judgement::Accepted,
+                accepted,
+                "{flags}: {answer:?} {output:?}"
+            );
         }
     }
 

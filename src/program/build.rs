@@ -52,17 +52,22 @@ pub fn build(host: &Host<'_>, draft: &Draft, limits: CompileLimits) -> Result<Bu
 /// Compiles and runs the language's greeting, once.
 pub fn check_health(host: &Host<'_>, language: &Arc<Language>) -> Result<()> {
     language.toolchain()?;
-    let health = language.health.get_or_init(|| greet(host, language).map_err(|it| format!("{it:#}")));
+    let health =
+        language.health.get_or_init(|| greet(host, language).map_err(|it| format!("{it:#}")));
     let name = &language.recipe.name;
-    health.clone().map_err(|cause| anyhow!("{name} does not work here, not even for a greeting: {cause}"))
+    health
+        .clone()
+        .map_err(|cause| anyhow!("{name} does not work here, not even for a greeting: {cause}"))
 }
 
 fn greet(host: &Host<'_>, language: &Arc<Language>) -> Result<()> {
     let recipe = &language.recipe;
-    let Some((greeting, extension)) = recipe.greeting.as_ref().zip(recipe.extensions.first()) else {
+    let Some((greeting, extension)) = recipe.greeting.as_ref().zip(recipe.extensions.first())
+    else {
         return Ok(());
     };
-    let draft = Draft::new(language, vec![(format!("greeting.{extension}"), greeting.clone().into())])?;
+    let draft =
+        Draft::new(language, vec![(format!("greeting.{extension}"), greeting.clone().into())])?;
     let Build { program, output } = compile(host, &draft, CompileLimits::default())?;
     let program = program.map_err(|reason| anyhow!("{reason}\n{output}"))?;
     let limits = Limits::new(Duration::from_secs(10), 256 * MIB, MIB);
@@ -83,14 +88,16 @@ fn compile(host: &Host<'_>, draft: &Draft, limits: CompileLimits) -> Result<Buil
         return Ok(Build { program: Ok(program), output: String::new() });
     }
     let readable = draft.language.toolchain()?.readable.clone();
-    let mut sandbox = host.sandbox(Access { program: None, work: Some(program.folder.path().into()), readable })?;
+    let mut sandbox =
+        host.sandbox(Access { program: None, work: Some(program.folder.path().into()), readable })?;
     let mut places = sandbox.places();
     places.program = places.work.clone();
     let said = Stream::output()?;
     let mut failure = None;
     for step in steps {
         let command = program.command(step, &places, limits.in_full())?;
-        let outcome = sandbox.run(&command, [Stream::input(b"")?.as_fd(), said.as_fd(), said.as_fd()])?;
+        let outcome =
+            sandbox.run(&command, [Stream::input(b"")?.as_fd(), said.as_fd(), said.as_fd()])?;
         if let Ending::NotStarted(error) = outcome.ending {
             bail!("cannot start {}: {}", command.arguments[0], io::Error::from_raw_os_error(error));
         }
@@ -102,7 +109,8 @@ fn compile(host: &Host<'_>, draft: &Draft, limits: CompileLimits) -> Result<Buil
     drop(sandbox);
     let output = text::excerpt(said.head(4 * MIB)?, 60, 6000);
     // A library compiles well, but leaves nothing to run.
-    let product = draft.language.recipe.run[0].strip_prefix("{program}/").filter(|name| !name.contains('{'));
+    let product =
+        draft.language.recipe.run[0].strip_prefix("{program}/").filter(|name| !name.contains('{'));
     let is_absent = product.is_some_and(|name| !program.folder.path().join(name).is_file());
     match failure.or_else(|| is_absent.then(|| "it compiles, but not to a program".to_owned())) {
         Some(reason) => Ok(Build { program: Err(reason), output }),
@@ -115,7 +123,9 @@ fn reason(outcome: &Outcome, limits: CompileLimits) -> String {
         (Some(Limit::Cpu | Limit::Wall), _) => {
             format!("compiling took longer than the limit of {} s", limits.cpu.as_secs_f64())
         }
-        (Some(Limit::Memory), _) => format!("compiling took more than {} MiB of memory", limits.memory / MIB),
+        (Some(Limit::Memory), _) => {
+            format!("compiling took more than {} MiB of memory", limits.memory / MIB)
+        }
         (Some(Limit::Output), _) => "the compiler wrote too much".to_owned(),
         (None, Ending::Signalled(signal)) => format!("the compiler was killed by signal {signal}"),
         (None, _) => "it does not compile".to_owned(),

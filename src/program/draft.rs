@@ -28,7 +28,8 @@ pub struct Draft {
 
 impl Draft {
     pub fn load(source: &Source) -> Result<Self> {
-        let read = source.files.iter().map(|file| Ok((file.name.clone(), files::read(&file.path)?)));
+        let read =
+            source.files.iter().map(|file| Ok((file.name.clone(), files::read(&file.path)?)));
         Self::new(&source.language, read.collect::<Result<_>>()?)
     }
 
@@ -66,7 +67,8 @@ impl Draft {
 
     /// Everything that decides what is built and how it runs.
     pub fn fingerprint(&self) -> Result<String> {
-        let tools = format!("{:?} {:?} {}", self.language.recipe, self.language.toolchain()?, self.entry);
+        let tools =
+            format!("{:?} {:?} {}", self.language.recipe, self.language.toolchain()?, self.entry);
         let files = self.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
         Ok(fingerprint::of_parts(files.chain([tools.as_bytes()])))
     }
@@ -75,8 +77,11 @@ impl Draft {
     pub(super) fn other_sources(&self) -> Vec<String> {
         let is_included = |name: &str| {
             let quoted = format!("{}\"", name.rsplit('/').next().unwrap_or(name));
-            let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(&quoted);
-            self.files.values().any(|content| String::from_utf8_lossy(content).lines().any(includes))
+            let includes =
+                |line: &str| line.trim_start().starts_with('#') && line.contains(&quoted);
+            self.files
+                .values()
+                .any(|content| String::from_utf8_lossy(content).lines().any(includes))
         };
         let others = self.files.keys().filter(|name| **name != self.entry && !is_support(name));
         others.filter(|name| self.language.is_source(name) && !is_included(name)).cloned().collect()
@@ -86,7 +91,8 @@ impl Draft {
     pub(super) fn data_files(&self) -> Vec<String> {
         let is_code = |name: &str| self.language.is_source(name) || self.language.is_header(name);
         let data = self.files.keys().filter(|name| **name != self.entry && !is_code(name));
-        let mut tops: Vec<String> = data.filter_map(|name| name.split('/').next()).map(String::from).collect();
+        let mut tops: Vec<String> =
+            data.filter_map(|name| name.split('/').next()).map(String::from).collect();
         tops.sort();
         tops.dedup();
         tops
@@ -96,7 +102,9 @@ impl Draft {
         let of = |content: &Vec<u8>| java::outline(&String::from_utf8_lossy(content)).main_class;
         let contents = self.files.get(&self.entry).into_iter().chain(self.files.values());
         let found = contents.filter(|_| self.language.recipe.name_files_by_class).find_map(of);
-        found.unwrap_or_else(|| self.entry.rsplit('/').next().unwrap_or_default().replace(".java", ""))
+        found.unwrap_or_else(|| {
+            self.entry.rsplit('/').next().unwrap_or_default().replace(".java", "")
+        })
     }
 }
 
@@ -111,7 +119,8 @@ fn decoded(language: &Language, name: &str, content: Vec<u8>) -> Vec<u8> {
     }
     // Python's own way to name an encoding, in one of the first two lines.
     let declares_encoding = content.split(|&byte| byte == b'\n').take(2).any(|line| {
-        line.starts_with(b"#") && line.windows(7).any(|word| word == b"coding:" || word == b"coding=")
+        line.starts_with(b"#")
+            && line.windows(7).any(|word| word == b"coding:" || word == b"coding=")
     });
     if is_script || declares_encoding || language.recipe.keep_legacy_encoding {
         text::decode_unicode(&content).into_owned()

@@ -21,10 +21,13 @@ pub fn outline(source: &str) -> Outline {
         let after_dot = at > 0 && tokens[at - 1] == ".";
         match (token, ahead) {
             ("package", _) if package.is_empty() => {
-                package = ahead.iter().take_while(|&&part| part != ";").copied().chain(["."]).collect();
+                package =
+                    ahead.iter().take_while(|&&part| part != ";").copied().chain(["."]).collect();
             }
             ("public", _) if open.is_empty() => is_public = true,
-            ("class" | "interface" | "enum" | "record", [name, ..]) if !after_dot && is_word(name) => {
+            ("class" | "interface" | "enum" | "record", [name, ..])
+                if !after_dot && is_word(name) =>
+            {
                 declared = Some(*name);
                 if open.is_empty() && std::mem::take(&mut is_public) {
                     outline.public_class.get_or_insert_with(|| (*name).to_owned());
@@ -56,7 +59,8 @@ fn is_word_character(c: char) -> bool {
 
 /// Words and single marks, without comments and literals.
 fn tokens(mut rest: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    const SKIPPED: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
         if let Some((start, end)) = SKIPPED.iter().find(|(start, _)| rest.starts_with(start)) {

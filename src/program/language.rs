@@ -63,7 +63,13 @@ impl Language {
             *extension = extension.trim_start_matches('.').to_lowercase();
         }
         let entry = recipe.entry.as_deref().map(Regex::new).transpose().context("`entry`")?;
-        Ok(Self { id: id.to_owned(), recipe, entry, toolchain: OnceLock::new(), health: OnceLock::new() })
+        Ok(Self {
+            id: id.to_owned(),
+            recipe,
+            entry,
+            toolchain: OnceLock::new(),
+            health: OnceLock::new(),
+        })
     }
 
     /// Found on first use, so shims are resolved once.
@@ -113,12 +119,17 @@ impl Languages {
                     tables.entry(id).or_default().extend(changes);
                 }
             }
-            let language = |id: &String| -> Result<Language> { Language::new(id, inherited(&tables, id)?) };
-            let named = |id: &String| language(id).map(Arc::new).with_context(|| format!("language {id}"));
+            let language =
+                |id: &String| -> Result<Language> { Language::new(id, inherited(&tables, id)?) };
+            let named =
+                |id: &String| language(id).map(Arc::new).with_context(|| format!("language {id}"));
             tables.keys().map(named).collect()
         };
-        let mut languages = build().with_context(|| user_file.unwrap_or(Path::new("")).display().to_string())?;
-        languages.sort_by_key(|it| (!chosen.contains(&it.id), it.recipe.by_choice, built_in.contains(&it.id)));
+        let mut languages =
+            build().with_context(|| user_file.unwrap_or(Path::new("")).display().to_string())?;
+        languages.sort_by_key(|it| {
+            (!chosen.contains(&it.id), it.recipe.by_choice, built_in.contains(&it.id))
+        });
         let languages = Self(languages);
         for id in chosen {
             languages.named(id)?;
@@ -161,7 +172,9 @@ fn parse(text: &str) -> Result<BTreeMap<String, Table>> {
     }
     match toml::from_str(text)? {
         File { format: None | Some(FORMAT), languages } => Ok(languages),
-        File { format: Some(other), .. } => bail!("it has format {other}, and this verdikt reads {FORMAT}"),
+        File { format: Some(other), .. } => {
+            bail!("it has format {other}, and this verdikt reads {FORMAT}")
+        }
     }
 }
 

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Draft, Language};
-use crate::sandbox::{Access, Command, Folder, Host, Limits, MIB, Outcome, Places, Sandbox, Stream};
+use crate::sandbox::{
+    Access, Command, Folder, Host, Limits, MIB, Outcome, Places, Sandbox, Stream,
+};
 
 pub struct Program {
     pub language: Arc<Language>,
@@ -54,7 +56,12 @@ impl Program {
     }
 
     /// Fills in a command of the language table. No shell is involved.
-    pub(super) fn command(&self, template: &[String], places: &Places, limits: Limits) -> Result<Command> {
+    pub(super) fn command(
+        &self,
+        template: &[String],
+        places: &Places,
+        limits: Limits,
+    ) -> Result<Command> {
         let (recipe, toolchain) = (&self.language.recipe, self.language.toolchain()?);
         // Relative names start with ./ so that none is taken for a flag.
         let relative = |name: &String| format!("./{name}");
@@ -69,7 +76,10 @@ impl Program {
                 "entry" => relative(&self.entry),
                 "main_class" => self.main_class.clone(),
                 "memory_mib" => memory_mib.to_string(),
-                "heap_mib" => memory_mib.saturating_sub(recipe.runtime_mib.into()).max(memory_mib / 2).to_string(),
+                "heap_mib" => memory_mib
+                    .saturating_sub(recipe.runtime_mib.into())
+                    .max(memory_mib / 2)
+                    .to_string(),
                 "stack_mib" => stack_mib.to_string(),
                 "stack_kib" => (stack_mib * 1024).to_string(),
                 _ => return None,
@@ -78,7 +88,8 @@ impl Program {
         let mut arguments = Vec::new();
         for word in template {
             match word.as_str() {
-                "{sources}" => arguments.extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
+                "{sources}" => arguments
+                    .extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
                 "{others}" => arguments.extend(self.other_sources.iter().map(relative)),
                 _ => arguments.push(fill(word, value)),
             }
@@ -89,7 +100,12 @@ impl Program {
         let usual = [&path, "HOME={scratch}", "TMPDIR={scratch}", "LANG=C.UTF-8"].map(String::from);
         let environment = own.chain(usual).map(|setting| fill(&setting, value)).collect();
         let tasks = recipe.tasks.map_or(limits.tasks, |tasks| limits.tasks.max(tasks.into()));
-        Ok(Command { arguments, environment, limits: Limits { tasks, ..limits }, linked_files: Vec::new() })
+        Ok(Command {
+            arguments,
+            environment,
+            limits: Limits { tasks, ..limits },
+            linked_files: Vec::new(),
+        })
     }
 }
 
@@ -118,7 +134,8 @@ impl Runner<'_> {
     pub fn run(&mut self, arguments: &[String], input: &[u8], limits: Limits) -> Result<Run> {
         let command = self.command(arguments, limits)?;
         let (input, stdout, stderr) = (Stream::input(input)?, Stream::output()?, Stream::output()?);
-        let outcome = self.sandbox.run(&command, [input.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let outcome =
+            self.sandbox.run(&command, [input.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
         Ok(Run { outcome, stdout, stderr })
     }
 }

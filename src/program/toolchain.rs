@@ -25,7 +25,8 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub(super) fn find(recipe: &Recipe) -> Result<Self> {
-        let mut readable: Vec<PathBuf> = recipe.readable.iter().flat_map(|it| expand_star(it)).collect();
+        let mut readable: Vec<PathBuf> =
+            recipe.readable.iter().flat_map(|it| expand_star(it)).collect();
         if recipe.tools.is_empty() {
             return Ok(Self { readable, ..Self::default() });
         }
@@ -34,7 +35,11 @@ impl Toolchain {
             install => format!(" (to install it: {install})"),
         };
         let Some(found) = recipe.tools.iter().find_map(|name| on_path(name)) else {
-            bail!("{} is not installed: there is no {} on PATH{remedy}", recipe.name, recipe.tools[0]);
+            bail!(
+                "{} is not installed: there is no {} on PATH{remedy}",
+                recipe.name,
+                recipe.tools[0]
+            );
         };
         let broken = || format!("{} does not work{remedy}", found.display());
         let located = locate(recipe, &found).with_context(broken)?;
@@ -43,13 +48,21 @@ impl Toolchain {
         // Some tools act by the name that they are called by.
         let by_name = [located.clone(), bin.join(files::name(&located))];
         let tool = (by_name.into_iter())
-            .find(|it| (is_system_path(it) || it.starts_with(&bin)) && it.canonicalize().is_ok_and(|it| it == real))
+            .find(|it| {
+                (is_system_path(it) || it.starts_with(&bin))
+                    && it.canonicalize().is_ok_and(|it| it == real)
+            })
             .unwrap_or_else(|| real.clone());
         let version = ask(&tool, recipe.version.as_deref().unwrap_or(&["--version".to_owned()]));
         if !is_system_path(&real) {
             readable.extend(installation(&real, &recipe.toolchain_parts));
         }
-        Ok(Self { tool, bin, version: text::one_line(version.with_context(broken)?, 200), readable })
+        Ok(Self {
+            tool,
+            bin,
+            version: text::one_line(version.with_context(broken)?, 200),
+            readable,
+        })
     }
 }
 
@@ -58,8 +71,10 @@ fn on_path(name: &str) -> Option<PathBuf> {
     // A relative entry could find a contestant's file. An absolute name replaces any folder.
     let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
     folders.map(|folder| folder.join(name)).find(|candidate| {
-        let is_wrapper = candidate.canonicalize().is_ok_and(|real| files::name(&real).ends_with("ccache"));
-        let runs = fs::metadata(candidate).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+        let is_wrapper =
+            candidate.canonicalize().is_ok_and(|real| files::name(&real).ends_with("ccache"));
+        let runs = fs::metadata(candidate)
+            .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
         runs && !is_wrapper
     })
 }
@@ -74,7 +89,8 @@ fn locate(recipe: &Recipe, found: &Path) -> Result<PathBuf> {
 
 /// The first line that the tool prints. It runs in `/`, where no contestant's file can steer a shim.
 fn ask(tool: &Path, arguments: &[String]) -> Result<String> {
-    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output()?;
+    let output =
+        Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output()?;
     ensure!(output.status.success(), "{}", text::one_line(output.stderr.trim_ascii(), 200));
     let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };
     Ok(String::from_utf8_lossy(&printed).lines().next().unwrap_or_default().trim().to_owned())

@@ -47,23 +47,47 @@ type Row = Vec<Cell>;
 
 impl Gradebook {
     pub fn parse(original: Vec<u8>, column: Option<&str>) -> Result<Self> {
-        let encoding = text::announced_encoding(&original).filter(|it| [UTF_16LE, UTF_16BE].contains(it));
-        let utf16 = encoding.map(|it| if it == UTF_16LE { u16::to_le_bytes as fn(u16) -> [u8; 2] } else { u16::to_be_bytes });
-        let bytes = encoding.map_or(original.clone(), |it| it.decode_without_bom_handling(&original).0.into_owned().into_bytes());
+        let encoding =
+            text::announced_encoding(&original).filter(|it| [UTF_16LE, UTF_16BE].contains(it));
+        let utf16 = encoding.map(|it| {
+            if it == UTF_16LE { u16::to_le_bytes as fn(u16) -> [u8; 2] } else { u16::to_be_bytes }
+        });
+        let bytes = encoding.map_or(original.clone(), |it| {
+            it.decode_without_bom_handling(&original).0.into_owned().into_bytes()
+        });
         let tables = [b',', b';', b'\t'].map(|delimiter| rows(&bytes, delimiter));
-        let table = tables.into_iter().rev().max_by_key(|table| table.first().map_or(0, Vec::len)).unwrap_or_default();
+        let table = tables
+            .into_iter()
+            .rev()
+            .max_by_key(|table| table.first().map_or(0, Vec::len))
+            .unwrap_or_default();
         let (header, body) = table.split_first().context("it is empty")?;
         let find = |name: &str| header.iter().position(|cell| cell.text.eq_ignore_ascii_case(name));
         let chosen = column.map(|name| choose_column(header, name)).transpose()?;
         let is_canvas = find("ID").is_some() && find("Section").is_some();
-        let (grade, maximum) = if is_canvas { canvas_columns(header, body, chosen)? } else { moodle_columns(header, body, chosen)? };
-        let (id, name) = if is_canvas { (find("ID"), Some(0)) } else { (find("Identifier"), find("Full name")) };
+        let (grade, maximum) = if is_canvas {
+            canvas_columns(header, body, chosen)?
+        } else {
+            moodle_columns(header, body, chosen)?
+        };
+        let (id, name) =
+            if is_canvas { (find("ID"), Some(0)) } else { (find("Identifier"), find("Full name")) };
         let (id, name) = (id.unwrap_or(0), name.unwrap_or(1));
         let student = |row: &Row| {
             // Moodle puts the word for participant before the number.
-            let id = row.get(id)?.text.trim_start_matches(|c: char| !is_canvas && !c.is_ascii_digit()).to_owned();
+            let id = row
+                .get(id)?
+                .text
+                .trim_start_matches(|c: char| !is_canvas && !c.is_ascii_digit())
+                .to_owned();
             let aliases = row.iter().take(grade.min(4)).map(|cell| folded(&cell.text)).collect();
-            Some(Student { name: row.get(name)?.text.clone(), aliases, grade: row.get(grade)?.span.clone(), id }).filter(|it| !it.id.is_empty())
+            Some(Student {
+                name: row.get(name)?.text.clone(),
+                aliases,
+                grade: row.get(grade)?.span.clone(),
+                id,
+            })
+            .filter(|it| !it.id.is_empty())
         };
         Ok(Self {
             students: body.iter().filter_map(student).collect(),
@@ -81,29 +105,53 @@ impl Gradebook {
         let mut grades: Vec<Option<String>> = vec![None; self.students.len()];
         let mut is_matched = vec![false; self.students.len()];
         let mut left_out = Vec::new();
-        let contestant = |name: &String| report.contestants.iter().find(|it| it.name == *name).cloned().unwrap_or(Contestant { name: name.clone(), id: None });
+        let contestant = |name: &String| {
+            report
+                .contestants
+                .iter()
+                .find(|it| it.name == *name)
+                .cloned()
+                .unwrap_or(Contestant { name: name.clone(), id: None })
+        };
         for standing in &report.ranking {
             let name = &standing.contestant;
             match (&self.rows_of(&contestant(name))[..], standing.total) {
                 ([], _) => left_out.push(format!("{name} is not in the gradebook")),
                 (&[row], _) if std::mem::replace(&mut is_matched[row], true) => {
                     grades[row] = None;
-                    left_out.push(format!("{} matches more than one contestant, and is left as it was", self.students[row].name));
+                    left_out.push(format!(
+                        "{} matches more than one contestant, and is left as it was",
+                        self.students[row].name
+                    ));
                 }
-                (&[row], Some(total)) => grades[row] = Some(self.cell((total.0 / most).clamp(0.0, 1.0) * self.maximum)),
-                ([_], None) => left_out.push(format!("{name} could not be judged, and is left as it was")),
+                (&[row], Some(total)) => {
+                    grades[row] = Some(self.cell((total.0 / most).clamp(0.0, 1.0) * self.maximum))
+                }
+                ([_], None) => {
+                    left_out.push(format!("{name} could not be judged, and is left as it was"))
+                }
                 _ => left_out.push(format!("{name} matches more than one row of the gradebook")),
             }
         }
         let (mut bytes, mut copied) = (Vec::new(), 0);
         for ((student, grade), is_matched) in self.students.iter().zip(&grades).zip(is_matched) {
             if let Some(grade) = grade {
-                let needs_quotes = self.bytes.get(student.grade.start) == Some(&b'"') || (grade.contains(',') && self.bytes[..student.grade.start].ends_with(b","));
+                let needs_quotes = self.bytes.get(student.grade.start) == Some(&b'"')
+                    || (grade.contains(',') && self.bytes[..student.grade.start].ends_with(b","));
                 let quote = if needs_quotes { "\"" } else { "" };
-                bytes.extend([&self.bytes[copied..student.grade.start], format!("{quote}{grade}{quote}").as_bytes()].concat());
+                bytes.extend(
+                    [
+                        &self.bytes[copied..student.grade.start],
+                        format!("{quote}{grade}{quote}").as_bytes(),
+                    ]
+                    .concat(),
+                );
                 copied = student.grade.end;
             }
-            left_out.extend((!is_matched).then(|| format!("{} ({}) has no submission", student.name, student.id)));
+            left_out.extend(
+                (!is_matched)
+                    .then(|| format!("{} ({}) has no submission", student.name, student.id)),
+            );
         }
         bytes.extend(&self.bytes[copied..]);
         if let Some(encode) = self.utf16 {
@@ -124,13 +172,18 @@ impl Gradebook {
 
     fn cell(&self, grade: f64) -> String {
         // Moodle skips a grade that rounding has put above the maximum.
-        let grade = format!("{:.2}", ((grade * 100.0).round() / 100.0).min((self.maximum * 100.0 + 1e-6).floor() / 100.0));
+        let grade = format!(
+            "{:.2}",
+            ((grade * 100.0).round() / 100.0).min((self.maximum * 100.0 + 1e-6).floor() / 100.0)
+        );
         if self.decimal_comma { grade.replace('.', ",") } else { grade }
     }
 }
 
 fn choose_column(header: &Row, name: &str) -> Result<usize> {
-    let is_named = |index: &usize| header[*index].text == name || header[*index].text.starts_with(&format!("{name} ("));
+    let is_named = |index: &usize| {
+        header[*index].text == name || header[*index].text.starts_with(&format!("{name} ("))
+    };
     match (0..header.len()).filter(is_named).collect::<Vec<usize>>()[..] {
         [index] => Ok(index),
         [] => bail!("it has no column called {name}"),
@@ -140,10 +193,18 @@ fn choose_column(header: &Row, name: &str) -> Result<usize> {
 
 /// The grade's column, and the maximum as it is written.
 fn canvas_columns(header: &Row, body: &[Row], chosen: Option<usize>) -> Result<(usize, String)> {
-    let maxima = body.iter().find(|row| row.first().is_some_and(|cell| cell.text.contains("Points Possible")));
+    let maxima = body
+        .iter()
+        .find(|row| row.first().is_some_and(|cell| cell.text.contains("Points Possible")));
     let maxima = maxima.context("it has no row of Points Possible to scale the grades to")?;
-    let assignments: Vec<usize> = (0..header.len().min(maxima.len())).filter(|&index| number(&maxima[index].text).is_some()).collect();
-    let names = assignments.iter().map(|&index| header[index].text.as_str()).collect::<Vec<&str>>().join(", ");
+    let assignments: Vec<usize> = (0..header.len().min(maxima.len()))
+        .filter(|&index| number(&maxima[index].text).is_some())
+        .collect();
+    let names = assignments
+        .iter()
+        .map(|&index| header[index].text.as_str())
+        .collect::<Vec<&str>>()
+        .join(", ");
     match (chosen, &assignments[..]) {
         (Some(index), _) if assignments.contains(&index) => Ok((index, maxima[index].text.clone())),
         (None, &[index]) => Ok((index, maxima[index].text.clone())),
@@ -157,11 +218,15 @@ fn moodle_columns(header: &Row, body: &[Row], chosen: Option<usize>) -> Result<(
     let find = |name: &str| header.iter().position(|cell| cell.text.eq_ignore_ascii_case(name));
     let constant = |index: usize| {
         let first = &body.first()?.get(index)?.text;
-        let is_constant = body.iter().all(|row| row.get(index).is_some_and(|cell| cell.text == *first));
+        let is_constant =
+            body.iter().all(|row| row.get(index).is_some_and(|cell| cell.text == *first));
         number(first).filter(|_| is_constant).map(|_| first.clone())
     };
-    let maximum = find("Maximum Grade").or_else(|| (2..header.len()).rev().find(|&index| constant(index).is_some()));
-    let maximum = maximum.context("it is neither a Moodle grading worksheet, with a Maximum Grade, nor a Canvas export")?;
+    let maximum = find("Maximum Grade")
+        .or_else(|| (2..header.len()).rev().find(|&index| constant(index).is_some()));
+    let maximum = maximum.context(
+        "it is neither a Moodle grading worksheet, with a Maximum Grade, nor a Canvas export",
+    )?;
     let grade = chosen.or(find("Grade")).unwrap_or(maximum.saturating_sub(1));
     Ok((grade, constant(maximum).context("its Maximum Grade is not one number for everybody")?))
 }
@@ -184,8 +249,14 @@ fn rows(bytes: &[u8], delimiter: u8) -> Vec<Row> {
             continue;
         }
         let raw = text::decode(&bytes[start..at]);
-        let unquoted = raw.strip_prefix('"').and_then(|it| it.strip_suffix('"')).map(|it| it.replace("\"\"", "\""));
-        row.push(Cell { text: unquoted.as_deref().unwrap_or(&raw).trim().to_owned(), span: start..at });
+        let unquoted = raw
+            .strip_prefix('"')
+            .and_then(|it| it.strip_suffix('"'))
+            .map(|it| it.replace("\"\"", "\""));
+        row.push(Cell {
+            text: unquoted.as_deref().unwrap_or(&raw).trim().to_owned(),
+            span: start..at,
+        });
         start = at + 1;
         if byte != Some(delimiter) {
             rows.push(std::mem::take(&mut row));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use crate::report::{Report, Submission, Verdict};
 use crate::text::printable;
@@ -24,9 +24,12 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 fn suite(report: &Report, submission: &Submission) -> TestSuite {
     let name = printable(format!("{}.{}", submission.contestant, submission.problem));
     let mut suite = TestSuite::new(&name);
-    suite.add_property(("source", printable(&submission.source)));
-    suite.add_property(("score", super::score(submission.score, submission.max_score)));
-    suite.add_properties(super::isolation(report).map(|isolation| ("sandbox", printable(isolation))));
+    suite.add_property(Property::new("source", printable(&submission.source)));
+    suite
+        .add_property(Property::new("score", super::score(submission.score, submission.max_score)));
+    suite.add_properties(
+        super::isolation(report).map(|isolation| Property::new("sandbox", printable(isolation))),
+    );
     if submission.tests.is_empty() {
         let mut build = case(&name, "build", submission.verdict, &submission.message);
         build.set_system_err(printable(&submission.compiler_output));
@@ -36,7 +39,10 @@ fn suite(report: &Report, submission: &Submission) -> TestSuite {
         let mut case = case(&name, &test.name, test.verdict, &test.message);
         case.set_time(Duration::try_from_secs_f64(test.wall_ms / 1e3).unwrap_or_default());
         if let Some(it) = submission.failures.iter().find(|failure| failure.test == test.name) {
-            case.status.set_description(printable(format!("input:\n{}\nexpected:\n{}\ngot:\n{}", it.input, it.expected, it.got)));
+            case.status.set_description(printable(format!(
+                "input:\n{}\nexpected:\n{}\ngot:\n{}",
+                it.input, it.expected, it.got
+            )));
         }
         suite.add_test_case(case);
     }
@@ -51,7 +57,11 @@ fn case(class: &str, name: &str, verdict: Verdict, message: &str) -> TestCase {
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     status.set_type(verdict.to_string());
-    status.set_message(if message.is_empty() { verdict.meaning().to_owned() } else { printable(message) });
+    status.set_message(if message.is_empty() {
+        verdict.meaning().to_owned()
+    } else {
+        printable(message)
+    });
     let mut case = TestCase::new(printable(name), status);
     case.set_classname(class);
     case

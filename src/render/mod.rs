@@ -26,7 +26,9 @@ fn glyph(verdict: Verdict) -> char {
 }
 
 /// The verdicts that some test in the report has, for a legend.
-fn verdicts_in<'a>(submissions: impl IntoIterator<Item = &'a Submission>) -> std::collections::BTreeSet<Verdict> {
+fn verdicts_in<'a>(
+    submissions: impl IntoIterator<Item = &'a Submission>,
+) -> std::collections::BTreeSet<Verdict> {
     submissions.into_iter().flat_map(|it| &it.tests).map(|test| test.verdict).collect()
 }
 
@@ -64,7 +66,12 @@ fn remarks(submission: &Submission) -> Vec<String> {
     if submission.constant_output {
         remarks.push("it prints the same answer on every test".to_owned());
     }
-    let close: Vec<&str> = submission.tests.iter().filter(|test| test.close_call).map(|test| test.name.as_str()).collect();
+    let close: Vec<&str> = submission
+        .tests
+        .iter()
+        .filter(|test| test.close_call)
+        .map(|test| test.name.as_str())
+        .collect();
     if !close.is_empty() {
         remarks.push(format!("close to the time limit, and run again alone: {}", close.join(", ")));
     }
@@ -74,7 +81,9 @@ fn remarks(submission: &Submission) -> Vec<String> {
 /// What the teacher should look into.
 fn flags(report: &Report) -> Vec<String> {
     let constant = report.submissions.iter().filter(|it| it.constant_output);
-    let constant = constant.map(|it| format!("{} prints the same answer on every test of {}", it.contestant, it.problem));
+    let constant = constant.map(|it| {
+        format!("{} prints the same answer on every test of {}", it.contestant, it.problem)
+    });
     let identical = report.identical_sources().into_iter().map(|set| {
         let names: Vec<&str> = set.iter().map(|it| it.contestant.as_str()).collect();
         format!("identical sources for {}: {}", set[0].problem, names.join(", "))

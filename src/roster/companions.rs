@@ -32,7 +32,13 @@ impl<'a> Candidate<'a> {
 
     fn text(&self) -> &str {
         let is_binary = self.language.is_executable();
-        self.text.get_or_init(|| if is_binary { String::new() } else { text::decode(&self.item.head(MAX_TEXT)).into_owned() })
+        self.text.get_or_init(|| {
+            if is_binary {
+                String::new()
+            } else {
+                text::decode(&self.item.head(MAX_TEXT)).into_owned()
+            }
+        })
     }
 
     /// It has a `main`, or its language needs none.
@@ -43,24 +49,37 @@ impl<'a> Candidate<'a> {
     fn import_lines(&self) -> impl Iterator<Item = &str> {
         let is_comment = |line: &str| line.starts_with('#') && !line.contains("include");
         let is_import = move |line: &&str| {
-            let starts = IMPORTS.iter().any(|start| line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start)));
+            let starts = IMPORTS.iter().any(|start| {
+                line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
+            });
             (starts && !is_comment(line)) || line.contains("require(") || line.contains("include")
         };
         // Angle brackets name the system's headers.
-        self.text().lines().map(str::trim_start).filter(is_import).filter(|line| !(line.starts_with('#') && line.contains('<')))
+        self.text()
+            .lines()
+            .map(str::trim_start)
+            .filter(is_import)
+            .filter(|line| !(line.starts_with('#') && line.contains('<')))
     }
 
     /// The name by which other files import it.
     fn module(&self) -> &str {
-        let folder = self.name.rsplit('/').nth(1).filter(|_| ["mod", "__init__", "index"].contains(&stem(&self.name)));
+        let folder = self
+            .name
+            .rsplit('/')
+            .nth(1)
+            .filter(|_| ["mod", "__init__", "index"].contains(&stem(&self.name)));
         folder.unwrap_or_else(|| stem(&self.name))
     }
 
     /// The functions and types that it defines at the top level, as far as a glance tells.
     fn definitions(&self) -> impl Iterator<Item = &str> {
-        let heads = self.text().lines().filter(|line| line.starts_with(char::is_alphabetic) && !line.trim_end().ends_with(';'));
+        let heads = self.text().lines().filter(|line| {
+            line.starts_with(char::is_alphabetic) && !line.trim_end().ends_with(';')
+        });
         let defined = heads.filter(|line| !line.starts_with("static")).filter_map(|line| {
-            let is_type = |word: &&str| ["class", "interface", "enum", "record", "type"].contains(word);
+            let is_type =
+                |word: &&str| ["class", "interface", "enum", "record", "type"].contains(word);
             let declared = words(line).skip_while(|word| !is_type(word)).nth(1);
             declared.or_else(|| words(line.split_once('(')?.0).last())
         });
@@ -74,41 +93,78 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Those that can start, and that no other imports.
 pub fn stand_alone<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
-    let imports = |it: &'a Candidate<'b>| it.import_lines().flat_map(words).filter(move |word| *word != it.module()).map(move |word| (it.language.id.as_str(), word));
-    let imported: HashSet<(&str, &str)> = candidates.iter().filter(|it| it.language.recipe.entry.is_none()).flat_map(imports).collect();
-    candidates.iter().filter(|it| it.may_start() && !imported.contains(&(&it.language.id, it.module()))).collect()
+    let imports = |it: &'a Candidate<'b>| {
+        it.import_lines()
+            .flat_map(words)
+            .filter(move |word| *word != it.module())
+            .map(move |word| (it.language.id.as_str(), word))
+    };
+    let imported: HashSet<(&str, &str)> = candidates
+        .iter()
+        .filter(|it| it.language.recipe.entry.is_none())
+        .flat_map(imports)
+        .collect();
+    candidates
+        .iter()
+        .filter(|it| it.may_start() && !imported.contains(&(&it.language.id, it.module())))
+        .collect()
 }
 
 /// What `entry` needs of `others`, which are all read as being in its language. With
 /// `by_definitions`, a file also comes in for defining something that is used.
-pub fn of<'a, 'b>(entry: &'a Candidate<'b>, others: &'a [Candidate<'b>], by_definitions: bool) -> Vec<&'a Candidate<'b>> {
+pub fn of<'a, 'b>(
+    entry: &'a Candidate<'b>,
+    others: &'a [Candidate<'b>],
+    by_definitions: bool,
+) -> Vec<&'a Candidate<'b>> {
     let language = &entry.language;
-    let is_linked = language.recipe.entry.is_some() && language.recipe.compile.iter().flatten().any(|word| word == "{sources}");
+    let is_linked = language.recipe.entry.is_some()
+        && language.recipe.compile.iter().flatten().any(|word| word == "{sources}");
     let is_java = language.recipe.name_files_by_class;
     // Of two files with one name, the nearer is meant.
     let mut pool: Vec<&Candidate<'_>> = others.iter().filter(|it| it.name != entry.name).collect();
-    pool.sort_by_key(|it| (std::cmp::Reverse(shared_folders(&it.name, &entry.name)), it.name.split('/').count()));
+    pool.sort_by_key(|it| {
+        (std::cmp::Reverse(shared_folders(&it.name, &entry.name)), it.name.split('/').count())
+    });
     pool.truncate(MAX_FILES);
     let mut taken = vec![entry];
     loop {
         let lines: Vec<&str> = taken.iter().flat_map(|it| it.import_lines()).collect();
         let imported: HashSet<&str> = lines.iter().flat_map(|line| words(line)).collect();
-        let defined: HashSet<&str> = taken.iter().filter(|it| language.is_source(&it.name)).flat_map(|it| it.definitions()).collect();
-        let used: HashSet<&str> = taken.iter().flat_map(|it| words(it.text())).filter(|word| !defined.contains(word)).collect();
+        let defined: HashSet<&str> = taken
+            .iter()
+            .filter(|it| language.is_source(&it.name))
+            .flat_map(|it| it.definitions())
+            .collect();
+        let used: HashSet<&str> = taken
+            .iter()
+            .flat_map(|it| words(it.text()))
+            .filter(|word| !defined.contains(word))
+            .collect();
         let is_needed = |it: &&Candidate<'_>| {
             let name = file_name(&it.name);
-            if taken.iter().any(|other| file_name(&other.name) == name && other.module() == it.module()) {
+            if taken
+                .iter()
+                .any(|other| file_name(&other.name) == name && other.module() == it.module())
+            {
                 return false;
             }
-            let is_quoted = |line: &&str| ["\"", "'", "/", " "].iter().any(|start| line.contains(&format!("{start}{name}")));
-            let is_named = imported.contains(it.module()) || (is_java && used.contains(it.module()));
-            let defines_something = || by_definitions && it.definitions().any(|name| used.contains(name));
+            let is_quoted = |line: &&str| {
+                ["\"", "'", "/", " "].iter().any(|start| line.contains(&format!("{start}{name}")))
+            };
+            let is_named =
+                imported.contains(it.module()) || (is_java && used.contains(it.module()));
+            let defines_something =
+                || by_definitions && it.definitions().any(|name| used.contains(name));
             match (language.is_source(name), is_linked) {
                 _ if name.contains('.') && lines.iter().any(is_quoted) => true,
                 (false, _) => false,
                 (true, false) => is_named,
                 // A second `main`, or a second copy of a class, would break the build.
-                (true, true) if is_java => (is_named || defines_something()) && it.definitions().all(|name| !defined.contains(name)),
+                (true, true) if is_java => {
+                    (is_named || defines_something())
+                        && it.definitions().all(|name| !defined.contains(name))
+                }
                 (true, true) => (is_named || defines_something()) && !it.may_start(),
             }
         };
@@ -120,5 +176,9 @@ pub fn of<'a, 'b>(entry: &'a Candidate<'b>, others: &'a [Candidate<'b>], by_defi
 /// How many leading folders two paths share.
 pub fn shared_folders(a: &str, b: &str) -> usize {
     let folders = |path: &'_ str| path.split('/').count() - 1;
-    a.split('/').zip(b.split('/')).take(folders(a).min(folders(b))).take_while(|(a, b)| a == b).count()
+    a.split('/')
+        .zip(b.split('/'))
+        .take(folders(a).min(folders(b)))
+        .take_while(|(a, b)| a == b)
+        .count()
 }

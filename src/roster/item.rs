@@ -34,7 +34,11 @@ pub struct Item {
 pub enum Origin {
     Disk(PathBuf),
     Link(PathBuf),
-    Archived { archive: Rc<Archive>, index: usize, size: u64 },
+    Archived {
+        archive: Rc<Archive>,
+        index: usize,
+        size: u64,
+    },
     /// Listed so that a contestant with an empty folder is not forgotten.
     Folder,
     Refused(String),
@@ -51,11 +55,15 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
     while let Some(entry) = walk.next() {
         ensure!(items.len() < 5 * MAX_DOWNLOAD_FILES, "it holds more than a million files");
         let (path, origin) = match entry {
-            Err(error) => (error.path().unwrap_or(root).to_owned(), Origin::Refused(format!("cannot be read: {error}"))),
+            Err(error) => (
+                error.path().unwrap_or(root).to_owned(),
+                Origin::Refused(format!("cannot be read: {error}")),
+            ),
             Ok(entry) => {
                 let (kind, path) = (entry.file_type(), entry.into_path());
                 let is_excluded = excluded.contains(&path);
-                let is_left_whole = kind.is_dir() && (is_excluded || [".git", "node_modules"].contains(&&*files::name(&path)));
+                let is_left_whole = kind.is_dir()
+                    && (is_excluded || [".git", "node_modules"].contains(&&*files::name(&path)));
                 if is_left_whole {
                     walk.skip_current_dir();
                 }
@@ -78,16 +86,26 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
 
 pub fn list_download(path: &Path) -> Result<Vec<Item>> {
     let archive = Rc::new(Archive::open(path)?);
-    Ok(archive.members(MAX_DOWNLOAD_FILES)?.into_iter().map(|member| Item::archived(&archive, member)).collect())
+    Ok(archive
+        .members(MAX_DOWNLOAD_FILES)?
+        .into_iter()
+        .map(|member| Item::archived(&archive, member))
+        .collect())
 }
 
 impl Item {
     fn archived(archive: &Rc<Archive>, member: Member) -> Self {
         let origin = match member.kind {
-            _ if !member.stays_inside() => Origin::Refused("its path leads outside the archive".to_owned()),
+            _ if !member.stays_inside() => {
+                Origin::Refused("its path leads outside the archive".to_owned())
+            }
             Kind::Link => Origin::Refused("a symbolic link in an archive".to_owned()),
             Kind::Folder => Origin::Folder,
-            Kind::File => Origin::Archived { archive: Rc::clone(archive), index: member.index, size: member.size },
+            Kind::File => Origin::Archived {
+                archive: Rc::clone(archive),
+                index: member.index,
+                size: member.size,
+            },
         };
         Self { path: member.name.clone(), name: member.name, origin }
     }
@@ -103,7 +121,9 @@ impl Item {
     /// The first `most` bytes; none of what cannot be read.
     pub fn head(&self, most: u64) -> Vec<u8> {
         let head = match &self.origin {
-            Origin::Disk(path) => File::open(path).map_err(Into::into).and_then(|file| files::read_all(file.take(most))),
+            Origin::Disk(path) => File::open(path)
+                .map_err(Into::into)
+                .and_then(|file| files::read_all(file.take(most))),
             Origin::Archived { archive, index, .. } => archive.head(*index, most),
             _ => return Vec::new(),
         };
@@ -118,11 +138,20 @@ impl Item {
     pub fn clutter(&self) -> Option<&'static str> {
         let parts = || self.name.split('/');
         let file = file_name(&self.name).to_lowercase();
-        let has_extension = |extensions: &str| file.rsplit_once('.').is_some_and(|(_, own)| extensions.split(' ').any(|it| it == own));
-        let is_built = |part: &str| ["__pycache__", "node_modules", "CMakeFiles", "site-packages"].contains(&part) || part.ends_with(".dSYM");
+        let has_extension = |extensions: &str| {
+            file.rsplit_once('.').is_some_and(|(_, own)| extensions.split(' ').any(|it| it == own))
+        };
+        let is_built = |part: &str| {
+            ["__pycache__", "node_modules", "CMakeFiles", "site-packages"].contains(&part)
+                || part.ends_with(".dSYM")
+        };
         if parts().any(|part| part == "__MACOSX" || part == ".DS_Store" || part.starts_with("._")) {
             Some("macOS metadata")
-        } else if !self.is_folder() && (file.ends_with('~') || (file.starts_with('#') && file.ends_with('#')) || has_extension("bak swp swo orig save")) {
+        } else if !self.is_folder()
+            && (file.ends_with('~')
+                || (file.starts_with('#') && file.ends_with('#'))
+                || has_extension("bak swp swo orig save"))
+        {
             Some("an editor's backup")
         } else if parts().any(|part| part.starts_with('.') && part != "..") {
             Some("hidden")
@@ -168,7 +197,10 @@ impl<'a> Unpacker<'a> {
             match self.open(&item, depth) {
                 Ok(inner) => expanded.extend(self.expand(inner, depth + 1)?),
                 Err(error) if error.is::<NoRoom>() => return Err(error),
-                Err(error) => expanded.push(Item { origin: Origin::Refused(format!("the archive is refused: {error:#}")), ..item }),
+                Err(error) => expanded.push(Item {
+                    origin: Origin::Refused(format!("the archive is refused: {error:#}")),
+                    ..item
+                }),
             }
         }
         Ok(expanded)
@@ -178,12 +210,21 @@ impl<'a> Unpacker<'a> {
         ensure!(depth < MAX_NESTING, "archives nest deeper than the limit of {MAX_NESTING}");
         let archive = Rc::new(Archive::open(&self.on_disk(item)?)?);
         let members = archive.members(MAX_FILES)?;
-        let declared = members.iter().fold(self.declared, |sum, member| sum.saturating_add(member.size));
-        ensure!(declared <= MAX_BYTES, "it unpacks to more than the limit of {} MiB", MAX_BYTES / MIB);
-        ensure!(self.files + members.len() <= MAX_FILES, "the archives hold more than the limit of {MAX_FILES} files");
+        let declared =
+            members.iter().fold(self.declared, |sum, member| sum.saturating_add(member.size));
+        ensure!(
+            declared <= MAX_BYTES,
+            "it unpacks to more than the limit of {} MiB",
+            MAX_BYTES / MIB
+        );
+        ensure!(
+            self.files + members.len() <= MAX_FILES,
+            "the archives hold more than the limit of {MAX_FILES} files"
+        );
         // Each open archive costs a descriptor, so count it as many files.
         (self.declared, self.files) = (declared, self.files + members.len() + MAX_FILES / 100);
-        let folder = item.name.strip_suffix(file_name(&item.name)).unwrap_or_default().to_owned() + stem(&item.name);
+        let folder = item.name.strip_suffix(file_name(&item.name)).unwrap_or_default().to_owned()
+            + stem(&item.name);
         let inner = |member: Member| {
             let inner = Item::archived(&archive, member);
             let name = format!("{folder}/{}", inner.name).trim_start_matches('/').to_owned();
@@ -198,10 +239,19 @@ impl<'a> Unpacker<'a> {
             Origin::Archived { archive, index, size } => (archive, *index, *size),
             _ => bail!("it is not a file"),
         };
-        ensure!(size <= MAX_BYTES - self.unpacked, "it unpacks to more than the limit of {} MiB", MAX_BYTES / MIB);
+        ensure!(
+            size <= MAX_BYTES - self.unpacked,
+            "it unpacks to more than the limit of {} MiB",
+            MAX_BYTES / MIB
+        );
         (self.unpacked, self.copies) = (self.unpacked + size, self.copies + 1);
         if self.folder.is_none() {
-            self.folder = Some(self.workspace.folder().map_err(|error| NoRoom(std::io::Error::other(error)))?.keep());
+            self.folder = Some(
+                self.workspace
+                    .folder()
+                    .map_err(|error| NoRoom(std::io::Error::other(error)))?
+                    .keep(),
+            );
         }
         let path = self.folder.clone().unwrap_or_default().join(self.copies.to_string());
         let copied = archive.copy(index, &mut File::create(&path).map_err(NoRoom)?);

@@ -12,10 +12,17 @@ use crate::report::{Contestant, Ignored};
 
 type Pattern = LazyLock<Option<Regex>>;
 
-static MOODLE: Pattern = LazyLock::new(|| Regex::new(r"^(.+?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$").ok());
-static BLACKBOARD: Pattern = LazyLock::new(|| Regex::new(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$").ok());
-static CANVAS_ANONYMOUS: Pattern = LazyLock::new(|| Regex::new(r"^(?:LATE_)?(anon)_([^_]+)_(?:(\d+)_(.+)|(?:text|link)\.html)$").ok());
-static CANVAS: Pattern = LazyLock::new(|| Regex::new(r"^(.*?)_(?:LATE_|late_)?(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)$").ok());
+static MOODLE: Pattern = LazyLock::new(|| {
+    Regex::new(r"^(.+?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$").ok()
+});
+static BLACKBOARD: Pattern =
+    LazyLock::new(|| Regex::new(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$").ok());
+static CANVAS_ANONYMOUS: Pattern = LazyLock::new(|| {
+    Regex::new(r"^(?:LATE_)?(anon)_([^_]+)_(?:(\d+)_(.+)|(?:text|link)\.html)$").ok()
+});
+static CANVAS: Pattern = LazyLock::new(|| {
+    Regex::new(r"^(.*?)_(?:LATE_|late_)?(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)$").ok()
+});
 static RESUBMITTED: Pattern = LazyLock::new(|| Regex::new(r"^(.+)-\d\d?(\.[^.]+(?:\.txt)?)$").ok());
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,9 +44,12 @@ struct Upload {
 
 /// Canvas's pattern is loose, so it must fit most of the names.
 pub fn recognise(items: &[Item], is_plain: impl Fn(&str) -> bool) -> Option<Platform> {
-    let fits = |platform: Platform| items.iter().filter_map(move |item| parse(platform, &item.name));
+    let fits =
+        |platform: Platform| items.iter().filter_map(move |item| parse(platform, &item.name));
     let canvas = fits(Platform::Canvas).filter(|upload| !is_plain(&upload.name)).count();
-    let exact = [Platform::Moodle, Platform::Blackboard].into_iter().find(|&platform| fits(platform).next().is_some());
+    let exact = [Platform::Moodle, Platform::Blackboard]
+        .into_iter()
+        .find(|&platform| fits(platform).next().is_some());
     exact.or((canvas * 2 > items.len()).then_some(Platform::Canvas))
 }
 
@@ -57,18 +67,28 @@ pub fn split(platform: Platform, items: Vec<Item>, ignored: &mut Vec<Ignored>) -
     }
     let mut by_id: BTreeMap<String, Vec<(Upload, Item)>> = BTreeMap::new();
     for (upload, item) in uploads {
-        by_id.entry(upload.id.clone().unwrap_or_else(|| upload.name.clone())).or_default().push((upload, item));
+        by_id
+            .entry(upload.id.clone().unwrap_or_else(|| upload.name.clone()))
+            .or_default()
+            .push((upload, item));
     }
     by_id.into_values().map(|uploads| handin(platform, &uploads)).collect()
 }
 
 fn handin(platform: Platform, uploads: &[(Upload, Item)]) -> Handin {
     let item = |(upload, item): &(Upload, Item)| {
-        let replaces = |(other, _): &(Upload, Item)| other.order > upload.order && (platform == Platform::Blackboard || other.file == upload.file);
+        let replaces = |(other, _): &(Upload, Item)| {
+            other.order > upload.order
+                && (platform == Platform::Blackboard || other.file == upload.file)
+        };
         let origin = match &item.origin {
             Origin::Folder => Origin::Folder,
-            _ if upload.file.is_empty() => Origin::Refused("the platform's own note, or typed text".to_owned()),
-            _ if platform != Platform::Moodle && uploads.iter().any(replaces) => Origin::Refused("replaced by a later upload".to_owned()),
+            _ if upload.file.is_empty() => {
+                Origin::Refused("the platform's own note, or typed text".to_owned())
+            }
+            _ if platform != Platform::Moodle && uploads.iter().any(replaces) => {
+                Origin::Refused("replaced by a later upload".to_owned())
+            }
             origin => origin.clone(),
         };
         Item { path: item.path.clone(), name: upload.file.clone(), origin }
@@ -78,7 +98,11 @@ fn handin(platform: Platform, uploads: &[(Upload, Item)]) -> Handin {
         Some(id) if id != name => format!("{name} ({id})").trim().to_owned(),
         _ => name.clone(),
     };
-    Handin { contestant: Contestant { name: composed(&name), id: id.clone() }, items: uploads.iter().map(item).collect(), context: Vec::new() }
+    Handin {
+        contestant: Contestant { name: composed(&name), id: id.clone() },
+        items: uploads.iter().map(item).collect(),
+        context: Vec::new(),
+    }
 }
 
 fn parse(platform: Platform, path: &str) -> Option<Upload> {
@@ -91,17 +115,29 @@ fn parse(platform: Platform, path: &str) -> Option<Upload> {
     Some(match platform {
         Platform::Moodle => {
             let [name, id, file, _] = groups(&MOODLE, top)?;
-            Upload { name, id: Some(id).filter(|id| !id.is_empty()), file: with_rest(file), ..Upload::default() }
+            Upload {
+                name,
+                id: Some(id).filter(|id| !id.is_empty()),
+                file: with_rest(file),
+                ..Upload::default()
+            }
         }
         Platform::Blackboard => {
             let [name, order, file, _] = groups(&BLACKBOARD, top)?;
             Upload { name, id: None, file: with_rest(file), order }
         }
         Platform::Canvas => {
-            let [name, id, attachment, file] = groups(&CANVAS_ANONYMOUS, top).or_else(|| groups(&CANVAS, top))?;
+            let [name, id, attachment, file] =
+                groups(&CANVAS_ANONYMOUS, top).or_else(|| groups(&CANVAS, top))?;
             // Canvas numbers a file that is handed in again, which breaks references to it.
-            let file = groups(&RESUBMITTED, &file).map_or(file, |[stem, extension, ..]| stem + &extension);
-            Upload { name, id: Some(id), file: with_rest(file), order: format!("{attachment:0>20}") }
+            let file =
+                groups(&RESUBMITTED, &file).map_or(file, |[stem, extension, ..]| stem + &extension);
+            Upload {
+                name,
+                id: Some(id),
+                file: with_rest(file),
+                order: format!("{attachment:0>20}"),
+            }
         }
     })
 }
@@ -110,7 +146,9 @@ fn parse(platform: Platform, path: &str) -> Option<Upload> {
 fn strip_title(uploads: &mut [(Upload, Item)]) {
     let first = uploads.first().map(|(upload, _)| upload.name.clone()).unwrap_or_default();
     let mut titles = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    let title = titles.find(|title| uploads.iter().all(|(upload, _)| upload.name.starts_with(title))).unwrap_or_default();
+    let title = titles
+        .find(|title| uploads.iter().all(|(upload, _)| upload.name.starts_with(title)))
+        .unwrap_or_default();
     for (upload, _) in uploads {
         upload.name.drain(..title.len());
         upload.id = Some(upload.name.clone());

@@ -72,7 +72,11 @@ pub struct Finder<'a> {
 impl Roster {
     /// Each with its contestant's name and its problem's place, in the order of reports.
     pub fn submissions(&self) -> impl Iterator<Item = (&str, usize, &Chosen)> {
-        self.contestants.iter().flat_map(|work| work.submissions.iter().map(|(&problem, chosen)| (work.contestant.name.as_str(), problem, chosen)))
+        self.contestants.iter().flat_map(|work| {
+            work.submissions
+                .iter()
+                .map(|(&problem, chosen)| (work.contestant.name.as_str(), problem, chosen))
+        })
     }
 
     pub fn all_ignored(&self) -> impl Iterator<Item = &Ignored> {
@@ -82,17 +86,35 @@ impl Roster {
     /// Keeps every `count`th contestant, starting with the one at `index`, counted from 1.
     pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
         let contents = self.submissions().flat_map(|(.., chosen)| &chosen.source.files);
-        let contents = contents.map(|file| fingerprint::of(files::read(&file.path).unwrap_or_default()));
-        let class = fingerprint::of_parts(self.contestants.iter().map(|work| work.contestant.name.clone()).chain(contents));
-        self.contestants = std::mem::take(&mut self.contestants).into_iter().skip(index - 1).step_by(count).collect();
+        let contents =
+            contents.map(|file| fingerprint::of(files::read(&file.path).unwrap_or_default()));
+        let class = fingerprint::of_parts(
+            self.contestants.iter().map(|work| work.contestant.name.clone()).chain(contents),
+        );
+        self.contestants = std::mem::take(&mut self.contestants)
+            .into_iter()
+            .skip(index - 1)
+            .step_by(count)
+            .collect();
         Shard { index, count, class }
     }
 }
 
 impl<'a> Finder<'a> {
     /// A file named for one of the `known` problems is never taken for another.
-    pub fn new(graded: &[&str], known: &[&str], languages: &'a Languages, workspace: &'a Workspace) -> Self {
-        Self { languages, workspace, naming: Naming::new(graded, known), layout: None, excluded: &[] }
+    pub fn new(
+        graded: &[&str],
+        known: &[&str],
+        languages: &'a Languages,
+        workspace: &'a Workspace,
+    ) -> Self {
+        Self {
+            languages,
+            workspace,
+            naming: Naming::new(graded, known),
+            layout: None,
+            excluded: &[],
+        }
     }
 
     pub fn with(self, layout: Option<Layout>, excluded: &'a [PathBuf]) -> Self {
@@ -115,7 +137,10 @@ impl<'a> Finder<'a> {
     }
 
     fn add(&self, path: &Path, real: &Path, roster: &mut Roster) -> Result<()> {
-        let given = std::path::absolute(path).ok().filter(|it| it.file_name().is_some()).unwrap_or_else(|| real.to_owned());
+        let given = std::path::absolute(path)
+            .ok()
+            .filter(|it| it.file_name().is_some())
+            .unwrap_or_else(|| real.to_owned());
         let name = files::name(&given);
         let (name, items) = if real.is_dir() {
             (name, item::list_folder(real, self.excluded, usize::MAX)?)
@@ -128,7 +153,11 @@ impl<'a> Finder<'a> {
         };
         for handin in self.split(&name, items, &mut roster.ignored) {
             interrupt::check()?;
-            roster.contestants.push(self.choose(handin, &path.display().to_string(), &mut roster.warnings)?);
+            roster.contestants.push(self.choose(
+                handin,
+                &path.display().to_string(),
+                &mut roster.warnings,
+            )?);
         }
         Ok(())
     }
@@ -139,7 +168,9 @@ fn keep_apart(works: Vec<Work>) -> Vec<Work> {
     let mut by_name: BTreeMap<String, Vec<Work>> = BTreeMap::new();
     for work in works {
         let namesakes = by_name.entry(work.contestant.name.clone()).or_default();
-        let is_disjoint = |other: &Work| work.submissions.keys().all(|problem| !other.submissions.contains_key(problem));
+        let is_disjoint = |other: &Work| {
+            work.submissions.keys().all(|problem| !other.submissions.contains_key(problem))
+        };
         match namesakes.iter_mut().find(|other| other.origin == work.origin && is_disjoint(other)) {
             Some(same) => {
                 same.submissions.extend(work.submissions);
@@ -153,7 +184,12 @@ fn keep_apart(works: Vec<Work>) -> Vec<Work> {
         let is_alone = namesakes.len() == 1;
         let share_origin = namesakes.windows(2).any(|pair| pair[0].origin == pair[1].origin);
         for mut work in namesakes {
-            let place = work.submissions.values().next().filter(|_| share_origin).map_or(&work.origin, |chosen| &chosen.path);
+            let place = work
+                .submissions
+                .values()
+                .next()
+                .filter(|_| share_origin)
+                .map_or(&work.origin, |chosen| &chosen.path);
             let mut name = if is_alone { name.clone() } else { format!("{name} ({place})") };
             while apart.contains_key(&name) {
                 name.push('+');

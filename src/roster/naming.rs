@@ -25,7 +25,12 @@ pub enum Mention<'a> {
 impl Naming {
     pub fn new(graded: &[&str], known: &[&str]) -> Self {
         let mut problems: Vec<String> = graded.iter().map(|name| fold(name)).collect();
-        problems.extend(known.iter().filter(|name| !graded.iter().any(|it| fold(it) == **name)).map(|name| fold(name)));
+        problems.extend(
+            known
+                .iter()
+                .filter(|name| !graded.iter().any(|it| fold(it) == **name))
+                .map(|name| fold(name)),
+        );
         Self { problems, graded: graded.len() }
     }
 
@@ -36,21 +41,36 @@ impl Naming {
     /// The one problem that `name` speaks of.
     pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
         let index = self.mentioned(&fold(name))?;
-        Some(if index < self.graded { Mention::Graded(index) } else { Mention::Other(&self.problems[index]) })
+        Some(if index < self.graded {
+            Mention::Graded(index)
+        } else {
+            Mention::Other(&self.problems[index])
+        })
     }
 
     fn mentioned(&self, folded: &str) -> Option<usize> {
-        let holds = |problem: &String| if problem.len() < 4 { words(folded).any(|word| word == problem) || folded == problem } else { folded.contains(problem) };
-        let found: Vec<usize> = (0..self.problems.len()).filter(|&index| holds(&self.problems[index])).collect();
+        let holds = |problem: &String| {
+            if problem.len() < 4 {
+                words(folded).any(|word| word == problem) || folded == problem
+            } else {
+                folded.contains(problem)
+            }
+        };
+        let found: Vec<usize> =
+            (0..self.problems.len()).filter(|&index| holds(&self.problems[index])).collect();
         // Of `sum` and `sum2`, the longer is meant.
-        found.iter().copied().find(|&index| found.iter().all(|&other| self.problems[index].contains(&self.problems[other])))
+        found.iter().copied().find(|&index| {
+            found.iter().all(|&other| self.problems[index].contains(&self.problems[other]))
+        })
     }
 
     /// The nearest name in `path` that speaks of a problem, and whether it is the file's own.
     pub fn mention_in(&self, path: &str) -> Option<(Mention<'_>, bool)> {
         let mut parts = path.rsplit('/');
         let own = self.mention(stem(parts.next()?)).map(|mention| (mention, true));
-        own.or_else(|| parts.find_map(|folder| self.mention(folder)).map(|mention| (mention, false)))
+        own.or_else(|| {
+            parts.find_map(|folder| self.mention(folder)).map(|mention| (mention, false))
+        })
     }
 
     pub fn is_exact(&self, stem: &str) -> bool {
@@ -60,9 +80,18 @@ impl Naming {
     /// Whether the name says only what a thing is, as `Chomp v2` and `src` do, and `team7` does not.
     pub fn is_plain(&self, name: &str) -> bool {
         let folded = fold(name);
-        let rest = self.problems.iter().filter(|it| it.len() >= 4 || folded == **it).fold(folded.clone(), |rest, it| rest.replace(it, " "));
-        let is_filler = |word: &str| FILLER.split(' ').any(|filler| filler == word) || self.problems.iter().any(|it| it == word);
-        let is_slight = |word: &str| word.chars().count() == 1 || (word.len() == 2 && word.parse::<u8>().is_ok());
+        let rest = self
+            .problems
+            .iter()
+            .filter(|it| it.len() >= 4 || folded == **it)
+            .fold(folded.clone(), |rest, it| rest.replace(it, " "));
+        let is_filler = |word: &str| {
+            FILLER.split(' ').any(|filler| filler == word)
+                || self.problems.iter().any(|it| it == word)
+        };
+        let is_slight = |word: &str| {
+            word.chars().count() == 1 || (word.len() == 2 && word.parse::<u8>().is_ok())
+        };
         let says_what = rest != folded || words(&rest).any(is_filler);
         says_what && words(&rest).all(|word| is_filler(word) || is_slight(word))
     }
@@ -70,7 +99,9 @@ impl Naming {
     /// `alice_chomp` without the problem's name.
     pub fn owner(&self, stem: &str) -> String {
         let is_separator = |c: char| " _-.".contains(c);
-        let kept = stem.split_inclusive(is_separator).filter(|piece| !self.is_exact(piece.trim_matches(is_separator)));
+        let kept = stem
+            .split_inclusive(is_separator)
+            .filter(|piece| !self.is_exact(piece.trim_matches(is_separator)));
         let owner = kept.collect::<String>().trim_matches(is_separator).to_owned();
         if owner.is_empty() { stem.to_owned() } else { owner }
     }

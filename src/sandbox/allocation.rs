@@ -30,6 +30,7 @@ pub fn refused_at_load(executable: &str) -> Option<u64> {
     };
     // The offsets of e_phoff, e_phentsize, e_phnum and p_memsz: see elf(5).
     let (table, entry_size, entries) = (field(32, 8)?.min(4096), field(54, 2)?, field(56, 2)?);
-    let sizes = (0..entries).filter_map(|index| field((table + index * entry_size + 40) as usize, 8));
+    let sizes =
+        (0..entries).filter_map(|index| field((table + index * entry_size + 40) as usize, 8));
     sizes.max().filter(|&size| would_fail(size))
 }

@@ -81,7 +81,8 @@ impl Channel {
             ensure!(control.push(SendAncillaryMessage::ScmRights(descriptors)), "too many streams");
         }
         let slices = [IoSlice::new(&packet)];
-        let send = || rustix::net::sendmsg(&self.socket, &slices, &mut control, SendFlags::NOSIGNAL);
+        let send =
+            || rustix::net::sendmsg(&self.socket, &slices, &mut control, SendFlags::NOSIGNAL);
         match retry_on_intr(send) {
             Ok(_) | Err(Errno::PIPE | Errno::CONNRESET) => Ok(()),
             Err(error) => Err(error.into()),
@@ -94,7 +95,8 @@ impl Channel {
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let received = loop {
             let slices = &mut [IoSliceMut::new(&mut self.buffer)];
-            match rustix::net::recvmsg(&self.socket, slices, &mut control, RecvFlags::CMSG_CLOEXEC) {
+            match rustix::net::recvmsg(&self.socket, slices, &mut control, RecvFlags::CMSG_CLOEXEC)
+            {
                 // A reset is reported once, ahead of packets that are still queued.
                 Err(Errno::INTR | Errno::CONNRESET) => {}
                 other => break other?,

@@ -9,9 +9,9 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 
 use anyhow::{Context, Result};
 use libc::c_long;
+use seccompiler::SeccompAction;
 use seccompiler::SeccompCmpArgLen::Qword;
 use seccompiler::SeccompCmpOp::{Ge, MaskedEq, Ne};
-use seccompiler::SeccompAction;
 
 use super::seccomp::{self, Rules, rule};
 use super::{MIB, allocation, tree};
@@ -57,7 +57,11 @@ impl Gate {
     /// the secret `pass` goes straight through: that is how the helper launches.
     pub fn install(watched: Watched, pass: u64) -> Result<Self> {
         let (writable, unreserved) = (libc::PROT_WRITE as u64, libc::MAP_NORESERVE as u64);
-        let huge = [(1, Ge, HUGE_ALLOCATION), (2, MaskedEq(writable), writable), (3, MaskedEq(unreserved), 0)];
+        let huge = [
+            (1, Ge, HUGE_ALLOCATION),
+            (2, MaskedEq(writable), writable),
+            (3, MaskedEq(unreserved), 0),
+        ];
         let mut rules = Rules::from([(libc::SYS_mmap, vec![rule(Qword, &huge)?])]);
         if watched.forks {
             rules.insert(libc::SYS_clone, vec![rule(Qword, &[(2, Ne, pass)])?]);
@@ -74,7 +78,10 @@ impl Gate {
                 step.k = libc::SECCOMP_RET_USER_NOTIF;
             }
         }
-        let filter = libc::sock_fprog { len: program.len().try_into()?, filter: program.as_mut_ptr().cast() };
+        let filter = libc::sock_fprog {
+            len: program.len().try_into()?,
+            filter: program.as_mut_ptr().cast(),
+        };
         let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
         // SAFETY: `filter` points at `program`, whose items have the kernel's layout.
         let listener = unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &raw const filter) };
@@ -90,7 +97,9 @@ impl Gate {
         // SAFETY: the structure is plain integers, and the kernel wants it zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: this request fills in exactly that structure.
-        if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } != 0 {
+        if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) }
+            != 0
+        {
             return;
         }
         let (error, flags) = match log.decide(call.data.nr.into(), call.data.args, max_tasks) {
@@ -99,7 +108,9 @@ impl Gate {
         };
         let response = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
         // SAFETY: this request only reads that structure.
-        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) };
+        unsafe {
+            libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response)
+        };
     }
 }
 

@@ -44,7 +44,10 @@ fn take_over_process() -> Result<OwnedFd> {
     // SAFETY: nothing in this new process owns a descriptor past the standard three or needs a
     // signal handler. The set is initialised before use, and `signalfd` returns a new descriptor.
     unsafe {
-        ensure!(libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) == 0, "Linux is older than 5.14");
+        ensure!(
+            libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) == 0,
+            "Linux is older than 5.14"
+        );
         for signal in 1..libc::SIGRTMAX() {
             libc::signal(signal, libc::SIG_DFL);
         }
@@ -87,7 +90,8 @@ fn confine_and_serve(setup: &Setup, channel: &mut Channel, child_ended: OwnedFd)
     while let Some((request, streams)) = channel.receive()? {
         // Any other request was meant for a run that has just ended.
         if let Request::Run(command) = request {
-            let reply: Reply = helper.run(&command, streams, channel).map_err(|error| format!("{error:#}"));
+            let reply: Reply =
+                helper.run(&command, streams, channel).map_err(|error| format!("{error:#}"));
             channel.send(&reply, &[])?;
         }
     }
@@ -105,7 +109,12 @@ struct Helper<'a> {
 }
 
 impl Helper<'_> {
-    fn run(&mut self, command: &Command, mut streams: Vec<OwnedFd>, channel: &mut Channel) -> Result<Outcome> {
+    fn run(
+        &mut self,
+        command: &Command,
+        mut streams: Vec<OwnedFd>,
+        channel: &mut Channel,
+    ) -> Result<Outcome> {
         let held_input = if streams.len() > 3 { streams.pop() } else { None };
         let [input, output, errors] = &streams[..] else { bail!("a run needs three streams") };
         let standard = [input, output, errors].map(AsFd::as_fd);
@@ -140,13 +149,18 @@ impl Helper<'_> {
         let watch = Watch { channel, child_ended, gate, storage, limits, input, held_input, meter };
         let mut outcome = watch.until_ended(program)?;
 
-        if outcome.ending == Ending::Signalled(libc::SIGSEGV) && outcome.refused_allocation.is_none() {
+        if outcome.ending == Ending::Signalled(libc::SIGSEGV)
+            && outcome.refused_allocation.is_none()
+        {
             outcome.refused_allocation = allocation::refused_at_load(&command.arguments[0]);
         }
         if on_disk && !outcome.succeeded() && outcome.passed != Some(Limit::Output) {
             let disk = rustix::fs::statvfs(folder)?;
             let is_full = disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 4 * MIB;
-            ensure!(!is_full, "the disk of the temporary folder is full: free some room, or set TMPDIR");
+            ensure!(
+                !is_full,
+                "the disk of the temporary folder is full: free some room, or set TMPDIR"
+            );
         }
         Ok(outcome)
     }

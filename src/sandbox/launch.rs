@@ -115,7 +115,10 @@ fn install_filters(isolation: Isolation, identity: Identity, pass: u64) -> Resul
 fn resource_limits(limits: &Limits, identity: Identity) -> Result<Vec<(Resource, u64)>> {
     let ceiling = |resource: Resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
     let exactly = |resource: Resource, value: u64, remedy: &str| {
-        ensure!(value <= ceiling(resource), "a hard limit of this shell is too low: raise `{remedy}`");
+        ensure!(
+            value <= ceiling(resource),
+            "a hard limit of this shell is too low: raise `{remedy}`"
+        );
         Ok((resource, value))
     };
     let at_most = |resource: Resource, value: u64| (resource, value.min(ceiling(resource)));
@@ -165,7 +168,9 @@ fn spawn(order: &Order, stack: &mut [u128], pass: u64) -> Result<Launched> {
     ensure!(id > 0, "cannot start a process: {}", io::Error::last_os_error());
     match child.failure {
         None => Ok(Launched::Running(id)),
-        Some((EXEC, error)) if ![Errno::NOMEM, Errno::AGAIN, Errno::TXTBSY, Errno::IO].contains(&error) => {
+        Some((EXEC, error))
+            if ![Errno::NOMEM, Errno::AGAIN, Errno::TXTBSY, Errno::IO].contains(&error) =>
+        {
             Ok(Launched::NotStarted(error.raw_os_error()))
         }
         Some((step, error)) => Err(anyhow!("cannot {step}: {error}")),
@@ -175,13 +180,17 @@ fn spawn(order: &Order, stack: &mut [u128], pass: u64) -> Result<Launched> {
 impl Child<'_> {
     /// Returns only on failure, with the step that failed.
     fn become_program(&self) -> Result<(), (&'static str, Errno)> {
-        let step = |name: &'static str, result: Result<(), Errno>| result.map_err(|error| (name, error));
+        let step =
+            |name: &'static str, result: Result<(), Errno>| result.map_err(|error| (name, error));
         step("leave the terminal", rustix::process::setsid().map(drop))?;
         step("connect the streams", self.connect_streams())?;
         step("enter the working folder", rustix::process::chdir(&*self.order.folder))?;
         step("set the limits", self.set_limits())?;
         step("give up privileges", self.give_up_privileges())?;
-        step("bind the program to the helper", rustix::process::set_parent_process_death_signal(Some(Signal::KILL)))?;
+        step(
+            "bind the program to the helper",
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL)),
+        )?;
         step("apply Landlock", self.apply_landlock())?;
         step(EXEC, self.execute())
     }
@@ -207,7 +216,10 @@ impl Child<'_> {
             rustix::thread::set_thread_res_uid(user, user, user)?;
         }
         let none = CapabilitySet::empty();
-        rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
+        rustix::thread::set_capabilities(
+            None,
+            CapabilitySets { effective: none, permitted: none, inheritable: none },
+        )
     }
 
     fn apply_landlock(&self) -> Result<(), Errno> {
@@ -223,7 +235,10 @@ impl Child<'_> {
         unsafe {
             let none: libc::sigset_t = std::mem::zeroed();
             libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
-            checked(libc::execve(self.arguments[0], self.arguments.as_ptr(), self.environment.as_ptr()).into())
+            checked(
+                libc::execve(self.arguments[0], self.arguments.as_ptr(), self.environment.as_ptr())
+                    .into(),
+            )
         }
     }
 }

@@ -59,7 +59,8 @@ impl Meter {
             _ => {}
         }
         for time in [usage.ru_utime, usage.ru_stime] {
-            self.reaped_cpu += Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec) as u64);
+            self.reaped_cpu +=
+                Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec) as u64);
         }
         self.memory = self.memory.max(usage.ru_maxrss as u64 * 1024);
         let ending = if libc::WIFEXITED(status) {

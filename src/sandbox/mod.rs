@@ -38,7 +38,7 @@ use serde::{Deserialize, Serialize};
 
 pub use client::{Host, Sandbox};
 pub use helper::{HELPER_ARGUMENT, serve};
-pub use probe::{Layers, probe};
+pub use probe::{Layers, Probe, probe};
 pub use scratch::{empty_folder, folder_size};
 pub use stream::Stream;
 pub use view::is_system_path;

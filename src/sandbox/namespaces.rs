@@ -21,7 +21,9 @@ pub const NOBODY: u32 = 65534;
 pub enum Side {
     /// The original process; the one inside has ended.
     Outside,
-    Inside { has_nobody: bool },
+    Inside {
+        has_nobody: bool,
+    },
 }
 
 /// Forks into new namespaces. The process must have one thread.
@@ -35,7 +37,8 @@ pub fn fork() -> Result<Side> {
         | libc::CLONE_NEWUTS
         | libc::SIGCHLD;
     // SAFETY: with no new stack this is `fork`, and with one thread no lock can be held.
-    let child = unsafe { libc::syscall(libc::SYS_clone, flags as usize, 0usize, 0usize, 0usize, 0usize) };
+    let child =
+        unsafe { libc::syscall(libc::SYS_clone, flags as usize, 0usize, 0usize, 0usize, 0usize) };
     if child < 0 {
         return Err(io::Error::last_os_error()).context("cannot create user namespaces");
     }

@@ -52,7 +52,12 @@ pub fn probe(layers: Layers, workspace: &Workspace) -> Result<Probe> {
 
 /// The strongest first.
 fn candidates(layers: Layers) -> Vec<Isolation> {
-    let of = |namespaces: bool, landlock: bool, seccomp: bool, gate: bool| Isolation { namespaces, landlock, seccomp, gate };
+    let of = |namespaces: bool, landlock: bool, seccomp: bool, gate: bool| Isolation {
+        namespaces,
+        landlock,
+        seccomp,
+        gate,
+    };
     let both = [of(true, true, true, true), of(true, true, true, false)];
     let filtered_namespaces = [of(true, false, true, true), of(true, false, true, false)];
     let namespaces = [of(true, false, false, true), of(true, false, false, false)];
@@ -67,7 +72,8 @@ fn candidates(layers: Layers) -> Vec<Isolation> {
 }
 
 fn try_out(isolation: Isolation, workspace: &Workspace) -> Result<()> {
-    let mut sandbox = Host { isolation, workspace, hidden: Vec::new() }.sandbox(Access::default())?;
+    let mut sandbox =
+        Host { isolation, workspace, hidden: Vec::new() }.sandbox(Access::default())?;
     let command = Command {
         arguments: ["/bin/sh", "-c", ":"].map(String::from).to_vec(),
         environment: Vec::new(),

@@ -60,7 +60,8 @@ impl Scratch {
 
     fn fingerprint(&self, capacity: u64) -> io::Result<Fingerprint> {
         let it = fs::metadata(&self.path)?;
-        let times = [it.atime(), it.atime_nsec(), it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()];
+        let times =
+            [it.atime(), it.atime_nsec(), it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()];
         Ok(Fingerprint { capacity, mode: it.mode(), times, used: self.used(capacity) })
     }
 
@@ -109,7 +110,9 @@ pub fn folder_size(folder: &Path, enough: u64) -> u64 {
 /// Lets the owner into a folder that a program has locked. Never follows a link put in its place.
 fn unlock(folder: &Path) {
     let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
-    if let Ok(handle) = rustix::fs::openat2(CWD, folder, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
+    if let Ok(handle) =
+        rustix::fs::openat2(CWD, folder, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)
+    {
         let path = format!("/proc/self/fd/{}", handle.as_raw_fd());
         // Whatever needed it fails next, with the better message.
         let _ = fs::set_permissions(path, Permissions::from_mode(0o700));

@@ -103,7 +103,10 @@ pub fn install(isolation: Isolation) -> Result<()> {
 
     allow(SYS_clone, &[(0, MaskedEq(NEW_NAMESPACES as u64), 0)])?;
     allow(SYS_prlimit64, &[(0, Eq, 0)])?;
-    allow(SYS_fcntl, &[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|not| (1, Ne, not as u64)))?;
+    allow(
+        SYS_fcntl,
+        &[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|not| (1, Ne, not as u64)),
+    )?;
     for request in [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX] {
         allow(SYS_ioctl, &[(1, Eq, request as _)])?;
     }
@@ -124,14 +127,21 @@ pub fn install(isolation: Isolation) -> Result<()> {
 }
 
 /// Matches when every (argument, comparison, value) holds.
-pub fn rule(width: SeccompCmpArgLen, conditions: &[(u8, SeccompCmpOp, u64)]) -> Result<SeccompRule> {
+pub fn rule(
+    width: SeccompCmpArgLen,
+    conditions: &[(u8, SeccompCmpOp, u64)],
+) -> Result<SeccompRule> {
     let conditions = conditions.iter().cloned().map(|(argument, comparison, value)| {
         SeccompCondition::new(argument, width.clone(), comparison, value)
     });
     Ok(SeccompRule::new(conditions.collect::<Result<_, _>>()?)?)
 }
 
-pub fn compile(rules: Rules, matched: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
+pub fn compile(
+    rules: Rules,
+    matched: SeccompAction,
+    otherwise: SeccompAction,
+) -> Result<BpfProgram> {
     let architecture = std::env::consts::ARCH.try_into()?;
     Ok(SeccompFilter::new(rules, otherwise, matched, architecture)?.try_into()?)
 }

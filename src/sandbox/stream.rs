@@ -19,7 +19,8 @@ impl Stream {
 
     /// Sealed, so that the program cannot use it as storage.
     pub fn input(content: &[u8]) -> io::Result<Self> {
-        let file = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        let file =
+            File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
         file.write_all_at(content, 0)?;
         fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
         Ok(Self(file))

@@ -114,7 +114,8 @@ impl Process {
     /// The inode and size of each deleted file on `device` that it holds open.
     pub fn deleted_files(&self, device: u64) -> impl Iterator<Item = (u64, u64)> {
         let thread = self.threads.last().unwrap_or(&self.id);
-        let descriptors = fs::read_dir(format!("/proc/{thread}/fd")).into_iter().flatten().flatten();
+        let descriptors =
+            fs::read_dir(format!("/proc/{thread}/fd")).into_iter().flatten().flatten();
         descriptors
             .filter_map(|descriptor| fs::metadata(descriptor.path()).ok())
             .filter(move |file| file.dev() == device && file.nlink() == 0)

@@ -73,8 +73,10 @@ impl View {
                 trees.push(path);
             } else if self.is_readable(&path) {
                 let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-                let real = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
-                pending.extend(real.map(|entry| entry.path()).filter(|path| self.is_readable(path)));
+                let real =
+                    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+                pending
+                    .extend(real.map(|entry| entry.path()).filter(|path| self.is_readable(path)));
             }
         }
         trees

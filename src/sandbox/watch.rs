@@ -69,7 +69,8 @@ impl Watch<'_> {
     fn follow(&mut self, program: i32, progress: &mut Progress) -> Result<Ending> {
         let mut next_sample = Instant::now() + SAMPLE_INTERVAL;
         loop {
-            let sources = [Some(self.child_ended), Some(self.channel.as_fd()), self.gate.map(AsFd::as_fd)];
+            let sources =
+                [Some(self.child_ended), Some(self.channel.as_fd()), self.gate.map(AsFd::as_fd)];
             let [child_ended, message, call] = wait(sources, next_sample)?;
             if child_ended {
                 clear(self.child_ended);
@@ -105,7 +106,8 @@ impl Watch<'_> {
         let wall = self.meter.is_past_wall(&self.limits).then_some(Limit::Wall);
         let passed = self.passed(&processes);
         progress.passed = progress.passed.or(passed).or(wall);
-        let in_grace = passed == Some(Limit::Cpu) && self.meter.cpu() <= self.limits.cpu.mul_f64(CPU_GRACE);
+        let in_grace =
+            passed == Some(Limit::Cpu) && self.meter.cpu() <= self.limits.cpu.mul_f64(CPU_GRACE);
         // Where nothing could refuse the forks.
         let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
         wall.is_some() || (passed.is_some() && !in_grace) || tasks as u64 > 4 * self.limits.tasks
@@ -114,7 +116,8 @@ impl Watch<'_> {
     fn end_input_if_starved(&mut self, processes: &[Process], progress: &mut Progress) {
         let Some(samples) = &mut progress.starved_samples else { return };
         let is_drained = rustix::io::ioctl_fionread(&self.input) == Ok(0);
-        *samples = if is_drained && processes.iter().all(Process::is_asleep) { *samples + 1 } else { 0 };
+        *samples =
+            if is_drained && processes.iter().all(Process::is_asleep) { *samples + 1 } else { 0 };
         if *samples == 2 {
             progress.saw_end_of_input |= self.held_input.take().is_some();
         }
@@ -157,9 +160,13 @@ pub fn end_tree(meter: &mut Meter, child_ended: BorrowedFd<'_>) {
 }
 
 /// Which of `sources` became readable before the deadline.
-fn wait<const N: usize>(sources: [Option<BorrowedFd<'_>>; N], deadline: Instant) -> Result<[bool; N]> {
+fn wait<const N: usize>(
+    sources: [Option<BorrowedFd<'_>>; N],
+    deadline: Instant,
+) -> Result<[bool; N]> {
     let present = sources.iter().flatten();
-    let mut polled: Vec<PollFd<'_>> = present.map(|source| PollFd::new(source, PollFlags::IN)).collect();
+    let mut polled: Vec<PollFd<'_>> =
+        present.map(|source| PollFd::new(source, PollFlags::IN)).collect();
     let timeout = Timespec::try_from(deadline.saturating_duration_since(Instant::now()))?;
     match poll(&mut polled, Some(&timeout)) {
         Ok(_) | Err(Errno::INTR) => {}

@@ -54,27 +54,50 @@ pub struct Stress<'a> {
 }
 
 /// For a contestant's feedback. Nothing, unless a built-in problem's test got a wrong answer.
-pub fn shrink_first_wrong_answer(judge: &Judge<'_>, entry: &Entry<'_>, submission: &Submission) -> Result<Option<Shrunk>> {
+pub fn shrink_first_wrong_answer(
+    judge: &Judge<'_>,
+    entry: &Entry<'_>,
+    submission: &Submission,
+) -> Result<Option<Shrunk>> {
     let problem = entry.task.problem;
-    let wrong = submission.tests.iter().zip(&problem.tests).find(|(result, _)| result.verdict == Verdict::Wa);
+    let wrong = submission
+        .tests
+        .iter()
+        .zip(&problem.tests)
+        .find(|(result, _)| result.verdict == Verdict::Wa);
     let Some((puzzle, (_, test))) = problem.puzzle().zip(wrong) else { return Ok(None) };
     let mut draft = (entry.load)()?;
     problem.complete(&mut draft);
-    let key = Key::new("shrunk", &[&judge.fingerprint(entry.task, &draft)?, test.input.fingerprint()]);
+    let key =
+        Key::new("shrunk", &[&judge.fingerprint(entry.task, &draft)?, test.input.fingerprint()]);
     judge.cache.remember(&key, || {
-        let program = judge.build(&draft, problem.compile_limits)?.program.map_err(anyhow::Error::msg)?;
+        let program =
+            judge.build(&draft, problem.compile_limits)?.program.map_err(anyhow::Error::msg)?;
         let input = String::from_utf8_lossy(&test.input.read()?).into_owned();
-        let finding = Stress::new(judge, entry.task, puzzle, &program, &|| {})?.shrink(input, SHRINKING)?;
+        let finding =
+            Stress::new(judge, entry.task, puzzle, &program, &|| {})?.shrink(input, SHRINKING)?;
         Ok(finding.map(|finding| finding.shrunk))
     })
 }
 
 impl<'a> Stress<'a> {
     /// `progress` is told of every run.
-    pub fn new(judge: &'a Judge<'a>, task: &'a Task<'a>, puzzle: &'static dyn Puzzle, program: &'a Program, progress: &'a (dyn Fn() + Sync)) -> Result<Self> {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        task: &'a Task<'a>,
+        puzzle: &'static dyn Puzzle,
+        program: &'a Program,
+        progress: &'a (dyn Fn() + Sync),
+    ) -> Result<Self> {
         let space = puzzle.search_space();
         let probe = Probe::new(judge, task, puzzle, program, progress)?;
-        Ok(Self { puzzle, space, probe, coverage: Coverage::default(), small_inputs: Some(space.all_of_size(0)) })
+        Ok(Self {
+            puzzle,
+            space,
+            probe,
+            coverage: Coverage::default(),
+            small_inputs: Some(space.all_of_size(0)),
+        })
     }
 
     pub fn search(&mut self, seed: u64, budget: Duration) -> Result<Option<Finding>> {
@@ -91,14 +114,29 @@ impl<'a> Stress<'a> {
     /// Starts from an input that is known to fail. Finds nothing if it passes after all.
     fn shrink(&mut self, input: String, budget: Duration) -> Result<Option<Finding>> {
         let deadline = Instant::now() + budget;
-        let Search::Found(found) = self.probe.first_failure(&mut std::iter::once(input), None, deadline)? else { return Ok(None) };
-        let smaller = self.try_small(self.space.size(&found.input), Some(found.verdict()), deadline - budget * 3 / 4)?;
+        let Search::Found(found) =
+            self.probe.first_failure(&mut std::iter::once(input), None, deadline)?
+        else {
+            return Ok(None);
+        };
+        let smaller = self.try_small(
+            self.space.size(&found.input),
+            Some(found.verdict()),
+            deadline - budget * 3 / 4,
+        )?;
         self.minimise(smaller.unwrap_or(*found), deadline).map(Some)
     }
 
     /// Goes on through the sizes below `bound`.
-    fn try_small(&mut self, bound: usize, kind: Option<Verdict>, deadline: Instant) -> Result<Option<Found>> {
-        while let Some(inputs) = self.small_inputs.as_mut().filter(|_| self.coverage.complete_below < bound) {
+    fn try_small(
+        &mut self,
+        bound: usize,
+        kind: Option<Verdict>,
+        deadline: Instant,
+    ) -> Result<Option<Found>> {
+        while let Some(inputs) =
+            self.small_inputs.as_mut().filter(|_| self.coverage.complete_below < bound)
+        {
             let before = self.probe.tally;
             let search = self.probe.first_failure(inputs, kind, deadline)?;
             self.note_runs(self.probe.tally.runs - before.runs, 0);
@@ -110,7 +148,8 @@ impl<'a> Stress<'a> {
                     return Ok(Some(*found));
                 }
                 Search::OutOfTime => {
-                    self.small_inputs = (!has_gaps).then(|| self.space.all_of_size(self.coverage.complete_below));
+                    self.small_inputs =
+                        (!has_gaps).then(|| self.space.all_of_size(self.coverage.complete_below));
                     break;
                 }
                 Search::Exhausted if has_gaps => self.small_inputs = None,
@@ -126,7 +165,8 @@ impl<'a> Stress<'a> {
     fn try_random(&mut self, seed: u64, deadline: Instant) -> Result<Option<Found>> {
         let mut ceiling = 100;
         for (round, scale) in SCALES.into_iter().cycle().enumerate() {
-            let (mut rng, scale) = (Rng::new(seed, &format!("stress {round}")), scale * ceiling / 100);
+            let (mut rng, scale) =
+                (Rng::new(seed, &format!("stress {round}")), scale * ceiling / 100);
             let before = self.probe.tally;
             let mut inputs = (0..ROUND).map(|_| self.space.random(&mut rng, scale));
             let search = self.probe.first_failure_or_slowness(&mut inputs, deadline)?;
@@ -135,7 +175,9 @@ impl<'a> Stress<'a> {
                 Search::Found(found) => return Ok(Some(*found)),
                 Search::OutOfTime => break,
                 // Each slow run costs the whole time limit, so stay well below it from now on.
-                Search::Exhausted if self.probe.tally.undecided > before.undecided => ceiling = scale * 2 / 3,
+                Search::Exhausted if self.probe.tally.undecided > before.undecided => {
+                    ceiling = scale * 2 / 3
+                }
                 Search::Exhausted => {}
             }
         }
@@ -154,7 +196,11 @@ impl<'a> Stress<'a> {
         let size = self.space.size(&found.input);
         let mut failure = found.failure;
         failure.explanation.extend(self.puzzle.explain(&found.input, &Budget::default())?);
-        let shrunk = Shrunk { size: text::count(size, self.space.unit()), is_smallest: size <= self.coverage.complete_below, failure };
+        let shrunk = Shrunk {
+            size: text::count(size, self.space.unit()),
+            is_smallest: size <= self.coverage.complete_below,
+            failure,
+        };
         Ok(Finding { input: found.input, shrunk })
     }
 

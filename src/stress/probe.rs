@@ -56,22 +56,44 @@ impl Found {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(judge: &'a Judge<'a>, task: &'a Task<'a>, puzzle: &'static dyn Puzzle, program: &'a Program, progress: &'a (dyn Fn() + Sync)) -> Result<Self> {
-        let benches = (0..judge.jobs).map(|_| Bench::new(judge, task, program)).collect::<Result<_>>()?;
+    pub fn new(
+        judge: &'a Judge<'a>,
+        task: &'a Task<'a>,
+        puzzle: &'static dyn Puzzle,
+        program: &'a Program,
+        progress: &'a (dyn Fn() + Sync),
+    ) -> Result<Self> {
+        let benches =
+            (0..judge.jobs).map(|_| Bench::new(judge, task, program)).collect::<Result<_>>()?;
         Ok(Self { puzzle, benches, progress, tally: Tally::default() })
     }
 
     /// With a `kind`, failures of other kinds are passed over.
-    pub fn first_failure(&mut self, inputs: &mut dyn Iterator<Item = String>, kind: Option<Verdict>, deadline: Instant) -> Result<Search> {
+    pub fn first_failure(
+        &mut self,
+        inputs: &mut dyn Iterator<Item = String>,
+        kind: Option<Verdict>,
+        deadline: Instant,
+    ) -> Result<Search> {
         self.search(inputs, kind, deadline, |trial| matches!(trial, Trial::Failed(_)))
     }
 
     /// Gives up on the inputs, as if they were exhausted, once one is too slow.
-    pub fn first_failure_or_slowness(&mut self, inputs: &mut dyn Iterator<Item = String>, deadline: Instant) -> Result<Search> {
+    pub fn first_failure_or_slowness(
+        &mut self,
+        inputs: &mut dyn Iterator<Item = String>,
+        deadline: Instant,
+    ) -> Result<Search> {
         self.search(inputs, None, deadline, |trial| !matches!(trial, Trial::Passed))
     }
 
-    fn search(&mut self, inputs: &mut dyn Iterator<Item = String>, kind: Option<Verdict>, deadline: Instant, ends: fn(&Trial) -> bool) -> Result<Search> {
+    fn search(
+        &mut self,
+        inputs: &mut dyn Iterator<Item = String>,
+        kind: Option<Verdict>,
+        deadline: Instant,
+        ends: fn(&Trial) -> bool,
+    ) -> Result<Search> {
         loop {
             let batch: Vec<String> = inputs.take(BATCH * self.benches.len()).collect();
             if batch.is_empty() {
@@ -83,9 +105,14 @@ impl<'a> Probe<'a> {
                 self.tally.runs += 1;
                 self.tally.too_slow += usize::from(matches!(trial, Trial::TooSlow));
                 match trial {
-                    Trial::Passed => self.tally.largest = self.tally.largest.max(self.puzzle.search_space().size(&input)),
+                    Trial::Passed => {
+                        self.tally.largest =
+                            self.tally.largest.max(self.puzzle.search_space().size(&input))
+                    }
                     Trial::TooSlow | Trial::FailedOtherwise => self.tally.undecided += 1,
-                    Trial::Failed(failure) => return Ok(Search::Found(Box::new(Found { input, failure: *failure }))),
+                    Trial::Failed(failure) => {
+                        return Ok(Search::Found(Box::new(Found { input, failure: *failure })));
+                    }
                 }
             }
             if has_ended || is_cut_short {
@@ -95,7 +122,13 @@ impl<'a> Probe<'a> {
     }
 
     /// The trials of the first inputs, with none left out.
-    fn run_batch(&mut self, batch: &[String], kind: Option<Verdict>, deadline: Instant, ends: fn(&Trial) -> bool) -> Result<Vec<Trial>> {
+    fn run_batch(
+        &mut self,
+        batch: &[String],
+        kind: Option<Verdict>,
+        deadline: Instant,
+        ends: fn(&Trial) -> bool,
+    ) -> Result<Vec<Trial>> {
         let (next, puzzle, progress) = (AtomicUsize::new(0), self.puzzle, self.progress);
         let work = |bench: &mut Bench<'a>| -> Result<Vec<(usize, Trial)>> {
             let mut trials = Vec::new();
@@ -125,9 +158,19 @@ impl<'a> Probe<'a> {
     }
 }
 
-fn try_input(bench: &mut Bench<'_>, puzzle: &dyn Puzzle, input: &str, kind: Option<Verdict>) -> Result<Trial> {
+fn try_input(
+    bench: &mut Bench<'_>,
+    puzzle: &dyn Puzzle,
+    input: &str,
+    kind: Option<Verdict>,
+) -> Result<Trial> {
     let answer = puzzle.solve(input, &Budget::default())?;
-    let test = Test::new(String::new(), "", Data::new(input.as_bytes().to_vec()), Data::new(answer.into_bytes()));
+    let test = Test::new(
+        String::new(),
+        "",
+        Data::new(input.as_bytes().to_vec()),
+        Data::new(answer.into_bytes()),
+    );
     let record = bench.try_test(&test)?;
     let space = puzzle.search_space();
     Ok(match record.result.verdict {

@@ -52,9 +52,12 @@ impl Expectations {
             let section = settings.section(pattern)?;
             let mut rules = vec![Rule::parse(&section, None).with_context(|| pattern.clone())?];
             for tests in section.unknown_keys(&format!("{RULE_KEYS} {OTHER_KEYS}")) {
-                let mut rule = Rule::parse(&section.section(tests)?, Some(glob(tests)?)).with_context(|| pattern.clone())?;
+                let mut rule = Rule::parse(&section.section(tests)?, Some(glob(tests)?))
+                    .with_context(|| pattern.clone())?;
                 if rule.score.take().is_some() {
-                    warnings.push(format!("the score of {pattern} on {tests} is not checked: only totals are"));
+                    warnings.push(format!(
+                        "the score of {pattern} on {tests} is not checked: only totals are"
+                    ));
                 }
                 rules.push(rule);
             }
@@ -86,7 +89,11 @@ impl Expectations {
             }
         }
         rules.insert(0, usual);
-        Expectation { version: self.version, is_partial: ["partially_accepted", "partial"].contains(&folder), rules }
+        Expectation {
+            version: self.version,
+            is_partial: ["partially_accepted", "partial"].contains(&folder),
+            rules,
+        }
     }
 }
 
@@ -97,20 +104,35 @@ impl Rule {
             "accepted" => (&[Ac], &[Ac]),
             "wrong_answer" => (&[Ac, Wa], &[Wa]),
             "time_limit_exceeded" => (if is_legacy { &[Ac, Wa, Tle] } else { &[Ac, Tle] }, &[Tle]),
-            "run_time_error" | "runtime_error" => (if is_legacy { ANY } else { &[Ac, Rte] }, &[Rte]),
+            "run_time_error" | "runtime_error" => {
+                (if is_legacy { ANY } else { &[Ac, Rte] }, &[Rte])
+            }
             "rejected" => (ANY, &[Wa, Tle, Rte]),
             "brute_force" => (&[Ac, Tle, Rte], &[Tle, Rte]),
             _ => return Self::default(),
         };
         // The legacy version derives the limit from the accepted submissions alone.
         let time_role = (is_legacy && folder == "wrong_answer").then_some(TimeRole::Neither);
-        Self { permitted: Some(permitted.to_vec()), required: Some(required.to_vec()), time_role, ..Self::default() }
+        Self {
+            permitted: Some(permitted.to_vec()),
+            required: Some(required.to_vec()),
+            time_role,
+            ..Self::default()
+        }
     }
 
     fn parse(section: &Yaml, tests: Option<GlobMatcher>) -> Result<Self> {
-        let verdict = |word: &String| ANY.iter().copied().find(|it| it.to_string() == *word).with_context(|| format!("{word} is not AC, WA, TLE or RTE"));
-        let verdicts = |key: &str| section.get(key).map(|_| section.words(key).iter().map(verdict).collect()).transpose();
-        let bounds: Result<Vec<f64>, _> = section.words("score").iter().map(|word| word.parse()).collect();
+        let verdict = |word: &String| {
+            ANY.iter()
+                .copied()
+                .find(|it| it.to_string() == *word)
+                .with_context(|| format!("{word} is not AC, WA, TLE or RTE"))
+        };
+        let verdicts = |key: &str| {
+            section.get(key).map(|_| section.words(key).iter().map(verdict).collect()).transpose()
+        };
+        let bounds: Result<Vec<f64>, _> =
+            section.words("score").iter().map(|word| word.parse()).collect();
         let score = match bounds.as_deref() {
             Ok([]) => None,
             Ok([exact]) => Some((*exact, *exact)),
@@ -122,7 +144,14 @@ impl Rule {
             Some("upper") => Some(TimeRole::MustBeTooSlow),
             _ => (*value == Value::Bool(false)).then_some(TimeRole::Neither),
         });
-        Ok(Self { tests, permitted: verdicts("permitted")?, required: verdicts("required")?, score, message: section.text("message"), time_role })
+        Ok(Self {
+            tests,
+            permitted: verdicts("permitted")?,
+            required: verdicts("required")?,
+            score,
+            message: section.text("message"),
+            time_role,
+        })
     }
 
     fn covers(&self, test: &str) -> bool {
@@ -138,12 +167,22 @@ impl Rule {
     }
 
     fn fault(&self, submission: &Submission) -> Option<String> {
-        let tests: Vec<&TestResult> = submission.tests.iter().filter(|it| it.verdict != Verdict::Skip && self.covers(&it.name)).collect();
-        let among = |verdicts: &[Verdict], test: &TestResult| verdicts.contains(&coarse(test.verdict));
+        let tests: Vec<&TestResult> = submission
+            .tests
+            .iter()
+            .filter(|it| it.verdict != Verdict::Skip && self.covers(&it.name))
+            .collect();
+        let among =
+            |verdicts: &[Verdict], test: &TestResult| verdicts.contains(&coarse(test.verdict));
         if let Some(permitted) = &self.permitted
             && let Some(test) = tests.iter().find(|test| !among(permitted, test))
         {
-            return Some(format!("{} on test {}, where only {} is permitted", test.verdict, test.name, either(permitted)));
+            return Some(format!(
+                "{} on test {}, where only {} is permitted",
+                test.verdict,
+                test.name,
+                either(permitted)
+            ));
         }
         if let Some(required) = &self.required
             && !tests.is_empty()
@@ -151,31 +190,46 @@ impl Rule {
         {
             return Some(format!("no test gave {}", either(required)));
         }
-        if let Some(message) = self.message.as_ref().filter(|it| !tests.iter().any(|test| test.message.contains(*it))) {
+        if let Some(message) =
+            self.message.as_ref().filter(|it| !tests.iter().any(|test| test.message.contains(*it)))
+        {
             return Some(format!("no test's message holds \"{message}\""));
         }
         let (score, (least, most)) = submission.score.zip(self.score)?;
-        (score.0 < least - 1e-6 || score.0 > most + 1e-6).then(|| format!("its score of {score} is outside {least} to {most}"))
+        (score.0 < least - 1e-6 || score.0 > most + 1e-6)
+            .then(|| format!("its score of {score} is outside {least} to {most}"))
     }
 }
 
 impl Expectation {
     /// Whether anything at all is expected.
     pub fn is_stated(&self) -> bool {
-        let states = |rule: &Rule| rule.permitted.is_some() || rule.required.is_some() || rule.score.is_some() || rule.message.is_some();
+        let states = |rule: &Rule| {
+            rule.permitted.is_some()
+                || rule.required.is_some()
+                || rule.score.is_some()
+                || rule.message.is_some()
+        };
         self.is_partial || self.rules.iter().any(states)
     }
 
     /// Whether the rest of a group can change nothing once one of its tests is too slow.
     pub fn is_settled_by_a_timeout(&self, problem: &Problem) -> bool {
         let [usual] = &self.rules[..] else { return false };
-        let is_settled = if self.is_partial { problem.scoring.ignores_rest_of_group() } else { usual.role() == TimeRole::MustBeTooSlow };
+        let is_settled = if self.is_partial {
+            problem.scoring.ignores_rest_of_group()
+        } else {
+            usual.role() == TimeRole::MustBeTooSlow
+        };
         self.version == Version::Legacy && is_settled
     }
 
     pub fn time_role(&self, test: &str) -> TimeRole {
-        let roles: Vec<TimeRole> = self.rules.iter().filter(|rule| rule.covers(test)).map(Rule::role).collect();
-        let stated = [TimeRole::MustBeInTime, TimeRole::MustBeTooSlow].into_iter().find(|role| roles.contains(role));
+        let roles: Vec<TimeRole> =
+            self.rules.iter().filter(|rule| rule.covers(test)).map(Rule::role).collect();
+        let stated = [TimeRole::MustBeInTime, TimeRole::MustBeTooSlow]
+            .into_iter()
+            .find(|role| roles.contains(role));
         stated.unwrap_or(TimeRole::Neither)
     }
 
@@ -189,12 +243,19 @@ impl Expectation {
             let is_full = scoring.maximum > 0.0 && grade.points >= scoring.maximum - 1e-6;
             let earns_nothing = !grade.accepted && grade.points == 0.0;
             if is_full || earns_nothing {
-                return Some(format!("it earns {}, and should earn some", if is_full { "every point" } else { "no points" }));
+                return Some(format!(
+                    "it earns {}, and should earn some",
+                    if is_full { "every point" } else { "no points" }
+                ));
             }
         }
         // Legacy judges stop at the first failure, so that is all that juries ever checked.
-        let fails_as_filed = |rule: &Rule| submission.verdict != Ac && rule.required.as_ref().is_some_and(|it| it.contains(&coarse(submission.verdict)));
-        let usual_is_met = self.version == Version::Legacy && self.rules.first().is_some_and(fails_as_filed);
+        let fails_as_filed = |rule: &Rule| {
+            submission.verdict != Ac
+                && rule.required.as_ref().is_some_and(|it| it.contains(&coarse(submission.verdict)))
+        };
+        let usual_is_met =
+            self.version == Version::Legacy && self.rules.first().is_some_and(fails_as_filed);
         self.rules.iter().skip(usize::from(usual_is_met)).find_map(|rule| rule.fault(submission))
     }
 }
@@ -213,10 +274,16 @@ fn either(verdicts: &[Verdict]) -> String {
 }
 
 fn glob(pattern: &str) -> Result<GlobMatcher> {
-    Ok(GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()?.compile_matcher())
+    Ok(GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .empty_alternates(true)
+        .build()?
+        .compile_matcher())
 }
 
 /// A pattern that matches a folder matches all that is in it.
 fn matches(pattern: &GlobMatcher, name: &str) -> bool {
-    std::path::Path::new(name).ancestors().any(|path| !path.as_os_str().is_empty() && pattern.is_match(path))
+    std::path::Path::new(name)
+        .ancestors()
+        .any(|path| !path.as_os_str().is_empty() && pattern.is_match(path))
 }

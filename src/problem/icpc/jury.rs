@@ -36,12 +36,23 @@ pub struct Example {
 impl Jury {
     /// For a folder in the package layout that has no settings.
     pub fn new(root: PathBuf) -> Self {
-        Self { root, version: Version::Legacy, constants: Constants::default(), input_arguments: Vec::new() }
+        Self {
+            root,
+            version: Version::Legacy,
+            constants: Constants::default(),
+            input_arguments: Vec::new(),
+        }
     }
 
     pub fn input_validators(&self, languages: &Languages) -> Result<Vec<InputValidator>> {
-        let paths = [files::list(&self.root.join("input_validators"))?, files::list(&self.root.join("input_format_validators"))?];
-        let validator = |path: &PathBuf| InputValidator { name: files::name(path), draft: runnable(self.validator(path, languages)) };
+        let paths = [
+            files::list(&self.root.join("input_validators"))?,
+            files::list(&self.root.join("input_format_validators"))?,
+        ];
+        let validator = |path: &PathBuf| InputValidator {
+            name: files::name(path),
+            draft: runnable(self.validator(path, languages)),
+        };
         Ok(paths.iter().flatten().map(validator).collect())
     }
 
@@ -49,9 +60,9 @@ impl Jury {
     pub fn input_arguments(&self, validator: &str, index: usize) -> Vec<String> {
         let stem = validator.rsplit_once('.').map_or(validator, |(stem, _)| stem);
         let flags = self.input_arguments.get(index).and_then(|flags| match flags {
-            Value::Object(map) if map.contains_key("flags") => {
-                map.get("flags").filter(|_| map.get("name").is_none_or(|name| name == validator || name == stem))
-            }
+            Value::Object(map) if map.contains_key("flags") => map
+                .get("flags")
+                .filter(|_| map.get("name").is_none_or(|name| name == validator || name == stem)),
             Value::Object(map) => map.get(validator).or(map.get(stem)),
             _ => Some(flags),
         });
@@ -66,21 +77,31 @@ impl Jury {
             _ => vec![whole],
         };
         let is_clutter = |name: &str| {
-            name == "__pycache__" || [".md", ".txt", ".disabled", ".o", "~"].iter().any(|end| name.ends_with(end))
+            name == "__pycache__"
+                || [".md", ".txt", ".disabled", ".o", "~"].iter().any(|end| name.ends_with(end))
                 || languages.iter().any(|language| language.is_header(name))
         };
         paths.retain(|path| !is_clutter(&files::name(path)));
         // A binary beside a source is what somebody built from it.
-        let is_binary = |path: &PathBuf| files::read(path).is_ok_and(|content| content.starts_with(b"\x7fELF"));
+        let is_binary =
+            |path: &PathBuf| files::read(path).is_ok_and(|content| content.starts_with(b"\x7fELF"));
         paths.retain(|path| !is_binary(path));
-        let load = |path: &PathBuf| self.validator(path, languages).with_context(|| format!("the output validator {}", files::name(path)));
+        let load = |path: &PathBuf| {
+            self.validator(path, languages)
+                .with_context(|| format!("the output validator {}", files::name(path)))
+        };
         paths.iter().map(load).collect()
     }
 
-    pub fn examples(&self, languages: &Languages, warnings: &mut Vec<String>) -> Result<Vec<Example>> {
+    pub fn examples(
+        &self,
+        languages: &Languages,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Example>> {
         let folder = self.root.join("submissions");
         let settings = Yaml::load(&folder.join("submissions.yaml"), &Constants::default())?;
-        let expectations = Expectations::new(&settings, self.version, warnings).context("submissions.yaml")?;
+        let expectations =
+            Expectations::new(&settings, self.version, warnings).context("submissions.yaml")?;
         let mut examples = Vec::new();
         for kind in files::list(&folder)? {
             for path in files::list(&kind)? {
@@ -96,8 +117,14 @@ impl Jury {
 
     /// A file or a folder of them, with the problem's constants filled in.
     pub(super) fn read_program(&self, path: &Path) -> Result<Vec<(String, Vec<u8>)>> {
-        let mut originals = if path.is_dir() { files::read_tree(path)? } else { vec![(files::name(path), files::read(path)?)] };
-        originals.retain(|(name, _)| !name.split('/').any(|part| part.starts_with('.') || part == "__pycache__"));
+        let mut originals = if path.is_dir() {
+            files::read_tree(path)?
+        } else {
+            vec![(files::name(path), files::read(path)?)]
+        };
+        originals.retain(|(name, _)| {
+            !name.split('/').any(|part| part.starts_with('.') || part == "__pycache__")
+        });
         let filled = |content: Vec<u8>| match String::from_utf8(content) {
             Ok(text) => self.constants.fill(&text).into_bytes(),
             Err(binary) => binary.into_bytes(),
@@ -109,18 +136,37 @@ impl Jury {
         if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
             return Draft::new(&languages.named("scripted")?, self.read_program(path)?);
         }
-        self.program(path, languages, None, None).or_else(|error| match &self.read_program(path)?[..] {
-            [(name, script)] if script.starts_with(b"#!") && !name.ends_with(".disabled") && languages.of_file(name).is_none() => {
-                Draft::new(&languages.named("executable")?, vec![(name.clone(), script.clone())])
+        self.program(path, languages, None, None).or_else(|error| {
+            match &self.read_program(path)?[..] {
+                [(name, script)]
+                    if script.starts_with(b"#!")
+                        && !name.ends_with(".disabled")
+                        && languages.of_file(name).is_none() =>
+                {
+                    Draft::new(
+                        &languages.named("executable")?,
+                        vec![(name.clone(), script.clone())],
+                    )
+                }
+                _ => Err(error),
             }
-            _ => Err(error),
         })
     }
 
-    fn program(&self, path: &Path, languages: &Languages, code: Option<&str>, entry: Option<&str>) -> Result<Draft> {
+    fn program(
+        &self,
+        path: &Path,
+        languages: &Languages,
+        code: Option<&str>,
+        entry: Option<&str>,
+    ) -> Result<Draft> {
         ensure!(!files::name(path).ends_with(".disabled"), "disabled");
         let mut originals = self.read_program(path)?;
-        let has_code = |language: &&Arc<Language>| code.is_some_and(|code| language.id == code || language.recipe.package_codes.iter().any(|it| it == code));
+        let has_code = |language: &&Arc<Language>| {
+            code.is_some_and(|code| {
+                language.id == code || language.recipe.package_codes.iter().any(|it| it == code)
+            })
+        };
         let language = match (code, languages.iter().find(has_code)) {
             (Some(code), None) => bail!("{code} is not among the languages"),
             (_, Some(language)) => Arc::clone(language),
@@ -130,18 +176,29 @@ impl Jury {
             let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
             let is_named = entry.is_some_and(|entry| entry == name || entry == stem);
             let is_usual = matches!(stem, "main" | "Main" | "__main__");
-            [is_named, language.is_source(name), language.looks_like_entry(&String::from_utf8_lossy(content)), is_usual].map(|it| !it)
+            [
+                is_named,
+                language.is_source(name),
+                language.looks_like_entry(&String::from_utf8_lossy(content)),
+                is_usual,
+            ]
+            .map(|it| !it)
         };
         originals.sort_by_cached_key(rank);
-        let first_line = originals.first().and_then(|(_, content)| content.split(|&byte| byte == b'\n').next());
+        let first_line =
+            originals.first().and_then(|(_, content)| content.split(|&byte| byte == b'\n').next());
         let first_line = String::from_utf8_lossy(first_line.unwrap_or_default());
-        ensure!(!(first_line.starts_with("#!") && first_line.contains("python2")), "Python 2 is not among the languages");
+        ensure!(
+            !(first_line.starts_with("#!") && first_line.contains("python2")),
+            "Python 2 is not among the languages"
+        );
         Draft::new(&language, originals)
     }
 }
 
 fn language_of(originals: &[(String, Vec<u8>)], languages: &Languages) -> Result<Arc<Language>> {
-    let mut found: Vec<Arc<Language>> = originals.iter().filter_map(|(name, _)| languages.of_file(name)).collect();
+    let mut found: Vec<Arc<Language>> =
+        originals.iter().filter_map(|(name, _)| languages.of_file(name)).collect();
     found.sort_by(|a, b| a.id.cmp(&b.id));
     found.dedup_by(|a, b| a.id == b.id);
     match (&found[..], originals) {

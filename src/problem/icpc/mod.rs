@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-pub use expectation::{Expectation, TimeRole};
+pub use expectation::TimeRole;
 pub use jury::{Example, InputValidator, Jury};
 pub use settings::{TimeRule, Version};
 
@@ -45,9 +45,20 @@ pub fn load(path: &Path, languages: &Languages, workspace: &Workspace) -> Result
         };
         let origin = path.display().to_string();
         let is_package = root.join("problem.yaml").exists() || root.join("data").is_dir();
-        let mut package = if is_package { read(name, origin, root, languages)? } else { read_bare(name, origin, root)? };
-        ensure!(!package.problem.tests.is_empty(), "it has no tests: pairs of .in and .ans (or .out) files");
-        package.warnings = package.warnings.iter().map(|warning| format!("{}: {warning}", package.problem.name)).collect();
+        let mut package = if is_package {
+            read(name, origin, root, languages)?
+        } else {
+            read_bare(name, origin, root)?
+        };
+        ensure!(
+            !package.problem.tests.is_empty(),
+            "it has no tests: pairs of .in and .ans (or .out) files"
+        );
+        package.warnings = package
+            .warnings
+            .iter()
+            .map(|warning| format!("{}: {warning}", package.problem.name))
+            .collect();
         Ok(package)
     };
     load().with_context(|| format!("cannot use the problem {}", path.display()))
@@ -65,16 +76,23 @@ fn read(name: String, origin: String, root: PathBuf, languages: &Languages) -> R
     let mut warnings = Vec::new();
     check_links(&root, &mut warnings)?;
     let settings = Settings::load(&root, &mut warnings)?;
-    let Cases { mut tests, tree, input_arguments } = cases::read(&root.join("data"), Some(&settings), &mut warnings)?;
+    let Cases { mut tests, tree, input_arguments } =
+        cases::read(&root.join("data"), Some(&settings), &mut warnings)?;
     let scoring = match settings.is_scored {
         true => grading::scoring(&tree, &mut tests, &settings)?,
         false => Scoring::pass_fail(tests.len()),
     };
-    let jury = Jury { root, version: settings.version, constants: settings.constants.clone(), input_arguments };
+    let jury = Jury {
+        root,
+        version: settings.version,
+        constants: settings.constants.clone(),
+        input_arguments,
+    };
     let checker = checker(&jury, &settings, languages)?;
     if matches!(checker, Checker::Tokens) {
         for test in &tests {
-            TokenRules::parse(&test.checker_arguments).with_context(|| format!("test {}", test.name))?;
+            TokenRules::parse(&test.checker_arguments)
+                .with_context(|| format!("test {}", test.name))?;
         }
     }
     let problem = Problem {
@@ -95,13 +113,20 @@ fn check_links(root: &Path, warnings: &mut Vec<String>) -> Result<()> {
         }
         let name = entry.relative_path();
         let is_given_to_submissions = name.starts_with("data") || name.starts_with("include");
-        let is_test_file = name.extension().is_some_and(|it| ["in", "ans", "out"].iter().any(|known| it == *known));
+        let is_test_file = name
+            .extension()
+            .is_some_and(|it| ["in", "ans", "out"].iter().any(|known| it == *known));
         match entry.path().canonicalize() {
             Ok(target) if target.starts_with(root) => {}
-            Ok(target) if is_given_to_submissions && (is_test_file || target.is_dir() || !name.starts_with("data")) => {
+            Ok(target)
+                if is_given_to_submissions
+                    && (is_test_file || target.is_dir() || !name.starts_with("data")) =>
+            {
                 bail!("the link {} leads outside the package", name.display())
             }
-            Ok(_) => warnings.push(format!("the link {} leads outside the package", name.display())),
+            Ok(_) => {
+                warnings.push(format!("the link {} leads outside the package", name.display()))
+            }
             Err(_) => warnings.push(format!("the link {} leads nowhere", name.display())),
         }
     }
@@ -115,11 +140,16 @@ fn checker(jury: &Jury, settings: &Settings, languages: &Languages) -> Result<Ch
     let drafts = jury.output_validators(languages)?;
     let interactive = settings.is_interactive;
     ensure!(!drafts.is_empty(), "it needs an output validator of its own, and has none");
-    ensure!(drafts.len() == 1 || !interactive, "an interactive problem can have only one output validator");
+    ensure!(
+        drafts.len() == 1 || !interactive,
+        "an interactive problem can have only one output validator"
+    );
     Ok(Checker::Validators { drafts, interactive, limits: settings.validator_limits })
 }
 
 fn includes(jury: &Jury) -> Result<BTreeMap<String, Files>> {
     let folders = files::list(&jury.root.join("include"))?.into_iter().filter(|path| path.is_dir());
-    folders.map(|folder| Ok((files::name(&folder), jury.read_program(&folder)?.into_iter().collect()))).collect()
+    folders
+        .map(|folder| Ok((files::name(&folder), jury.read_program(&folder)?.into_iter().collect())))
+        .collect()
 }

@@ -38,7 +38,11 @@ pub struct TimeRule {
 
 impl TimeRule {
     pub fn of(version: Version) -> Self {
-        Self { stated: None, multiplier: if version == Version::Legacy { 5.0 } else { 2.0 }, resolution: 1.0 }
+        Self {
+            stated: None,
+            multiplier: if version == Version::Legacy { 5.0 } else { 2.0 },
+            resolution: 1.0,
+        }
     }
 
     pub fn limit_for(self, slowest: Duration) -> Duration {
@@ -84,17 +88,29 @@ impl Settings {
         let unknown = yaml.unknown_keys(KEYS).chain(limits.unknown_keys(LIMIT_KEYS));
         warnings.extend(unknown.map(|key| format!("problem.yaml has the unknown key `{key}`")));
         if limits.get("code").is_some() || yaml.words("languages").iter().any(|it| it != "all") {
-            warnings.push("limits on the size and language of submissions are not enforced".to_owned());
+            warnings
+                .push("limits on the size and language of submissions are not enforced".to_owned());
         }
         let holds = |folder: &str| files::list(&root.join(folder)).is_ok_and(|it| !it.is_empty());
         let holds_validator = holds("output_validator") || holds("output_validators");
-        let has_custom_validator = is("custom") || is("interactive") || (version == Version::Current && holds_validator);
+        let has_custom_validator =
+            is("custom") || is("interactive") || (version == Version::Current && holds_validator);
         if holds_validator && !has_custom_validator {
-            warnings.push("its output validator is not used, for want of `validation: custom`".to_owned());
+            warnings.push(
+                "its output validator is not used, for want of `validation: custom`".to_owned(),
+            );
         }
 
-        let seconds = |key: &str, usual: f64| Ok::<_, anyhow::Error>(Duration::from_secs_f64(limits.positive(key, Limits::MAX_SECONDS)?.unwrap_or(usual)));
-        let size = |key: &str, usual: f64| Ok::<_, anyhow::Error>(limits.positive(key, Limits::MAX_MIB as f64)?.unwrap_or(usual).ceil() as u64 * MIB);
+        let seconds = |key: &str, usual: f64| {
+            Ok::<_, anyhow::Error>(Duration::from_secs_f64(
+                limits.positive(key, Limits::MAX_SECONDS)?.unwrap_or(usual),
+            ))
+        };
+        let size = |key: &str, usual: f64| {
+            Ok::<_, anyhow::Error>(
+                limits.positive(key, Limits::MAX_MIB as f64)?.unwrap_or(usual).ceil() as u64 * MIB,
+            )
+        };
         let usual_memory = if version == Version::Legacy { 1024.0 } else { 2048.0 };
         let time_rule = time_rule(&limits, version, root)?;
         Ok(Self {
@@ -104,9 +120,20 @@ impl Settings {
             has_custom_validator,
             validator_gives_points: is("score"),
             validator_flags: yaml.words("validator_flags"),
-            limits: Limits::new(time_rule.stated.unwrap_or(Duration::from_secs(2)), size("memory", usual_memory)?, size("output", 8.0)?),
-            compile_limits: CompileLimits { cpu: seconds("compilation_time", 60.0)?, memory: size("compilation_memory", 2048.0)? },
-            validator_limits: Limits::new(seconds("validation_time", 60.0)?, size("validation_memory", 2048.0)?, size("validation_output", 8.0)?),
+            limits: Limits::new(
+                time_rule.stated.unwrap_or(Duration::from_secs(2)),
+                size("memory", usual_memory)?,
+                size("output", 8.0)?,
+            ),
+            compile_limits: CompileLimits {
+                cpu: seconds("compilation_time", 60.0)?,
+                memory: size("compilation_memory", 2048.0)?,
+            },
+            validator_limits: Limits::new(
+                seconds("validation_time", 60.0)?,
+                size("validation_memory", 2048.0)?,
+                size("validation_output", 8.0)?,
+            ),
             time_rule,
             constants: Constants::new(&yaml.section("constants")?),
         })
@@ -115,29 +142,49 @@ impl Settings {
 
 fn refuse_unsupported(yaml: &Yaml, kinds: &str, root: &Path) -> Result<()> {
     for kind in kinds.split_whitespace() {
-        let is_supported = ["pass-fail", "scoring", "interactive", "default", "custom", "score"].contains(&kind);
+        let is_supported =
+            ["pass-fail", "scoring", "interactive", "default", "custom", "score"].contains(&kind);
         ensure!(is_supported, "{kind} problems are not supported");
     }
     for section in ["grading", "scoring"] {
         let objective = yaml.section(section)?.text("objective");
-        ensure!(objective.is_none_or(|it| it == "max"), "problems where the lowest score wins are not supported");
+        ensure!(
+            objective.is_none_or(|it| it == "max"),
+            "problems where the lowest score wins are not supported"
+        );
     }
-    ensure!(files::list(&root.join("static_validator"))?.is_empty(), "static validators are not supported");
+    ensure!(
+        files::list(&root.join("static_validator"))?.is_empty(),
+        "static validators are not supported"
+    );
     Ok(())
 }
 
 fn time_rule(limits: &Yaml, version: Version, root: &Path) -> Result<TimeRule> {
     let (usual, multipliers) = (TimeRule::of(version), limits.section("time_multipliers")?);
-    let multiplier = multipliers.positive("ac_to_time_limit", 1000.0)?.or(limits.positive("time_multiplier", 1000.0)?);
+    let multiplier = multipliers
+        .positive("ac_to_time_limit", 1000.0)?
+        .or(limits.positive("time_multiplier", 1000.0)?);
     // DOMjudge's two places for the limit that the legacy version cannot state.
     let read = |name: &str| files::read_text(&root.join(name)).ok();
-    let in_ini = |text: String| Some(text.lines().find_map(|line| line.strip_prefix("timelimit"))?.to_owned());
+    let in_ini = |text: String| {
+        Some(text.lines().find_map(|line| line.strip_prefix("timelimit"))?.to_owned())
+    };
     let beside = read(".timelimit").or_else(|| read("domjudge-problem.ini").and_then(in_ini));
-    let beside = Yaml(beside.map(|it| ("timelimit".to_owned(), it.trim_matches(|c| "='\" \t\n".contains(c)).into())).into_iter().collect());
-    let stated = limits.positive("time_limit", Limits::MAX_SECONDS)?.or(beside.positive("timelimit", Limits::MAX_SECONDS)?);
+    let beside = Yaml(
+        beside
+            .map(|it| ("timelimit".to_owned(), it.trim_matches(|c| "='\" \t\n".contains(c)).into()))
+            .into_iter()
+            .collect(),
+    );
+    let stated = limits
+        .positive("time_limit", Limits::MAX_SECONDS)?
+        .or(beside.positive("timelimit", Limits::MAX_SECONDS)?);
     Ok(TimeRule {
         stated: stated.map(Duration::from_secs_f64),
         multiplier: multiplier.unwrap_or(usual.multiplier),
-        resolution: limits.positive("time_resolution", Limits::MAX_SECONDS)?.unwrap_or(usual.resolution),
+        resolution: limits
+            .positive("time_resolution", Limits::MAX_SECONDS)?
+            .unwrap_or(usual.resolution),
     })
 }

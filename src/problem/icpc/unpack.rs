@@ -23,10 +23,12 @@ pub fn unpack(path: &Path, workspace: &Workspace) -> Result<PathBuf> {
     members.sort_by_key(|member| member.kind == Kind::Link);
     let root = workspace.folder()?.keep();
     for member in &members {
-        extract(&archive, member, &root).with_context(|| format!("cannot unpack {}", member.name))?;
+        extract(&archive, member, &root)
+            .with_context(|| format!("cannot unpack {}", member.name))?;
     }
     for link in members.iter().filter(|member| member.kind == Kind::Link) {
-        let leads_outside = root.join(&link.name).canonicalize().is_ok_and(|target| !target.starts_with(&root));
+        let leads_outside =
+            root.join(&link.name).canonicalize().is_ok_and(|target| !target.starts_with(&root));
         ensure!(!leads_outside, "the link {} leads outside the package", link.name);
     }
     Ok(match &files::list(&root)?[..] {
@@ -37,7 +39,10 @@ pub fn unpack(path: &Path, workspace: &Workspace) -> Result<PathBuf> {
 
 fn extract(archive: &Archive, member: &Member, root: &Path) -> Result<()> {
     let path = root.join(&member.name);
-    ensure!(member.stays_inside() && !path.ancestors().any(Path::is_symlink), "it leads outside the package");
+    ensure!(
+        member.stays_inside() && !path.ancestors().any(Path::is_symlink),
+        "it leads outside the package"
+    );
     fs::create_dir_all(files::parent(&path))?;
     match member.kind {
         Kind::Folder => Ok(fs::create_dir_all(&path)?),

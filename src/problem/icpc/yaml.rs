@@ -17,9 +17,14 @@ impl Yaml {
     /// A file that is not there is empty.
     pub fn load(path: &Path, constants: &Constants) -> Result<Self> {
         let Ok(metadata) = path.metadata() else { return Ok(Self::default()) };
-        ensure!(metadata.len() <= MAX_BYTES, "{} is larger than the limit of 1 MiB", path.display());
+        ensure!(
+            metadata.len() <= MAX_BYTES,
+            "{} is larger than the limit of 1 MiB",
+            path.display()
+        );
         let text = constants.fill(&files::read_text(path)?);
-        let value = serde_saphyr::from_str(&text).map_err(anyhow::Error::from).and_then(Self::from_value);
+        let value =
+            serde_saphyr::from_str(&text).map_err(anyhow::Error::from).and_then(Self::from_value);
         value.with_context(|| format!("cannot read {}", path.display()))
     }
 
@@ -36,7 +41,8 @@ impl Yaml {
     }
 
     pub fn section(&self, key: &str) -> Result<Self> {
-        Self::from_value(self.get(key).cloned().unwrap_or_default()).with_context(|| format!("`{key}`"))
+        Self::from_value(self.get(key).cloned().unwrap_or_default())
+            .with_context(|| format!("`{key}`"))
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
@@ -58,7 +64,10 @@ impl Yaml {
     /// A number above 0, and no more than `most`.
     pub fn positive(&self, key: &str, most: f64) -> Result<Option<f64>> {
         let number = self.number(key)?;
-        ensure!(number.is_none_or(|it| it > 0.0 && it <= most), "`{key}` must be above 0 and at most {most}");
+        ensure!(
+            number.is_none_or(|it| it > 0.0 && it <= most),
+            "`{key}` must be above 0 and at most {most}"
+        );
         Ok(number)
     }
 
@@ -88,15 +97,22 @@ impl Constants {
     pub fn new(section: &Yaml) -> Self {
         let mut constants = BTreeMap::new();
         for (name, value) in &section.0 {
-            let variants = value.as_object().cloned().unwrap_or_else(|| Map::from_iter([("value".into(), value.clone())]));
+            let variants = value
+                .as_object()
+                .cloned()
+                .unwrap_or_else(|| Map::from_iter([("value".into(), value.clone())]));
             constants.extend(variants.get("value").map(|value| (name.clone(), plain(value))));
-            constants.extend(variants.iter().map(|(variant, value)| (format!("{name}.{variant}"), plain(value))));
+            constants.extend(
+                variants.iter().map(|(variant, value)| (format!("{name}.{variant}"), plain(value))),
+            );
         }
         Self(constants)
     }
 
     pub fn fill(&self, text: &str) -> String {
-        let fill = |text: String, (name, value): (&String, &String)| text.replace(&format!("{{{{{name}}}}}"), value);
+        let fill = |text: String, (name, value): (&String, &String)| {
+            text.replace(&format!("{{{{{name}}}}}"), value)
+        };
         // A value that holds braces could otherwise double the text at every step.
         self.0.iter().filter(|(_, value)| !value.contains("{{")).fold(text.to_owned(), fill)
     }

@@ -4,9 +4,16 @@ use maud::{Markup, html};
 
 use super::{badge, drawing, footer, legend, notices};
 use crate::render::{accepted, glyph, memory, peaks, remarks, score, time};
-use crate::report::{Failure, Ignored, LimitsInfo, Report, Standing, Submission, TestResult, Verdict};
+use crate::report::{
+    Failure, Ignored, LimitsInfo, Report, Standing, Submission, TestResult, Verdict,
+};
 
-pub fn body(report: &Report, standing: &Standing, own: &[&Submission], ignored: &[&Ignored]) -> Markup {
+pub fn body(
+    report: &Report,
+    standing: &Standing,
+    own: &[&Submission],
+    ignored: &[&Ignored],
+) -> Markup {
     html! {
         header {
             h1 { (standing.contestant) }
@@ -52,12 +59,14 @@ fn submission(report: &Report, submission: &Submission) -> Markup {
 
 fn group(name: &str, tests: &[TestResult], limits: Option<LimitsInfo>) -> Markup {
     let (cpu, kib) = peaks(tests);
-    let gauge = |used: String, share: Option<(f64, String)>| html! {
-        .gauge {
-            (used)
-            @if let Some((share, limit)) = share {
-                span.muted { " of " (limit) }
-                .track { div style={ "width:" (format!("{:.0}", (share * 100.0).clamp(1.0, 100.0))) "%" } {} }
+    let gauge = |used: String, share: Option<(f64, String)>| {
+        html! {
+            .gauge {
+                (used)
+                @if let Some((share, limit)) = share {
+                    span.muted { " of " (limit) }
+                    .track { div style={ "width:" (format!("{:.0}", (share * 100.0).clamp(1.0, 100.0))) "%" } {} }
+                }
             }
         }
     };

@@ -34,7 +34,8 @@ fn tile(x: usize, y: usize, width: usize, class: &str, label: &str) -> Markup {
 }
 
 fn bar(rows: &[usize], marks: &[(usize, usize)]) -> Markup {
-    let rows: Vec<usize> = rows.iter().take(MAX_BAR_ROWS).map(|&length| length.min(MAX_BAR_COLUMNS)).collect();
+    let rows: Vec<usize> =
+        rows.iter().take(MAX_BAR_ROWS).map(|&length| length.min(MAX_BAR_COLUMNS)).collect();
     let square = |row: usize, column: usize| {
         let (class, label) = match explanation::mark_at(marks, row, column) {
             Some(letter) => ("marked", letter.to_string()),
@@ -50,12 +51,14 @@ fn bar(rows: &[usize], marks: &[(usize, usize)]) -> Markup {
 /// Each stone stands to the right of the one that it attaches to, and a line joins the equal numbers.
 fn layout(stones: &[LaidStone]) -> Markup {
     let children = explanation::children(stones);
-    let digits = stones.iter().map(|stone| stone.near.max(stone.far).to_string().len()).max().unwrap_or(1);
+    let digits =
+        stones.iter().map(|stone| stone.near.max(stone.far).to_string().len()).max().unwrap_or(1);
     let half = SQUARE.max(digits * 8 + 8);
     let (step_x, step_y) = (2 * half + GAP, SQUARE + GAP);
     let mut places = vec![(0, 0); children.len()];
     let mut rows = 0;
-    let mut pending: Vec<(usize, usize, bool)> = children.first().map(|_| (0, 0, false)).into_iter().collect();
+    let mut pending: Vec<(usize, usize, bool)> =
+        children.first().map(|_| (0, 0, false)).into_iter().collect();
     while let Some((at, column, starts_row)) = pending.pop() {
         rows += usize::from(starts_row);
         places[at] = (column * step_x, rows * step_y);
@@ -63,11 +66,20 @@ fn layout(stones: &[LaidStone]) -> Markup {
         let is_on_left = |child: &usize| stones[*child].near != stones[at].far;
         let mut arms = children[at].clone();
         arms.sort_by_key(is_on_left);
-        pending.extend(arms.iter().enumerate().rev().map(|(arm, child)| (*child, column + 1, arm > 0 || is_on_left(child))));
+        pending.extend(
+            arms.iter()
+                .enumerate()
+                .rev()
+                .map(|(arm, child)| (*child, column + 1, arm > 0 || is_on_left(child))),
+        );
     }
     let line = |parent: usize, child: usize| {
         let ((x, y), (child_x, child_y)) = (places[parent], places[child]);
-        let from = if stones[child].near == stones[parent].far { x + half + half / 2 } else { x + half / 2 };
+        let from = if stones[child].near == stones[parent].far {
+            x + half + half / 2
+        } else {
+            x + half / 2
+        };
         html! { path d={ "M" (from) " " (y + SQUARE / 2) "V" (child_y + SQUARE / 2) "H" (child_x) } {} }
     };
     let shapes = html! {
@@ -77,5 +89,10 @@ fn layout(stones: &[LaidStone]) -> Markup {
             (tile(x, y, half, class, &stone.near.to_string())) (tile(x + half, y, half, class, &stone.far.to_string()))
         }
     };
-    figure("The layout", places.iter().map(|(x, _)| x + 2 * half).max().unwrap_or(0), rows * step_y + SQUARE, shapes)
+    figure(
+        "The layout",
+        places.iter().map(|(x, _)| x + 2 * half).max().unwrap_or(0),
+        rows * step_y + SQUARE,
+        shapes,
+    )
 }

@@ -23,16 +23,25 @@ pub fn pages(report: &Report, write: &mut dyn FnMut(&str, &str) -> Result<()>) -
     for standing in &report.ranking {
         let name = standing.contestant.as_str();
         let own = by_contestant.get(name).map_or(&[][..], Vec::as_slice);
-        let body = contestant::body(report, standing, own, ignored.get(name).map_or(&[], Vec::as_slice));
+        let body =
+            contestant::body(report, standing, own, ignored.get(name).map_or(&[], Vec::as_slice));
         write(&path_of(name), &page(name, body, None))?;
     }
-    write("index.html", &page("Scoreboard", scoreboard::body(report), Some(include_str!("sort.js"))))
+    write(
+        "index.html",
+        &page("Scoreboard", scoreboard::body(report), Some(include_str!("sort.js"))),
+    )
 }
 
 /// A name that is not safe as it stands gets a fingerprint, so that no two share a page.
 fn path_of(contestant: &str) -> String {
     let is_safe = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-' || c == '_';
-    let slug: String = contestant.to_lowercase().chars().map(|c| if is_safe(c) { c } else { '-' }).take(60).collect();
+    let slug: String = contestant
+        .to_lowercase()
+        .chars()
+        .map(|c| if is_safe(c) { c } else { '-' })
+        .take(60)
+        .collect();
     match slug.trim_matches('-') {
         slug if slug == contestant && !slug.is_empty() => format!("contestants/{slug}.html"),
         slug => format!("contestants/{slug}_{}.html", &fingerprint::of(contestant)[..10]),

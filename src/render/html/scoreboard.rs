@@ -37,9 +37,11 @@ pub fn body(report: &Report) -> Markup {
 }
 
 fn ranking(report: &Report) -> Markup {
-    let (columns, by_contestant, max_total) = (report.columns(), report.by_contestant(), report.max_total());
+    let (columns, by_contestant, max_total) =
+        (report.columns(), report.by_contestant(), report.max_total());
     let key = |points: Option<Points>| points.map_or(-1.0, |points| points.0);
-    let heading = |name: &str, order: &str| html! { button type="button" data-first=(order) { (name) } };
+    let heading =
+        |name: &str, order: &str| html! { button type="button" data-first=(order) { (name) } };
     html! {
         .scroll { table #scoreboard {
             thead { tr {
@@ -65,7 +67,9 @@ fn ranking(report: &Report) -> Markup {
 
 fn map(report: &Report, problem: &str) -> Markup {
     let by_contestant = report.by_contestant();
-    let own = |name: &str| by_contestant.get(name).and_then(|own| own.iter().find(|it| it.problem == problem));
+    let own = |name: &str| {
+        by_contestant.get(name).and_then(|own| own.iter().find(|it| it.problem == problem))
+    };
     let groups = report.problem(problem).map_or(&[][..], |it| &it.groups);
     html! {
         h3 { (problem) }

@@ -12,7 +12,9 @@ impl Screen {
             }
             match block {
                 Block::Text { text } => self.paragraph(indent, PLAIN, text),
-                Block::List { items } => items.iter().for_each(|item| self.hanging(indent + 2, indent + 2, indent + 4, PLAIN, item)),
+                Block::List { items } => items
+                    .iter()
+                    .for_each(|item| self.hanging(indent + 2, indent + 2, indent + 4, PLAIN, item)),
                 Block::Bar { rows, marks } => self.bar(indent + 2, rows, marks),
                 Block::Layout { stones } if !stones.is_empty() => {
                     let prefix = " ".repeat(indent + 2);
@@ -39,7 +41,14 @@ impl Screen {
     }
 
     /// A run of stones with one neighbour each stays on one line; a fork opens a line for each arm.
-    fn branch(&mut self, stones: &[LaidStone], children: &[Vec<usize>], mut at: usize, lead: &str, prefix: &str) {
+    fn branch(
+        &mut self,
+        stones: &[LaidStone],
+        children: &[Vec<usize>],
+        mut at: usize,
+        lead: &str,
+        prefix: &str,
+    ) {
         let shown = |at: usize| format!("[{}|{}]", stones[at].near, stones[at].far);
         let mut line = format!("{lead}{}", shown(at));
         while let (&[next], 1..) = (&children[at][..], at) {
@@ -52,7 +61,11 @@ impl Screen {
         }
         self.plain(&text::one_line(line, WIDTH)).end_line();
         for (place, &child) in children[at].iter().enumerate() {
-            let (fork, below) = if place + 1 == children[at].len() { ("└─", "   ") } else { ("├─", "│  ") };
+            let (fork, below) = if place + 1 == children[at].len() {
+                ("└─", "   ")
+            } else {
+                ("├─", "│  ")
+            };
             let lead = format!("{prefix}{fork} on {}: ", stones[child].near);
             self.branch(stones, children, child, &lead, &format!("{prefix}{below}"));
         }

@@ -78,8 +78,16 @@ impl Screen {
     }
 
     /// Continues a line that has reached `column`, of which `pad` spaces are still to be put.
-    pub(super) fn hanging(&mut self, mut pad: usize, column: usize, indent: usize, style: Style, text: &str) {
-        let options = textwrap::Options::new(WIDTH.saturating_sub(column.max(indent)).max(20)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    pub(super) fn hanging(
+        &mut self,
+        mut pad: usize,
+        column: usize,
+        indent: usize,
+        style: Style,
+        text: &str,
+    ) {
+        let options = textwrap::Options::new(WIDTH.saturating_sub(column.max(indent)).max(20))
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
         for line in textwrap::wrap(&text::printable(text).replace('\t', "    "), options) {
             self.plain(&" ".repeat(pad)).styled(style, &line).end_line();
             pad = indent;
@@ -97,9 +105,19 @@ impl Screen {
     pub(super) fn data(&mut self, indent: usize, label: &str, data: &str, most_lines: usize) {
         let total = data.lines().count();
         let is_summed_up = data.lines().last().is_some_and(|line| line.starts_with('…'));
-        let rest = (total > most_lines + 1).then(|| if is_summed_up { "…".to_owned() } else { format!("… {} more", text::count(total - most_lines, "line")) });
-        let lines = data.lines().take(if rest.is_some() { most_lines } else { total }).map(|line| (PLAIN, line));
-        let lines = lines.chain(rest.as_deref().or((total == 0).then_some("(nothing)")).map(|note| (DIM, note)));
+        let rest = (total > most_lines + 1).then(|| {
+            if is_summed_up {
+                "…".to_owned()
+            } else {
+                format!("… {} more", text::count(total - most_lines, "line"))
+            }
+        });
+        let lines = data
+            .lines()
+            .take(if rest.is_some() { most_lines } else { total })
+            .map(|line| (PLAIN, line));
+        let lines = lines
+            .chain(rest.as_deref().or((total == 0).then_some("(nothing)")).map(|note| (DIM, note)));
         for (index, (style, line)) in lines.enumerate() {
             let style = match (label, line.chars().next()) {
                 ("diff", Some('-')) => GOOD,
@@ -116,7 +134,12 @@ impl Screen {
     }
 
     /// Nothing at all if there are no items.
-    pub(super) fn list(&mut self, title: &str, style: Style, items: impl IntoIterator<Item = String>) {
+    pub(super) fn list(
+        &mut self,
+        title: &str,
+        style: Style,
+        items: impl IntoIterator<Item = String>,
+    ) {
         for (index, item) in items.into_iter().enumerate() {
             if index == 0 {
                 self.gap();
