@@ -15,16 +15,18 @@ use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 const SIZES: [usize; 3] = [5_000, 100_000, 1_000_000];
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 const MAX_NUMBER: u64 = 1_000_000_000;
 
 type Stone = (usize, usize);
 
-/// How the stones are laid. A number is brought again only once it has no free side, so no set
-/// has a side to spare.
+/// How the stones are laid. Unless `dilemmas` says otherwise, a number is brought again only once
+/// it has no free side, so the set has no side to spare.
 #[derive(Clone, Copy)]
 struct Family {
-    /// Out of 1,000 stones, how many bring a new number.
+    /// Out of 1,000 stones, how many could attach by either number, which the checker must settle.
+    dilemmas: usize,
+    /// Out of 1,000 other stones, how many bring a new number.
     new_numbers: usize,
     /// Out of 1,000 new numbers, how many get their double.
     doubles: usize,
@@ -39,6 +41,7 @@ struct Family {
 }
 
 const TIGHT: Family = Family {
+    dilemmas: 0,
     new_numbers: 500,
     doubles: 500,
     knots: 0,
@@ -49,10 +52,11 @@ const TIGHT: Family = Family {
 const RINGS: Family = Family { knots: 300, ..TIGHT };
 const RIBBON: Family = Family { knots: 30, reach: 30, ..TIGHT };
 
-const FAMILIES: [(&str, Family); 11] = [
+const FAMILIES: [(&str, Family); 12] = [
     ("long chain", Family { new_numbers: 1000, doubles: 0, reach: 1, ..TIGHT }),
     ("many numbers", Family { new_numbers: 1000, ..TIGHT }),
     ("few numbers", Family { new_numbers: 10, ..TIGHT }),
+    ("dilemmas", Family { dilemmas: 500, new_numbers: 700, doubles: 50, ..TIGHT }),
     ("tight", TIGHT),
     ("tight, few doubles", Family { doubles: 10, ..TIGHT }),
     ("tight ribbon", RIBBON),
@@ -144,7 +148,7 @@ impl Table {
         while self.order.len() < size {
             let side = self.recent(self.free_sides.len());
             let near = self.free_sides.swap_remove(side);
-            match self.spent_partner(near) {
+            match self.known_number_to_bring(near) {
                 Some(far) => self.lay(near, far),
                 None => self.bring_new_number(near, size - self.order.len()),
             }
@@ -157,14 +161,20 @@ impl Table {
         self
     }
 
-    fn spent_partner(&mut self, near: usize) -> Option<usize> {
+    fn known_number_to_bring(&mut self, near: usize) -> Option<usize> {
+        if self.happens(self.family.dilemmas) {
+            let side = self.recent(self.free_sides.len());
+            return Some(self.free_sides[side]).filter(|&far| self.is_unused(near, far));
+        }
         if self.spent.is_empty() || self.happens(self.family.new_numbers) {
             return None;
         }
         let index = self.recent(self.spent.len());
-        let far = self.spent[index];
-        (!self.used.contains(&(near.min(far), near.max(far))))
-            .then(|| self.spent.swap_remove(index))
+        self.is_unused(near, self.spent[index]).then(|| self.spent.swap_remove(index))
+    }
+
+    fn is_unused(&self, near: usize, far: usize) -> bool {
+        near != far && !self.used.contains(&(near.min(far), near.max(far)))
     }
 
     fn bring_new_number(&mut self, near: usize, room: usize) {

@@ -18,11 +18,15 @@ type Slot = u32;
 /// Comes before the first slot of every number, and can never be taken.
 const NO_SLOT: Slot = 0;
 
+/// A search counts each stone that it moves like going back this fraction of the order.
+const MOVES_IN_AN_ORDER: i64 = 32;
+
 /// The longest start of `order` that can be laid, each stone turned to attach by its first number.
 pub fn longest_legal_start(order: &[Stone]) -> Vec<Stone> {
     let Ranked { stones, numbers } = Ranked::new(order);
     let mut matching = Matching::new(numbers.len(), stones.len());
-    let laid = stones.iter().take_while(|&&stone| matching.lay(stone)).count();
+    let best_guess_first = turned_by_outlook(&stones, numbers.len());
+    let laid = best_guess_first.into_iter().take_while(|&stone| matching.lay(stone)).count();
 
     let mut turned = order[..laid].to_vec();
     for slot in matching.slots.items().iter().filter(|slot| slot.holder != NONE) {
@@ -30,6 +34,19 @@ pub fn longest_legal_start(order: &[Stone]) -> Vec<Stone> {
         if stones[holder].0 != slot.number {
             turned[holder] = turned[holder].turned();
         }
+    }
+    turned
+}
+
+/// Puts first the number that is wanted again later, or never: a slot there is missed least.
+fn turned_by_outlook(order: &[Stone], numbers: u32) -> Vec<Stone> {
+    let mut next_use = Table::filled(numbers, NONE);
+    let mut turned = order.to_vec();
+    for (position, stone) in turned.iter_mut().enumerate().rev() {
+        if next_use[stone.0] < next_use[stone.1] {
+            *stone = stone.turned();
+        }
+        stone.numbers().into_iter().for_each(|number| next_use[number] = position as u32);
     }
     turned
 }
@@ -59,7 +76,8 @@ struct Matching {
     open: DisjointSets,
     /// For each stone so far, the latest slot that it may take at each of its numbers.
     choices: Table<[Slot; 2]>,
-    frontier: BinaryHeap<Slot>,
+    /// The slots that a search has yet to try, by their lateness less the cost of reaching them.
+    frontier: BinaryHeap<(i64, Slot)>,
 }
 
 impl Matching {
@@ -111,11 +129,12 @@ impl Matching {
         self.open.add()
     }
 
-    /// Seats the stone at `position`, moving earlier stones if it must. Late slots are tried
-    /// first, since the choice to undo is seldom far back.
+    /// Seats the stone at `position`, moving earlier stones if it must. Late and near slots are
+    /// tried first, since the choice to undo is seldom far back or many moves away.
     fn find_slot(&mut self, position: u32) -> bool {
         self.frontier.clear();
-        let (mut mover, mut vacated) = (position, NO_SLOT);
+        let cost_of_a_move = i64::from(position) / MOVES_IN_AN_ORDER;
+        let (mut mover, mut vacated, mut cost) = (position, NO_SLOT, 0);
         loop {
             for choice in self.choices[mover] {
                 let slot = self.open.leader(choice);
@@ -126,20 +145,20 @@ impl Matching {
                 }
             }
             for choice in self.choices[mover] {
-                self.want(choice, vacated, position);
+                self.want(choice, vacated, position, cost + cost_of_a_move);
             }
-            let Some(slot) = self.frontier.pop() else { return false };
+            let Some((promise, slot)) = self.frontier.pop() else { return false };
             let SlotState { earlier, holder, wanted_from, .. } = self.slots[slot];
-            self.want(earlier, wanted_from, position);
-            (mover, vacated) = (holder, slot);
+            (mover, vacated, cost) = (holder, slot, i64::from(slot) - promise);
+            self.want(earlier, wanted_from, position, cost);
         }
     }
 
-    fn want(&mut self, slot: Slot, from: Slot, searcher: u32) {
+    fn want(&mut self, slot: Slot, from: Slot, searcher: u32, cost: i64) {
         if slot != NO_SLOT && self.slots[slot].seen_by != searcher {
             self.slots[slot].seen_by = searcher;
             self.slots[slot].wanted_from = from;
-            self.frontier.push(slot);
+            self.frontier.push((i64::from(slot) - cost, slot));
         }
     }
 

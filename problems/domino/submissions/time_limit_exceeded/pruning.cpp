@@ -59,7 +59,11 @@ bool search() {
     for (int w = 0; w < (int)num.size(); w++)
         if (num[w].freeSides && num[w].stonesLeft && (v < 0 || num[w].stonesLeft < num[v].stonesLeft))
             v = w;
-    for (auto [w, s] : num[v].stones) {
+    // Busy numbers first, so that none is left behind.
+    auto stones = num[v].stones;
+    stable_sort(stones.begin(), stones.end(),
+                [](auto a, auto b) { return num[a.first].stonesLeft > num[b.first].stonesLeft; });
+    for (auto [w, s] : stones) {
         if (used[s]) continue;
         used[s] = true;
         num[v].freeSides--, num[v].stonesLeft--, num[w].stonesLeft--;
