@@ -33,7 +33,7 @@ pub struct TimeRule {
     pub stated: Option<Duration>,
     /// The limit is at least this many times the slowest run that must be in time.
     pub multiplier: f64,
-    resolution: f64,
+    pub(super) resolution: f64,
 }
 
 impl TimeRule {
