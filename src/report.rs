@@ -331,10 +331,6 @@ impl Report {
         self.isolation.as_ref().is_some_and(Vec::is_empty)
     }
 
-    pub fn has_judge_errors(&self) -> bool {
-        self.submissions.iter().any(|submission| submission.has_judge_error())
-    }
-
     /// Submissions of different contestants with the same source.
     pub fn identical_sources(&self) -> Vec<Vec<&Submission>> {
         let mut sets: BTreeMap<(&str, &str), Vec<&Submission>> = BTreeMap::new();

@@ -103,6 +103,8 @@ pub fn install(isolation: Isolation) -> Result<()> {
 
     allow(SYS_clone, &[(0, MaskedEq(NEW_NAMESPACES as u64), 0)])?;
     allow(SYS_prlimit64, &[(0, Eq, 0)])?;
+    // Other modes take room without changing the size, which is what the limits look at.
+    allow(SYS_fallocate, &[(1, Eq, 0)])?;
     allow(
         SYS_fcntl,
         &[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|not| (1, Ne, not as u64)),
