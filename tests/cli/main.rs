@@ -1,0 +1,21 @@
+//! The binary, used as its users use it, with real compilers.
+//!
+//! Every runaway program here stops by itself, and aims only at what its test has made.
+
+mod bad_input;
+mod cache;
+mod class;
+mod faults;
+mod generate;
+mod gradebook;
+mod interactive;
+mod isolation;
+mod languages;
+mod measuring;
+mod packages;
+mod pages;
+mod place;
+mod problems;
+mod reports;
+mod solve;
+mod stress;

@@ -1,0 +1,89 @@
+//! The built-in problems' statements and sample submissions, and the example class.
+
+use crate::place::*;
+
+/// A sample's verdicts by group: `.` if it passes them all, else its first failure.
+fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
+    if !have(tools) {
+        return;
+    }
+    let place = Place::new();
+    let ran = run(place.command("gen --out all").arg(problem));
+    assert_eq!(ran.code, 0);
+    for (sample, pattern) in expected {
+        let source = in_project(&format!("problems/{problem}/submissions/{sample}"));
+        let mut command = place.command(&format!("grade -p {problem} --json -"));
+        // A time-out is dear, so those who have them stop at their first failure.
+        command.args(pattern.contains('T').then_some("--fail-fast"));
+        let results = succeed(command.arg(source)).results();
+        let mut verdicts = verdicts(&results.list("submissions")[0]).into_iter();
+        let groups = results.0["problems"][0]["groups"].as_array().unwrap().iter().map(|group| {
+            let own: Vec<String> = verdicts.by_ref().take(group["tests"].as_u64().unwrap() as usize).collect();
+            own.iter().find(|it| *it != "AC").map_or('.', |it| it.chars().next().unwrap())
+        });
+        assert_eq!(groups.collect::<String>(), *pattern, "{sample}");
+    }
+}
+
+#[test]
+fn chomps_groups_separate_its_samples() {
+    let expected = [
+        ("accepted/sieve.cpp", "....."),
+        ("time_limit_exceeded/recursion.c", ".TSSS"),
+        ("time_limit_exceeded/memo.py", "..TSS"),
+        ("time_limit_exceeded/structure.cpp", "....T"),
+        ("run_time_error/outline.rs", "...RS"),
+        ("wrong_answer/always_n.c", "WWWWW"),
+        ("wrong_answer/parity.py", "WWWWW"),
+        ("wrong_answer/patterns.rs", "WWWWW"),
+    ];
+    assert_separated("chomp", "g++ python3 rustc", &expected);
+}
+
+#[test]
+fn dominos_groups_separate_its_samples() {
+    let expected = [
+        ("accepted/matroid_union.cpp", "...."),
+        ("time_limit_exceeded/backtracking.pl", ".TSS"),
+        ("time_limit_exceeded/pruning.cpp", "..TS"),
+        ("time_limit_exceeded/matroid_oracle.py", "...T"),
+        ("run_time_error/double_six.py", ".RRR"),
+        ("wrong_answer/always_false.c", "WWWW"),
+        ("wrong_answer/eulers_rule.cpp", "WWWW"),
+        ("wrong_answer/straight_chain.py", "WWWW"),
+    ];
+    assert_separated("domino", "g++ python3 swipl", &expected);
+}
+
+#[test]
+fn the_statements_come_from_the_binary() {
+    let place = Place::new();
+    place.run("problems").exits(0).says("chomp").says("domino");
+    for problem in ["chomp", "domino"] {
+        let statement = place.run(&format!("problems {problem}")).exits(0).out;
+        let sample = in_project(&format!("problems/{problem}/data/sample/1.in"));
+        assert!(statement.contains(&std::fs::read_to_string(sample).unwrap()));
+    }
+}
+
+#[test]
+fn the_example_class_has_varied_verdicts_and_fits_80_columns() {
+    let place = Place::new();
+    let ran = succeed(place.command("grade --json results.json --verbose").arg(in_project("examples/class")));
+    assert!(ran.out.lines().all(|line| line.chars().count() <= 80 && !line.contains('\x1b')));
+    let results = Results(serde_json::from_str(&place.read("results.json")).unwrap());
+    assert_eq!(
+        results.table("submissions", &["source", "verdict", "score"]),
+        [
+            "axolotl/chomp.c | AC | 100",
+            "axolotl/domino.c | WA | 58",
+            "bytewise/Chomp.rs | RTE | 50",
+            "bytewise/domino final (2).c | WA | 46",
+            "crouton/chomp.c | WA | 50",
+            "dewdrop/chomp.c | WA | 40",
+            "dewdrop/domino.c | CE | 0",
+        ]
+    );
+    assert_eq!(results.table("missing", &["contestant", "problem"]), ["crouton | domino"]);
+    ran.says("crouton prints the same answer on every test").says("--seed random");
+}

@@ -1,0 +1,107 @@
+//! Scores, the results file, CSV, JUnit, and merging shards.
+
+use serde_json::json;
+
+use crate::place::*;
+
+/// Five contestants, who pass the first 0 to 4 of four tests.
+pub fn graded_class() -> Place {
+    let place = Place::new();
+    place.add_tests("greet", 4);
+    for passed in 0..5 {
+        let source = format!("int main() {{ int n; scanf(\"%d\", &n); puts(n <= {passed} ? \"hello\" : \"bye\"); }}");
+        place.write(&format!("class/team-{passed}/greet.c"), with_headers(&source));
+    }
+    place
+}
+
+#[test]
+fn the_results_are_the_same_for_any_number_of_jobs() {
+    let place = graded_class();
+    for flags in ["", "--fail-fast"] {
+        let with = |jobs: u8| place.grade(&format!("class -p greet --no-cache --jobs {jobs} {flags}"));
+        assert_eq!(with(1).untimed(), with(7).untimed());
+    }
+    assert_eq!(verdicts(place.grade("class -p greet --fail-fast").of("team-1")), ["AC", "WA", "SKIP", "SKIP"]);
+}
+
+#[test]
+fn strict_fails_unless_all_are_accepted() {
+    let place = graded_class();
+    place.run("grade class -p greet --strict").exits(1);
+    place.run("grade class/team-4 -p greet --strict").exits(0);
+}
+
+#[test]
+fn weights_and_group_scoring_decide_the_ranking() {
+    let place = Place::new();
+    let total = |flags: &str| {
+        let mut command = place.command(&format!("grade --json - {flags}"));
+        let results = succeed(command.arg(in_project("examples/class/axolotl"))).results();
+        results.0["ranking"][0]["total"].clone()
+    };
+    assert_eq!(total("--weight domino=0.5"), json!(129));
+    assert_eq!(total("--scoring group"), json!(140));
+}
+
+#[test]
+fn the_csv_opens_in_excel_and_holds_no_formula() {
+    let place = Place::new();
+    place.write("class/=1+1/greet.c", GREETING).write("class/é, \"q\"/greet.c", "int main() {}");
+    place.write("class/none/notes.txt", "");
+    assert_eq!(
+        place.run("grade class -p greet --csv -").exits(0).out,
+        "\u{feff}rank,contestant,id,greet,total,notes\r\n1,'=1+1,,1,1,\r\n\
+         2,none,,missing,0,\r\n2,\"é, \"\"q\"\"\",,0,0,\r\n"
+    );
+}
+
+#[test]
+fn junit_is_well_formed_whatever_a_program_prints() {
+    let place = graded_class();
+    place.write("class/<odd>/greet.c", GREETING.replace("hello", "]]>\\1\\377&"));
+    place.write("class/broken/greet.c", "int main(");
+    place.run("grade class -p greet --junit junit.xml").exits(0);
+    if have("python3") {
+        let script = "import xml.etree.ElementTree as tree; root = tree.parse('junit.xml'); \
+            print(*(len(root.findall('.//' + tag)) for tag in ['testsuite', 'testcase', 'failure']))";
+        assert_eq!(succeed(place.tool("python3").args(["-c", script])).out, "7 25 15\n");
+    }
+}
+
+#[test]
+fn shards_under_gnu_parallel_merge_to_the_whole() {
+    if !have("parallel") {
+        return;
+    }
+    let place = graded_class();
+    let grade = "grade class -p greet --shard {}/3 --json {}.json ::: 1 2 3".split(' ');
+    succeed(place.tool("parallel").env("HOME", place.path("")).args(["--quote", VERDIKT]).args(grade));
+    let merged = place.run("report 3.json 1.json 2.json --json -").exits(0).results();
+    assert_eq!(merged.untimed(), place.grade("class -p greet").untimed());
+
+    place.run("report 1.json 3.json").exits(2).says("missing shards: 2/3");
+    place.run("report 1.json 3.json --partial").exits(0).says("missing shards: 2/3");
+    place.run("report 1.json 2.json 2.json 3.json").exits(2).says("shard 2/3 is repeated");
+    place.run("grade class -p greet --shard 2/3 --time-limit 1 --json 2.json").exits(0);
+    place.run("report 1.json 2.json 3.json").exits(2).says("2.json is mismatched");
+}
+
+#[test]
+fn a_results_file_of_format_1_opens_whole() {
+    let place = Place::new();
+    let stored = in_project("tests/fixtures/stored/results-1.json");
+    let again = succeed(place.command("report --json - --html pages").arg(&stored)).results();
+    assert_eq!(again.0, serde_json::from_slice::<serde_json::Value>(&std::fs::read(stored).unwrap()).unwrap());
+    place.write("later.json", r#"{"format": 2, "submissions": []}"#);
+    place.run("report later.json").exits(2).says("format 2");
+}
+
+#[test]
+fn a_report_that_cannot_be_written_is_refused_before_judging() {
+    let place = graded_class();
+    place.write("file", "");
+    for flags in ["--json file/results.json", "--html file", "--json - --csv -", "--html class"] {
+        assert_eq!(place.run(&format!("grade class -p greet {flags}")).exits(2).out, "");
+    }
+}

@@ -1,0 +1,53 @@
+//! `stress`, and `grade --shrink`.
+
+use std::fs;
+
+use crate::place::*;
+
+/// Each line of bugs.txt gives a bug's number, its verdict, and the size of the least input for it.
+fn assert_planted_bugs_are_found(problem: &str, unit: &str) {
+    let place = Place::new();
+    let folder = in_project(&format!("tests/fixtures/planted/{problem}"));
+    let source = fs::read_to_string(format!("{folder}/planted.c")).unwrap();
+    for line in fs::read_to_string(format!("{folder}/bugs.txt")).unwrap().lines() {
+        let [number, verdict, size, _] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        place.write("planted.c", format!("#define BUG {number}\n{source}"));
+        let ran = place.run(&format!("stress planted.c -p {problem} --out found.in")).exits(1);
+        let kind = if verdict == "WA" { "wrong answer" } else { "run-time error" };
+        ran.says(&format!("({size} {unit}")).says(kind).says("verdikt stress --seed 1 planted.c");
+
+        let answer = place.run(&format!("solve {problem} found.in")).exits(0).out;
+        place.write(&format!("{problem}/1.in"), place.read("found.in"));
+        place.write(&format!("{problem}/1.ans"), answer);
+        let results = place.grade(&format!("planted.c -p {problem} --tests ."));
+        assert_verdict(results.of("planted"), verdict, "");
+    }
+}
+
+#[test]
+fn chomps_planted_bugs_are_found_and_shrunk() {
+    assert_planted_bugs_are_found("chomp", "cell");
+}
+
+#[test]
+fn dominos_planted_bugs_are_found_and_shrunk() {
+    assert_planted_bugs_are_found("domino", "stone");
+}
+
+#[test]
+fn slowness_is_no_bug_and_the_coverage_is_stated() {
+    let place = Place::new();
+    let slow = in_project("problems/chomp/submissions/time_limit_exceeded/recursion.c");
+    let ran = succeed(place.command("stress --budget 2 --time-limit 0.2 --out found.in").arg(slow));
+    ran.says("No failure was found").says("covering every input of up to");
+    assert!(!place.path("found.in").exists());
+}
+
+#[test]
+fn grade_puts_the_smallest_failure_in_the_feedback() {
+    let place = Place::new();
+    place.write("kiwi/chomp.c", GREETING.replace("hello", "N"));
+    let results = place.grade("kiwi -p chomp --shrink --html pages");
+    assert_eq!(results.of("kiwi")["shrunk"]["failure"]["input"], "1");
+    assert!(place.read("pages/contestants/kiwi.html").contains("The smallest failing input there is"));
+}
