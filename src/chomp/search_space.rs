@@ -25,8 +25,13 @@ impl SearchSpace for Chomp {
     }
 
     fn all_of_size(&self, size: usize) -> Box<dyn Iterator<Item = String>> {
-        let allowed = position::with_cells(size).filter(is_within_limits);
-        Box::new(allowed.map(|position| position.line(0)))
+        let written = move |zeros: usize| {
+            let allowed = position::with_cells(size).filter(is_within_limits);
+            let fitting = allowed.filter(move |it| it.height() + zeros <= THIN_LENGTH);
+            fitting.map(move |position| position.line(zeros))
+        };
+        // Programs often trip over an empty row.
+        Box::new(written(0).chain(written(1)))
     }
 
     fn random(&self, rng: &mut Rng, scale: usize) -> String {
@@ -162,13 +167,13 @@ mod tests {
     }
 
     #[test]
-    fn each_size_has_every_partition_once() {
+    fn each_size_has_every_partition_with_and_without_an_empty_row() {
         for (size, partitions) in [(0, 1), (1, 1), (5, 7), (12, 77), (16, 231)] {
             let inputs: Vec<String> = Chomp.all_of_size(size).collect();
             assert!(inputs.iter().all(|input| Chomp.size(input) == size));
             assert_eq!(
                 (inputs.len(), inputs.iter().collect::<HashSet<_>>().len()),
-                (partitions, partitions)
+                (2 * partitions, 2 * partitions)
             );
         }
         Chomp.all_of_size(24).for_each(|input| assert_allowed(&input));

@@ -102,10 +102,10 @@ impl<'a> Stress<'a> {
 
     pub fn search(&mut self, seed: u64, budget: Duration) -> Result<Option<Finding>> {
         let start = Instant::now();
-        let found = match self.try_small(usize::MAX, None, start + budget / 2)? {
-            Some(found) => Some(found),
-            None => self.try_random(seed, start + budget)?,
-        };
+        if let Some(smallest) = self.try_small(usize::MAX, None, start + budget / 2)? {
+            return self.finding(smallest, true).map(Some);
+        }
+        let found = self.try_random(seed, start + budget)?;
         // Shrinking is what the user came for, so it gets time even at the end of the budget.
         let deadline = (start + budget).max(Instant::now() + budget / 2);
         found.map(|found| self.minimise(found, deadline)).transpose()
@@ -119,15 +119,14 @@ impl<'a> Stress<'a> {
         else {
             return Ok(None);
         };
-        let smaller = self.try_small(
-            self.space.size(&found.input),
-            Some(found.verdict()),
-            deadline - budget * 3 / 4,
-        )?;
-        self.minimise(smaller.unwrap_or(*found), deadline).map(Some)
+        let (size, kind) = (self.space.size(&found.input), Some(found.verdict()));
+        match self.try_small(size, kind, deadline - budget * 3 / 4)? {
+            Some(smallest) => self.finding(smallest, true).map(Some),
+            None => self.minimise(*found, deadline).map(Some),
+        }
     }
 
-    /// Goes on through the sizes below `bound`.
+    /// Goes on through the sizes up to `bound`.
     fn try_small(
         &mut self,
         bound: usize,
@@ -135,7 +134,7 @@ impl<'a> Stress<'a> {
         deadline: Instant,
     ) -> Result<Option<Found>> {
         while let Some(inputs) =
-            self.small_inputs.as_mut().filter(|_| self.coverage.complete_below < bound)
+            self.small_inputs.as_mut().filter(|_| self.coverage.complete_below <= bound)
         {
             let before = self.probe.tally;
             let search = self.probe.first_failure(inputs, kind, deadline)?;
@@ -186,19 +185,27 @@ impl<'a> Stress<'a> {
 
     fn minimise(&mut self, mut found: Found, deadline: Instant) -> Result<Finding> {
         let kind = Some(found.verdict());
-        while self.space.size(&found.input) > self.coverage.complete_below {
-            match self.probe.first_failure(&mut self.space.simpler(&found.input), kind, deadline)? {
-                Search::Found(simpler) => found = *simpler,
-                Search::Exhausted | Search::OutOfTime => break,
-            }
+        while let Search::Found(simpler) =
+            self.probe.first_failure(&mut self.space.simpler(&found.input), kind, deadline)?
+        {
+            found = *simpler;
         }
-        let found = self.try_small(self.space.size(&found.input), kind, deadline)?.unwrap_or(found);
+        let size = self.space.size(&found.input);
+        if let Some(smallest) = self.try_small(size, kind, deadline)? {
+            return self.finding(smallest, true);
+        }
+        // It may fail only as it is written, in which case the inputs in order prove nothing.
+        let has_no_smaller = (0..size).all(|size| self.space.all_of_size(size).next().is_none());
+        self.finding(found, has_no_smaller)
+    }
+
+    fn finding(&self, found: Found, is_smallest: bool) -> Result<Finding> {
         let size = self.space.size(&found.input);
         let mut failure = found.failure;
         failure.explanation.extend(self.puzzle.explain(&found.input, &Budget::default())?);
         let shrunk = Shrunk {
             size: text::count(size, self.space.unit()),
-            is_smallest: size <= self.coverage.complete_below,
+            is_smallest,
             failure,
         };
         Ok(Finding { input: found.input, shrunk })

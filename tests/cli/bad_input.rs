@@ -1,1 +1,128 @@
-//! .
+//! Seeded damage to every kind of file that the project parses: a result or an error, never a panic.
+
+use rand_pcg::Pcg64;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use crate::packages::fixture;
+use crate::place::*;
+
+#[rustfmt::skip]
+const SPLINTERS: &[&[u8]] = &[
+    b"0", b"-1", b"1e999", b"nan", b"18446744073709551615", b"99999999999999999999999", b"\"", b"'", b",",
+    b";", b"[", b"]", b"{{", b"(", b")", b"/*", b"%", b"\n", b"\r", b"\0", b"\xff\xfe", b"\xc3", b"../",
+    "é日\u{202e}".as_bytes(), b"null", b"*a", b"_",
+];
+
+fn damaged(rng: &mut Pcg64, original: &[u8]) -> Vec<u8> {
+    let mut below = |bound: usize| rng.next_u64() as usize % bound;
+    let mut bytes = original.to_vec();
+    for _ in 0..=below(3) {
+        let start = below(bytes.len() + 1);
+        let digits = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let end = bytes.len().min(start + [0, 1, digits, below(20)][below(4)]);
+        let repeated = bytes[start..end].repeat(below(4));
+        let splinter = if below(4) == 0 { &repeated } else { SPLINTERS[below(SPLINTERS.len())] };
+        bytes.splice(start..end, splinter.iter().copied());
+    }
+    bytes
+}
+
+/// `VERDIKT_FUZZ_ROUNDS` asks for a longer search.
+fn rounds() -> u64 {
+    std::env::var("VERDIKT_FUZZ_ROUNDS").map_or(60, |rounds| rounds.parse().unwrap())
+}
+
+#[track_caller]
+fn assert_no_panic(ran: Ran, bytes: &[u8]) {
+    let is_orderly = (0..=3).contains(&ran.code) && !ran.err.contains("panicked");
+    assert!(is_orderly, "{ran:#?} on {}", bytes.escape_ascii());
+}
+
+fn assert_survives(place: &Place, file: &str, line: &str) {
+    let original = std::fs::read(place.path(file)).unwrap();
+    assert!(place.run(line).code < 2, "{line}");
+    for seed in 0..rounds() {
+        let bytes = damaged(&mut Pcg64::seed_from_u64(seed), &original);
+        assert_no_panic(place.write(file, &bytes).run(line), &bytes);
+    }
+    place.write(file, original);
+}
+
+#[test]
+fn inputs_and_outputs() {
+    let place = Place::new();
+    for (problem, input) in [("chomp", "[4, 2, 2]\n3 3 1 0\n"), ("domino", "pedra(1,1). % x\npedra(1,2).\n1 3\n")] {
+        place.write("in", input).write("out", place.run_on(&format!("solve {problem}"), input).out);
+        assert_survives(&place, "in", &format!("solve {problem} in --explain --max-work 0.1"));
+        assert_survives(&place, "out", &format!("check {problem} in out"));
+    }
+}
+
+#[test]
+fn results_and_gradebooks() {
+    let place = Place::new();
+    let stored = std::fs::read(in_project("tests/fixtures/stored/results-1.json")).unwrap();
+    place.write("results.json", stored);
+    assert_survives(&place, "results.json", "report results.json --html pages --csv csv --junit xml -v");
+    for book in [
+        "Identifier,\"Full name\",Grade,\"Maximum Grade\"\r\n\"Participant 1\",kiwi,,20.00\r\n",
+        "Student;ID;Section;Lab\nPoints Possible;;;10\nkiwi;1;A;\n",
+    ] {
+        assert_survives(place.write("book.csv", book), "book.csv", "report results.json --gradebook book.csv");
+    }
+}
+
+#[test]
+fn package_settings() {
+    let place = fixture("halves");
+    place.write("kiwi.c", GREETING).write("halves/.timelimit", "1.5\n");
+    for file in ["problem.yaml", ".timelimit", "data/secret/odd/test_group.yaml"] {
+        assert_survives(&place, &format!("halves/{file}"), "grade kiwi.c -p halves --dry-run");
+    }
+    assert_survives(&place, "halves/submissions/submissions.yaml", "verify halves");
+}
+
+#[test]
+fn manifests_language_tables_and_archives() {
+    let place = Place::new();
+    place.write("kiwi/chomp.c", GREETING).run("gen chomp").exits(0);
+    assert_survives(&place, "testdata/chomp/manifest.json", "grade kiwi -p chomp --dry-run");
+    place.write("own.toml", "format = 1\n[languages.own]\nlike = \"c\"\nentry = 'm(ain)'\ntasks = 9\n");
+    assert_survives(&place, "own.toml", "grade kiwi -p greet --dry-run --layout flat --languages own.toml -p chomp");
+    place.write("class.zip", zipped(&[("a/chomp.c", GREETING.into()), ("b.zip", zipped(&[("chomp.c", GREETING)]))]));
+    assert_survives(&place, "class.zip", "grade class.zip -p chomp --dry-run");
+    place.write("problem.zip", zipped(&place.snapshot("greet")));
+    assert_survives(&place, "problem.zip", "grade kiwi/chomp.c -p problem.zip --dry-run");
+}
+
+#[test]
+fn names_and_sources_in_a_download() {
+    let place = Place::new();
+    let source = b"package a; import b.C; #include \"d.h\"\npublic class Main { void main() { \"x\"; } }";
+    for seed in 0..rounds() {
+        let mut rng = Pcg64::seed_from_u64(seed);
+        for name in [
+            "Kiwi_1_assignsubmission_file/chomp (2).c.txt",
+            "kiwi_LATE_1_2_Chomp-1.java",
+            "Lab_kiwi_attempt_2026-03-01-10-00-00_chomp.py",
+            "class/kiwi/Chomp/src/Main.java",
+        ] {
+            let other = format!("{}x", String::from_utf8_lossy(&damaged(&mut rng, name.as_bytes())));
+            let other = other.strip_suffix('x').filter(|it| *it != name).unwrap_or(&other);
+            let archive = zipped(&[(name, source.to_vec()), (other, damaged(&mut rng, source))]);
+            assert_no_panic(place.write("class.zip", archive).run("grade class.zip -p chomp --dry-run"), other.as_bytes());
+        }
+    }
+}
+
+#[test]
+fn files_past_a_limit_are_refused_unread() {
+    let place = fixture("thirds");
+    let enlarge = |name: &str, bytes: u64| std::fs::File::create(place.path(name)).unwrap().set_len(bytes).unwrap();
+    enlarge("huge", 2 << 30);
+    for line in ["solve chomp huge", "check domino huge huge", "report huge"] {
+        place.run(line).exits(2).says("limit of 1 GiB");
+    }
+    enlarge("thirds/problem.yaml", 2 << 20);
+    place.run("verify thirds").exits(2).says("limit of 1 MiB");
+}

@@ -8,8 +8,6 @@ fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
         return;
     }
     let place = Place::new();
-    let ran = run(place.command("gen --out all").arg(problem));
-    assert_eq!(ran.code, 0);
     for (sample, pattern) in expected {
         let source = in_project(&format!("problems/{problem}/submissions/{sample}"));
         let mut command = place.command(&format!("grade -p {problem} --json -"));
@@ -32,7 +30,7 @@ fn chomps_groups_separate_its_samples() {
         ("time_limit_exceeded/recursion.c", ".TSSS"),
         ("time_limit_exceeded/memo.py", "..TSS"),
         ("time_limit_exceeded/structure.cpp", "....T"),
-        ("run_time_error/outline.rs", "...RS"),
+        ("run_time_error/outline.rs", "...RR"),
         ("wrong_answer/always_n.c", "WWWWW"),
         ("wrong_answer/parity.py", "WWWWW"),
         ("wrong_answer/patterns.rs", "WWWWW"),

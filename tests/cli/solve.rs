@@ -104,7 +104,7 @@ fn a_rejection_names_its_cause() {
         ("[pedra(1,2),pedra(2,3)]", "pedra(3,4) is missing"),
         ("[pedra(1,2),pedra(2,1),pedra(3,4)]", "repeated"),
         ("[pedra(1,2),pedra(2,3),pedra(3,9)]", "pedra(3,9)"),
-        ("[pedra(1,2),pedra(3,4),pedra(2,3)]", "pedra(3,4), cannot be laid"),
+        ("[pedra(1,2),pedra(3,4),pedra(2,3)]", "pedra(3,4), has no free side"),
         ("false", "can be laid"),
     ] {
         place.run_on("check domino in -", output).exits(1).says(cause);

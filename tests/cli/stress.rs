@@ -37,10 +37,23 @@ fn dominos_planted_bugs_are_found_and_shrunk() {
 #[test]
 fn slowness_is_no_bug_and_the_coverage_is_stated() {
     let place = Place::new();
-    let slow = in_project("problems/chomp/submissions/time_limit_exceeded/recursion.c");
-    let ran = succeed(place.command("stress --budget 2 --time-limit 0.2 --out found.in").arg(slow));
+    place.write("chomp.c", with_flaw("if (rows > 6 && bar[6] > 6) for (;;);"));
+    let ran = place.run("stress chomp.c --budget 3 --time-limit 0.2 --out found.in").exits(0);
     ran.says("No failure was found").says("covering every input of up to");
     assert!(!place.path("found.in").exists());
+}
+
+#[test]
+fn a_failure_that_depends_on_the_notation_is_not_called_the_smallest() {
+    let place = Place::new();
+    place.write("chomp.c", with_flaw("if (rows > 1 && scanf(\"%*d%d\", ways[0]) == 1) return 1;"));
+    place.run("stress chomp.c --budget 4").exits(1).says("could not be shrunk further (2 cells)");
+}
+
+/// A full solution, with a statement put in after it has read the rows.
+fn with_flaw(statement: &str) -> String {
+    let solution = fs::read_to_string(in_project("examples/class/axolotl/chomp.c")).unwrap();
+    solution.replace("puts(", &format!("{statement} puts("))
 }
 
 #[test]
