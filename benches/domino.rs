@@ -3,16 +3,17 @@
 //! Each set is made by laying stones at random, so `check` gets a legal order that the solver
 //! had no part in. Arguments choose families by name.
 
+mod support;
+
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::Command;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
+use support::{is_wanted, medians, seconds, verdikt};
 
 const SIZES: [usize; 3] = [5_000, 100_000, 1_000_000];
 const RUNS: usize = 5;
@@ -68,17 +69,12 @@ const FAMILIES: [(&str, Family); 12] = [
 ];
 
 fn main() -> Result<()> {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("domino-bench");
-    fs::create_dir_all(&folder)?;
-    println!("Milliseconds for the whole command, best of {RUNS}.\n");
+    let folder = tempfile::tempdir()?;
+    println!("Milliseconds for the whole command, the median of {RUNS}.\n");
     println!("| family | command | 5,000 | 100,000 | 1,000,000 | last two, as a ratio |");
     println!("| --- | --- | ---: | ---: | ---: | ---: |");
-    for (name, family) in FAMILIES {
-        if !wanted.is_empty() && !wanted.iter().any(|part| name.contains(part)) {
-            continue;
-        }
-        let times = SIZES.iter().map(|&size| measure(family, size, &folder));
+    for (name, family) in FAMILIES.into_iter().filter(|(name, _)| is_wanted(name)) {
+        let times = SIZES.iter().map(|&size| measure(family, size, folder.path()));
         let times: Vec<_> = times.collect::<Result<_>>().context(name)?;
         for (column, command) in ["solve", "check"].into_iter().enumerate() {
             let [small, medium, large] = [0, 1, 2].map(|size| times[size][column]);
@@ -86,7 +82,7 @@ fn main() -> Result<()> {
             println!("| {name} | {command} | {small:.1} | {medium:.0} | {large:.0} | {ratio:.1} |");
         }
     }
-    Ok(fs::remove_dir_all(folder)?)
+    Ok(())
 }
 
 /// The milliseconds that `solve` and `check` take.
@@ -95,23 +91,17 @@ fn measure(family: Family, size: usize, folder: &Path) -> Result<[f64; 2]> {
     let (facts, answer) = Table::new(family).fill(size).into_texts();
     fs::write(&input, facts)?;
     fs::write(&output, answer)?;
-    let solve = best_time("solve", &[&input], &printed)?;
+    let solve = milliseconds("solve", &[&input], &printed)?;
     let said_false = fs::read(&printed)?.starts_with(b"false");
     ensure!(said_false == family.one_short, "`solve` gave the wrong answer");
-    Ok([solve, best_time("check", &[&input, &output], &printed)?])
+    Ok([solve, milliseconds("check", &[&input, &output], &printed)?])
 }
 
-fn best_time(command: &str, files: &[&Path], printed: &Path) -> Result<f64> {
-    let mut best = f64::INFINITY;
-    for _ in 0..RUNS {
-        let mut verdikt = Command::new(env!("CARGO_BIN_EXE_verdikt"));
-        verdikt.args([command, "domino"]).args(files).stdout(File::create(printed)?);
-        let start = Instant::now();
-        let status = verdikt.status()?;
-        best = best.min(start.elapsed().as_secs_f64() * 1000.0);
-        ensure!(status.success(), "`{command}` ended with {status}");
-    }
-    Ok(best)
+fn milliseconds(command: &str, files: &[&Path], printed: &Path) -> Result<f64> {
+    let [time] = medians(RUNS, || {
+        Ok([seconds(verdikt(command).arg("domino").args(files).stdout(File::create(printed)?))?])
+    })?;
+    Ok(time * 1000.0)
 }
 
 #[derive(Clone, Copy, Default)]

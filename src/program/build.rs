@@ -29,7 +29,7 @@ impl Default for CompileLimits {
 impl CompileLimits {
     fn in_full(self) -> Limits {
         let limits = Limits::new(self.cpu, self.memory, 4 * MIB);
-        Limits { stack: 256 * MIB, written: 1024 * MIB, tasks: 256, ..limits }
+        Limits { stack: 256 * MIB, written: self.memory, tasks: 256, ..limits }
     }
 }
 

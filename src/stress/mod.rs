@@ -203,11 +203,7 @@ impl<'a> Stress<'a> {
         let size = self.space.size(&found.input);
         let mut failure = found.failure;
         failure.explanation.extend(self.puzzle.explain(&found.input, &Budget::default())?);
-        let shrunk = Shrunk {
-            size: text::count(size, self.space.unit()),
-            is_smallest,
-            failure,
-        };
+        let shrunk = Shrunk { size: text::count(size, self.space.unit()), is_smallest, failure };
         Ok(Finding { input: found.input, shrunk })
     }
 

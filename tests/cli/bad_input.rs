@@ -51,7 +51,9 @@ fn assert_survives(place: &Place, file: &str, line: &str) {
 #[test]
 fn inputs_and_outputs() {
     let place = Place::new();
-    for (problem, input) in [("chomp", "[4, 2, 2]\n3 3 1 0\n"), ("domino", "pedra(1,1). % x\npedra(1,2).\n1 3\n")] {
+    for (problem, input) in
+        [("chomp", "[4, 2, 2]\n3 3 1 0\n"), ("domino", "pedra(1,1). % x\npedra(1,2).\n1 3\n")]
+    {
         place.write("in", input).write("out", place.run_on(&format!("solve {problem}"), input).out);
         assert_survives(&place, "in", &format!("solve {problem} in --explain --max-work 0.1"));
         assert_survives(&place, "out", &format!("check {problem} in out"));
@@ -63,12 +65,20 @@ fn results_and_gradebooks() {
     let place = Place::new();
     let stored = std::fs::read(in_project("tests/fixtures/stored/results-1.json")).unwrap();
     place.write("results.json", stored);
-    assert_survives(&place, "results.json", "report results.json --html pages --csv csv --junit xml -v");
+    assert_survives(
+        &place,
+        "results.json",
+        "report results.json --html pages --csv csv --junit xml -v",
+    );
     for book in [
         "Identifier,\"Full name\",Grade,\"Maximum Grade\"\r\n\"Participant 1\",kiwi,,20.00\r\n",
         "Student;ID;Section;Lab\nPoints Possible;;;10\nkiwi;1;A;\n",
     ] {
-        assert_survives(place.write("book.csv", book), "book.csv", "report results.json --gradebook book.csv");
+        assert_survives(
+            place.write("book.csv", book),
+            "book.csv",
+            "report results.json --gradebook book.csv",
+        );
     }
 }
 
@@ -87,9 +97,19 @@ fn manifests_language_tables_and_archives() {
     let place = Place::new();
     place.write("kiwi/chomp.c", GREETING).run("gen chomp").exits(0);
     assert_survives(&place, "testdata/chomp/manifest.json", "grade kiwi -p chomp --dry-run");
-    place.write("own.toml", "format = 1\n[languages.own]\nlike = \"c\"\nentry = 'm(ain)'\ntasks = 9\n");
-    assert_survives(&place, "own.toml", "grade kiwi -p greet --dry-run --layout flat --languages own.toml -p chomp");
-    place.write("class.zip", zipped(&[("a/chomp.c", GREETING.into()), ("b.zip", zipped(&[("chomp.c", GREETING)]))]));
+    place.write(
+        "own.toml",
+        "format = 1\n[languages.own]\nlike = \"c\"\nentry = 'm(ain)'\ntasks = 9\n",
+    );
+    assert_survives(
+        &place,
+        "own.toml",
+        "grade kiwi -p greet --dry-run --layout flat --languages own.toml -p chomp",
+    );
+    place.write(
+        "class.zip",
+        zipped(&[("a/chomp.c", GREETING.into()), ("b.zip", zipped(&[("chomp.c", GREETING)]))]),
+    );
     assert_survives(&place, "class.zip", "grade class.zip -p chomp --dry-run");
     place.write("problem.zip", zipped(&place.snapshot("greet")));
     assert_survives(&place, "problem.zip", "grade kiwi/chomp.c -p problem.zip --dry-run");
@@ -98,7 +118,8 @@ fn manifests_language_tables_and_archives() {
 #[test]
 fn names_and_sources_in_a_download() {
     let place = Place::new();
-    let source = b"package a; import b.C; #include \"d.h\"\npublic class Main { void main() { \"x\"; } }";
+    let source =
+        b"package a; import b.C; #include \"d.h\"\npublic class Main { void main() { \"x\"; } }";
     for seed in 0..rounds() {
         let mut rng = Pcg64::seed_from_u64(seed);
         for name in [
@@ -107,10 +128,14 @@ fn names_and_sources_in_a_download() {
             "Lab_kiwi_attempt_2026-03-01-10-00-00_chomp.py",
             "class/kiwi/Chomp/src/Main.java",
         ] {
-            let other = format!("{}x", String::from_utf8_lossy(&damaged(&mut rng, name.as_bytes())));
+            let other =
+                format!("{}x", String::from_utf8_lossy(&damaged(&mut rng, name.as_bytes())));
             let other = other.strip_suffix('x').filter(|it| *it != name).unwrap_or(&other);
             let archive = zipped(&[(name, source.to_vec()), (other, damaged(&mut rng, source))]);
-            assert_no_panic(place.write("class.zip", archive).run("grade class.zip -p chomp --dry-run"), other.as_bytes());
+            assert_no_panic(
+                place.write("class.zip", archive).run("grade class.zip -p chomp --dry-run"),
+                other.as_bytes(),
+            );
         }
     }
 }
@@ -118,7 +143,9 @@ fn names_and_sources_in_a_download() {
 #[test]
 fn files_past_a_limit_are_refused_unread() {
     let place = fixture("thirds");
-    let enlarge = |name: &str, bytes: u64| std::fs::File::create(place.path(name)).unwrap().set_len(bytes).unwrap();
+    let enlarge = |name: &str, bytes: u64| {
+        std::fs::File::create(place.path(name)).unwrap().set_len(bytes).unwrap()
+    };
     enlarge("huge", 2 << 30);
     for line in ["solve chomp huge", "check domino huge huge", "report huge"] {
         place.run(line).exits(2).says("limit of 1 GiB");

@@ -22,8 +22,17 @@ fn only_what_has_changed_runs_again() {
     place.write("class/team-2/greet.c", GREETING);
     let edited = place.grade(GRADE);
     assert_eq!(rerun(&first, &edited), ["team-2"]);
-    place.write("flags.toml", "[languages.c]\ncompile = [[\"{tool}\", \"-o\", \"verdikt.out\", \"{sources}\"]]");
-    for change in ["--time-limit 3", "--memory-limit 99", "--no-sandbox", "--no-cache", "--languages flags.toml"] {
+    place.write(
+        "flags.toml",
+        "[languages.c]\ncompile = [[\"{tool}\", \"-o\", \"verdikt.out\", \"{sources}\"]]",
+    );
+    for change in [
+        "--time-limit 3",
+        "--memory-limit 99",
+        "--no-sandbox",
+        "--no-cache",
+        "--languages flags.toml",
+    ] {
         assert_eq!(rerun(&edited, &place.grade(&format!("{GRADE} {change}"))).len(), 5, "{change}");
     }
     place.write("greet/4.ans", "bye\n");
@@ -37,8 +46,11 @@ fn a_killed_run_is_resumed_with_the_same_results() {
     let place = graded_class();
     let whole = place.grade(&format!("{GRADE} --no-cache")).untimed();
     for entries in [1, 3, 6, 10] {
-        let mut judge = place.command(&format!("grade {GRADE}")).stdout(Stdio::null()).spawn().unwrap();
-        wait_until(|| fs::read_dir(place.path("cache/verdikt/entries")).is_ok_and(|it| it.count() >= entries));
+        let mut judge =
+            place.command(&format!("grade {GRADE}")).stdout(Stdio::null()).spawn().unwrap();
+        wait_until(|| {
+            fs::read_dir(place.path("cache/verdikt/entries")).is_ok_and(|it| it.count() >= entries)
+        });
         judge.kill().unwrap();
         judge.wait().unwrap();
     }
@@ -49,7 +61,9 @@ fn a_killed_run_is_resumed_with_the_same_results() {
 fn two_runs_share_the_cache_and_damage_is_recomputed() {
     let place = graded_class();
     let [one, other] = std::thread::scope(|scope| {
-        [(); 2].map(|()| scope.spawn(|| place.grade(GRADE).untimed())).map(|run| run.join().unwrap())
+        [(); 2]
+            .map(|()| scope.spawn(|| place.grade(GRADE).untimed()))
+            .map(|run| run.join().unwrap())
     });
     assert_eq!(one, other);
     for (name, content) in place.snapshot("cache") {
@@ -63,7 +77,8 @@ fn two_runs_share_the_cache_and_damage_is_recomputed() {
 fn the_cache_is_bounded_and_can_be_cleared() {
     let place = graded_class();
     let size = || place.snapshot("cache").iter().map(|(_, content)| content.len()).sum::<usize>();
-    place.write("class/large/greet.c", format!("volatile char table[2 << 20] = {{1}};\n{GREETING}"));
+    place
+        .write("class/large/greet.c", format!("volatile char table[2 << 20] = {{1}};\n{GREETING}"));
     place.grade(GRADE);
     assert!(size() > 2 << 20);
     place.grade(&format!("{GRADE} --cache-limit 1"));

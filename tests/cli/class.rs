@@ -5,7 +5,9 @@ use std::os::unix::fs::symlink;
 use crate::place::*;
 
 fn mapping(place: &Place, line: &str) -> Vec<String> {
-    place.grade(&format!("{line} --dry-run")).table("submissions", &["contestant", "problem", "source"])
+    place
+        .grade(&format!("{line} --dry-run"))
+        .table("submissions", &["contestant", "problem", "source"])
 }
 
 /// The mapping of a download, which must be the same zipped or not.
@@ -90,14 +92,20 @@ fn blackboard_keeps_the_latest_attempt() {
         "Lab_1 games_kiwi_b_attempt_2026-03-02-09-00-00.txt",
         "Lab_1 games_lime_attempt_2026-03-01-11-00-00_chomp.c",
     ]);
-    assert_eq!(results.table("submissions", &["contestant", "problem"]), ["kiwi_b | domino", "lime | chomp"]);
+    assert_eq!(
+        results.table("submissions", &["contestant", "problem"]),
+        ["kiwi_b | domino", "lime | chomp"]
+    );
 }
 
 #[test]
 fn a_flat_folder_a_zip_each_and_a_lone_contestant_are_told_apart() {
     let place = Place::new();
     place.write("flat/kiwi.c", GREETING).write("flat/lime.c", GREETING);
-    assert_eq!(mapping(&place, "flat -p chomp"), ["kiwi | chomp | kiwi.c", "lime | chomp | lime.c"]);
+    assert_eq!(
+        mapping(&place, "flat -p chomp"),
+        ["kiwi | chomp | kiwi.c", "lime | chomp | lime.c"]
+    );
     place.write("zips/kiwi.zip", zipped(&[("work/chomp.c", GREETING)]));
     place.write("zips/lime/domino.c", GREETING);
     assert_eq!(
@@ -123,11 +131,17 @@ fn odd_paths_and_encodings_are_accepted_and_the_input_is_unchanged() {
 #[test]
 fn files_of_the_same_name_are_built_apart() {
     let place = Place::new();
-    place.write("class/kiwi/main.c", GREETING).write("class/lime/main.c", GREETING.replace("hello", "bye"));
+    place
+        .write("class/kiwi/main.c", GREETING)
+        .write("class/lime/main.c", GREETING.replace("hello", "bye"));
     place.write("class/mango/main.c", GREETING);
-    let ran = place.run("grade class -p greet --json -").says("identical sources for greet: kiwi, mango");
+    let ran =
+        place.run("grade class -p greet --json -").says("identical sources for greet: kiwi, mango");
     assert_eq!(ran.results().table("submissions", &["verdict"]), ["AC", "WA", "AC"]);
-    assert_eq!(ran.results().table("ranking", &["rank", "contestant"]), ["1 | kiwi", "1 | mango", "3 | lime"]);
+    assert_eq!(
+        ran.results().table("ranking", &["rank", "contestant"]),
+        ["1 | kiwi", "1 | mango", "3 | lime"]
+    );
 }
 
 #[test]
@@ -139,7 +153,8 @@ fn nothing_leads_outside_a_submission_and_a_bad_archive_costs_only_its_owner() {
     place.write("class/torn.zip", &zipped(&[("chomp.c", GREETING)])[..60]);
     let many: Vec<_> = (0..5001).map(|number| (format!("chomp{number}.c"), "")).collect();
     place.write("class/many.zip", zipped(&many));
-    let nested = (0..4).fold(zipped(&[("chomp.c", GREETING)]), |inner, _| zipped(&[("in.zip", inner)]));
+    let nested =
+        (0..4).fold(zipped(&[("chomp.c", GREETING)]), |inner, _| zipped(&[("in.zip", inner)]));
     place.write("class/nested.zip", nested);
     let mut huge = zipped(&[("chomp.c", GREETING)]);
     let listing = huge.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
@@ -158,6 +173,9 @@ fn nothing_leads_outside_a_submission_and_a_bad_archive_costs_only_its_owner() {
         ("nested", "limit of 3"),
         ("huge", "256 MiB"),
     ] {
-        assert!(ignored.iter().any(|it| it.starts_with(owner) && it.contains(reason)), "{owner}: {ignored:#?}");
+        assert!(
+            ignored.iter().any(|it| it.starts_with(owner) && it.contains(reason)),
+            "{owner}: {ignored:#?}"
+        );
     }
 }

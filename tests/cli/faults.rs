@@ -16,7 +16,10 @@ fn a_missing_compiler_is_je_and_is_not_remembered() {
     let ran = place.run("grade class -p greet --languages absent.toml --json - --csv out.csv");
     let results = ran.exits(3).results();
     assert_verdict(results.of("lime"), "JE", "rustup.rs");
-    assert_eq!(results.table("ranking", &["rank", "contestant", "total"]), ["1 | kiwi | 1", "null | lime | null"]);
+    assert_eq!(
+        results.table("ranking", &["rank", "contestant", "total"]),
+        ["1 | kiwi | 1", "null | lime | null"]
+    );
     assert!(place.read("out.csv").contains(",lime,,JE,,"));
     assert_verdict(place.grade("class -p greet").of("lime"), "WA", "");
 }
@@ -26,7 +29,8 @@ fn a_compiler_that_fails_on_everything_is_je_not_ce() {
     let place = Place::new();
     place.write("kiwi.c", GREETING);
     place.write("broken.toml", "[languages.c]\ncompile = [[\"{tool}\", \"--no-such-flag\"]]");
-    let results = place.run("grade kiwi.c -p greet --languages broken.toml --json -").exits(3).results();
+    let results =
+        place.run("grade kiwi.c -p greet --languages broken.toml --json -").exits(3).results();
     assert_verdict(results.of("kiwi"), "JE", "no-such-flag");
 }
 
@@ -77,7 +81,8 @@ fn a_full_disk_is_je() {
     let place = Place::new();
     place.write("kiwi.c", GREETING);
     let on_small_disk = |size: &str| {
-        let script = format!("mount -t tmpfs -o size={size} tmpfs tmp && \"$0\" grade kiwi.c -p greet");
+        let script =
+            format!("mount -t tmpfs -o size={size} tmpfs tmp && \"$0\" grade kiwi.c -p greet");
         run(place.tool("unshare").args(["-rm", "sh", "-c", &script, VERDIKT]))
     };
     if have("unshare") && available("mounting a small disk", on_small_disk("64m").code == 0) {

@@ -15,7 +15,11 @@ fn a_seed_gives_the_same_bytes_on_one_core_as_on_all() {
     if have("taskset") {
         let cores = rustix::thread::sched_getaffinity(None).unwrap();
         let core = (0..).find(|&core| cores.is_set(core)).unwrap().to_string();
-        succeed(place.tool("taskset").args(["-c", &core, VERDIKT, "gen", "--seed", "7", "--out", "one"]));
+        succeed(
+            place
+                .tool("taskset")
+                .args(["-c", &core, VERDIKT, "gen", "--seed", "7", "--out", "one"]),
+        );
         assert!(place.snapshot("one") == place.snapshot("all"));
     }
     assert_eq!(place.snapshot("all").len(), 402);
@@ -46,7 +50,8 @@ fn another_legal_order_is_no_difference() {
     let names = (1..=100).map(|number| format!("testdata/domino/{number:03}.ans"));
     let name = names.into_iter().find(|name| place.read(name).contains("),pedra")).unwrap();
     let answer = place.read(&name);
-    let mut stones: Vec<&str> = answer.trim()[11..].trim_end_matches(")]").split("),pedra(").collect();
+    let mut stones: Vec<&str> =
+        answer.trim()[11..].trim_end_matches(")]").split("),pedra(").collect();
     stones.swap(0, 1);
     place.write(&name, format!("L = [pedra({})]\n", stones.join("),pedra(")));
     assert_ne!(place.read(&name), answer);

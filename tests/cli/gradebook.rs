@@ -13,7 +13,8 @@ fn graded(names: [&str; 2], gradebook: &[u8], flags: &str) -> (Ran, Vec<u8>) {
     (ran, std::fs::read(place.path("book-graded.csv")).unwrap_or_default())
 }
 
-const MOODLE: [&str; 2] = ["Kiwi_101_assignsubmission_file/a.c", "Lime_999_assignsubmission_file/a.c"];
+const MOODLE: [&str; 2] =
+    ["Kiwi_101_assignsubmission_file/a.c", "Lime_999_assignsubmission_file/a.c"];
 const CANVAS: [&str; 2] = ["kiwi_4711_1_a.c", "lime_999_2_a.c"];
 
 #[test]
@@ -24,9 +25,14 @@ fn a_moodle_worksheet_changes_in_its_grade_cells_alone() {
     let german = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert\n\
         Teilnehmer/in100;Kiwi;-;;20,00;-\nTeilnehmer/in101;Kiwi;-;@;20,00;-\n";
     for (sheet, grade) in [(english, "13.33"), (german, "13,33")] {
-        for encode in [|text: &str| text.as_bytes().to_vec(), |text: &str| utf16(text.trim_start_matches('\u{feff}'))] {
+        for encode in [
+            |text: &str| text.as_bytes().to_vec(),
+            |text: &str| utf16(text.trim_start_matches('\u{feff}')),
+        ] {
             let (ran, filled) = graded(MOODLE, &encode(&sheet.replace('@', "")), "");
-            ran.exits(0).says("Lime (999) is not in the gradebook").says("Kiwi (100) has no submission");
+            ran.exits(0)
+                .says("Lime (999) is not in the gradebook")
+                .says("Kiwi (100) has no submission");
             assert_eq!(filled, encode(&sheet.replace('@', grade)));
         }
     }

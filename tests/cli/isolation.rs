@@ -25,8 +25,11 @@ fn for_each_user(act: impl Fn(&Place, &[&str])) {
 
 /// `attempts` are C expressions that are true on success.
 fn assert_denied(place: &Place, isolations: &[&str], support: &str, attempts: &[String]) {
-    let tries: String =
-        attempts.iter().enumerate().map(|(index, it)| format!("done |= !!({it}) << {index};")).collect();
+    let tries: String = attempts
+        .iter()
+        .enumerate()
+        .map(|(index, it)| format!("done |= !!({it}) << {index};"))
+        .collect();
     let source = format!("{support} int main() {{ int done = 0; {tries} printf(\"%d\", done); }}");
     let judge = |isolation: &str, succeeding: usize| {
         place.write("greet/1.ans", succeeding.to_string());
@@ -54,7 +57,10 @@ fn the_compiler_cannot_read_the_answers() {
     for_each_user(|place, isolations| {
         place.write("greet/1.ans", "42\n");
         let answer = place.path("greet/1.ans");
-        place.write("peek.c", with_headers(&format!("int main() {{ printf(\"%d\",\n#include {answer:?}\n); }}")));
+        place.write(
+            "peek.c",
+            with_headers(&format!("int main() {{ printf(\"%d\",\n#include {answer:?}\n); }}")),
+        );
         let verdict = |flags: &str| {
             place.grade(&format!("peek.c -p greet {flags}")).table("submissions", &["verdict"])
         };
@@ -111,7 +117,8 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
     for_each_user(|place, isolations| {
         for name in ["written", "cut", "removed"] {
             place.write(&format!("open/{name}"), "intact");
-            fs::set_permissions(place.path("open").join(name), Permissions::from_mode(0o666)).unwrap();
+            fs::set_permissions(place.path("open").join(name), Permissions::from_mode(0o666))
+                .unwrap();
         }
         fs::set_permissions(place.path("open"), Permissions::from_mode(0o777)).unwrap();
         let path = |name: &str| place.path("open").join(name);
@@ -161,10 +168,13 @@ fn no_socket_can_be_reached() {
         let (path, name) = (place.path("socket"), ProcessName::new(place).0);
         let _named = UnixListener::bind(&path).unwrap();
         fs::set_permissions(&path, Permissions::from_mode(0o777)).unwrap();
-        let _unnamed = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
+        let _unnamed =
+            UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
         let port = loopback.local_addr().unwrap().port();
         let attempts = [
-            format!("reach(AF_INET, &(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16)"),
+            format!(
+                "reach(AF_INET, &(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16)"
+            ),
             format!("local({path:?}, 0)"),
             format!("local({name:?}, 1)"),
         ];
@@ -175,7 +185,13 @@ fn no_socket_can_be_reached() {
 #[test]
 fn no_other_process_can_be_signalled_or_traced() {
     for_each_user(|place, isolations| {
-        let mut bystander = place.tool("sleep").arg("120").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut bystander = place
+            .tool("sleep")
+            .arg("120")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let id = bystander.id();
         let attempts = [
             format!("!kill({id}, SIGCONT)"),
@@ -183,7 +199,8 @@ fn no_other_process_can_be_signalled_or_traced() {
             format!("open(\"/proc/{id}/cmdline\", O_RDONLY) >= 0"),
         ];
         // Many systems forbid this even without a sandbox.
-        let trace = format!("int main() {{ if (ptrace(PTRACE_SEIZE, {id}, 0, 0)) puts(\"hello\"); }}");
+        let trace =
+            format!("int main() {{ if (ptrace(PTRACE_SEIZE, {id}, 0, 0)) puts(\"hello\"); }}");
         isolations.iter().for_each(|flags| assert_verdict(&place.judge_c(&trace, flags), "AC", ""));
         assert_denied(place, isolations, "", &attempts);
         bystander.kill().unwrap();

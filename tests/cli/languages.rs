@@ -11,7 +11,8 @@ fn assert_language(tool: &str, file: &str, flags: &str) {
     place.add_tests("greet", 4);
     let source = in_project(&format!("tests/fixtures/languages/{file}"));
     for layer in ["", "--sandbox landlock"] {
-        let mut command = place.command(&format!("grade -p greet --time-limit 20 --json - {flags} {layer}"));
+        let mut command =
+            place.command(&format!("grade -p greet --time-limit 20 --json - {flags} {layer}"));
         let ran = run(command.arg(&source));
         if ran.err.contains("no sandbox can protect") && !available(layer, false) {
             continue;
@@ -51,7 +52,10 @@ fn java_is_named_after_its_class_in_the_build_copy_alone() {
     let source = b"package aula.um; // solu\xe7\xe3o\npublic class Solution {
         public static void main(String[] words) { System.out.println(Words.greeting()); } }";
     place.write("kiwi/greet-1.java", source);
-    place.write("kiwi/Words.java", "package aula.um; class Words { static String greeting() { return \"hello\"; } }");
+    place.write(
+        "kiwi/Words.java",
+        "package aula.um; class Words { static String greeting() { return \"hello\"; } }",
+    );
     let before = place.snapshot("kiwi");
     assert_verdict(place.grade("kiwi -p greet").of("kiwi"), "AC", "");
     assert_eq!(place.snapshot("kiwi"), before);
@@ -71,7 +75,10 @@ fn a_submission_may_have_several_files() {
         place.write("class/snake/words.py", "def greet(): print('hello')");
         names.push("snake | AC");
     }
-    assert_eq!(place.grade("class -p greet").table("submissions", &["contestant", "verdict"]), names);
+    assert_eq!(
+        place.grade("class -p greet").table("submissions", &["contestant", "verdict"]),
+        names
+    );
 }
 
 #[test]
@@ -89,7 +96,9 @@ fn a_prolog_domino_entry_defines_only_its_predicate() {
         return;
     }
     let place = Place::new();
-    for (name, stones, answer) in [("1", "pedra(1,2).", "L = [pedra(1,2)]"), ("2", "1 2\n3 4", "false")] {
+    for (name, stones, answer) in
+        [("1", "pedra(1,2).", "L = [pedra(1,2)]"), ("2", "1 2\n3 4", "false")]
+    {
         place.write(&format!("tests/domino/{name}.in"), stones);
         place.write(&format!("tests/domino/{name}.ans"), answer);
     }
@@ -98,7 +107,10 @@ fn a_prolog_domino_entry_defines_only_its_predicate() {
     place.write("class/syntax/domino.pl", "domino(L :- true.");
     place.write("class/throws/domino.pl", "domino(L) :- L is foo + 1.");
     let results = place.grade("class --tests tests");
-    assert_eq!(results.table("submissions", &["verdict", "score"]), ["AC | 2", "CE | 0", "RTE | 0"]);
+    assert_eq!(
+        results.table("submissions", &["verdict", "score"]),
+        ["AC | 2", "CE | 0", "RTE | 0"]
+    );
 }
 
 #[test]
@@ -125,5 +137,10 @@ fn doctor_says_what_works_and_how_to_install_the_rest() {
     let slow = ["go", "haskell", "java", "rust", "cpp"];
     let table: String = slow.map(|id| format!("[languages.{id}]\ntools = [\"absent\"]\n")).concat();
     place.write("config/verdikt/languages.toml", table);
-    place.run("doctor").exits(0).says("The answers are protected").says("C yes").says("apt install ghc");
+    place
+        .run("doctor")
+        .exits(0)
+        .says("The answers are protected")
+        .says("C yes")
+        .says("apt install ghc");
 }

@@ -32,7 +32,8 @@ fn too_much_memory_is_mle_however_it_shows() {
 
 #[test]
 fn a_hungry_program_is_stopped_long_before_it_has_all_it_wants() {
-    let source = format!("{TOUCH} int main() {{ for (int i = 0; i < 1024; i++) touch(1), usleep(1000); }}");
+    let source =
+        format!("{TOUCH} int main() {{ for (int i = 0; i < 1024; i++) touch(1), usleep(1000); }}");
     let result = Place::new().judge_c(&source, "--memory-limit 64");
     assert_verdict(&result, "MLE", "64 MiB");
     assert!((64 << 10..512 << 10).contains(&result["memory_kib"].as_u64().unwrap()), "{result}");
@@ -50,7 +51,8 @@ fn memory_that_is_only_reserved_or_is_shared_counts_once() {
 
 #[test]
 fn processes_and_threads_count_together() {
-    let memory = "int main() { int child = fork(); touch(40); sleep(2); if (child) puts(\"hello\"); }";
+    let memory =
+        "int main() { int child = fork(); touch(40); sleep(2); if (child) puts(\"hello\"); }";
     assert_everywhere(memory, "--memory-limit 64", "MLE", "");
     for source in [
         "int main() { int child = fork(); spin(0.4); if (child) wait(0), puts(\"hello\"); }",
@@ -164,7 +166,8 @@ fn white_space_is_free_and_other_bytes_cost_their_test_alone() {
     for (index, output) in outputs.iter().enumerate() {
         place.write(&format!("tests/chomp/{index}.in"), format!("{}\n", index + 2));
         place.write(&format!("tests/chomp/{index}.ans"), "N\n");
-        cases += &format!("case {}: write(1, \"{output}\", sizeof \"{output}\" - 1); break;", index + 2);
+        cases +=
+            &format!("case {}: write(1, \"{output}\", sizeof \"{output}\" - 1); break;", index + 2);
     }
     let source = format!("int main() {{ int n; scanf(\"%d\", &n); switch (n) {{ {cases} }} }}");
     place.write("kiwi/chomp.c", with_headers(&source));

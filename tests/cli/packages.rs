@@ -24,7 +24,10 @@ fn a_legacy_package_with_floats_and_nested_groups_verifies_as_a_folder_or_zip() 
 #[test]
 fn verify_finds_a_misfiled_submission_and_an_invalid_input() {
     let place = fixture("thirds");
-    place.write("thirds/submissions/accepted/wrong.c", place.read("thirds/submissions/wrong_answer/nan.c"));
+    place.write(
+        "thirds/submissions/accepted/wrong.c",
+        place.read("thirds/submissions/wrong_answer/nan.c"),
+    );
     place.write("thirds/data/secret/whole/1.in", "6 \n");
     let ran = place.run("verify thirds").exits(1).says("accepted/wrong.c: WA");
     ran.says("number.c rejects the input of test secret/whole/1");
@@ -45,16 +48,25 @@ fn a_time_limit_is_derived_from_the_accepted_submissions() {
 fn a_scored_package_uses_its_validator_groups_and_included_files() {
     let place = fixture("halves");
     place.run("verify halves").exits(0).says("85/100");
-    place.write("out", "1 1").run("check halves halves/data/sample/1.in out").exits(1).says("add up to 4");
+    place
+        .write("out", "1 1")
+        .run("check halves halves/data/sample/1.in out")
+        .exits(1)
+        .says("add up to 4");
     place.write("out", "2 2").run("check halves halves/data/sample/1.in out").exits(0);
 }
 
 #[test]
 fn legacy_subtasks_are_scored_by_the_default_grader() {
     let place = Place::new();
-    place.write("tasks/problem.yaml", "type: scoring\ncolour: blue\n").write("tasks/.timelimit", "1");
+    place
+        .write("tasks/problem.yaml", "type: scoring\ncolour: blue\n")
+        .write("tasks/.timelimit", "1");
     place.write("tasks/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
-    place.write("tasks/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted\n");
+    place.write(
+        "tasks/data/secret/testdata.yaml",
+        "grader_flags: first_error accept_if_any_accepted\n",
+    );
     for (group, points) in [("a", 30), ("b", 70)] {
         place.add_tests(&format!("tasks/data/secret/{group}"), 2);
         let settings = format!("on_reject: break\naccept_score: {points}\ngrader_flags: min\n");
@@ -69,10 +81,15 @@ fn legacy_subtasks_are_scored_by_the_default_grader() {
 
 #[test]
 fn a_validator_that_fails_is_je() {
-    for validator in ["int main() { return 0; }", "int main() { abort(); }", "int main() { spin(9); }", "oops"] {
+    for validator in
+        ["int main() { return 0; }", "int main() { abort(); }", "int main() { spin(9); }", "oops"]
+    {
         let place = fixture("halves");
         place.write("halves/output_validator/sum.c", with_headers(validator));
-        place.write("halves/problem.yaml", place.read("halves/problem.yaml") + "  validation_time: 0.1\n");
+        place.write(
+            "halves/problem.yaml",
+            place.read("halves/problem.yaml") + "  validation_time: 0.1\n",
+        );
         let ran = place.run("grade halves/submissions/accepted/up.c -p halves --json -");
         assert_verdict(ran.exits(3).results().of("up"), "JE", "output validator");
     }
@@ -81,7 +98,11 @@ fn a_validator_that_fails_is_je() {
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (file, content, name) in [
-        ("problem.yaml", "problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]", "multi-pass"),
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]",
+            "multi-pass",
+        ),
         ("problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer", "submit-answer"),
         ("problem.yaml", "problem_format_version: 2031-01", "2031-01"),
         ("problem.yaml", "validator_flags: nearly", "nearly"),
@@ -95,7 +116,10 @@ fn what_is_not_supported_is_refused_by_name() {
 #[test]
 fn a_bare_folder_with_out_files_is_a_problem() {
     let place = Place::new();
-    place.write("greet/10.in", "").write("greet/10.out", utf16("bye\r\n")).write("kiwi.c", GREETING);
+    place
+        .write("greet/10.in", "")
+        .write("greet/10.out", utf16("bye\r\n"))
+        .write("kiwi.c", GREETING);
     place.write("greet/2.in", "").write("greet/2.out", utf16("HELLO\r\n"));
     assert_eq!(verdicts(place.grade("kiwi.c -p greet").of("kiwi")), ["AC", "AC", "WA"]);
 }

@@ -46,7 +46,10 @@ fn a_contestants_text_stays_text() {
     }
     let place = Place::new();
     place.write(&format!("class/{MARKUP}/greet.c"), GREETING);
-    place.write("class/kiwi/chomp.c", format!("#warning {MARKUP}\n{}", GREETING.replace("hello", MARKUP)));
+    place.write(
+        "class/kiwi/chomp.c",
+        format!("#warning {MARKUP}\n{}", GREETING.replace("hello", MARKUP)),
+    );
     place.write(&format!("class/kiwi/{MARKUP}.txt"), "");
     place.run("grade class -p greet -p chomp --html pages").exits(0);
     let script = "[page.images.length, page.body.textContent.includes('<img src=x'),
@@ -68,9 +71,13 @@ fn a_page_stands_alone_and_shows_nobody_elses_work() {
 #[test]
 fn hiding_tests_hides_their_data_and_the_seed() {
     let place = Place::new();
-    place.write("kiwi/chomp.c", with_headers("int main() { char all[99]; fputs(fgets(all, 99, stdin), stdout); }"));
+    place.write(
+        "kiwi/chomp.c",
+        with_headers("int main() { char all[99]; fputs(fgets(all, 99, stdin), stdout); }"),
+    );
     let reports = |flags: &str| {
-        let results = place.grade(&format!("kiwi -p chomp --seed 987654 --html pages --junit junit.xml {flags}"));
+        let results = place
+            .grade(&format!("kiwi -p chomp --seed 987654 --html pages --junit junit.xml {flags}"));
         let input = text(&results.of("kiwi")["failures"][0]["input"]);
         ["pages/index.html", "pages/contestants/kiwi.html", "junit.xml"]
             .map(|name| [&input, "987654"].map(|secret| place.read(name).contains(secret)))

@@ -16,7 +16,8 @@ fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
         let results = succeed(command.arg(source)).results();
         let mut verdicts = verdicts(&results.list("submissions")[0]).into_iter();
         let groups = results.0["problems"][0]["groups"].as_array().unwrap().iter().map(|group| {
-            let own: Vec<String> = verdicts.by_ref().take(group["tests"].as_u64().unwrap() as usize).collect();
+            let own: Vec<String> =
+                verdicts.by_ref().take(group["tests"].as_u64().unwrap() as usize).collect();
             own.iter().find(|it| *it != "AC").map_or('.', |it| it.chars().next().unwrap())
         });
         assert_eq!(groups.collect::<String>(), *pattern, "{sample}");
@@ -67,7 +68,9 @@ fn the_statements_come_from_the_binary() {
 #[test]
 fn the_example_class_has_varied_verdicts_and_fits_80_columns() {
     let place = Place::new();
-    let ran = succeed(place.command("grade --json results.json --verbose").arg(in_project("examples/class")));
+    let ran = succeed(
+        place.command("grade --json results.json --verbose").arg(in_project("examples/class")),
+    );
     assert!(ran.out.lines().all(|line| line.chars().count() <= 80 && !line.contains('\x1b')));
     let results = Results(serde_json::from_str(&place.read("results.json")).unwrap());
     assert_eq!(

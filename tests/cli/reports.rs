@@ -9,7 +9,9 @@ pub fn graded_class() -> Place {
     let place = Place::new();
     place.add_tests("greet", 4);
     for passed in 0..5 {
-        let source = format!("int main() {{ int n; scanf(\"%d\", &n); puts(n <= {passed} ? \"hello\" : \"bye\"); }}");
+        let source = format!(
+            "int main() {{ int n; scanf(\"%d\", &n); puts(n <= {passed} ? \"hello\" : \"bye\"); }}"
+        );
         place.write(&format!("class/team-{passed}/greet.c"), with_headers(&source));
     }
     place
@@ -19,10 +21,14 @@ pub fn graded_class() -> Place {
 fn the_results_are_the_same_for_any_number_of_jobs() {
     let place = graded_class();
     for flags in ["", "--fail-fast"] {
-        let with = |jobs: u8| place.grade(&format!("class -p greet --no-cache --jobs {jobs} {flags}"));
+        let with =
+            |jobs: u8| place.grade(&format!("class -p greet --no-cache --jobs {jobs} {flags}"));
         assert_eq!(with(1).untimed(), with(7).untimed());
     }
-    assert_eq!(verdicts(place.grade("class -p greet --fail-fast").of("team-1")), ["AC", "WA", "SKIP", "SKIP"]);
+    assert_eq!(
+        verdicts(place.grade("class -p greet --fail-fast").of("team-1")),
+        ["AC", "WA", "SKIP", "SKIP"]
+    );
 }
 
 #[test]
@@ -76,7 +82,9 @@ fn shards_under_gnu_parallel_merge_to_the_whole() {
     }
     let place = graded_class();
     let grade = "grade class -p greet --shard {}/3 --json {}.json ::: 1 2 3".split(' ');
-    succeed(place.tool("parallel").env("HOME", place.path("")).args(["--quote", VERDIKT]).args(grade));
+    succeed(
+        place.tool("parallel").env("HOME", place.path("")).args(["--quote", VERDIKT]).args(grade),
+    );
     let merged = place.run("report 3.json 1.json 2.json --json -").exits(0).results();
     assert_eq!(merged.untimed(), place.grade("class -p greet").untimed());
 
@@ -92,7 +100,10 @@ fn a_results_file_of_format_1_opens_whole() {
     let place = Place::new();
     let stored = in_project("tests/fixtures/stored/results-1.json");
     let again = succeed(place.command("report --json - --html pages").arg(&stored)).results();
-    assert_eq!(again.0, serde_json::from_slice::<serde_json::Value>(&std::fs::read(stored).unwrap()).unwrap());
+    assert_eq!(
+        again.0,
+        serde_json::from_slice::<serde_json::Value>(&std::fs::read(stored).unwrap()).unwrap()
+    );
     place.write("later.json", r#"{"format": 2, "submissions": []}"#);
     place.run("report later.json").exits(2).says("format 2");
 }

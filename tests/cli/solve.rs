@@ -20,7 +20,8 @@ fn ways_of_saving(clean: &str) -> Vec<Vec<u8>> {
 #[test]
 fn every_way_of_saving_gives_the_clean_result() {
     let place = Place::new();
-    for (problem, clean) in [("chomp", "2 2 1\n2 2\n"), ("domino", "pedra(1, 2).\npedra(2, 3).\n")] {
+    for (problem, clean) in [("chomp", "2 2 1\n2 2\n"), ("domino", "pedra(1, 2).\npedra(2, 3).\n")]
+    {
         let answer = place.run_on(&format!("solve {problem}"), clean).exits(0).out;
         for (input, output) in ways_of_saving(clean).iter().zip(ways_of_saving(&answer)) {
             assert_eq!(place.run_on(&format!("solve {problem}"), input).exits(0).out, answer);
@@ -33,7 +34,9 @@ fn every_way_of_saving_gives_the_clean_result() {
 #[test]
 fn test_files_give_the_same_verdicts_however_they_were_saved() {
     let place = Place::new();
-    for (index, (input, answer)) in ways_of_saving("2 2 1\n").iter().zip(ways_of_saving("P\n")).enumerate() {
+    for (index, (input, answer)) in
+        ways_of_saving("2 2 1\n").iter().zip(ways_of_saving("P\n")).enumerate()
+    {
         place.write(&format!("tests/chomp/{index}.in"), input);
         place.write(&format!("tests/chomp/{index}.ans"), answer);
     }
@@ -63,7 +66,8 @@ fn bad_input_is_refused_with_file_line_and_cause() {
         ("domino", "pedra(1,2).\npedra(1,99999999999999999999999).\n"),
     ] {
         place.write("typed.txt", input).write("out", "false");
-        for line in [format!("solve {problem} typed.txt"), format!("check {problem} typed.txt out")] {
+        for line in [format!("solve {problem} typed.txt"), format!("check {problem} typed.txt out")]
+        {
             assert_eq!(place.run(&line).exits(2).says("typed.txt: line 2: ").out, "");
         }
     }
@@ -110,7 +114,7 @@ fn a_rejection_names_its_cause() {
         place.run_on("check domino in -", output).exits(1).says(cause);
     }
     place.write("in", "1\n2\n3\n");
-    place.run_on("check chomp in -", "P\nP\nN\n").exits(1).says("-N").says("+P");
+    place.run_on("check chomp in -", "P\nP\nN\n").exits(1).says("- N + P");
 }
 
 #[test]

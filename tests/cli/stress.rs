@@ -5,16 +5,27 @@ use std::fs;
 use crate::place::*;
 
 /// Each line of bugs.txt gives a bug's number, its verdict, and the size of the least input for it.
-fn assert_planted_bugs_are_found(problem: &str, unit: &str) {
+fn assert_planted_bugs_are_found(problem: &str) {
     let place = Place::new();
     let folder = in_project(&format!("tests/fixtures/planted/{problem}"));
     let source = fs::read_to_string(format!("{folder}/planted.c")).unwrap();
     for line in fs::read_to_string(format!("{folder}/bugs.txt")).unwrap().lines() {
-        let [number, verdict, size, _] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [number, verdict, size, _] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         place.write("planted.c", format!("#define BUG {number}\n{source}"));
         let ran = place.run(&format!("stress planted.c -p {problem} --out found.in")).exits(1);
         let kind = if verdict == "WA" { "wrong answer" } else { "run-time error" };
-        ran.says(&format!("({size} {unit}")).says(kind).says("verdikt stress --seed 1 planted.c");
+        let ran = ran.says(kind).says("verdikt stress --seed 1 planted.c");
+        let found = ran.out.split(['(', ' ']).find_map(|word| word.parse::<usize>().ok()).unwrap();
+        let least: usize = size.parse().unwrap();
+        // How far the inputs in order get depends on the machine, but never what is claimed.
+        let is_smallest = ran.out.contains("The smallest failing input there is");
+        assert!(
+            if is_smallest { found == least } else { found <= 2 * least },
+            "{line}: {}",
+            ran.out
+        );
 
         let answer = place.run(&format!("solve {problem} found.in")).exits(0).out;
         place.write(&format!("{problem}/1.in"), place.read("found.in"));
@@ -26,12 +37,12 @@ fn assert_planted_bugs_are_found(problem: &str, unit: &str) {
 
 #[test]
 fn chomps_planted_bugs_are_found_and_shrunk() {
-    assert_planted_bugs_are_found("chomp", "cell");
+    assert_planted_bugs_are_found("chomp");
 }
 
 #[test]
 fn dominos_planted_bugs_are_found_and_shrunk() {
-    assert_planted_bugs_are_found("domino", "stone");
+    assert_planted_bugs_are_found("domino");
 }
 
 #[test]
@@ -62,5 +73,7 @@ fn grade_puts_the_smallest_failure_in_the_feedback() {
     place.write("kiwi/chomp.c", GREETING.replace("hello", "N"));
     let results = place.grade("kiwi -p chomp --shrink --html pages");
     assert_eq!(results.of("kiwi")["shrunk"]["failure"]["input"], "1");
-    assert!(place.read("pages/contestants/kiwi.html").contains("The smallest failing input there is"));
+    assert!(
+        place.read("pages/contestants/kiwi.html").contains("The smallest failing input there is")
+    );
 }

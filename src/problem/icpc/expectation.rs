@@ -172,8 +172,7 @@ impl Rule {
             .iter()
             .filter(|it| it.verdict != Verdict::Skip && self.covers(&it.name))
             .collect();
-        let among =
-            |verdicts: &[Verdict], test: &TestResult| verdicts.contains(&coarse(test.verdict));
+        let among = |verdicts: &[Verdict], test: &TestResult| is_among(test.verdict, verdicts);
         if let Some(permitted) = &self.permitted
             && let Some(test) = tests.iter().find(|test| !among(permitted, test))
         {
@@ -252,7 +251,7 @@ impl Expectation {
         // Legacy judges stop at the first failure, so that is all that juries ever checked.
         let fails_as_filed = |rule: &Rule| {
             submission.verdict != Ac
-                && rule.required.as_ref().is_some_and(|it| it.contains(&coarse(submission.verdict)))
+                && rule.required.as_ref().is_some_and(|it| is_among(submission.verdict, it))
         };
         let usual_is_met =
             self.version == Version::Legacy && self.rules.first().is_some_and(fails_as_filed);
@@ -261,11 +260,12 @@ impl Expectation {
 }
 
 /// Expectations know only four verdicts.
-fn coarse(verdict: Verdict) -> Verdict {
+fn is_among(verdict: Verdict, expected: &[Verdict]) -> bool {
     match verdict {
-        Verdict::Mle => Rte,
-        Verdict::Ole => Wa,
-        other => other,
+        Verdict::Mle => expected.contains(&Rte),
+        // Other judges reject such a program, kill it, or let it run out of time.
+        Verdict::Ole => expected.iter().any(|it| it.is_failure()),
+        other => expected.contains(&other),
     }
 }
 

@@ -1,0 +1,176 @@
+//! Times the judge: `cargo bench --bench judge`. Arguments choose parts by name.
+//!
+//! `oj` (online-judge-tools) and `bt` (BAPCtools) are timed too if they are on PATH.
+
+mod support;
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs, thread};
+
+use anyhow::{Result, ensure};
+use support::{is_wanted, medians, seconds, seconds_and_mib, verdikt};
+
+const TRIVIAL: &str = "#include <stdio.h>\nint main(void) { puts(\"N\"); }\n";
+
+type Part = fn() -> Result<()>;
+
+fn main() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    env::set_current_dir(&folder)?;
+    for count in [100, 1100] {
+        write_package(count)?;
+    }
+    compile("trivial", TRIVIAL)?;
+    let parts: [(&str, Part); 5] = [
+        ("overhead", overhead),
+        ("peers", peers),
+        ("jobs", jobs),
+        ("load", load),
+        ("class", class),
+    ];
+    for (name, part) in parts.into_iter().filter(|(name, _)| is_wanted(name)) {
+        println!("\n## {name}\n");
+        part()?;
+    }
+    Ok(())
+}
+
+fn write(path: &str, content: &str) -> Result<()> {
+    Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(fs::write(path, content)?)
+}
+
+/// `set100` and the like, in a form that all three judges read.
+fn write_package(tests: usize) -> Result<()> {
+    let settings = "problem_format_version: 2025-09\nname: Set\n\
+        uuid: 0b9f6f0c-3d0e-4c57-8d53-0a5b6e7f1c22\nlimits:\n  time_limit: 2\n";
+    write(&format!("set{tests}/problem.yaml"), settings)?;
+    write(&format!("set{tests}/statement/problem.en.md"), "Print N.\n")?;
+    write(&format!("set{tests}/submissions/accepted/trivial.c"), TRIVIAL)?;
+    for number in 0..tests {
+        write(&format!("set{tests}/data/secret/{number:04}.in"), &format!("{number}\n"))?;
+        write(&format!("set{tests}/data/secret/{number:04}.ans"), "N\n")?;
+    }
+    Ok(())
+}
+
+fn compile(name: &str, source: &str) -> Result<()> {
+    write("source.c", source)?;
+    seconds(Command::new("cc").args(["-O2", "source.c", "-o", name])).map(drop)
+}
+
+/// A program that uses this much CPU time, and then answers.
+fn compile_busy(name: &str, milliseconds: u32) -> Result<()> {
+    let spin =
+        format!("while (clock() < {milliseconds}000) for (volatile int i = 0; i < 9999; i++);");
+    compile(name, &format!("#include <time.h>\n{}", TRIVIAL.replace("puts", &(spin + " puts"))))
+}
+
+fn grade(program: &str, tests: usize, jobs: usize) -> Command {
+    verdikt(&format!("grade {program} --problem set{tests} --no-cache --jobs {jobs} --strict"))
+}
+
+fn overhead() -> Result<()> {
+    let [bare, judged, ratio] = medians(15, || {
+        let mut spawn = Command::new("./trivial");
+        spawn.stdout(Stdio::null());
+        let bare: f64 = (0..1000).map(|_| seconds(&mut spawn)).sum::<Result<f64>>()?;
+        let judged =
+            seconds(&mut grade("trivial", 1100, 1))? - seconds(&mut grade("trivial", 100, 1))?;
+        Ok([bare, judged, judged / bare])
+    })?;
+    println!(
+        "a bare spawn and wait: {bare:.2} ms; one more test: {judged:.2} ms; ratio {ratio:.2}"
+    );
+    Ok(())
+}
+
+fn peers() -> Result<()> {
+    let oj =
+        |tests: usize| format!("oj test --command ./trivial --directory set{tests}/oj --tle 2");
+    let bt = |tests: usize| format!("bt run --problem set{tests} --no-generate --jobs 1 --no-bar");
+    let own = |tests: usize| grade("trivial", tests, 1);
+    let command = |line: String| {
+        let mut words = line.split(' ');
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    };
+    // `oj` calls an answer `.out`.
+    for tests in [100, 1100] {
+        (0..tests).try_for_each(|it| write(&format!("set{tests}/oj/{it}.out"), "N\n"))?;
+        (0..tests)
+            .try_for_each(|it| write(&format!("set{tests}/oj/{it}.in"), &format!("{it}\n")))?;
+    }
+    let judges: [(&str, &dyn Fn(usize) -> Command); 3] = [
+        ("verdikt", &own),
+        ("oj test", &|tests| command(oj(tests))),
+        ("bt run", &|tests| command(bt(tests))),
+    ];
+    println!("| judge | 100 tests, s | one more test, ms |\n| --- | ---: | ---: |");
+    for (name, judge) in judges {
+        // This run also lets a judge that compiles keep its build.
+        if judge(1100).status().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            println!("| {name} | not installed | |");
+            continue;
+        }
+        let [few] = medians(7, || Ok([seconds(&mut judge(100))?]))?;
+        println!("| {name} | {few:.3} | {:.2} |", seconds(&mut judge(1100))? - few);
+    }
+    Ok(())
+}
+
+fn jobs() -> Result<()> {
+    compile_busy("busy", 50)?;
+    let [one, two] = medians(3, || {
+        Ok([seconds(&mut grade("busy", 100, 1))?, seconds(&mut grade("busy", 100, 2))?])
+    })?;
+    println!("100 tests of 50 ms: one job {one:.2} s; two jobs {two:.2} s; ratio {:.2}", one / two);
+    Ok(())
+}
+
+fn load() -> Result<()> {
+    let jobs = 4 * thread::available_parallelism()?.get();
+    for (name, milliseconds) in [("half", 250), ("twice", 1000)] {
+        compile_busy(name, milliseconds)?;
+        grade(name, 100, jobs).args(["--time-limit", "0.5", "--json", "load.json"]).status()?;
+        let results: serde_json::Value = serde_json::from_slice(&fs::read("load.json")?)?;
+        let tests = results["submissions"][0]["tests"].as_array().cloned().unwrap_or_default();
+        let count = |verdict: &str| tests.iter().filter(|test| test["verdict"] == verdict).count();
+        println!(
+            "{name} the limit of 0.5 s, {jobs} jobs: {} AC, {} TLE",
+            count("AC"),
+            count("TLE")
+        );
+    }
+    Ok(())
+}
+
+/// Every contestant has two distinct C programs, which fail about half of the 200 tests.
+fn class() -> Result<()> {
+    println!("| contestants | grade, s | MiB | regrade, s | ratio | scoreboard, MiB |");
+    println!("| ---: | ---: | ---: | ---: | ---: | ---: |");
+    for size in [100, 1000] {
+        for number in 0..size {
+            for (problem, answer) in [("chomp", "N"), ("domino", "false")] {
+                let source = format!("int number = {number};\n{}", TRIVIAL.replace('N', answer));
+                write(&format!("class{size}/team-{number}/{problem}.c"), &source)?;
+            }
+        }
+        let mut grade =
+            verdikt(&format!("grade class{size} --seed 2 --json all.json --html pages"));
+        grade.env("XDG_CACHE_HOME", env::current_dir()?.join(format!("cache{size}")));
+        let (first, mib) = seconds_and_mib(&mut grade)?;
+        let results = fs::read("all.json")?;
+        let [again] = medians(3, || Ok([seconds(&mut grade)?]))?;
+        ensure!(results == fs::read("all.json")?, "regrading changed the results");
+        let page = fs::metadata("pages/index.html")?.len() as f64 / (1 << 20) as f64;
+        println!(
+            "| {size} | {first:.1} | {mib:.0} | {again:.2} | {:.0} | {page:.1} |",
+            first / again
+        );
+    }
+    Ok(())
+}
