@@ -47,7 +47,7 @@ fn write_package(tests: usize) -> Result<()> {
     let settings = "problem_format_version: 2025-09\nname: Set\n\
         uuid: 0b9f6f0c-3d0e-4c57-8d53-0a5b6e7f1c22\nlimits:\n  time_limit: 2\n";
     write(&format!("set{tests}/problem.yaml"), settings)?;
-    write(&format!("set{tests}/statement/problem.en.md"), "Print N.\n")?;
+    write(&format!("set{tests}/statement/problem.en.tex"), "\\problemname{Set}\n")?;
     write(&format!("set{tests}/submissions/accepted/trivial.c"), TRIVIAL)?;
     for number in 0..tests {
         write(&format!("set{tests}/data/secret/{number:04}.in"), &format!("{number}\n"))?;
@@ -75,7 +75,8 @@ fn grade(program: &str, tests: usize, jobs: usize) -> Command {
 fn overhead() -> Result<()> {
     let [bare, judged, ratio] = medians(15, || {
         let mut spawn = Command::new("./trivial");
-        spawn.stdout(Stdio::null());
+        // Cargo's library path would slow it, and flatter the ratio.
+        spawn.env_clear().stdout(Stdio::null());
         let bare: f64 = (0..1000).map(|_| seconds(&mut spawn)).sum::<Result<f64>>()?;
         let judged =
             seconds(&mut grade("trivial", 1100, 1))? - seconds(&mut grade("trivial", 100, 1))?;
@@ -95,7 +96,11 @@ fn peers() -> Result<()> {
     let command = |line: String| {
         let mut words = line.split(' ');
         let mut command = Command::new(words.next().unwrap_or_default());
-        command.args(words).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(words)
+            .env_remove("LD_LIBRARY_PATH")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         command
     };
     // `oj` calls an answer `.out`.

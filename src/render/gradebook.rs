@@ -240,9 +240,10 @@ fn folded(name: &str) -> String {
 }
 
 fn rows(bytes: &[u8], delimiter: u8) -> Vec<Row> {
-    let mut start = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let mut start = first;
     let (mut rows, mut row, mut is_quoted) = (Vec::new(), Row::new(), false);
-    for at in start..=bytes.len() {
+    for at in first..=bytes.len() {
         let byte = bytes.get(at).copied();
         is_quoted ^= byte == Some(b'"') && bytes[start] == b'"';
         if byte.is_some_and(|byte| is_quoted || ![delimiter, b'\r', b'\n'].contains(&byte)) {

@@ -1,13 +1,14 @@
-# Memoised search, with a byte for each row. The thin bars get a guess.
+# Memoised search over tuples of row lengths.
 import sys
 
-memo = {b"": True}
+sys.setrecursionlimit(10000)
+memo = {(): True}
 
 
-def wins(bar: bytes) -> bool:
+def wins(bar):
     if bar not in memo:
         memo[bar] = any(
-            not wins(bar[:i] + bytes(min(length, j) for length in bar[i:] if j))
+            not wins(bar[:i] + tuple(min(length, j) for length in bar[i:] if j))
             for i in range(len(bar))
             for j in range(bar[i])
         )
@@ -15,6 +16,4 @@ def wins(bar: bytes) -> bool:
 
 
 for line in sys.stdin:
-    rows = [int(word) for word in line.split() if word != "0"]
-    is_thin = max([len(rows), *rows]) > 14
-    print("N" if is_thin or wins(bytes(rows)) else "P")
+    print("N" if wins(tuple(int(word) for word in line.split() if word != "0")) else "P")
