@@ -74,11 +74,12 @@ impl Gradebook {
             if is_canvas { (find("ID"), Some(0)) } else { (find("Identifier"), find("Full name")) };
         let (id, name) = (id.unwrap_or(0), name.unwrap_or(1));
         let student = |row: &Row| {
-            // Moodle puts the word for participant before the number.
+            // Moodle puts the word for participant before the number; spreadsheets add a fraction.
             let id = row
                 .get(id)?
                 .text
                 .trim_start_matches(|c: char| !is_canvas && !c.is_ascii_digit())
+                .trim_end_matches(".0")
                 .to_owned();
             let aliases = row.iter().take(grade.min(4)).map(|cell| folded(&cell.text)).collect();
             Some(Student {
@@ -255,7 +256,7 @@ fn rows(bytes: &[u8], delimiter: u8) -> Vec<Row> {
             .and_then(|it| it.strip_suffix('"'))
             .map(|it| it.replace("\"\"", "\""));
         row.push(Cell {
-            text: unquoted.as_deref().unwrap_or(&raw).trim().to_owned(),
+            text: unquoted.as_deref().unwrap_or(&raw).trim().replace('\u{a0}', " "),
             span: start..at,
         });
         start = at + 1;
@@ -263,6 +264,9 @@ fn rows(bytes: &[u8], delimiter: u8) -> Vec<Row> {
             rows.push(std::mem::take(&mut row));
         }
     }
-    rows.retain(|row| row.iter().any(|cell| !cell.text.is_empty()));
+    // Excel reads the delimiter from a first line such as `sep=;`.
+    rows.retain(|row| {
+        row.iter().any(|cell| !cell.text.is_empty() && !cell.text.starts_with("sep="))
+    });
     rows
 }

@@ -43,7 +43,8 @@ fn a_canvas_export_is_filled_in_the_chosen_column() {
     let export = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (11),Lab 2 (12),Final Score\n\
         \"    Points Possible\",,,,,10.00,60.00,(read only)\n\
         \"Bird, Kiwi\",4711,,kiwi,A,9.00,@,90\n";
-    for export in [export.to_owned(), export.replace(',', ";")] {
+    let resaved = format!("sep=,\n{}", export.replace("4711", "4711.0").replace("s P", "s\u{a0}P"));
+    for export in [export.to_owned(), export.replace(',', ";"), resaved] {
         let blank = export.replace('@', "");
         graded(CANVAS, blank.as_bytes(), "").0.exits(2).says("Lab 1 (11), Lab 2 (12)");
         let one_word = |text: &str| text.replace("Lab 2", "Lab2");
