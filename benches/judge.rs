@@ -44,9 +44,11 @@ fn write(path: &str, content: &str) -> Result<()> {
 
 /// `set100` and the like, in a form that all three judges read.
 fn write_package(tests: usize) -> Result<()> {
-    let settings = "problem_format_version: 2025-09\nname: Set\n\
-        uuid: 0b9f6f0c-3d0e-4c57-8d53-0a5b6e7f1c22\nlimits:\n  time_limit: 2\n";
-    write(&format!("set{tests}/problem.yaml"), settings)?;
+    let settings = format!(
+        "problem_format_version: 2025-09\nname: Set\nlimits:\n  time_limit: 2\n\
+         uuid: 0b9f6f0c-3d0e-4c57-8d53-{tests:012}\n"
+    );
+    write(&format!("set{tests}/problem.yaml"), &settings)?;
     write(&format!("set{tests}/statement/problem.en.tex"), "\\problemname{Set}\n")?;
     write(&format!("set{tests}/submissions/accepted/trivial.c"), TRIVIAL)?;
     for number in 0..tests {

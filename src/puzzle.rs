@@ -23,6 +23,11 @@ pub trait Puzzle: Sync {
     /// fault, as when the contestant lays a set that `answer` calls impossible.
     fn check(&self, input: &str, answer: &str, output: &[u8]) -> anyhow::Result<Judgement>;
 
+    /// Whether `output` is right by its own evidence, so that nothing needs solving.
+    fn proves_itself(&self, _input: &str, _output: &[u8]) -> bool {
+        false
+    }
+
     /// Whether `check` accepts only what `solve` prints, spacing apart.
     fn has_one_right_answer(&self) -> bool {
         true

@@ -62,10 +62,13 @@ fn against_solver(puzzle: &dyn Puzzle, arguments: &Arguments, output: &[u8]) -> 
     );
     let (input, file) = console::read(&arguments.input)?;
     let input = text::decode(&input);
-    let answer =
-        puzzle.solve(&input, &arguments.budget.budget()).map_err(|error| located(error, &file))?;
     // This file has been through somebody's editor, unlike a program's output.
     let output = text::decode(output).replace(['\u{a0}', '\u{202f}'], " ").into_bytes();
+    if puzzle.proves_itself(&input, &output) {
+        return Ok(Finding { judgement: Judgement::Accepted, diff: None, explanation: Vec::new() });
+    }
+    let answer =
+        puzzle.solve(&input, &arguments.budget.budget()).map_err(|error| located(error, &file))?;
     let judgement = puzzle.check(&input, &answer, &output).map_err(undecided)?;
     let is_rejected = judgement != Judgement::Accepted;
     let diff = (is_rejected && puzzle.has_one_right_answer())

@@ -62,6 +62,10 @@ impl Puzzle for Domino {
         check::judge(&stones, answer, output)
     }
 
+    fn proves_itself(&self, input: &str, output: &[u8]) -> bool {
+        matches!(verify_order(input, output), Some(Ok(())))
+    }
+
     fn has_one_right_answer(&self) -> bool {
         false
     }
@@ -75,18 +79,22 @@ impl Puzzle for Domino {
     }
 
     fn explain_rejection(&self, input: &str, output: &[u8]) -> Explanation {
-        if let Ok(stones) = input::parse(input)
-            && let Ok(Answer::Order(order)) = Answer::parse(output, stones.len())
-            && let Err(Fault::Stuck { table, stone }) = check::verify(&stones, &order)
-        {
-            return explain::stuck_order(&table, stone);
+        match verify_order(input, output) {
+            Some(Err(Fault::Stuck { table, stone })) => explain::stuck_order(&table, stone),
+            _ => Explanation::new(),
         }
-        Explanation::new()
     }
 
     fn search_space(&self) -> &dyn SearchSpace {
         self
     }
+}
+
+/// Nothing, unless `output` is a list of stones.
+fn verify_order(input: &str, output: &[u8]) -> Option<Result<(), Fault>> {
+    let stones = input::parse(input).ok()?;
+    let Answer::Order(order) = Answer::parse(output, stones.len()).ok()? else { return None };
+    Some(check::verify(&stones, &order))
 }
 
 fn parse_within(input: &str, budget: &Budget) -> Result<Vec<Stone>, SolveError> {
