@@ -25,7 +25,9 @@ pub fn connect(
     let mut roles = cast_roles(graph, needs, &orientation, &forest);
     while !forest.is_one_tree() {
         Round::new(graph, &forest, &mut roles).run()?;
-        forest = Forest::grow(graph, graph.vertices(), |_, link| roles[link.edge] == Role::Tree);
+        // Unlike the roles, these flags fit in the cache.
+        let in_tree: Table<bool> = roles.items().iter().map(|&role| role == Role::Tree).collect();
+        forest = Forest::grow(graph, graph.vertices(), |_, link| in_tree[link.edge]);
     }
     for vertex in graph.vertices() {
         let owed = graph.links(vertex).iter().filter(|l| roles[l.edge] == Role::OwedTo(vertex));
