@@ -4,10 +4,9 @@
 
 mod support;
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::{env, fs, io, thread};
 
 use anyhow::{Result, ensure};
 use support::{is_wanted, medians, seconds, seconds_and_mib, verdikt};
@@ -42,7 +41,7 @@ fn write(path: &str, content: &str) -> Result<()> {
     Ok(fs::write(path, content)?)
 }
 
-/// `set100` and the like, in a form that all three judges read.
+/// `set100` and the like, in the forms that the three judges read.
 fn write_package(tests: usize) -> Result<()> {
     let settings = format!(
         "problem_format_version: 2025-09\nname: Set\nlimits:\n  time_limit: 2\n\
@@ -52,8 +51,10 @@ fn write_package(tests: usize) -> Result<()> {
     write(&format!("set{tests}/statement/problem.en.tex"), "\\problemname{Set}\n")?;
     write(&format!("set{tests}/submissions/accepted/trivial.c"), TRIVIAL)?;
     for number in 0..tests {
-        write(&format!("set{tests}/data/secret/{number:04}.in"), &format!("{number}\n"))?;
-        write(&format!("set{tests}/data/secret/{number:04}.ans"), "N\n")?;
+        for (folder, answer) in [("data/secret", "ans"), ("oj", "out")] {
+            write(&format!("set{tests}/{folder}/{number:04}.in"), &format!("{number}\n"))?;
+            write(&format!("set{tests}/{folder}/{number:04}.{answer}"), "N\n")?;
+        }
     }
     Ok(())
 }
@@ -91,42 +92,32 @@ fn overhead() -> Result<()> {
 }
 
 fn peers() -> Result<()> {
-    let oj =
-        |tests: usize| format!("oj test --command ./trivial --directory set{tests}/oj --tle 2");
-    let bt = |tests: usize| format!("bt run --problem set{tests} --no-generate --jobs 1 --no-bar");
-    let own = |tests: usize| grade("trivial", tests, 1);
-    let command = |line: String| {
-        let mut words = line.split(' ');
-        let mut command = Command::new(words.next().unwrap_or_default());
-        command
-            .args(words)
-            .env_remove("LD_LIBRARY_PATH")
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        command
+    let names = ["verdikt", "oj test", "bt run"];
+    // A judge that is not installed has no time.
+    let round = |tests: usize| -> Result<[f64; 3]> {
+        let oj = format!("oj test --command ./trivial --directory set{tests}/oj --tle 2");
+        let bt = format!("bt run --problem set{tests} --no-generate --jobs 1 --no-bar");
+        Ok([seconds(&mut grade("trivial", tests, 1))?, time_peer(&oj)?, time_peer(&bt)?])
     };
-    // `oj` calls an answer `.out`.
-    for tests in [100, 1100] {
-        (0..tests).try_for_each(|it| write(&format!("set{tests}/oj/{it}.out"), "N\n"))?;
-        (0..tests)
-            .try_for_each(|it| write(&format!("set{tests}/oj/{it}.in"), &format!("{it}\n")))?;
-    }
-    let judges: [(&str, &dyn Fn(usize) -> Command); 3] = [
-        ("verdikt", &own),
-        ("oj test", &|tests| command(oj(tests))),
-        ("bt run", &|tests| command(bt(tests))),
-    ];
-    println!("| judge | 100 tests, s | one more test, ms |\n| --- | ---: | ---: |");
-    for (name, judge) in judges {
-        // This run also lets a judge that compiles keep its build.
-        if judge(1100).status().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-            println!("| {name} | not installed | |");
-            continue;
-        }
-        let [few] = medians(7, || Ok([seconds(&mut judge(100))?]))?;
-        println!("| {name} | {few:.3} | {:.2} |", seconds(&mut judge(1100))? - few);
+    // These runs let a judge that compiles keep its build.
+    round(100).and(round(1100))?;
+    let (few, many) = (medians(15, || round(100))?, medians(3, || round(1100))?);
+    println!("| judge | 100 tests, s | ratio | one more test, ms |\n| --- | ---: | ---: | ---: |");
+    for index in (0..names.len()).filter(|&index| !few[index].is_nan()) {
+        let (name, time, ratio) = (names[index], few[index], few[index] / few[0]);
+        println!("| {name} | {time:.3} | {ratio:.1} | {:.2} |", many[index] - time);
     }
     Ok(())
+}
+
+fn time_peer(line: &str) -> Result<f64> {
+    let mut words = line.split(' ');
+    let mut peer = Command::new(words.next().unwrap_or_default());
+    peer.args(words).env_remove("LD_LIBRARY_PATH").stdout(Stdio::null()).stderr(Stdio::null());
+    seconds(&mut peer).or_else(|error| match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::NotFound) => Ok(f64::NAN),
+        _ => Err(error),
+    })
 }
 
 fn jobs() -> Result<()> {
