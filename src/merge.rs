@@ -1,12 +1,12 @@
 //! Reads saved results, and joins several into one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::files;
-use crate::report::{FORMAT, ProblemInfo, Report};
+use crate::report::{FORMAT, Missing, ProblemInfo, Report};
 
 pub fn load(path: &Path) -> Result<Report> {
     #[derive(serde::Deserialize)]
@@ -49,9 +49,14 @@ pub fn merge(parts: Vec<(String, Report)>, allow_missing: bool) -> Result<Report
     let order: Vec<String> = merged.columns().iter().map(|(name, ..)| (*name).to_owned()).collect();
     let place = |problem: &String| order.iter().position(|name| name == problem);
     merged.submissions.sort_by_key(|it| (it.contestant.clone(), place(&it.problem)));
+    for name in merged.contestants.iter().map(|it| &it.name) {
+        let missing =
+            |problem: &String| Missing { contestant: name.clone(), problem: problem.clone() };
+        merged.missing.extend(order.iter().map(missing));
+    }
     merged.missing.sort_by_key(|it| (it.contestant.clone(), place(&it.problem)));
     merged.missing.dedup();
-    let handed_in: Vec<(&str, &str)> =
+    let handed_in: HashSet<(&str, &str)> =
         merged.submissions.iter().map(|it| (&*it.contestant, &*it.problem)).collect();
     merged.missing.retain(|it| !handed_in.contains(&(&it.contestant, &it.problem)));
     merged.contestants.sort_by(|a, b| a.name.cmp(&b.name));
@@ -65,6 +70,7 @@ pub fn merge(parts: Vec<(String, Report)>, allow_missing: bool) -> Result<Report
 fn absorb(merged: &mut Report, part: Report) {
     merged.judge = part.judge;
     merged.interrupted |= part.interrupted;
+    merged.fail_fast |= part.fail_fast;
     // Only what held for every part can be claimed of the whole.
     merged.isolation = match (merged.isolation.take(), part.isolation) {
         (Some(ours), Some(theirs)) if ours != theirs && !ours.is_empty() && !theirs.is_empty() => {
@@ -118,6 +124,7 @@ fn settings(report: &Report) -> Vec<(String, String)> {
     };
     let mut settings: Vec<(String, String)> = report.problems.iter().flat_map(of_problem).collect();
     settings.push(("the use of the sandbox".to_owned(), report.is_unconfined().to_string()));
+    settings.push(("the use of --fail-fast".to_owned(), report.fail_fast.to_string()));
     if let Some(shard) = &report.shard {
         settings.push(("the number of shards".to_owned(), shard.count.to_string()));
         settings.push(("the class that was graded".to_owned(), shard.class.clone()));

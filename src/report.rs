@@ -17,6 +17,8 @@ pub struct Report {
     /// The version of verdikt that judged.
     pub judge: String,
     pub interrupted: bool,
+    /// Tests after a submission's first failure were skipped, and earned nothing.
+    pub fail_fast: bool,
     pub shard: Option<Shard>,
     /// The mechanisms in force; empty under `--no-sandbox`.
     pub isolation: Option<Vec<String>>,

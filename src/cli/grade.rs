@@ -62,7 +62,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         !(is_random && arguments.shard.is_some()),
         "shards must share their tests: give --seed a number, not `random`"
     );
-    let outputs = Outputs::plan(&arguments.reports, &arguments.paths)?;
+    let inputs = [&arguments.paths, &arguments.problems, arguments.tests.tests.as_slice()].concat();
+    let outputs = Outputs::plan(&arguments.reports, &inputs)?;
     let session = Session::start(&arguments.machine)?;
     let mut selection =
         Selection::new(&arguments.problems, &arguments.tests, &arguments.limits, &session)?;
@@ -89,9 +90,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if let Some(judge) = &judge {
         selection.derive_time_limits(&arguments.limits, judge, &session)?;
     }
-    let mut report = Report { shard, ..outline(&selection, &weights, &roster) };
+    let mut report =
+        Report { shard, fail_fast: arguments.fail_fast, ..outline(&selection, &weights, &roster) };
     let Some(judge) = judge else {
-        outputs.write_json(&report)?;
+        outputs.write_mapping(&report)?;
         return outputs.show(|screen| screen.mapping(&report)).map(|()| Exit::Done);
     };
     if is_class && report.problems.iter().any(|problem| problem.seed == Some(builtin::DEFAULT_SEED))
@@ -223,6 +225,9 @@ fn judge_all(
             }
         }
     }
+    for problem in selection.problems.iter().map(|it| &it.problem) {
+        report.warnings.extend(problem.doubts(&report.submissions));
+    }
     report.interrupted = interrupt::requested();
     for (_, _, Chosen { source, .. }) in roster.submissions().filter(|_| !interrupt::requested()) {
         let version = source
@@ -239,12 +244,19 @@ fn judge_all(
 
 fn weights(stated: &[(String, f64)], selection: &Selection) -> Result<Vec<f64>> {
     let names = selection.names();
-    if let Some((name, _)) = stated.iter().find(|(name, _)| !names.contains(&name.as_str())) {
+    if let Some((name, _)) =
+        stated.iter().find(|(name, _)| !names.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    {
         bail!("--weight names {name}, but the problems are {}", names.join(" and "));
     }
     Ok(names
         .iter()
-        .map(|name| stated.iter().rfind(|(own, _)| own == name).map_or(1.0, |(_, weight)| *weight))
+        .map(|name| {
+            stated
+                .iter()
+                .rfind(|(own, _)| own.eq_ignore_ascii_case(name))
+                .map_or(1.0, |(_, weight)| *weight)
+        })
         .collect())
 }
 

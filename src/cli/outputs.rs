@@ -1,5 +1,6 @@
 //! Where a report goes: the terminal, and the files that `grade` and `report` both write.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -91,6 +92,13 @@ impl<'a> Outputs<'a> {
                 "{name} is an input, and no report may replace it"
             );
             if !console::is_standard_stream(path) {
+                let is_inside = |input: &PathBuf| {
+                    real(path).zip(real(input)).is_some_and(|(it, input)| it.starts_with(input))
+                };
+                ensure!(
+                    !inputs.iter().any(is_inside) || !is_somebodys(path),
+                    "{name} is part of the input, and no report may replace it"
+                );
                 files::check_writable(path, Some(path) == flags.html.as_ref())
                     .with_context(|| format!("cannot write {name}"))?;
             }
@@ -117,7 +125,15 @@ impl<'a> Outputs<'a> {
         self.destinations().iter().any(|path| console::is_standard_stream(path))
     }
 
-    pub fn write_json(&self, report: &Report) -> Result<()> {
+    /// What `--dry-run` writes.
+    pub fn write_mapping(&self, report: &Report) -> Result<()> {
+        if self.destinations().len() > usize::from(self.flags.json.is_some()) {
+            console::note("--dry-run writes no report but --json");
+        }
+        self.write_json(report)
+    }
+
+    fn write_json(&self, report: &Report) -> Result<()> {
         self.flags.json.as_deref().map_or(Ok(()), |path| {
             console::write(path, |out| {
                 serde_json::to_writer_pretty(&mut *out, report)?;
@@ -149,9 +165,7 @@ impl<'a> Outputs<'a> {
                 .as_deref()
                 .map(|path| console::write(path, |out| junit::write(&report, out))),
         );
-        results.extend(flags.html.as_deref().map(|folder| {
-            html::pages(&report, &mut |name, page| files::write(&folder.join(name), page))
-        }));
+        results.extend(flags.html.as_deref().map(|folder| write_pages(&report, folder)));
         let errors: Vec<anyhow::Error> = results.into_iter().filter_map(Result::err).collect();
         errors.iter().for_each(console::error);
         if !errors.is_empty() || report.submissions.iter().any(|it| it.score.is_none()) {
@@ -171,10 +185,35 @@ impl<'a> Outputs<'a> {
             let (count, column, most) =
                 (text::count(filled.count, "grade"), &gradebook.column, gradebook.maximum);
             screen.say(&format!(
-                "\nFilled {count} out of {most} into the column {column} of {}.",
+                "\nFilled {count}, on a scale to {most}, into the column {column} of {}.",
                 path.display()
             ));
             screen.attention("Not filled in", filled.left_out);
         })
     }
+}
+
+/// Whether something is there that an earlier run would not have written.
+fn is_somebodys(path: &Path) -> bool {
+    if path.is_dir() {
+        return !path.join(html::SCOREBOARD).exists()
+            && files::list(path).is_ok_and(|it| !it.is_empty());
+    }
+    path.exists() && !path.extension().is_some_and(|it| it == "json" || it == "csv" || it == "xml")
+}
+
+fn write_pages(report: &Report, folder: &Path) -> Result<()> {
+    let mut stale = BTreeSet::from_iter(files::list(&folder.join(html::CONTESTANTS))?);
+    html::pages(report, &mut |name, page| {
+        stale.remove(&folder.join(name));
+        files::write(&folder.join(name), page)
+    })?;
+    if let Some(first) = stale.first() {
+        let count = text::count(stale.len(), "page");
+        console::warning(&format!(
+            "{count} of an earlier grading, such as {}, stayed as before",
+            first.display()
+        ));
+    }
+    Ok(())
 }

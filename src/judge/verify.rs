@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::bench::Checking;
 use super::validator::ACCEPT;
 use super::{Entry, Judge, Progress, Skipping, Task, verdict};
+use crate::problem::Problem;
 use crate::problem::icpc::{Example, InputValidator, Jury, TimeRole};
-use crate::problem::{Checker, Problem};
 use crate::program::Draft;
+use crate::puzzle::Budget;
 use crate::report::{Submission, Verdict};
 use crate::sandbox::{Ending, Limits, MIB};
 use crate::{interrupt, text};
@@ -66,7 +66,10 @@ impl Judge<'_> {
             }
         }
         let task = Task::new(problem);
-        verification.faults.extend(self.rejected_answers(&task)?);
+        for test in &problem.tests {
+            interrupt::check()?;
+            verification.faults.extend(problem.doubt(test, &Budget::default())?);
+        }
         self.try_examples(&task, examples, progress, &mut verification);
         interrupt::check()?;
         Ok(verification)
@@ -100,25 +103,6 @@ impl Judge<'_> {
                     "{name} rejects the input of test {} ({}) {said}",
                     test.name,
                     verdict::describe(run.outcome.ending)
-                ));
-            }
-        }
-        Ok(faults)
-    }
-
-    /// A built-in problem's answers must be right. A package's need not be valid output at all.
-    fn rejected_answers(&self, task: &Task<'_>) -> Result<Vec<String>> {
-        let Checker::Puzzle(puzzle) = task.problem.checker else { return Ok(Vec::new()) };
-        let mut checking = Checking::new(self, task)?;
-        let mut faults = Vec::new();
-        for test in &task.problem.tests {
-            interrupt::check()?;
-            let solved =
-                puzzle.solve(&String::from_utf8_lossy(&test.input.read()?), &Default::default())?;
-            if !checking.check(test, solved.as_bytes()).is_ok_and(|ruling| ruling.accepted) {
-                faults.push(format!(
-                    "the answer of test {} disagrees with the reference solver",
-                    test.name
                 ));
             }
         }

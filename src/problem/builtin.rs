@@ -101,6 +101,12 @@ pub fn from_folder(
     });
     let groups: BTreeMap<String, &str> = slots(puzzle).collect();
     let pairs = testset::pairs(folder, true, warnings)?;
+    for inner in files::list(folder)?.iter().filter(|inner| testset::holds_tests(inner)) {
+        warnings.push(format!(
+            "the tests in {} are left out: folders are not searched",
+            inner.display()
+        ));
+    }
     let is_whole_set = manifest.is_some() || pairs.iter().map(|pair| &pair.name).eq(groups.keys());
     let mut tests = Vec::new();
     let mut changed: Vec<String> = Vec::new();
@@ -139,7 +145,8 @@ pub fn from_folder(
         || folder.display().to_string(),
         |seed| format!("{}, seed {seed}", folder.display()),
     );
-    Ok(Some(with_tests(puzzle, tests, origin, seed)))
+    let has_own_answers = seed.is_none() || !changed.is_empty();
+    Ok(Some(Problem { has_own_answers, ..with_tests(puzzle, tests, origin, seed) }))
 }
 
 /// The name and group of each generated test.

@@ -11,17 +11,18 @@ mod scoring;
 pub mod testset;
 mod tokens;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use anyhow::Result;
 pub use data::Data;
 pub use scoring::{Award, Scheme, Scoring};
 pub use tokens::TokenRules;
 
 use crate::fingerprint;
 use crate::program::{CompileLimits, Draft, Files};
-use crate::puzzle::Puzzle;
-use crate::report::{Group, LimitsInfo, Points, ProblemInfo};
+use crate::puzzle::{Budget, Judgement, Puzzle};
+use crate::report::{Group, LimitsInfo, Points, ProblemInfo, Submission, Verdict};
 use crate::sandbox::{Limits, MIB};
 
 #[derive(Clone)]
@@ -32,6 +33,8 @@ pub struct Problem {
     /// Where the tests came from, in words.
     pub origin: String,
     pub seed: Option<u64>,
+    /// A built-in problem's answers that somebody may have typed.
+    pub has_own_answers: bool,
     pub limits: Limits,
     pub compile_limits: CompileLimits,
     pub checker: Checker,
@@ -98,6 +101,7 @@ impl Problem {
             compile_limits: CompileLimits::default(),
             includes: BTreeMap::new(),
             seed: None,
+            has_own_answers: false,
             name,
             tests,
             origin,
@@ -130,6 +134,29 @@ impl Problem {
         if let Some(included) = codes.find_map(|code| self.includes.get(code)) {
             draft.include(included);
         }
+    }
+
+    /// A warning for each answer that cost a submission a test, and that the solver contradicts.
+    pub fn doubts(&self, submissions: &[Submission]) -> Vec<String> {
+        let own = submissions.iter().filter(|it| self.has_own_answers && it.problem == self.name);
+        let results = own.flat_map(|submission| submission.tests.iter().enumerate());
+        let lost: BTreeSet<usize> =
+            results.filter(|(_, it)| it.verdict == Verdict::Wa).map(|it| it.0).collect();
+        let budget = Budget { memory_mib: 64, work: 1.0 };
+        let doubts = lost
+            .into_iter()
+            .filter_map(|index| self.doubt(self.tests.get(index)?, &budget).ok()?);
+        doubts.map(|doubt| format!("{}: {doubt}", self.name)).collect()
+    }
+
+    /// Says so if the test's answer is not the built-in solver's.
+    pub fn doubt(&self, test: &Test, budget: &Budget) -> Result<Option<String>> {
+        let Some(puzzle) = self.puzzle() else { return Ok(None) };
+        let (input, answer) = (test.input.read()?, test.answer.read()?);
+        let input = String::from_utf8_lossy(&input);
+        let judgement = puzzle.check(&input, &puzzle.solve(&input, budget)?, &answer)?;
+        let doubt = format!("the answer of test {} disagrees with the reference solver", test.name);
+        Ok((judgement != Judgement::Accepted).then_some(doubt))
     }
 
     pub fn groups(&self) -> Vec<Group> {

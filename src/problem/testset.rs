@@ -80,6 +80,12 @@ pub fn pairs(folder: &Path, needs_answers: bool, warnings: &mut Vec<String>) -> 
     Ok(pairs)
 }
 
+/// Whether there is an input anywhere inside `folder`.
+pub fn holds_tests(folder: &Path) -> bool {
+    let mut entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries.any(|entry| entry.path().extension().is_some_and(|it| it == "in"))
+}
+
 pub struct TestSet {
     puzzle: &'static dyn Puzzle,
     seed: u64,
@@ -143,6 +149,9 @@ impl TestSet {
 
     /// How `folder` departs from this set.
     pub fn differences(&self, folder: &Path) -> Vec<String> {
+        if !folder.is_dir() {
+            return vec!["there is no such folder".to_owned()];
+        }
         let mut differences = Vec::new();
         let mut on_disk = BTreeMap::new();
         for (name, test) in &self.tests {

@@ -1,6 +1,6 @@
 //! The build copy of a program: decoded, and named as its compiler wants. Originals never change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -85,6 +85,14 @@ impl Draft {
         };
         let others = self.files.keys().filter(|name| **name != self.entry && !is_support(name));
         others.filter(|name| self.language.is_source(name) && !is_included(name)).cloned().collect()
+    }
+
+    /// The folders that hold headers.
+    pub(super) fn header_folders(&self) -> BTreeSet<String> {
+        let headers = self.files.keys().filter(|name| self.language.is_header(name));
+        headers
+            .map(|name| name.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned())
+            .collect()
     }
 
     /// The top-level names of what is not code, which the program may open as it runs.

@@ -1,5 +1,6 @@
 //! A built program, and running it in a sandbox.
 
+use std::collections::BTreeSet;
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub struct Program {
     pub folder: Folder,
     entry: String,
     other_sources: Vec<String>,
+    header_folders: BTreeSet<String>,
     data_files: Vec<String>,
     main_class: String,
 }
@@ -40,6 +42,7 @@ impl Program {
             folder,
             entry: draft.entry.clone(),
             other_sources: draft.other_sources(),
+            header_folders: draft.header_folders(),
             data_files: draft.data_files(),
             main_class: draft.main_class(),
         }
@@ -91,6 +94,9 @@ impl Program {
                 "{sources}" => arguments
                     .extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
                 "{others}" => arguments.extend(self.other_sources.iter().map(relative)),
+                // After the system's folders, so that no file can stand in for a standard header.
+                "{includes}" => arguments
+                    .extend(self.header_folders.iter().map(|it| format!("-idirafter./{it}"))),
                 _ => arguments.push(fill(word, value)),
             }
         }

@@ -45,6 +45,23 @@ struct Cell {
 
 type Row = Vec<Cell>;
 
+impl Student {
+    /// Platforms reorder names and drop letters, so one word in common will do.
+    fn could_be(&self, contestant: &str) -> bool {
+        let letters = |name: &str| -> String {
+            name.nfkd()
+                .filter(|c| c.is_ascii_alphabetic() || *c == ' ')
+                .collect::<String>()
+                .to_lowercase()
+        };
+        let (own, known) = (
+            letters(contestant).replace(' ', ""),
+            letters(&format!("{} {}", self.name, self.aliases.join(" "))),
+        );
+        own.is_empty() || known.split(' ').any(|word| word.len() > 1 && own.contains(word))
+    }
+}
+
 impl Gradebook {
     pub fn parse(original: Vec<u8>, column: Option<&str>) -> Result<Self> {
         let encoding =
@@ -118,6 +135,10 @@ impl Gradebook {
             let name = &standing.contestant;
             match (&self.rows_of(&contestant(name))[..], standing.total) {
                 ([], _) => left_out.push(format!("{name} is not in the gradebook")),
+                (&[row], _) if !self.students[row].could_be(name) => left_out.push(format!(
+                    "{name} has the id of {}, but another name, as a team would",
+                    self.students[row].name
+                )),
                 (&[row], _) if std::mem::replace(&mut is_matched[row], true) => {
                     grades[row] = None;
                     left_out.push(format!(

@@ -1,6 +1,5 @@
-//! Picks each problem's entry among a contestant's files, and accounts for the rest.
+//! Turns a contestant's files into submissions, and accounts for the rest.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,19 +8,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::companions::{self, Candidate};
 use super::item::{self, Item, NoRoom, Origin, Unpacker};
-use super::naming::{Mention, composed, copy_number, file_name, stem};
-use super::{Chosen, Finder, Handin, Work};
+use super::naming::{Mention, composed, file_name, stem};
+use super::rank::Tie;
+use super::{Chosen, Finder, Handin, Work, lms};
 use crate::files;
 use crate::program::{Language, Source, SourceFile};
 use crate::report::Contestant;
-
-/// How a file came to be counted for a problem, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Tie {
-    FileName,
-    FolderName,
-    Assumed,
-}
 
 impl Finder<'_> {
     /// The name without what mail programs and browsers add: `chomp.c.txt`, `chomp.c (1)`.
@@ -56,7 +48,7 @@ impl Finder<'_> {
     pub(super) fn choose(
         &self,
         handin: Handin,
-        origin: &str,
+        (given, origin): (&Path, &Path),
         warnings: &mut Vec<String>,
     ) -> Result<Work> {
         let Handin { contestant, items, context } = handin;
@@ -73,43 +65,38 @@ impl Finder<'_> {
             contestant,
             submissions: BTreeMap::new(),
             ignored: Vec::new(),
+            given: given.to_owned(),
             origin: origin.to_owned(),
         };
         for (problem, rivals) in self.rank(&candidates, &context, &mut reasons) {
-            let Some((tie, entry)) = rivals.first().copied() else { continue };
-            match self.gather(entry, &usable, true, &mut unpacker) {
-                Ok(mut chosen) => {
-                    let passed_over = rivals[1..]
-                        .iter()
-                        .map(|(_, it)| it)
-                        .filter(|it| !chosen.companions.contains(&it.item.path));
-                    for rival in passed_over {
-                        reasons.insert(
-                            &rival.item.path,
-                            format!("{} was chosen over it", file_name(&entry.item.path)),
-                        );
-                        if rival.may_start()
-                            && rival.language.is_executable() == entry.language.is_executable()
-                        {
-                            chosen.notes.push(format!(
-                                "chosen over {}, which could also be the entry",
-                                rival.item.path
-                            ));
-                        }
-                    }
-                    chosen.notes.truncate(5);
-                    if tie == Tie::Assumed && self.naming.only_problem().is_none() {
-                        chosen
-                            .notes
-                            .push("its problem was told from the folder around it".to_owned());
-                    }
-                    work.submissions.insert(problem, chosen);
-                }
+            let Some((entry, others)) = rivals.split_first() else { continue };
+            let path = &entry.candidate.item.path;
+            let mut chosen = match self.gather(entry.candidate, &usable, true, &mut unpacker) {
+                Ok(chosen) => chosen,
                 Err(error) if error.is::<NoRoom>() => return Err(error),
-                Err(error) => drop(
-                    reasons.insert(&entry.item.path, format!("the archive is refused: {error:#}")),
-                ),
+                Err(error) => {
+                    reasons.insert(path, format!("the archive is refused: {error:#}"));
+                    continue;
+                }
+            };
+            let mut equals = Vec::new();
+            for rival in others {
+                let own = &rival.candidate.item.path;
+                reasons.insert(own, format!("{path} was chosen over it"));
+                if rival.could_replace(entry) && !chosen.companions.contains(own) {
+                    chosen.notes.push(format!("chosen over {own}, which could also be the entry"));
+                    equals.extend(rival.is_level_with(entry).then_some(own));
+                }
             }
+            warnings.extend(equals.first().map(|other| {
+                let more = if equals.len() > 1 { format!(" and {} more", equals.len() - 1) } else { String::new() };
+                format!("{path} was chosen over {other}{more}; if they are by different contestants, see --layout")
+            }));
+            chosen.notes.truncate(5);
+            if entry.tie == Tie::Assumed && self.naming.only_problem().is_none() {
+                chosen.notes.push("its problem was told from the folder around it".to_owned());
+            }
+            work.submissions.insert(problem, chosen);
         }
         let judged: HashSet<&String> = work
             .submissions
@@ -125,7 +112,14 @@ impl Finder<'_> {
                     .or_else(|| reasons.remove(item.path.as_str()))
                     .unwrap_or_else(|| self.why_not(item).to_owned()),
             };
-            if reason.starts_with("the archive") || reason.starts_with("cannot be read") {
+            let is_for_missing = matches!(
+                self.naming.mention_in(&item.name),
+                Some((Mention::Graded(problem), _)) if !work.submissions.contains_key(&problem)
+            );
+            if (is_for_missing && item.clutter().is_none())
+                || reason.starts_with("the archive")
+                || reason.starts_with("cannot be read")
+            {
                 warnings.push(format!("{}: {reason}", item.path));
             }
             work.ignored.push(item.ignored(reason));
@@ -164,88 +158,30 @@ impl Finder<'_> {
             false,
             &mut Unpacker::new(self.workspace),
         )?;
-        let name = names
-            .iter()
-            .take(2)
-            .find(|name| !name.is_empty() && !self.naming.is_plain(name))
-            .unwrap_or(&names[names.len().min(2) - 1]);
-        let contestant =
-            Contestant { name: composed(if name.is_empty() { &names[0] } else { name }), id: None };
-        let origin = files::parent(path).display().to_string();
+        let (contestant, origin) = self.author(real, &names[0]);
+        let submissions = BTreeMap::from([(problem, chosen)]);
         Ok(Work {
             contestant,
-            submissions: BTreeMap::from([(problem, chosen)]),
+            submissions,
             ignored: Vec::new(),
-            origin,
+            origin: origin.into(),
+            given: path.into(),
         })
     }
 
-    fn first_graded(&self, names: &[String]) -> Option<usize> {
-        match names.iter().find_map(|name| self.naming.mention(name))? {
-            Mention::Graded(problem) => Some(problem),
-            Mention::Other(_) => None,
+    /// Whose a lone file is, by its own name or else its folder's, and the folder that tells.
+    fn author<'a>(&self, file: &'a Path, stem: &str) -> (Contestant, &'a Path) {
+        let mut folder = files::parent(file);
+        if self.naming.is_for_problem(&files::name(folder)) {
+            folder = files::parent(folder);
         }
-    }
-
-    /// Each problem's candidates, the best first. The others get a reason.
-    fn rank<'a, 'b>(
-        &self,
-        candidates: &'a [Candidate<'b>],
-        context: &[String],
-        reasons: &mut BTreeMap<&'b str, String>,
-    ) -> BTreeMap<usize, Vec<(Tie, &'a Candidate<'b>)>> {
-        let stand_alone: HashSet<&str> =
-            companions::stand_alone(candidates).iter().map(|it| it.item.path.as_str()).collect();
-        let any_is_named = candidates.iter().any(|it| self.naming.mention_in(&it.name).is_some());
-        let assumed = self
-            .naming
-            .only_problem()
-            .or_else(|| self.first_graded(context).filter(|_| !any_is_named));
-        let mut ranked: BTreeMap<usize, Vec<(Tie, &Candidate<'_>)>> = BTreeMap::new();
-        for candidate in candidates {
-            let path = candidate.item.path.as_str();
-            let could_be_entry = !any_is_named
-                || (stand_alone.contains(path) && !candidate.language.is_executable());
-            match (self.naming.mention_in(&candidate.name), assumed.filter(|_| could_be_entry)) {
-                (Some((Mention::Graded(problem), is_own)), _) => {
-                    ranked
-                        .entry(problem)
-                        .or_default()
-                        .push((if is_own { Tie::FileName } else { Tie::FolderName }, candidate));
-                }
-                (Some((Mention::Other(other), _)), _) => {
-                    drop(reasons.insert(path, format!("for {other}, which is not being graded")))
-                }
-                (None, Some(problem)) => {
-                    ranked.entry(problem).or_default().push((Tie::Assumed, candidate))
-                }
-                (None, None) => drop(
-                    reasons
-                        .insert(path, "its name does not say which problem it is for".to_owned()),
-                ),
-            }
-        }
-        for rivals in ranked.values_mut() {
-            rivals.sort_by_cached_key(|&(tie, it)| {
-                let stem = stem(&it.name);
-                let is_usual = self.naming.is_exact(stem)
-                    || ["main", "__main__"].contains(&&*stem.to_lowercase());
-                let flaws = (
-                    tie == Tie::Assumed,
-                    it.language.is_executable(),
-                    !stand_alone.contains(it.item.path.as_str()),
-                );
-                (
-                    flaws,
-                    tie,
-                    !is_usual,
-                    it.name.split('/').count(),
-                    Reverse(copy_number(stem)),
-                    it.item.path.clone(),
-                )
-            });
-        }
-        ranked
+        let name = match files::name(folder) {
+            name if name.is_empty() || !self.naming.is_plain(stem) => self.naming.owner(stem),
+            name => composed(&name),
+        };
+        let on_platform =
+            [file, folder].into_iter().find_map(|it| lms::author(&files::name(it), &self.naming));
+        (on_platform.unwrap_or(Contestant { name, id: None }), folder)
     }
 
     fn gather(

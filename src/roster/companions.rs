@@ -5,17 +5,24 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
 
 use super::item::Item;
-use super::naming::{file_name, stem};
+use super::naming::{file_name, is_aside, stem};
 use crate::program::Language;
 use crate::text;
 
 /// Lines that start with one of these bring in another file.
 const IMPORTS: &[&str] = &["#", "import", "from", "mod ", "pub mod ", "uses", ":-", "{$"];
+/// These come before a bracket, and define nothing.
+const KEYWORDS: &str = "import func var const if for while switch return catch";
 const MAX_TEXT: u64 = 1 << 20;
 const MAX_FILES: usize = 500;
+
+static COMMENT: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"(?s)("(?:\\.|[^"\\\n])*")|/\*.*?\*/|//[^\n]*"#).ok());
 
 pub struct Candidate<'a> {
     pub item: &'a Item,
@@ -30,14 +37,12 @@ impl<'a> Candidate<'a> {
         Self { item, name, language, text: OnceCell::new() }
     }
 
+    /// Without comments in the style of C.
     fn text(&self) -> &str {
-        let is_binary = self.language.is_executable();
         self.text.get_or_init(|| {
-            if is_binary {
-                String::new()
-            } else {
-                text::decode(&self.item.head(MAX_TEXT)).into_owned()
-            }
+            let head = self.item.head(if self.language.is_executable() { 0 } else { MAX_TEXT });
+            let text = text::decode(&head);
+            COMMENT.as_ref().map_or(text.to_string(), |it| it.replace_all(&text, "$1").into_owned())
         })
     }
 
@@ -74,7 +79,11 @@ impl<'a> Candidate<'a> {
 
     /// The functions and types that it defines at the top level, as far as a glance tells.
     fn definitions(&self) -> impl Iterator<Item = &str> {
-        let heads = self.text().lines().filter(|line| {
+        let is_indented =
+            self.text().contains("\nnamespace ") || self.text().starts_with("namespace ");
+        let lines =
+            self.text().lines().map(move |it| if is_indented { it.trim_start() } else { it });
+        let heads = lines.filter(|line| {
             line.starts_with(char::is_alphabetic) && !line.trim_end().ends_with(';')
         });
         let defined = heads.filter(|line| !line.starts_with("static")).filter_map(|line| {
@@ -83,7 +92,7 @@ impl<'a> Candidate<'a> {
             let declared = words(line).skip_while(|word| !is_type(word)).nth(1);
             declared.or_else(|| words(line.split_once('(')?.0).last())
         });
-        defined.filter(|name| !["import", "func", "var", "const"].contains(name))
+        defined.filter(|name| !KEYWORDS.split(' ').any(|keyword| keyword == *name))
     }
 }
 
@@ -91,7 +100,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// Those that can start, and that no other imports.
+/// Those that can start, and that either say so or are imported by none but tests and drafts.
 pub fn stand_alone<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
     let imports = |it: &'a Candidate<'b>| {
         it.import_lines()
@@ -101,19 +110,20 @@ pub fn stand_alone<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate
     };
     let imported: HashSet<(&str, &str)> = candidates
         .iter()
-        .filter(|it| it.language.recipe.entry.is_none())
+        .filter(|it| it.language.recipe.entry.is_none() && !is_aside(&it.name))
         .flat_map(imports)
         .collect();
-    candidates
-        .iter()
-        .filter(|it| it.may_start() && !imported.contains(&(&it.language.id, it.module())))
-        .collect()
+    let is_module = |it: &Candidate<'_>| {
+        imported.contains(&(&it.language.id, it.module()))
+            && !["__main__", "require.main"].iter().any(|guard| it.text().contains(guard))
+    };
+    candidates.iter().filter(|it| it.may_start() && !is_module(it)).collect()
 }
 
 /// What `entry` needs of `others`, which are all read as being in its language. With
 /// `by_definitions`, a file also comes in for defining something that is used.
 pub fn of<'a, 'b>(
-    entry: &'a Candidate<'b>,
+    entry: &Candidate<'_>,
     others: &'a [Candidate<'b>],
     by_definitions: bool,
 ) -> Vec<&'a Candidate<'b>> {
@@ -124,11 +134,14 @@ pub fn of<'a, 'b>(
     // Of two files with one name, the nearer is meant.
     let mut pool: Vec<&Candidate<'_>> = others.iter().filter(|it| it.name != entry.name).collect();
     pool.sort_by_key(|it| {
-        (std::cmp::Reverse(shared_folders(&it.name, &entry.name)), it.name.split('/').count())
+        let nearness = std::cmp::Reverse(shared_folders(&it.name, &entry.name));
+        (nearness, is_aside(&it.name), it.name.split('/').count())
     });
     pool.truncate(MAX_FILES);
-    let mut taken = vec![entry];
+    let mut needed: Vec<&Candidate<'b>> = Vec::new();
     loop {
+        let taken: Vec<&Candidate<'_>> =
+            [entry].into_iter().chain(needed.iter().copied()).collect();
         let lines: Vec<&str> = taken.iter().flat_map(|it| it.import_lines()).collect();
         let imported: HashSet<&str> = lines.iter().flat_map(|line| words(line)).collect();
         let defined: HashSet<&str> = taken
@@ -168,8 +181,8 @@ pub fn of<'a, 'b>(
                 (true, true) => (is_named || defines_something()) && !it.may_start(),
             }
         };
-        let Some(place) = pool.iter().position(is_needed) else { return taken.split_off(1) };
-        taken.push(pool.remove(place));
+        let Some(place) = pool.iter().position(is_needed) else { return needed };
+        needed.push(pool.remove(place));
     }
 }
 

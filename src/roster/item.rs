@@ -62,8 +62,7 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
             Ok(entry) => {
                 let (kind, path) = (entry.file_type(), entry.into_path());
                 let is_excluded = excluded.contains(&path);
-                let is_left_whole = kind.is_dir()
-                    && (is_excluded || [".git", "node_modules"].contains(&&*files::name(&path)));
+                let is_left_whole = kind.is_dir() && (is_excluded || is_a_tools(&path));
                 if is_left_whole {
                     walk.skip_current_dir();
                 }
@@ -82,6 +81,12 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
         items.push(Item { path: name.clone(), name, origin });
     }
     Ok(items)
+}
+
+/// The pages of an earlier grading are among these.
+fn is_a_tools(folder: &Path) -> bool {
+    [".git", "node_modules"].contains(&&*files::name(folder))
+        || (folder.join("index.html").exists() && folder.join("contestants").is_dir())
 }
 
 pub fn list_download(path: &Path) -> Result<Vec<Item>> {

@@ -18,6 +18,11 @@ pub enum Layout {
     Flat,
 }
 
+pub const LINK: &str = "a symbolic link, which is not followed";
+const NOBODYS: &str = "not in any contestant's folder";
+/// For an archive whose own name went to its contestant.
+const UNNAMED: &str = "(archive)";
+
 /// The top level of a folder.
 #[derive(Default)]
 struct Level {
@@ -47,7 +52,7 @@ impl Level {
             };
             // An archive that stands for the contestant keeps a name that says nothing.
             let name = if name.starts_with('.') && !item.name.contains('/') {
-                format!("files{name}")
+                format!("{UNNAMED}{name}")
             } else {
                 name.to_owned()
             };
@@ -70,6 +75,9 @@ impl Finder<'_> {
         let is_one_contestant =
             matches!(&handins[..], [only] if only.contestant.name == composed(name));
         for handin in &mut handins {
+            if let Some(author) = lms::author(name, &self.naming).filter(|_| is_one_contestant) {
+                handin.contestant = author;
+            }
             handin.context.push(name.to_owned());
             // Paths start with the contestant's folder, however it was given.
             for item in handin
@@ -90,7 +98,7 @@ impl Finder<'_> {
         ignored: &mut Vec<Ignored>,
         depth: usize,
     ) -> Vec<Handin> {
-        if let Some(platform) = lms::recognise(items, |name| self.naming.is_plain(name))
+        if let Some(platform) = lms::recognise(items, &self.naming, |it| self.is_program(it))
             .filter(|_| self.layout.is_none())
         {
             return lms::split(platform, items.to_vec(), ignored);
@@ -114,7 +122,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Sees through a folder that only wraps the class, and through a folder for each problem.
+    /// Sees through a folder that wraps the class, and a folder for each problem or each section.
     fn look_inside(
         &self,
         name: &str,
@@ -122,58 +130,67 @@ impl Finder<'_> {
         ignored: &mut Vec<Ignored>,
         depth: usize,
     ) -> Option<Vec<Handin>> {
-        let is_for_problem =
-            |holder: &String| self.naming.is_plain(holder) && self.naming.mention(holder).is_some();
-        let is_wrapper = level.holders.len() == 1 || level.holders.keys().all(is_for_problem);
-        if !is_wrapper
-            || depth > 4
-            || level.loose.iter().any(|item| self.language_of(item).is_some())
-        {
+        let programs: Vec<&Item> =
+            level.loose.iter().filter(|it| self.language_of(it).is_some()).collect();
+        let is_entry = |item: &&Item| {
+            self.naming.is_plain(stem(&item.name)) || self.naming.mention(&item.name).is_some()
+        };
+        if depth > 4 || programs.iter().any(is_entry) {
             return None;
         }
-        let (mut merged, mut left_out, mut is_class) =
-            (BTreeMap::<String, Handin>::new(), Vec::new(), false);
+        let is_wrapper = programs.is_empty()
+            && (level.holders.len() == 1
+                || level.holders.keys().all(|it| self.naming.is_for_problem(it)));
+        let (mut parts, mut left_out) = (Vec::new(), Vec::new());
         for (holder, items) in &level.holders {
+            let inner = contents(items, depth, &mut left_out)?;
+            let mut unused = Vec::new();
             let inner_name = if self.naming.is_plain(holder) { name } else { holder };
-            let inner: Vec<Item> =
-                items.iter().filter(|item| !item.name.is_empty()).cloned().collect();
-            let inner = match &inner[..] {
-                // A download that was put in a folder, and not unpacked.
-                [Item { origin: Origin::Disk(path), name, .. }]
-                    if item::is_zip(name) && depth == 0 =>
-                {
-                    without_clutter(item::list_download(path).ok()?, &mut left_out)
-                }
-                _ => inner,
-            };
-            let handins = self.split_level(inner_name, &inner, &mut left_out, depth + 1);
-            is_class |=
-                handins.len() > 1 || handins.iter().any(|handin| handin.contestant.id.is_some());
+            let handins = self.split_level(inner_name, &inner, &mut unused, depth + 1);
+            let has_ids = handins.iter().any(|handin| handin.contestant.id.is_some());
+            // With no wrapper to go by, several loose programs may well be one contestant's.
+            let is_sure = is_wrapper
+                || Level::new(&inner).loose.iter().all(|it| self.language_of(it).is_none());
+            let is_class = has_ids || (handins.len() > 1 && is_sure);
+            if !is_class && !is_wrapper {
+                return None;
+            }
+            parts.push((holder, inner, is_class.then_some((handins, unused))));
+        }
+        parts.iter().find(|(.., class)| class.is_some())?;
+
+        let mut merged = BTreeMap::<String, Handin>::new();
+        for (holder, inner, class) in parts {
+            left_out.extend(class.iter().flat_map(|(_, unused)| unused).cloned());
+            // Beside the class's other problems, a lone file is named for its author too.
+            let handins =
+                class.map_or_else(|| self.share_out(Level::new(&inner), &mut left_out), |it| it.0);
             for mut handin in handins {
                 handin.context.push(holder.clone());
-                for item in handin.items.iter_mut().filter(|_| is_for_problem(holder)) {
+                for item in
+                    handin.items.iter_mut().filter(|_| self.naming.mention(holder).is_some())
+                {
                     item.name = format!("{holder}/{}", item.name);
                 }
                 match merged.get_mut(&handin.contestant.name) {
+                    // A name that recurs in every folder is more likely a task's than a contestant's.
+                    Some(same) if !is_wrapper && same.contestant.id.is_none() => return None,
                     Some(same) => same.items.extend(handin.items),
                     None => drop(merged.insert(handin.contestant.name.clone(), handin)),
                 }
             }
         }
-        is_class.then(|| {
-            ignored.extend(
-                left_out
-                    .into_iter()
-                    .chain(level.loose.iter().map(|item| item.ignored("not a program"))),
-            );
-            merged.into_values().collect()
-        })
+        ignored
+            .extend(left_out.into_iter().chain(level.loose.iter().map(|it| it.ignored(NOBODYS))));
+        Some(merged.into_values().collect())
+    }
+
+    /// Or an archive, which may hold one.
+    fn is_program(&self, item: &Item) -> bool {
+        item.is_zip() || self.language_of(item).is_some()
     }
 
     fn guess(&self, level: &Level) -> Layout {
-        let holds_program = |items: &[Item]| {
-            items.iter().any(|item| item.is_zip() || self.language_of(item).is_some())
-        };
         let holds_entry = |items: &[Item]| {
             let has_problem = |item: &Item| {
                 self.naming.only_problem().is_some() || self.naming.mention_in(&item.name).is_some()
@@ -185,7 +202,7 @@ impl Finder<'_> {
         let (plain, owned): (Vec<_>, Vec<_>) = level
             .holders
             .iter()
-            .filter(|(_, items)| holds_program(items))
+            .filter(|(_, items)| items.iter().any(|item| self.is_program(item)))
             .partition(|(name, _)| self.naming.is_plain(name));
         let (plain_files, owners) = self.loose_entries(&level.loose);
         let is_somebodys =
@@ -226,17 +243,17 @@ impl Finder<'_> {
                 self.naming.only_problem().is_some() || self.naming.mention(&name).is_some();
             match &item.origin {
                 Origin::Refused(reason) => ignored.push(item.ignored(reason)),
-                Origin::Link(_) => {
-                    ignored.push(item.ignored("a symbolic link, which is not followed"))
-                }
+                Origin::Link(_) => ignored.push(item.ignored(LINK)),
                 _ if self.language_of(&item).is_none() => {
                     ignored.push(item.ignored("not a program"))
                 }
                 _ if !is_flat && (self.naming.is_plain(stem(&name)) || !has_problem) => {
-                    ignored.push(item.ignored("not in any contestant's folder"))
+                    ignored.push(item.ignored(NOBODYS))
                 }
                 _ => {
-                    holders.entry(composed(&self.naming.owner(stem(&name)))).or_default().push(item)
+                    let owner = self.naming.owner(stem(&name));
+                    let known = holders.keys().find(|it| it.eq_ignore_ascii_case(&owner)).cloned();
+                    holders.entry(known.unwrap_or(owner)).or_default().push(item)
                 }
             }
         }
@@ -245,6 +262,22 @@ impl Finder<'_> {
             .map(|(name, items)| Handin { context: vec![name.clone()], ..handin(&name, items) })
             .collect()
     }
+}
+
+/// What a folder at the top holds. That may be a download, zipped or both zipped and unpacked.
+fn contents(items: &[Item], depth: usize, ignored: &mut Vec<Ignored>) -> Option<Vec<Item>> {
+    let mut inner: Vec<Item> = items.iter().filter(|item| !item.name.is_empty()).cloned().collect();
+    match &inner[..] {
+        [Item { origin: Origin::Disk(path), name, .. }] if item::is_zip(name) && depth == 0 => {
+            return Some(without_clutter(item::list_download(path).ok()?, ignored));
+        }
+        [_, _, ..] => {
+            let twins = inner.extract_if(.., |item| item.is_zip() && stem(&item.name) == UNNAMED);
+            ignored.extend(twins.map(|zip| zip.ignored("it is unpacked beside it")));
+        }
+        _ => {}
+    }
+    Some(inner)
 }
 
 fn without_clutter(mut items: Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Item> {

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 use super::Handin;
 use super::item::{Item, Origin};
-use super::naming::composed;
+use super::naming::{Naming, composed};
 use crate::report::{Contestant, Ignored};
 
 type Pattern = LazyLock<Option<Regex>>;
@@ -42,15 +42,47 @@ struct Upload {
     order: String,
 }
 
-/// Canvas's pattern is loose, so it must fit most of the names.
-pub fn recognise(items: &[Item], is_plain: impl Fn(&str) -> bool) -> Option<Platform> {
+impl Upload {
+    fn author(&self) -> Contestant {
+        let name = match &self.id {
+            Some(id) if *id != self.name => format!("{} ({id})", self.name),
+            _ => self.name.clone(),
+        };
+        Contestant { name: composed(name.trim()), id: self.id.clone() }
+    }
+
+    /// Canvas's pattern also fits `chomp_1_2_final.c` and `team_1_2_chomp.c`.
+    fn names_somebody(&self, naming: &Naming) -> bool {
+        !naming.is_plain(&self.name) && !["team", "group"].contains(&&*self.name.to_lowercase())
+    }
+}
+
+/// Whose one file or folder of a download is, when it is given on its own.
+pub fn author(name: &str, naming: &Naming) -> Option<Contestant> {
+    let canvas = || parse(Platform::Canvas, name).filter(|upload| upload.names_somebody(naming));
+    parse(Platform::Moodle, name).or_else(canvas).map(|upload| upload.author())
+}
+
+/// Canvas's pattern is loose: it must fit most programs, and give no id to two names, as dates do.
+pub fn recognise(
+    items: &[Item],
+    naming: &Naming,
+    is_program: impl Fn(&Item) -> bool,
+) -> Option<Platform> {
     let fits =
         |platform: Platform| items.iter().filter_map(move |item| parse(platform, &item.name));
-    let canvas = fits(Platform::Canvas).filter(|upload| !is_plain(&upload.name)).count();
+    let is_canvas = || {
+        let mut names = BTreeMap::new();
+        let unfitting = items.iter().filter(|it| parse(Platform::Canvas, &it.name).is_none());
+        fits(Platform::Canvas).any(|upload| upload.names_somebody(naming))
+            && fits(Platform::Canvas)
+                .all(|it| *names.entry(it.id).or_insert(it.name.clone()) == it.name)
+            && fits(Platform::Canvas).count() > unfitting.filter(|item| is_program(item)).count()
+    };
     let exact = [Platform::Moodle, Platform::Blackboard]
         .into_iter()
         .find(|&platform| fits(platform).next().is_some());
-    exact.or((canvas * 2 > items.len()).then_some(Platform::Canvas))
+    exact.or_else(|| is_canvas().then_some(Platform::Canvas))
 }
 
 pub fn split(platform: Platform, items: Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
@@ -79,6 +111,7 @@ fn handin(platform: Platform, uploads: &[(Upload, Item)]) -> Handin {
     let item = |(upload, item): &(Upload, Item)| {
         let replaces = |(other, _): &(Upload, Item)| {
             other.order > upload.order
+                && !other.file.is_empty()
                 && (platform == Platform::Blackboard || other.file == upload.file)
         };
         let origin = match &item.origin {
@@ -93,13 +126,8 @@ fn handin(platform: Platform, uploads: &[(Upload, Item)]) -> Handin {
         };
         Item { path: item.path.clone(), name: upload.file.clone(), origin }
     };
-    let Upload { name, id, .. } = &uploads[0].0;
-    let name = match id {
-        Some(id) if id != name => format!("{name} ({id})").trim().to_owned(),
-        _ => name.clone(),
-    };
     Handin {
-        contestant: Contestant { name: composed(&name), id: id.clone() },
+        contestant: uploads[0].0.author(),
         items: uploads.iter().map(item).collect(),
         context: Vec::new(),
     }

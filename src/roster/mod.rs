@@ -1,8 +1,8 @@
 //! From folders and zips, as they come, to contestants and their submissions.
 //!
-//! `item` lists the files, `layout` and `lms` tell whose they are, `choose` picks each problem's
-//! entry, and `companions` adds the files that it needs. Every file is judged, or listed with the
-//! reason why not. The input is only ever read. docs/grading.md states the rules.
+//! `item` lists the files, `layout` and `lms` tell whose they are, `rank` picks each problem's
+//! entry, and `companions` adds the files that it needs. `choose` sees that every file is judged, or
+//! listed with the reason why not. The input is only ever read. docs/grading.md states the rules.
 
 mod choose;
 mod companions;
@@ -10,6 +10,7 @@ mod item;
 mod layout;
 mod lms;
 mod naming;
+mod rank;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -40,8 +41,10 @@ pub struct Work {
     /// By the problem's place among those graded.
     pub submissions: BTreeMap<usize, Chosen>,
     pub ignored: Vec<Ignored>,
-    /// Where it was found, to tell namesakes apart.
-    origin: String,
+    /// The argument that led to it.
+    given: PathBuf,
+    /// The real folder or zip that it is part of. Namesakes from elsewhere are other people.
+    origin: PathBuf,
 }
 
 pub struct Chosen {
@@ -151,19 +154,20 @@ impl<'a> Finder<'a> {
             roster.contestants.push(self.choose_file(path, &folder.join(name))?);
             return Ok(());
         };
+        let origin = if self.naming.is_for_problem(&name) { files::parent(real) } else { real };
+        let known = roster.ignored.len();
         for handin in self.split(&name, items, &mut roster.ignored) {
             interrupt::check()?;
-            roster.contestants.push(self.choose(
-                handin,
-                &path.display().to_string(),
-                &mut roster.warnings,
-            )?);
+            roster.contestants.push(self.choose(handin, (path, origin), &mut roster.warnings)?);
         }
+        // Each of these may be a whole contestant's work.
+        let links = roster.ignored[known..].iter().filter(|it| it.reason == layout::LINK);
+        roster.warnings.extend(links.map(|it| format!("{}: {}", it.path, it.reason)));
         Ok(())
     }
 }
 
-/// Joins files that were given one by one from the same folder, and renames any other namesakes.
+/// Joins the parts of one contestant's work that were given apart, and renames other namesakes.
 fn keep_apart(works: Vec<Work>) -> Vec<Work> {
     let mut by_name: BTreeMap<String, Vec<Work>> = BTreeMap::new();
     for work in works {
@@ -171,7 +175,8 @@ fn keep_apart(works: Vec<Work>) -> Vec<Work> {
         let is_disjoint = |other: &Work| {
             work.submissions.keys().all(|problem| !other.submissions.contains_key(problem))
         };
-        match namesakes.iter_mut().find(|other| other.origin == work.origin && is_disjoint(other)) {
+        let is_same = |other: &Work| work.contestant.id.is_some() || other.origin == work.origin;
+        match namesakes.iter_mut().find(|other| is_same(other) && is_disjoint(other)) {
             Some(same) => {
                 same.submissions.extend(work.submissions);
                 same.ignored.extend(work.ignored);
@@ -182,14 +187,14 @@ fn keep_apart(works: Vec<Work>) -> Vec<Work> {
     let mut apart: BTreeMap<String, Work> = BTreeMap::new();
     for (name, namesakes) in by_name {
         let is_alone = namesakes.len() == 1;
-        let share_origin = namesakes.windows(2).any(|pair| pair[0].origin == pair[1].origin);
+        let came_together = namesakes.windows(2).any(|pair| pair[0].given == pair[1].given);
         for mut work in namesakes {
             let place = work
                 .submissions
                 .values()
                 .next()
-                .filter(|_| share_origin)
-                .map_or(&work.origin, |chosen| &chosen.path);
+                .filter(|_| came_together)
+                .map_or(work.given.display().to_string(), |chosen| chosen.path.clone());
             let mut name = if is_alone { name.clone() } else { format!("{name} ({place})") };
             while apart.contains_key(&name) {
                 name.push('+');

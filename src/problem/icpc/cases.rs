@@ -11,6 +11,10 @@ use super::yaml::{self, Yaml};
 use crate::files;
 use crate::problem::{Data, Test, testset};
 
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
+    accept_score reject_score range max_score score_aggregation require_pass scoring args \
+    input_validator_args output_validator_args input_visualizer_args output_visualizer_args \
+    static_validator_args static_validation_score full_feedback";
 const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 16;
 
@@ -80,6 +84,8 @@ impl Reader<'_> {
             .zip(self.settings)
             .map(|(file, settings)| Yaml::load(&file, &settings.constants))
             .transpose()?;
+        let unknown = own.iter().flat_map(|own| own.unknown_keys(KEYS));
+        self.warnings.extend(unknown.map(|key| format!("data/{name} has the unknown key `{key}`")));
         let inherited = overlaid(above, own.as_ref());
         ensure!(
             inherited.text("grading").is_none_or(|it| it == "default"),
@@ -115,7 +121,15 @@ impl Reader<'_> {
         let mut entries: Vec<(String, Entry)> =
             folders.filter(|(name, _)| name != "__MACOSX").collect();
         if is_top && self.settings.is_some() {
-            entries.retain(|(name, _)| name == "sample" || name == "secret");
+            for (name, _) in
+                entries.extract_if(.., |(name, _)| name != "sample" && name != "secret")
+            {
+                if !name.contains("valid_") && testset::holds_tests(&folder.join(&name)) {
+                    self.warnings.push(format!(
+                        "the tests in data/{name} are left out: only sample/ and secret/ are judged"
+                    ));
+                }
+            }
             if paths.iter().any(|path| path.extension().is_some_and(|it| it == "in")) {
                 self.warnings.push(
                     "tests directly in data/ are left out: they belong in sample/ or secret/"

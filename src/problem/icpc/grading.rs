@@ -10,7 +10,12 @@ use crate::problem::{Award, Scoring, Test};
 
 const NAME: &str = "by the package's groups";
 
-pub fn scoring(tree: &Folder, tests: &mut [Test], settings: &Settings) -> Result<Scoring> {
+pub fn scoring(
+    tree: &Folder,
+    tests: &mut [Test],
+    settings: &Settings,
+    warnings: &mut Vec<String>,
+) -> Result<Scoring> {
     // Packages made while the new version was a draft mix the two.
     if settings.version == Version::Legacy || has_legacy_keys(tree) {
         tests.iter_mut().for_each(|test| test.award = Award::Optional);
@@ -26,6 +31,14 @@ pub fn scoring(tree: &Folder, tests: &mut [Test], settings: &Settings) -> Result
     }
     let secret = inner(tree, "secret").context("a scored problem needs data/secret")?;
     let (root, maximum) = current_group(secret, tree, tests)?;
+    if let Some(most) = maximum.filter(|most| (most - root.full_marks()).abs() > 1e-6) {
+        let fault = format!(
+            "its groups give {} points, but the `max_score` of data/secret is {most}",
+            root.full_marks()
+        );
+        anyhow::ensure!(root.full_marks() < most, fault);
+        warnings.push(fault);
+    }
     Ok(Scoring { name: NAME, root, maximum: maximum.unwrap_or(0.0) })
 }
 

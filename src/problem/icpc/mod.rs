@@ -44,7 +44,8 @@ pub fn load(path: &Path, languages: &Languages, workspace: &Workspace) -> Result
             false => (files::name(&real.with_extension("")), unpack::unpack(&real, workspace)?),
         };
         let origin = path.display().to_string();
-        let is_package = root.join("problem.yaml").exists() || root.join("data").is_dir();
+        let is_package =
+            ["problem.yaml", "data/secret"].iter().any(|part| root.join(part).exists());
         let mut package = if is_package {
             read(name, origin, root, languages)?
         } else {
@@ -52,7 +53,13 @@ pub fn load(path: &Path, languages: &Languages, workspace: &Workspace) -> Result
         };
         ensure!(
             !package.problem.tests.is_empty(),
-            "it has no tests: pairs of .in and .ans (or .out) files"
+            "it has no tests: pairs of .in and .ans (or .out) files, side by side{}",
+            package
+                .warnings
+                .iter()
+                .take(5)
+                .map(|warning| format!("\n  {warning}"))
+                .collect::<String>()
         );
         package.warnings = package
             .warnings
@@ -79,7 +86,7 @@ fn read(name: String, origin: String, root: PathBuf, languages: &Languages) -> R
     let Cases { mut tests, tree, input_arguments } =
         cases::read(&root.join("data"), Some(&settings), &mut warnings)?;
     let scoring = match settings.is_scored {
-        true => grading::scoring(&tree, &mut tests, &settings)?,
+        true => grading::scoring(&tree, &mut tests, &settings, &mut warnings)?,
         false => Scoring::pass_fail(tests.len()),
     };
     let jury = Jury {

@@ -13,6 +13,9 @@ use super::{glyph, isolation, verdicts_in};
 use crate::report::{Report, Submission, Verdict};
 use crate::{fingerprint, text};
 
+pub const SCOREBOARD: &str = "index.html";
+pub const CONTESTANTS: &str = "contestants";
+
 /// Hands each page to `write` with its relative path, the scoreboard last.
 pub fn pages(report: &Report, write: &mut dyn FnMut(&str, &str) -> Result<()>) -> Result<()> {
     let by_contestant = report.by_contestant();
@@ -27,10 +30,7 @@ pub fn pages(report: &Report, write: &mut dyn FnMut(&str, &str) -> Result<()>) -
             contestant::body(report, standing, own, ignored.get(name).map_or(&[], Vec::as_slice));
         write(&path_of(name), &page(name, body, None))?;
     }
-    write(
-        "index.html",
-        &page("Scoreboard", scoreboard::body(report), Some(include_str!("sort.js"))),
-    )
+    write(SCOREBOARD, &page("Scoreboard", scoreboard::body(report), Some(include_str!("sort.js"))))
 }
 
 /// A name that is not safe as it stands gets a fingerprint, so that no two share a page.
@@ -43,8 +43,8 @@ fn path_of(contestant: &str) -> String {
         .take(60)
         .collect();
     match slug.trim_matches('-') {
-        slug if slug == contestant && !slug.is_empty() => format!("contestants/{slug}.html"),
-        slug => format!("contestants/{slug}_{}.html", &fingerprint::of(contestant)[..10]),
+        slug if slug == contestant && !slug.is_empty() => format!("{CONTESTANTS}/{slug}.html"),
+        slug => format!("{CONTESTANTS}/{slug}_{}.html", &fingerprint::of(contestant)[..10]),
     }
 }
 

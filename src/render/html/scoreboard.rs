@@ -18,6 +18,7 @@ pub fn body(report: &Report) -> Markup {
             p.muted { (text::count(report.ranking.len(), "contestant")) ", " (text::count(report.submissions.len(), "submission")) }
         }
         (notices(report))
+        @if let Some(shard) = &report.shard { p.notice { "Only shard " (shard.index) " of " (shard.count) "." } }
         (ranking(report))
         @if !attention.is_empty() {
             h2 { "Needs attention" }
