@@ -40,9 +40,10 @@ pub fn queries(input: &str) -> Result<Vec<Query>, InputError> {
 
 fn rows(line: &str) -> Result<Vec<usize>, String> {
     let list = match line.strip_prefix('[') {
-        Some(rest) => {
-            rest.strip_suffix(']').ok_or("the line opens with `[` but ends without `]`")?
-        }
+        Some(rest) => rest
+            .trim_end_matches('.')
+            .strip_suffix(']')
+            .ok_or("the line opens with `[` but ends without `]`")?,
         None => line,
     };
     let mut rows = Vec::new();

@@ -164,11 +164,17 @@ impl<'a> Bench<'a> {
             Some((verdict, message)) => (verdict, message, None),
             None => {
                 let ruling = ruling.map_or_else(|| self.checking.check(test, &output), Ok)?;
-                (
-                    if ruling.accepted { Verdict::Ac } else { Verdict::Wa },
-                    ruling.message,
-                    ruling.points,
-                )
+                let (verdict, message) = match ruling.accepted {
+                    true => (Verdict::Ac, ruling.message),
+                    false => verdict::want_of_memory(
+                        &outcome,
+                        &limits,
+                        self.said_out_of_memory(&stderr)?,
+                    )
+                    .filter(|_| !ruling.came_first)
+                    .unwrap_or((Verdict::Wa, ruling.message)),
+                };
+                (verdict, message, ruling.points)
             }
         };
         let result = TestResult {
@@ -202,15 +208,18 @@ impl<'a> Bench<'a> {
             );
             ensure!(language.is_executable(), "{} {cause}", language.recipe.name);
         }
-        let said = [b"\n".to_vec(), stderr.head(4096)?, stderr.tail(4096)?].concat();
-        let said = String::from_utf8_lossy(&said);
-        let said_out_of_memory =
-            language.recipe.out_of_memory.iter().any(|marker| said.contains(marker));
-        let failure = verdict::of_outcome(outcome, &self.problem.limits, said_out_of_memory);
+        let failure =
+            verdict::of_outcome(outcome, &self.problem.limits, self.said_out_of_memory(stderr)?);
         if matches!(failure, Some((Verdict::Rte, _))) {
             program::check_health(&self.judge.host, language)?;
         }
         Ok(failure)
+    }
+
+    fn said_out_of_memory(&self, stderr: &Stream) -> Result<bool> {
+        let said = [b"\n".to_vec(), stderr.head(4096)?, stderr.tail(4096)?].concat();
+        let said = String::from_utf8_lossy(&said);
+        Ok(self.runner.program.language.recipe.out_of_memory.iter().any(|it| said.contains(it)))
     }
 
     fn evidence(
@@ -220,11 +229,8 @@ impl<'a> Bench<'a> {
         output: &[u8],
         stderr: &Stream,
     ) -> Result<Evidence> {
-        let mut evidence = Evidence {
-            got: excerpt(output),
-            stderr: text::excerpt(stderr.head(1 << 16)?, 12, 1200),
-            ..Evidence::default()
-        };
+        let mut evidence =
+            Evidence { got: excerpt(output), stderr: both_ends(stderr)?, ..Evidence::default() };
         if verdict == Verdict::Wa {
             if let Some(puzzle) = self.problem.puzzle() {
                 evidence.explanation =
@@ -241,6 +247,25 @@ impl<'a> Bench<'a> {
 /// As much of an input or output as a report shows.
 pub fn excerpt(content: &[u8]) -> String {
     text::excerpt(content, 24, 1000)
+}
+
+/// Some runtimes name the error first, and others last.
+fn both_ends(stderr: &Stream) -> Result<String> {
+    const LINES: usize = 5;
+    let (head, tail) = (stderr.head(1 << 14)?, stderr.tail(1 << 14)?);
+    let lines = |said: &[u8]| -> Vec<String> {
+        said.trim_ascii()
+            .split(|&byte| byte == b'\n')
+            .map(|line| text::one_line(line, 200))
+            .collect()
+    };
+    let (mut first, last) = (lines(&head), lines(&tail));
+    if head != tail || first.len() > 2 * LINES + 1 {
+        first.truncate(LINES);
+        first.push("…".to_owned());
+        first.extend_from_slice(&last[last.len().saturating_sub(LINES)..]);
+    }
+    Ok(first.join("\n"))
 }
 
 fn milliseconds(time: Duration) -> f64 {

@@ -13,7 +13,7 @@ pub fn of_outcome(
     said_out_of_memory: bool,
 ) -> Option<(Verdict, String)> {
     let memory = limits.memory / MIB;
-    Some(match (outcome.passed, outcome.ending, outcome.refused_allocation) {
+    Some(match (outcome.passed, outcome.ending) {
         (Some(Limit::Cpu), ..) => {
             (Verdict::Tle, format!("used more than {} of CPU time", seconds(limits.cpu)))
         }
@@ -30,16 +30,25 @@ pub fn of_outcome(
         (Some(Limit::Output), ..) => {
             (Verdict::Ole, format!("wrote more than {} MiB", limits.output / MIB))
         }
-        (None, Ending::Exited(0), _) => return None,
-        (None, _, Some(bytes)) => (
-            Verdict::Mle,
-            format!("asked for {} MiB at once; the limit is {memory} MiB", bytes / MIB),
-        ),
-        (None, ..) if said_out_of_memory => {
-            (Verdict::Mle, format!("ran out of memory within the limit of {memory} MiB"))
-        }
-        (None, ending, None) => (Verdict::Rte, describe(ending)),
+        (None, Ending::Exited(0)) => return None,
+        (None, ending) => want_of_memory(outcome, limits, said_out_of_memory)
+            .unwrap_or_else(|| (Verdict::Rte, describe(ending))),
     })
+}
+
+/// MLE, if memory is why a program crashed or gave a wrong answer.
+pub fn want_of_memory(
+    outcome: &Outcome,
+    limits: &Limits,
+    said_so: bool,
+) -> Option<(Verdict, String)> {
+    let memory = limits.memory / MIB;
+    let cause = match outcome.refused_allocation {
+        Some(bytes) => format!("asked for {} MiB at once; the limit is {memory} MiB", bytes / MIB),
+        None if said_so => format!("ran out of memory within the limit of {memory} MiB"),
+        None => return None,
+    };
+    Some((Verdict::Mle, cause))
 }
 
 pub fn describe(ending: Ending) -> String {

@@ -1,9 +1,10 @@
 //! Compiling, in the sandbox like everything else.
 
 use std::fs::{self, Permissions};
-use std::io;
+use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -111,11 +112,18 @@ fn compile(host: &Host<'_>, draft: &Draft, limits: CompileLimits) -> Result<Buil
     // A library compiles well, but leaves nothing to run.
     let product =
         draft.language.recipe.run[0].strip_prefix("{program}/").filter(|name| !name.contains('{'));
-    let is_absent = product.is_some_and(|name| !program.folder.path().join(name).is_file());
+    let is_absent = product.is_some_and(|name| !is_executable(&program.folder.path().join(name)));
     match failure.or_else(|| is_absent.then(|| "it compiles, but not to a program".to_owned())) {
         Some(reason) => Ok(Build { program: Err(reason), output }),
         None => open_up(&program).map(|()| Build { program: Ok(program), output }),
     }
+}
+
+fn is_executable(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.symlink_metadata().is_ok_and(|it| it.is_file())
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && (magic == *b"\x7fELF" || magic.starts_with(b"#!"))
 }
 
 fn reason(outcome: &Outcome, limits: CompileLimits) -> String {

@@ -37,8 +37,8 @@ pub fn outline(source: &str) -> Outline {
             ("}", _) => drop(open.pop()),
             (";", _) => declared = None,
             ("void", ["main", "(", ..]) if !open.is_empty() => {
-                let in_public_class = open.len() == 1 && open[0] == outline.public_class.as_deref();
-                if outline.main_class.is_none() || in_public_class {
+                let usual = outline.public_class.as_deref().unwrap_or("Main");
+                if outline.main_class.is_none() || open == [Some(usual)] {
                     let classes: Vec<&str> = open.iter().flatten().copied().collect();
                     outline.main_class = Some(format!("{package}{}", classes.join("$")));
                 }

@@ -79,6 +79,7 @@ impl Program {
                 "entry" => relative(&self.entry),
                 "main_class" => self.main_class.clone(),
                 "memory_mib" => memory_mib.to_string(),
+                "twice_memory_mib" => (2 * memory_mib).to_string(),
                 "heap_mib" => memory_mib
                     .saturating_sub(recipe.runtime_mib.into())
                     .max(memory_mib / 2)

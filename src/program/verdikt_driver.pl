@@ -2,7 +2,7 @@
 :- module(verdikt_driver, []).
 :- use_module(verdikt_support).
 
-:- dynamic start_goal/1, loading/0.
+:- dynamic start_goal/1, loading/0, ran_directive/0, directive_threw/0.
 
 check :-
     current_prolog_flag(argv, Files),
@@ -16,20 +16,37 @@ run :-
 
 start :- start_goal(_), !, forall(start_goal(Goal), Goal).
 start :- current_predicate(user:main/0), !, user:main.
-start.
+start :- module_property(Module, class(user)), is_own(Module:main), !, Module:main.
+start :- ran_directive, !, \+ directive_threw.
+start :- throw(format("the program has neither main/0 nor a directive that starts it", [])).
 
-% While loading, an error or a failure would be only a warning, so these goals wait.
+is_own(Module:Goal) :-
+    callable(Goal),
+    functor(Goal, Name, Arity),
+    current_predicate(Module:Name/Arity),
+    \+ predicate_property(Module:Goal, imported_from(_)),
+    \+ predicate_property(Module:Goal, built_in).
+
 :- multifile user:term_expansion/2.
-user:term_expansion((:- Directive), []) :-
+user:term_expansion(Term, Expanded) :-
     loading,
-    nonvar(Directive),
-    deferred(Directive, Goal),
-    prolog_load_context(module, Module),
-    \+ module_property(Module, class(library)),
-    \+ module_property(Module, class(system)),
+    directive(Term, Directive),
+    loading_own_module(Module),
+    expanded(Module:Directive, Expanded).
+
+% While loading, an error or a failure would be only a warning, so start-up goals wait.
+expanded(Module:Directive, []) :-
+    deferred(Directive, Goal), !,
     assertz(start_goal(Module:Goal)).
+expanded(Module:Directive, (:- verdikt_driver:watch(Module:Directive))) :-
+    calls(Directive, Goal),
+    is_own(Module:Goal), !.
 
 deferred(initialization(Goal), Goal).
 deferred(initialization(Goal, main), Goal).
-deferred(main, main).
-deferred((main, Rest), (main, Rest)).
+deferred(Goal, Goal) :- calls(Goal, main).
+deferred(Goal, Goal) :- start_goal(_), memberchk(Goal, [halt, halt(_)]).
+
+watch(Goal) :-
+    assertz(ran_directive),
+    catch(Goal, error(Kind, Place), (assertz(directive_threw), throw(error(Kind, Place)))).

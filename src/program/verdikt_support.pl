@@ -1,11 +1,14 @@
 % What the drivers of Prolog programs share.
-:- module(verdikt_support, [check_syntax/2, load_program/2, finish_with/1]).
+:- module(verdikt_support,
+          [check_syntax/2, load_program/2, finish_with/1, directive/2, calls/2,
+           loading_own_module/1]).
 
 :- meta_predicate finish_with(0).
 
 %!  check_syntax(+Files, -Terms) is det.
 %   Reads the files without running them, and exits with 1 after any syntax error.
-check_syntax(Files, Terms) :-
+check_syntax([Entry|Others], Terms) :-
+    append(Others, [Entry], Files),
     findall(Term, (member(File, Files), file_term(File, Term)), Terms),
     (   memberchk('$syntax_error', Terms) -> halt(1) ; true ).
 
@@ -18,19 +21,42 @@ file_term(File, Term) :-
     (   Term == end_of_file
     ->  !, fail
     ;   nonvar(Term),
-        ignore((Term = (:- Directive), catch(adopt_syntax(Directive), _, true)))
+        forall((directive(Term, Directive), calls(Directive, Goal)),
+               ignore(catch(adopt_syntax(Goal), _, true)))
     ).
 
 % Only directives that change how later clauses are read.
-adopt_syntax((First, Second)) :- !, ignore(adopt_syntax(First)), adopt_syntax(Second).
 adopt_syntax(op(Priority, Type, Name)) :- op(Priority, Type, user:Name).
 adopt_syntax(module(_, Exports)) :-
     forall(member(op(P, T, N), Exports), adopt_syntax(op(P, T, N))).
-adopt_syntax(use_module(library(Name))) :- user:use_module(library(Name)).
-adopt_syntax(use_module(library(Name), _)) :- user:use_module(library(Name)).
-adopt_syntax(ensure_loaded(library(Name))) :- user:use_module(library(Name)).
-adopt_syntax([library(Name)]) :- user:use_module(library(Name)).
 adopt_syntax(set_prolog_flag(Flag, Value)) :- set_prolog_flag(Flag, Value).
+adopt_syntax(Goal) :-
+    memberchk(Goal, [use_module(Loaded), use_module(Loaded, _), ensure_loaded(Loaded), Loaded]),
+    flatten([Loaded], Sources),
+    forall(member(library(Name), Sources), user:use_module(library(Name))).
+
+%!  directive(+Term, -Directive) is semidet.
+directive(Term, Directive) :-
+    nonvar(Term),
+    memberchk(Term, [(:- Directive), (?- Directive)]),
+    nonvar(Directive).
+
+%!  calls(+Directive, ?Goal) is nondet.
+%   Goal is the directive itself, or stands inside its control constructs.
+calls(Directive, _) :- var(Directive), !, fail.
+calls(Goal, Goal).
+calls(Directive, Goal) :-
+    Directive =.. [Control|Parts],
+    memberchk(Control, [',', ;, ->, \+, initialization, time, once, ignore, call, catch, forall,
+                        findall]),
+    member(Part, Parts),
+    calls(Part, Goal).
+
+%!  loading_own_module(-Module) is semidet.
+%   The term that is being loaded is the program's, and not a library's.
+loading_own_module(Module) :-
+    prolog_load_context(module, Module),
+    module_property(Module, class(user)).
 
 %!  load_program(+Folder, +Files) is det.
 %   Loads the entry, which comes first, after the other files.

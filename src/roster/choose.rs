@@ -45,6 +45,17 @@ impl Finder<'_> {
         Some((name, language))
     }
 
+    /// Those of `items` that are programs.
+    pub(super) fn candidates<'a>(
+        &self,
+        items: impl IntoIterator<Item = &'a Item>,
+    ) -> Vec<Candidate<'a>> {
+        items
+            .into_iter()
+            .filter_map(|item| Some(Candidate::new(item, self.language_of(item)?)))
+            .collect()
+    }
+
     pub(super) fn choose(
         &self,
         handin: Handin,
@@ -56,10 +67,7 @@ impl Finder<'_> {
         let mut items = unpacker.expand(follow_links(items), 0)?;
         items.retain(|item| !item.is_folder());
         let usable: Vec<&Item> = items.iter().filter(|item| item.clutter().is_none()).collect();
-        let candidates: Vec<Candidate<'_>> = usable
-            .iter()
-            .filter_map(|item| Some(Candidate::new(item, self.language_of(item)?)))
-            .collect();
+        let candidates = self.candidates(usable.iter().copied());
         let mut reasons: BTreeMap<&str, String> = BTreeMap::new();
         let mut work = Work {
             contestant,

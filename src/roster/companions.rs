@@ -18,6 +18,9 @@ use crate::text;
 const IMPORTS: &[&str] = &["#", "import", "from", "mod ", "pub mod ", "uses", ":-", "{$"];
 /// These come before a bracket, and define nothing.
 const KEYWORDS: &str = "import func var const if for while switch return catch";
+/// These mark a file as the input or output of the author's own trials.
+const TRIAL: &str =
+    "in input out output ans test tests sample example stdin stdout cin cout freopen";
 const MAX_TEXT: u64 = 1 << 20;
 const MAX_FILES: usize = 500;
 
@@ -65,6 +68,24 @@ impl<'a> Candidate<'a> {
             .map(str::trim_start)
             .filter(is_import)
             .filter(|line| !(line.starts_with('#') && line.contains('<')))
+            // Pascal's list of units ends at a semicolon, wherever the lines do.
+            .chain(self.text().split(';').filter(|statement| {
+                words(statement).next().is_some_and(|word| word.eq_ignore_ascii_case("uses"))
+            }))
+    }
+
+    /// Whether it names `file` as data of its own, and not in place of the standard streams.
+    fn opens(&self, file: &str) -> bool {
+        let is_trial = |text: &str| {
+            let mut words = text.split(|c: char| !c.is_alphabetic());
+            words.any(|word| TRIAL.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+        };
+        let quoted = ["\"", "'"].map(|quote| format!("{file}{quote}"));
+        let mut lines =
+            self.text().lines().filter(|line| quoted.iter().any(|it| line.contains(it)));
+        file.contains('.')
+            && !is_trial(file)
+            && lines.any(|line| !is_trial(line.replace(" in ", " ").as_str()))
     }
 
     /// The name by which other files import it.
@@ -77,16 +98,24 @@ impl<'a> Candidate<'a> {
         folder.unwrap_or_else(|| stem(&self.name))
     }
 
-    /// The functions and types that it defines at the top level, as far as a glance tells.
+    /// The functions, types and variables that it defines at the top level, as far as a glance tells.
     fn definitions(&self) -> impl Iterator<Item = &str> {
         let is_indented =
             self.text().contains("\nnamespace ") || self.text().starts_with("namespace ");
         let lines =
             self.text().lines().map(move |it| if is_indented { it.trim_start() } else { it });
-        let heads = lines.filter(|line| {
-            line.starts_with(char::is_alphabetic) && !line.trim_end().ends_with(';')
-        });
-        let defined = heads.filter(|line| !line.starts_with("static")).filter_map(|line| {
+        let heads = lines.filter(|line| line.starts_with(char::is_alphabetic));
+        let defined = heads.filter(|line| !line.starts_with("static")).filter_map(move |line| {
+            if line.trim_end().ends_with(';') {
+                let variable = line
+                    .split(['=', '[', ';'])
+                    .next()
+                    .filter(|it| !it.contains('(') && !is_indented)?;
+                let is_declaration = ["extern", "import", "package", "using", "typedef"]
+                    .iter()
+                    .any(|it| line.starts_with(it));
+                return words(variable).last().filter(|_| !is_declaration);
+            }
             let is_type =
                 |word: &&str| ["class", "interface", "enum", "record", "type"].contains(word);
             let declared = words(line).skip_while(|word| !is_type(word)).nth(1);
@@ -171,12 +200,21 @@ pub fn of<'a, 'b>(
                 || by_definitions && it.definitions().any(|name| used.contains(name));
             match (language.is_source(name), is_linked) {
                 _ if name.contains('.') && lines.iter().any(is_quoted) => true,
-                (false, _) => false,
+                (false, _) => {
+                    !language.is_header(name) && taken.iter().any(|code| code.opens(name))
+                }
                 (true, false) => is_named,
                 // A second `main`, or a second copy of a class, would break the build.
                 (true, true) if is_java => {
                     (is_named || defines_something())
                         && it.definitions().all(|name| !defined.contains(name))
+                }
+                // Go builds a whole folder, and its methods are called by no name.
+                (true, true) if language.is_source("a.go") && by_definitions => {
+                    !it.may_start()
+                        && !is_aside(name)
+                        && it.name.strip_suffix(name)
+                            == entry.name.strip_suffix(file_name(&entry.name))
                 }
                 (true, true) => (is_named || defines_something()) && !it.may_start(),
             }

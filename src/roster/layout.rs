@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::companions::{self, Candidate};
+use super::companions;
 use super::item::{self, Item, Origin};
 use super::naming::{composed, file_name, stem};
 use super::{Finder, Handin, lms};
@@ -103,6 +103,9 @@ impl Finder<'_> {
         {
             return lms::split(platform, items.to_vec(), ignored);
         }
+        if self.layout.is_none() && self.is_one_program(items) {
+            return vec![handin(name, items.to_vec())];
+        }
         let level = Level::new(items);
         if self.layout.is_none()
             && let Some(handins) = self.look_inside(name, &level, ignored, depth)
@@ -135,7 +138,7 @@ impl Finder<'_> {
         let is_entry = |item: &&Item| {
             self.naming.is_plain(stem(&item.name)) || self.naming.mention(&item.name).is_some()
         };
-        if depth > 4 || programs.iter().any(is_entry) {
+        if depth > 4 || programs.iter().any(is_entry) || level.holders.contains_key("src") {
             return None;
         }
         let is_wrapper = programs.is_empty()
@@ -185,6 +188,17 @@ impl Finder<'_> {
         Some(merged.into_values().collect())
     }
 
+    /// Whether the folders are only the packages of one program.
+    fn is_one_program(&self, items: &[Item]) -> bool {
+        let candidates = self.candidates(items);
+        let mut starts = candidates.iter().filter(|it| it.may_start());
+        let (Some(entry), None) = (starts.next(), starts.next()) else { return false };
+        let needed = companions::of(entry, &candidates, true);
+        needed.iter().any(|it| companions::shared_folders(&it.name, &entry.name) == 0)
+            && needed.len() + 1 == candidates.len()
+            && !items.iter().any(Item::is_zip)
+    }
+
     /// Or an archive, which may hold one.
     fn is_program(&self, item: &Item) -> bool {
         item.is_zip() || self.language_of(item).is_some()
@@ -221,10 +235,7 @@ impl Finder<'_> {
 
     /// Of the programs that no other takes in: how many have plain names, and who owns the rest.
     fn loose_entries(&self, loose: &[Item]) -> (usize, BTreeSet<String>) {
-        let candidates: Vec<Candidate<'_>> = loose
-            .iter()
-            .filter_map(|item| Some(Candidate::new(item, self.language_of(item)?)))
-            .collect();
+        let candidates = self.candidates(loose);
         let has_sources = candidates.iter().any(|it| !it.language.is_executable());
         let entries = companions::stand_alone(&candidates)
             .into_iter()

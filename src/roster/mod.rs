@@ -128,7 +128,7 @@ impl<'a> Finder<'a> {
         let mut roster = Roster::default();
         let mut seen = Vec::new();
         for path in paths {
-            let context = || format!("cannot grade {}", path.display());
+            let context = || format!("cannot use {}", path.display());
             let real = path.canonicalize().with_context(context)?;
             if !seen.contains(&real) {
                 self.add(path, &real, &mut roster).with_context(context)?;

@@ -204,7 +204,10 @@ impl Child<'_> {
 
     fn set_limits(&self) -> Result<(), Errno> {
         self.order.limits.iter().try_for_each(|&(resource, value)| {
-            setrlimit(resource, Rlimit { current: Some(value), maximum: Some(value) })
+            // Programs often raise their own stack, which counts as memory anyway.
+            let maximum =
+                if resource == Resource::Stack { getrlimit(resource).maximum } else { Some(value) };
+            setrlimit(resource, Rlimit { current: Some(value), maximum })
         })
     }
 

@@ -115,8 +115,9 @@ impl Limits {
 
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         let wall = cpu * 3 + Duration::from_secs(1);
-        // A little past the limit, so that endless recursion is MLE and not a crash.
-        let stack = memory + 16 * MIB;
+        // Past the limit, so that endless recursion or a large local array is MLE and not a crash.
+        // Not endless, since it is also the size that glibc gives to each thread's stack.
+        let stack = memory + 768 * MIB;
         Self { cpu, wall, memory, stack, output, written: output, tasks: 64 }
     }
 

@@ -88,6 +88,10 @@ pub fn build_root(setup: &Setup) -> Result<()> {
     for folder in [&places.work, &places.scratch] {
         fs::create_dir_all(root.at(folder))?;
     }
+    // Libraries make temporary files and semaphores there, whatever TMPDIR says.
+    for usual in ["tmp", "dev/shm"].map(|path| root.at(path)).iter().filter(|it| !it.exists()) {
+        symlink(&places.scratch, usual)?;
+    }
     make_read_only(root.0).context("cannot make the mounts read-only")?;
     if let Some(work) = &setup.work {
         root.bind(work, &places.work).context("cannot mount the working folder")?;

@@ -102,6 +102,17 @@ fn a_wrong_answer_file_is_the_judges_fault() {
 }
 
 #[test]
+fn a_typed_answer_that_the_solver_contradicts_is_pointed_out() {
+    let place = Place::new();
+    place.write("tests/chomp/1.in", "2 1\n").write("tests/chomp/1.ans", "N\n");
+    place.write("kiwi/chomp.c", GREETING.replace("hello", "P"));
+    place
+        .run("grade kiwi --tests tests")
+        .exits(0)
+        .says("test 1 disagrees with the reference solver");
+}
+
+#[test]
 fn ctrl_c_reports_what_was_finished_and_leaves_nothing() {
     let place = Place::new();
     let name = ProcessName::new(&place);

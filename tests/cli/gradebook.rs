@@ -55,6 +55,14 @@ fn a_canvas_export_is_filled_in_the_chosen_column() {
 }
 
 #[test]
+fn a_teams_number_is_not_taken_for_a_participants() {
+    let sheet = b"Identifier,Full name,Grade,Maximum Grade\nParticipant 101,Kiwi,,20\n";
+    let (ran, filled) = graded(["Team 1_101_assignsubmission_file/a.c", MOODLE[1]], sheet, "");
+    ran.says("Team 1 (101) has the id of Kiwi");
+    assert_eq!(filled, sheet);
+}
+
+#[test]
 fn any_other_table_is_refused_before_judging() {
     let (ran, filled) = graded(CANVAS, b"name,points\nkiwi,3\n", "");
     assert_eq!(ran.exits(2).says("neither a Moodle").out, "");

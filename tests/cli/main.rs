@@ -5,12 +5,15 @@
 mod bad_input;
 mod cache;
 mod class;
+mod entries;
 mod faults;
 mod generate;
 mod gradebook;
+mod idioms;
 mod interactive;
 mod isolation;
 mod languages;
+mod layouts;
 mod measuring;
 mod packages;
 mod pages;

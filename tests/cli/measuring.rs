@@ -22,6 +22,8 @@ fn too_much_memory_is_mle_however_it_shows() {
         "int main() { for (int i = 0; i < 1024; i++) touch(1); puts(\"hello\"); }",
         "int main() { touch(70); abort(); }",
         "int main() { touch(1L << 26); }",
+        "int main() { char *volatile table = malloc(1L << 46); if (table) puts(\"hello\"); }",
+        "int main() { volatile char table[400 << 20]; for (int i = 0; i < sizeof table; i += 4096) table[i] = 1; }",
         "volatile char table[1L << 44]; int main() { table[0] = 1; }",
         "int deep(int n) { volatile char frame[999]; frame[0] = n; return n ? deep(n - 1) + frame[0] : 0; }
          int main() { return deep(1 << 20); }",

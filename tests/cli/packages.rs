@@ -114,6 +114,17 @@ fn what_is_not_supported_is_refused_by_name() {
 }
 
 #[test]
+fn a_slip_that_would_change_scores_is_never_silent() {
+    let place = fixture("halves");
+    let grade = || place.run("grade halves/submissions/accepted/up.c -p halves --dry-run");
+    place.add_tests("halves/data/secrets", 1);
+    place.write("halves/data/secret/even/test_group.yaml", "max_score: 10\nrequire_pas: sample");
+    grade().exits(0).says("data/secrets are left out").says("`require_pas`").says("give 70 points");
+    place.write("halves/data/secret/even/test_group.yaml", "max_score: 50");
+    grade().exits(2).says("give 110 points");
+}
+
+#[test]
 fn a_bare_folder_with_out_files_is_a_problem() {
     let place = Place::new();
     place

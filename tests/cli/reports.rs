@@ -91,8 +91,10 @@ fn shards_under_gnu_parallel_merge_to_the_whole() {
     place.run("report 1.json 3.json").exits(2).says("missing shards: 2/3");
     place.run("report 1.json 3.json --partial").exits(0).says("missing shards: 2/3");
     place.run("report 1.json 2.json 2.json 3.json").exits(2).says("shard 2/3 is repeated");
-    place.run("grade class -p greet --shard 2/3 --time-limit 1 --json 2.json").exits(0);
-    place.run("report 1.json 2.json 3.json").exits(2).says("2.json is mismatched");
+    for change in ["--time-limit 1", "--fail-fast"] {
+        place.run(&format!("grade class -p greet --shard 2/3 {change} --json 2.json")).exits(0);
+        place.run("report 1.json 2.json 3.json").exits(2).says("2.json is mismatched");
+    }
 }
 
 #[test]
@@ -109,10 +111,28 @@ fn a_results_file_of_format_1_opens_whole() {
 }
 
 #[test]
+fn reports_inside_the_class_can_be_written_again_and_are_nobodys_work() {
+    let place = graded_class();
+    let line = "grade class -p greet --html class/pages --csv class/grades.csv";
+    place.run(line).exits(0);
+    std::fs::remove_dir_all(place.path("class/team-0")).unwrap();
+    place.run(line).exits(0).says("1 page of an earlier grading");
+    assert_eq!(place.grade("class -p greet").list("ranking").len(), 4);
+}
+
+#[test]
 fn a_report_that_cannot_be_written_is_refused_before_judging() {
     let place = graded_class();
     place.write("file", "");
-    for flags in ["--json file/results.json", "--html file", "--json - --csv -", "--html class"] {
+    for flags in [
+        "--json file/results.json",
+        "--html file",
+        "--json - --csv -",
+        "--html class",
+        "--html class/team-1",
+        "--csv class/team-1/greet.c",
+        "--json greet/1.ans",
+    ] {
         assert_eq!(place.run(&format!("grade class -p greet {flags}")).exits(2).out, "");
     }
 }

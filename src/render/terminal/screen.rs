@@ -26,6 +26,11 @@ pub fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
+/// Messages, folded so that [`Screen::data`] cuts nothing off their lines.
+pub fn wrapped(messages: &str) -> String {
+    textwrap::fill(&text::printable(messages).replace('\t', " "), WIDTH - LABEL - 2)
+}
+
 #[derive(Default)]
 pub struct Screen(String);
 

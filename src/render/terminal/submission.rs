@@ -1,6 +1,6 @@
 //! One submission: its grid, and its first failure in detail.
 
-use super::screen::{BOLD, DIM, PLAIN, Screen, verdict_style};
+use super::screen::{BOLD, DIM, PLAIN, Screen, verdict_style, wrapped};
 use crate::render::{accepted, glyph, memory, peaks, remarks, score, time};
 use crate::report::{Failure, Report, Shrunk, Submission, TestResult, Verdict};
 use crate::text;
@@ -47,7 +47,12 @@ impl Screen {
             None => {}
         }
         if !submission.compiler_output.is_empty() && (every_test || *verdict == Verdict::Ce) {
-            self.data(2, "compiler", &submission.compiler_output, if every_test { 60 } else { 12 });
+            self.data(
+                2,
+                "compiler",
+                &wrapped(&submission.compiler_output),
+                if every_test { 120 } else { 16 },
+            );
         }
         if let Some(shrunk) = &submission.shrunk {
             self.shrunk(shrunk, LINES_OF_DATA * 2);
@@ -124,7 +129,7 @@ impl Screen {
             self.data(2, "diff", &failure.diff, 14);
         }
         if !failure.stderr.is_empty() {
-            self.data(2, "stderr", &failure.stderr, most_lines);
+            self.data(2, "stderr", &wrapped(&failure.stderr), 24);
         }
         self.explanation(2, &failure.explanation);
     }

@@ -51,30 +51,31 @@ supply(Facts) :-
 answer(Stream) :-
     nb_getval(verdikt_module, Module),
     (   Module:domino(Order)
-    ->  format(Stream, "L = ~q~n", [Order])
-    ;   format(Stream, "false~n", [])
+    ->  format(string(Answer), "L = ~q", [Order])
+    ;   Answer = "false"
     ),
+    % `told` leads the entry's own printing back to this stream.
+    flush_output(Stream),
+    seek(Stream, 0, bof, _),
+    set_end_of_stream(Stream),
+    writeln(Stream, Answer),
     flush_output(Stream).
 
 % The author's own trials are dropped: their facts, and directives that would run them.
-:- multifile user:term_expansion/2.
+:- multifile user:term_expansion/2, user:goal_expansion/2.
 user:term_expansion(Term, []) :-
     loading,
     nonvar(Term),
-    prolog_load_context(module, Module),
-    \+ module_property(Module, class(library)),
-    \+ module_property(Module, class(system)),
+    loading_own_module(_),
     trial(Term).
 
-trial((:- Directive)) :- !, runs_trial(Directive).
-trial((?- Directive)) :- !, runs_trial(Directive).
+% A trial under another name still runs, but must not end the program.
+user:goal_expansion(halt, verdikt_driver:halt_unless_loading) :- loading, loading_own_module(_).
+
+halt_unless_loading :- ( loading -> true ; halt(0) ).
+
+trial(Term) :- directive(Term, Directive), !, calls(Directive, Goal), belongs_to_trial(Goal).
 trial(Clause) :- head(Clause, pedra(_, _)).
 
-runs_trial(Goal) :- var(Goal), !, fail.
-runs_trial(initialization(_, main)).
-runs_trial(Goal) :- memberchk(Goal, [main, halt, halt(_), domino(_)]).
-runs_trial(Goal) :-
-    Goal =.. [Control|Parts],
-    memberchk(Control, [',', ;, ->, \+, initialization, time, once, ignore, forall, findall]),
-    member(Part, Parts),
-    runs_trial(Part).
+belongs_to_trial(Goal) :- memberchk(Goal, [main, halt, halt(_), domino(_)]).
+belongs_to_trial(include(File)) :- \+ exists_source(File).

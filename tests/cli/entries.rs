@@ -1,0 +1,78 @@
+//! Submissions of several files: which is the entry, and which others it needs.
+
+use crate::place::*;
+
+/// Two problems are graded, so that no file counts for `greet` by default.
+#[track_caller]
+fn assert_accepted(tool: &str, files: &[(&str, &str)], entry: &str) {
+    if !have(tool) {
+        return;
+    }
+    let place = Place::new();
+    files.iter().for_each(|(name, content)| _ = place.write(&format!("kiwi/{name}"), content));
+    let results = place.grade("kiwi -p greet -p chomp");
+    let judged = results.table("submissions", &["source", "verdict"]);
+    assert_eq!(judged, [format!("kiwi/{entry} | AC")], "{:#}", results.0);
+}
+
+#[test]
+fn a_main_that_uses_the_problems_module_is_the_entry() {
+    let module = GREETING.replace("int main", "/* int main() {} */\nvoid greet");
+    let main = "#include \"greet.h\"\nint main(void) { greet(); }";
+    let files = [("main.c", main), ("greet.c", &module), ("include/greet.h", "void greet(void);")];
+    assert_accepted("cc", &files, "main.c");
+    let files =
+        [("main.py", "from greet import say\nsay()"), ("greet.py", "def say(): print('hello')")];
+    assert_accepted("python3", &files, "main.py");
+}
+
+#[test]
+fn tests_generators_and_drafts_lose() {
+    let (right, wrong) = ("print('hello')", "import greet\nprint('ok')");
+    assert_accepted("python3", &[("greet.py", right), ("test_greet.py", wrong)], "greet.py");
+    assert_accepted(
+        "python3",
+        &[("greet/gen.py", wrong), ("greet/mine.py", right)],
+        "greet/mine.py",
+    );
+    assert_accepted(
+        "python3",
+        &[("greet_b.py", wrong), ("greet_final.py", right)],
+        "greet_final.py",
+    );
+}
+
+#[test]
+fn files_join_for_their_variables_methods_units_and_data() {
+    let main = GREETING.replace("puts(\"hello\")", "extern char word[]; puts(word)");
+    let files = [
+        ("greet.c", &*main),
+        ("a_old.c", "char word[] = \"bye\";"),
+        ("table.c", "char word[] = \"hello\";"),
+    ];
+    assert_accepted("cc", &files, "greet.c");
+
+    let main = "package main\nimport \"fmt\"\ntype T int\nfunc main() { fmt.Println(T(1)) }";
+    let method = "package main\nfunc (T) String() string { return \"hello\" }";
+    assert_accepted("go", &[("greet.go", main), ("words.go", method)], "greet.go");
+
+    let unit = "unit words; interface const greeting = 'hello'; implementation end.";
+    let main = "program greet; uses\n words; begin writeln(greeting) end.";
+    assert_accepted("fpc", &[("greet.pas", main), ("words.pas", unit)], "greet.pas");
+
+    let main = "import os\nprint(open('input.txt' if os.path.exists('input.txt') else\n 'table.txt').read())";
+    let files = [("greet.py", main), ("table.txt", "hello"), ("input.txt", "bye")];
+    assert_accepted("python3", &files, "greet.py");
+}
+
+#[test]
+fn the_packages_of_one_program_are_not_contestants() {
+    let main = "package game; import model.Words;
+        public class Greet { public static void main(String[] a) { System.out.println(Words.HELLO); } }";
+    let words = "package model;\npublic class Words { public static String HELLO = \"hello\"; }";
+    assert_accepted(
+        "javac",
+        &[("game/Greet.java", main), ("model/Words.java", words)],
+        "game/Greet.java",
+    );
+}

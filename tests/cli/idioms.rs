@@ -1,0 +1,119 @@
+//! What contestants are used to writing, and must not be punished for.
+
+use crate::place::*;
+
+#[track_caller]
+fn assert_verdicts(tool: &str, file: &str, flags: &str, cases: &[(&str, &str)]) {
+    if !have(tool) {
+        return;
+    }
+    let place = Place::new();
+    place.write("tests/domino/1.in", "1 2").write("tests/domino/1.ans", "[pedra(1,2)]");
+    for (source, verdict) in cases {
+        let results = place.write(file, source).grade(&format!("{file} {flags}"));
+        let submission = &results.list("submissions")[0];
+        assert_eq!(submission["verdict"], *verdict, "{source}\n{submission:#}");
+    }
+}
+
+#[test]
+fn prolog_starts_once_however_it_is_started() {
+    let sources = [
+        "",
+        "?- main.",
+        ":- main.\n:- halt.",
+        ":- prompt(_, ''), once(main).",
+        ":- initialization(main, main).",
+    ]
+    .map(|start| format!("main :- writeln(hello).\n{start}\n"));
+    let mut cases: Vec<(&str, &str)> =
+        sources.iter().map(|source| (source.as_str(), "AC")).collect();
+    cases.extend([
+        (":- module(mine, []).\nmain :- writeln(hello).", "AC"),
+        ("go :- writeln(hello).\n:- go.", "AC"),
+        ("?- use_module([library(lists), library(clpfd)]).\nmain :- _ #= 1, writeln(hello).", "AC"),
+        ("go :- _ is 1 // 0.\n:- go.", "RTE"),
+        ("go :- writeln(hello).", "RTE"),
+    ]);
+    assert_verdicts("swipl", "a.pl", "-p greet", &cases);
+}
+
+#[test]
+fn a_domino_entrys_own_trials_do_no_harm() {
+    let sources = [
+        ":- initialization(trial).\ntrial :- write(done), halt.\nsay.",
+        ":- include(stones).\nsay.",
+        "say :- tell(user), write(a), told, write(b).",
+    ];
+    let sources = sources.map(|rest| format!("domino([pedra(A,B)]) :- say, pedra(A,B).\n{rest}\n"));
+    assert_verdicts(
+        "swipl",
+        "domino.pl",
+        "--tests tests",
+        &sources.each_ref().map(|it| (it.as_str(), "AC")),
+    );
+}
+
+#[test]
+fn the_stack_may_be_raised_and_temporary_files_made() {
+    let place = Place::new();
+    let raise = "#include <sys/resource.h>
+        int main() { struct rlimit it; getrlimit(RLIMIT_STACK, &it); it.rlim_cur = 1L << 32;
+        if (!setrlimit(RLIMIT_STACK, &it)) puts(\"hello\"); }";
+    assert_verdict(&place.judge_c(raise, ""), "AC", "");
+    if available("namespaces", place.run("grade program.c -p greet --sandbox namespaces").code == 0)
+    {
+        assert_verdict(
+            &place.judge_c("int main() { if (tmpfile()) puts(\"hello\"); }", ""),
+            "AC",
+            "",
+        );
+        let pool = "import multiprocessing\nif __name__ == '__main__': multiprocessing.Pool(2).close(); print('hello')";
+        assert_verdicts("python3", "a.py", "-p greet", &[(pool, "AC")]);
+    }
+}
+
+#[test]
+fn a_library_is_ce_and_not_the_judges_fault() {
+    assert_verdicts("go", "a.go", "-p greet", &[("package greet\nfunc main() {}", "CE")]);
+    assert_verdicts("rustc", "a.rs", "-p greet", &[("#![crate_type = \"lib\"]", "CE")]);
+}
+
+#[test]
+fn haskell_may_use_most_of_any_limit() {
+    let source = "import Data.Array.Unboxed\nmain = putStrLn (take (table ! 9) \"hello\")\n\
+        table = listArray (0, 25000000) (repeat 5) :: UArray Int Int";
+    for limit in [256, 4096] {
+        assert_verdicts(
+            "ghc",
+            "a.hs",
+            &format!("-p greet --time-limit 20 --memory-limit {limit}"),
+            &[(source, "AC")],
+        );
+    }
+}
+
+#[test]
+fn java_starts_at_the_class_called_main() {
+    let class = |name: &str, word: &str| {
+        format!(
+            "class {name} {{ public static void main(String[] a) {{ System.out.println(\"{word}\"); }} }}\n"
+        )
+    };
+    assert_verdicts(
+        "javac",
+        "a.java",
+        "-p greet",
+        &[(&(class("Trial", "bye") + &class("Main", "hello")), "AC")],
+    );
+}
+
+#[test]
+fn the_last_line_of_a_long_traceback_is_shown() {
+    if have("python3") {
+        let place = Place::new();
+        let calls: String = (1..20).map(|n| format!("def f{n}(): f{}()\n", n - 1)).collect();
+        place.write("a.py", format!("def f0(): [][1]\n{calls}f19()"));
+        place.run("grade a.py -p greet").says("IndexError: list index out of range");
+    }
+}

@@ -1,0 +1,89 @@
+//! Folders in which it is easy to lose a contestant, or to invent one.
+
+use crate::place::*;
+
+/// Grades `arguments` among the files `names`, all of them programs.
+#[track_caller]
+fn assert_mapping(names: &str, arguments: &str, expected: &[&str]) -> Results {
+    let place = Place::new();
+    names.split(' ').for_each(|name| _ = place.write(name, GREETING));
+    let results = place.grade(&format!("{arguments} --dry-run"));
+    assert_eq!(results.table("submissions", &["contestant", "problem"]), expected, "{names}");
+    results
+}
+
+#[test]
+fn a_class_is_found_under_wrappers_sections_and_problems() {
+    let both = ["kiwi | chomp", "lime | chomp"];
+    assert_mapping("a/download/kiwi/chomp.c a/download/lime/chomp.c a/grade.py", "a", &both);
+    assert_mapping(
+        "a/early/fig/chomp.c a/early/kiwi/chomp.c a/late/lime/chomp.c a/late/plum/chomp.c",
+        "a",
+        &["fig | chomp", both[0], both[1], "plum | chomp"],
+    );
+    let by_problem = "a/chomp/kiwi.c a/chomp/lime.c a/domino/kiwi.py";
+    for arguments in ["a", "a/chomp a/domino/kiwi.py"] {
+        assert_mapping(by_problem, arguments, &["kiwi | chomp", "kiwi | domino", "lime | chomp"]);
+    }
+}
+
+#[test]
+fn a_contestants_own_folders_are_no_class() {
+    let names =
+        "a/kiwi/first/chomp.c a/kiwi/second/chomp.c a/lime/first/chomp.c a/lime/second/chomp.c";
+    assert_mapping(names, "a", &["kiwi | chomp", "lime | chomp"]);
+    assert_mapping("kiwi/Chomp/main.c", "kiwi/Chomp/main.c", &["kiwi | chomp"]);
+}
+
+#[test]
+fn a_flat_folder_has_one_contestant_for_each_author_however_it_is_given() {
+    let names = "a/kiwi_chomp_v2.c a/kiwi_domino.c a/lime_chomp.c";
+    for arguments in ["a", names] {
+        assert_mapping(names, arguments, &["kiwi | chomp", "kiwi | domino", "lime | chomp"]);
+    }
+}
+
+#[test]
+fn a_class_of_one_is_still_a_class() {
+    let place = Place::new();
+    place.write("a/kiwi/chomp.c", "int main() { say(); }").write("a/kiwi/say.c", "void say() {}");
+    assert_eq!(place.grade("a --dry-run").table("contestants", &["name"]), ["kiwi"]);
+}
+
+#[test]
+fn dates_are_not_ids() {
+    let results = assert_mapping(
+        "a/kiwi_2026_12_25/chomp.c a/lime_2026_12_25/chomp.c",
+        "a",
+        &["kiwi_2026_12_25 | chomp", "lime_2026_12_25 | chomp"],
+    );
+    assert!(results.list("ignored").is_empty());
+}
+
+#[test]
+fn an_id_joins_two_downloads() {
+    let names = "a/lab1/kiwi_7_1_chomp.c a/lab2/kiwi_7_2_domino.c a/lab2/lime_8_3_domino.c";
+    for arguments in ["a", "a/lab1 a/lab2", names] {
+        assert_mapping(
+            names,
+            arguments,
+            &["kiwi (7) | chomp", "kiwi (7) | domino", "lime (8) | domino"],
+        );
+    }
+}
+
+#[test]
+fn a_download_beside_its_own_zip_is_graded_once() {
+    let place = Place::new();
+    let files = [("kiwi/chomp.c", GREETING), ("lime/chomp.c", GREETING)];
+    files.iter().for_each(|(name, content)| _ = place.write(&format!("a/week/{name}"), content));
+    place.write("a/week.zip", zipped(&files));
+    assert_eq!(place.grade("a --dry-run").table("contestants", &["name"]), ["kiwi", "lime"]);
+}
+
+#[test]
+fn whatever_may_have_cost_a_contestant_needs_attention() {
+    let results = assert_mapping("a/chomp_01.c a/chomp_02.c a/domino.cs", "a", &["a | chomp"]);
+    let warnings = text(&results.0["warnings"]);
+    assert!(warnings.contains("--layout") && warnings.contains("domino.cs"), "{warnings}");
+}
