@@ -85,8 +85,9 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
 
 /// The pages of an earlier grading are among these.
 fn is_a_tools(folder: &Path) -> bool {
+    let pages = ["contestants", "index.html"].map(|name| folder.join(name));
     [".git", "node_modules"].contains(&&*files::name(folder))
-        || (folder.join("index.html").exists() && folder.join("contestants").is_dir())
+        || (pages[1].exists() && files::list(folder).is_ok_and(|all| all == pages))
 }
 
 pub fn list_download(path: &Path) -> Result<Vec<Item>> {
