@@ -168,11 +168,12 @@ impl Finder<'_> {
             // Beside the class's other problems, a lone file is named for its author too.
             let handins =
                 class.map_or_else(|| self.share_out(Level::new(&inner), &mut left_out), |it| it.0);
+            // A wrapper's name, such as `Chomp week`, is only a last hint.
+            let names_problem = self.naming.is_for_problem(holder)
+                || (!is_wrapper && self.naming.mention(holder).is_some());
             for mut handin in handins {
                 handin.context.push(holder.clone());
-                for item in
-                    handin.items.iter_mut().filter(|_| self.naming.mention(holder).is_some())
-                {
+                for item in handin.items.iter_mut().filter(|_| names_problem) {
                     item.name = format!("{holder}/{}", item.name);
                 }
                 match merged.get_mut(&handin.contestant.name) {
