@@ -261,6 +261,19 @@ impl Shrunk {
     }
 }
 
+/// A report's submissions, for looking up.
+pub struct ByContestant<'a>(HashMap<&'a str, Vec<&'a Submission>>);
+
+impl<'a> ByContestant<'a> {
+    pub fn all(&self, contestant: &str) -> &[&'a Submission] {
+        self.0.get(contestant).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn find(&self, contestant: &str, problem: &str) -> Option<&'a Submission> {
+        self.all(contestant).iter().copied().find(|it| it.problem == problem)
+    }
+}
+
 impl Report {
     pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
         self.problems.iter().find(|problem| problem.name == name)
@@ -282,12 +295,12 @@ impl Report {
         Points::new(self.columns().iter().map(|(_, weight, most)| weight * most.0).sum())
     }
 
-    pub fn by_contestant(&self) -> HashMap<&str, Vec<&Submission>> {
+    pub fn by_contestant(&self) -> ByContestant<'_> {
         let mut map: HashMap<&str, Vec<&Submission>> = HashMap::new();
         for submission in &self.submissions {
             map.entry(&submission.contestant).or_default().push(submission);
         }
-        map
+        ByContestant(map)
     }
 
     /// The submission's tests, by group.

@@ -11,6 +11,7 @@ use super::{console, flags, undecided};
 use crate::cache::Cache;
 use crate::interrupt;
 use crate::judge::Judge;
+use crate::problem::testset;
 use crate::program::Languages;
 use crate::sandbox::{self, Host, Isolation, Layers, MIB, Workspace};
 
@@ -136,9 +137,7 @@ impl Drop for Session {
 }
 
 fn is_test(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "in" || extension == "ans" || extension == "out")
-        && !path.canonicalize().is_ok_and(|real| real.is_dir())
+    testset::is_test_file(path) && !path.canonicalize().is_ok_and(|real| real.is_dir())
 }
 
 pub fn cache_folder() -> Option<PathBuf> {

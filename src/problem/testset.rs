@@ -80,6 +80,11 @@ pub fn pairs(folder: &Path, needs_answers: bool, warnings: &mut Vec<String>) -> 
     Ok(pairs)
 }
 
+/// Whether the name is that of an input or an answer.
+pub fn is_test_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "in" || it == "ans" || it == "out")
+}
+
 /// Whether there is an input anywhere inside `folder`.
 pub fn holds_tests(folder: &Path) -> bool {
     let mut entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();

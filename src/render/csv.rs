@@ -26,20 +26,17 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let copied: Vec<&Submission> = report.identical_sources().concat();
     for standing in &report.ranking {
         let name = standing.contestant.as_str();
-        let own = by_contestant.get(name).map_or(&[][..], Vec::as_slice);
         let rank = standing.rank.map(|rank| rank.to_string()).unwrap_or_default();
         let mut row = vec![rank, inert(name), inert(ids.get(name).unwrap_or(&""))];
-        row.extend(columns.iter().map(|(problem, ..)| {
-            match own.iter().find(|it| it.problem == *problem) {
-                None => "missing".to_owned(),
-                Some(it) => it.score.map_or_else(
-                    || if it.has_judge_error() { Verdict::Je } else { Verdict::Skip }.to_string(),
-                    |score| score.to_string(),
-                ),
-            }
+        row.extend(columns.iter().map(|(problem, ..)| match by_contestant.find(name, problem) {
+            None => "missing".to_owned(),
+            Some(it) => it.score.map_or_else(
+                || if it.has_judge_error() { Verdict::Je } else { Verdict::Skip }.to_string(),
+                |score| score.to_string(),
+            ),
         }));
         row.push(standing.total.map(|total| total.to_string()).unwrap_or_default());
-        let notes = own.iter().flat_map(|it| {
+        let notes = by_contestant.all(name).iter().flat_map(|it| {
             let is_copied = copied.iter().any(|copy| std::ptr::eq(*copy, *it));
             let notes = [
                 (it.verdict == Verdict::Ce, "does not compile"),

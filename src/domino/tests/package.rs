@@ -5,7 +5,9 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, Stdio};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
 
 use super::{garble, list, random_legal_order, random_stones, solve};
 use crate::domino::stone::Stone;
@@ -33,28 +35,10 @@ fn have(tool: &str) -> bool {
     !missing
 }
 
-/// A folder beside the test binary, removed afterwards.
-struct Scratch(PathBuf);
-
-impl Scratch {
-    fn new(name: &str) -> Self {
-        let name = format!("domino-{name}-{}", process::id());
-        let folder = env::current_exe().unwrap().with_file_name(name);
-        fs::create_dir_all(&folder).unwrap();
-        Self(folder)
-    }
-
-    fn file(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.0.join(name);
-        fs::write(&path, content).unwrap();
-        path
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
+fn written(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.path().join(name);
+    fs::write(&path, content).unwrap();
+    path
 }
 
 #[test]
@@ -74,11 +58,15 @@ fn the_input_validator_takes_only_the_strict_format() {
     if !have("python3") {
         return;
     }
-    let scratch = Scratch::new("input");
+    let scratch = TempDir::new().unwrap();
     let validate = |input: &str| {
         let mut python = Command::new("python3");
         python.arg(packaged("input_validators/validate.py")).stderr(Stdio::null());
-        python.stdin(File::open(scratch.file("input", input)).unwrap()).status().unwrap().code()
+        python
+            .stdin(File::open(written(&scratch, "input", input)).unwrap())
+            .status()
+            .unwrap()
+            .code()
     };
     let chain = |length| input::write(&(0..length).map(|n| Stone(n, n + 1)).collect::<Vec<_>>());
     for valid in ["pedra(0,9999).\npedra(0,0).\n", &chain(5000)] {
@@ -96,8 +84,8 @@ fn the_output_validator_agrees_with_the_checker() {
     if !have("g++") {
         return;
     }
-    let scratch = Scratch::new("output");
-    let validator = scratch.0.join("order");
+    let scratch = TempDir::new().unwrap();
+    let validator = scratch.path().join("order");
     let mut compiler = Command::new("g++");
     compiler.args(["-std=c++17", "-D_GLIBCXX_ASSERTIONS", "-o"]).arg(&validator);
     assert!(
@@ -110,10 +98,14 @@ fn the_output_validator_agrees_with_the_checker() {
         let size = if round % 100 == 0 { 5000 } else { rng.below(30) };
         let (input, answer, output) = random_case(&mut rng, size);
         let status = Command::new(&validator)
-            .args([scratch.file("in", &input), scratch.file("ans", &answer), scratch.0.clone()])
-            .stdin(File::open(scratch.file("out", &output)).unwrap())
+            .args([
+                written(&scratch, "in", &input),
+                written(&scratch, "ans", &answer),
+                scratch.path().to_owned(),
+            ])
+            .stdin(File::open(written(&scratch, "out", &output)).unwrap())
             .status();
-        let message = fs::read_to_string(scratch.0.join("judgemessage.txt")).unwrap();
+        let message = fs::read_to_string(scratch.path().join("judgemessage.txt")).unwrap();
         let expected = match Domino.check(&input, &answer, &output) {
             Ok(Judgement::Accepted) => ACCEPTED,
             Ok(Judgement::Rejected(cause)) => {

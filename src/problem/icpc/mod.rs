@@ -22,7 +22,7 @@ pub use settings::{TimeRule, Version};
 
 use self::cases::Cases;
 use self::settings::Settings;
-use super::{Checker, Problem, Scoring, TokenRules};
+use super::{Checker, Problem, Scoring, TokenRules, testset};
 use crate::files;
 use crate::program::{Files, Languages};
 use crate::sandbox::Workspace;
@@ -120,14 +120,13 @@ fn check_links(root: &Path, warnings: &mut Vec<String>) -> Result<()> {
         }
         let name = entry.relative_path();
         let is_given_to_submissions = name.starts_with("data") || name.starts_with("include");
-        let is_test_file = name
-            .extension()
-            .is_some_and(|it| ["in", "ans", "out"].iter().any(|known| it == *known));
         match entry.path().canonicalize() {
             Ok(target) if target.starts_with(root) => {}
             Ok(target)
                 if is_given_to_submissions
-                    && (is_test_file || target.is_dir() || !name.starts_with("data")) =>
+                    && (testset::is_test_file(name)
+                        || target.is_dir()
+                        || !name.starts_with("data")) =>
             {
                 bail!("the link {} leads outside the package", name.display())
             }

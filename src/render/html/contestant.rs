@@ -5,13 +5,13 @@ use maud::{Markup, html};
 use super::{badge, drawing, footer, legend, notices};
 use crate::render::{accepted, glyph, memory, peaks, remarks, score, time};
 use crate::report::{
-    Failure, Ignored, LimitsInfo, Report, Standing, Submission, TestResult, Verdict,
+    ByContestant, Failure, Ignored, LimitsInfo, Report, Standing, Submission, TestResult, Verdict,
 };
 
 pub fn body(
     report: &Report,
     standing: &Standing,
-    own: &[&Submission],
+    by_contestant: &ByContestant<'_>,
     ignored: &[&Ignored],
 ) -> Markup {
     html! {
@@ -21,7 +21,7 @@ pub fn body(
         }
         (notices(report))
         @for (problem, ..) in report.columns() { section.card {
-            @match own.iter().find(|it| it.problem == problem) {
+            @match by_contestant.find(&standing.contestant, problem) {
                 Some(it) => (submission(report, it)),
                 None => { h2 { (problem) } p.muted { "Missing: no file for this problem was found." } },
             }

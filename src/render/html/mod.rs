@@ -25,9 +25,12 @@ pub fn pages(report: &Report, write: &mut dyn FnMut(&str, &str) -> Result<()>) -
     }
     for standing in &report.ranking {
         let name = standing.contestant.as_str();
-        let own = by_contestant.get(name).map_or(&[][..], Vec::as_slice);
-        let body =
-            contestant::body(report, standing, own, ignored.get(name).map_or(&[], Vec::as_slice));
+        let body = contestant::body(
+            report,
+            standing,
+            &by_contestant,
+            ignored.get(name).map_or(&[], Vec::as_slice),
+        );
         write(&path_of(name), &page(name, body, None))?;
     }
     write(SCOREBOARD, &page("Scoreboard", scoreboard::body(report), Some(include_str!("sort.js"))))

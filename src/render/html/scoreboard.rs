@@ -55,7 +55,7 @@ fn ranking(report: &Report) -> Markup {
                 td.number data-key=(place) { (standing.rank.map_or("-".to_owned(), |rank| rank.to_string())) }
                 td.name { a href=(path_of(&standing.contestant)) { (standing.contestant) } }
                 @for (problem, ..) in &columns {
-                    @match by_contestant.get(&*standing.contestant).and_then(|own| own.iter().find(|it| it.problem == *problem)) {
+                    @match by_contestant.find(&standing.contestant, problem) {
                         Some(it) => td.number data-key=(key(it.score)) { (score(it.score, Points(0.0))) " " (badge(it.verdict)) },
                         None => td.number.muted data-key="-2" { "missing" },
                     }
@@ -68,9 +68,6 @@ fn ranking(report: &Report) -> Markup {
 
 fn map(report: &Report, problem: &str) -> Markup {
     let by_contestant = report.by_contestant();
-    let own = |name: &str| {
-        by_contestant.get(name).and_then(|own| own.iter().find(|it| it.problem == problem))
-    };
     let groups = report.problem(problem).map_or(&[][..], |it| &it.groups);
     html! {
         h3 { (problem) }
@@ -79,7 +76,7 @@ fn map(report: &Report, problem: &str) -> Markup {
             @for block in report.ranking.chunks(MAP_ROWS_IN_BLOCK) {
                 section style={ "contain-intrinsic-height:auto " (block.len() * 18) "px" } { @for standing in block { div {
                     a.who href=(path_of(&standing.contestant)) { (standing.contestant) }
-                    @match own(&standing.contestant) {
+                    @match by_contestant.find(&standing.contestant, problem) {
                         Some(submission) => (strip(report, submission)),
                         None => span.muted { "missing" },
                     }

@@ -127,10 +127,7 @@ impl Screen {
                 name_width,
             );
             for (problem, ..) in &columns {
-                match by_contestant
-                    .get(&*standing.contestant)
-                    .and_then(|own| own.iter().find(|it| it.problem == *problem))
-                {
+                match by_contestant.find(&standing.contestant, problem) {
                     None => self.right(DIM, "missing", 12),
                     Some(it) => self
                         .right(verdict_style(it.verdict), &it.verdict.to_string(), 5)

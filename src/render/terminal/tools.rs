@@ -60,10 +60,7 @@ impl Screen {
         for contestant in &report.contestants {
             self.paragraph(0, BOLD, &contestant.name);
             for (problem, ..) in report.columns() {
-                let Some(it) = by_contestant
-                    .get(&*contestant.name)
-                    .and_then(|own| own.iter().find(|it| it.problem == problem))
-                else {
+                let Some(it) = by_contestant.find(&contestant.name, problem) else {
                     self.field(2, problem, "missing");
                     continue;
                 };
