@@ -83,9 +83,23 @@ impl<'a> Candidate<'a> {
         let quoted = ["\"", "'"].map(|quote| format!("{file}{quote}"));
         let mut lines =
             self.text().lines().filter(|line| quoted.iter().any(|it| line.contains(it)));
+        // Python's `in` says nothing of input.
         file.contains('.')
             && !is_trial(file)
             && lines.any(|line| !is_trial(line.replace(" in ", " ").as_str()))
+    }
+
+    /// The variables that it declares `extern`.
+    fn wanted_variables(&self) -> impl Iterator<Item = &str> {
+        self.text().split("extern ").skip(1).filter_map(variable)
+    }
+
+    /// The variables that it defines for other files to use.
+    fn offered_variables(&self) -> impl Iterator<Item = &str> {
+        let heads = self.text().lines().filter(|line| line.starts_with(char::is_alphabetic));
+        heads
+            .filter(|line| !line.starts_with("extern") && !line.starts_with("static"))
+            .filter_map(variable)
     }
 
     /// The name by which other files import it.
@@ -98,24 +112,16 @@ impl<'a> Candidate<'a> {
         folder.unwrap_or_else(|| stem(&self.name))
     }
 
-    /// The functions, types and variables that it defines at the top level, as far as a glance tells.
+    /// The functions and types that it defines at the top level, as far as a glance tells.
     fn definitions(&self) -> impl Iterator<Item = &str> {
         let is_indented =
             self.text().contains("\nnamespace ") || self.text().starts_with("namespace ");
         let lines =
             self.text().lines().map(move |it| if is_indented { it.trim_start() } else { it });
-        let heads = lines.filter(|line| line.starts_with(char::is_alphabetic));
-        let defined = heads.filter(|line| !line.starts_with("static")).filter_map(move |line| {
-            if line.trim_end().ends_with(';') {
-                let variable = line
-                    .split(['=', '[', ';'])
-                    .next()
-                    .filter(|it| !it.contains('(') && !is_indented)?;
-                let is_declaration = ["extern", "import", "package", "using", "typedef"]
-                    .iter()
-                    .any(|it| line.starts_with(it));
-                return words(variable).last().filter(|_| !is_declaration);
-            }
+        let heads = lines.filter(|line| {
+            line.starts_with(char::is_alphabetic) && !line.trim_end().ends_with(';')
+        });
+        let defined = heads.filter(|line| !line.starts_with("static")).filter_map(|line| {
             let is_type =
                 |word: &&str| ["class", "interface", "enum", "record", "type"].contains(word);
             let declared = words(line).skip_while(|word| !is_type(word)).nth(1);
@@ -123,6 +129,12 @@ impl<'a> Candidate<'a> {
         });
         defined.filter(|name| !KEYWORDS.split(' ').any(|keyword| keyword == *name))
     }
+}
+
+/// The name in a declaration such as `int table[9];`, unless it is a function's.
+fn variable(declaration: &str) -> Option<&str> {
+    let (head, _) = declaration.split_once(['=', '[', ';'])?;
+    words(head).last().filter(|_| !head.contains('('))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -183,6 +195,9 @@ pub fn of<'a, 'b>(
             .flat_map(|it| words(it.text()))
             .filter(|word| !defined.contains(word))
             .collect();
+        let offered: HashSet<&str> = taken.iter().flat_map(|it| it.offered_variables()).collect();
+        let wanted =
+            &taken.iter().flat_map(|it| it.wanted_variables()).collect::<HashSet<_>>() - &offered;
         let is_needed = |it: &&Candidate<'_>| {
             let name = file_name(&it.name);
             if taken
@@ -196,8 +211,11 @@ pub fn of<'a, 'b>(
             };
             let is_named =
                 imported.contains(it.module()) || (is_java && used.contains(it.module()));
-            let defines_something =
-                || by_definitions && it.definitions().any(|name| used.contains(name));
+            let defines_something = || {
+                by_definitions
+                    && (it.definitions().any(|name| used.contains(name))
+                        || it.offered_variables().any(|name| wanted.contains(name)))
+            };
             match (language.is_source(name), is_linked) {
                 _ if name.contains('.') && lines.iter().any(is_quoted) => true,
                 (false, _) => {

@@ -66,6 +66,12 @@ fn files_join_for_their_variables_methods_units_and_data() {
 }
 
 #[test]
+fn a_fragment_does_not_join_for_a_variable_that_is_only_a_namesake() {
+    let main = GREETING.replace("puts", "int count = 0; puts");
+    assert_accepted("cc", &[("greet.c", &main), ("ideas.c", "int count;\nunfinished")], "greet.c");
+}
+
+#[test]
 fn the_packages_of_one_program_are_not_contestants() {
     let main = "package game; import model.Words;
         public class Greet { public static void main(String[] a) { System.out.println(Words.HELLO); } }";
