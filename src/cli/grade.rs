@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::{LimitFlags, Seed};
 use super::outputs::{Outputs, ReportFlags};
-use super::selection::{Selection, TestFlags};
+use super::selection::{Selection, TestFlags, puzzle_or_package};
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::judge::{Entry, Judge, Skipping, Task};
@@ -62,7 +62,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         !(is_random && arguments.shard.is_some()),
         "shards must share their tests: give --seed a number, not `random`"
     );
-    let inputs = [&arguments.paths, &arguments.problems, arguments.tests.tests.as_slice()].concat();
+    let packages = arguments.problems.iter().filter(|it| matches!(puzzle_or_package(it), Ok(None)));
+    let inputs: Vec<PathBuf> =
+        arguments.paths.iter().chain(packages).chain(&arguments.tests.tests).cloned().collect();
     let outputs = Outputs::plan(&arguments.reports, &inputs)?;
     let session = Session::start(&arguments.machine)?;
     let mut selection =

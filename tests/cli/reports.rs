@@ -121,6 +121,13 @@ fn reports_inside_the_class_can_be_written_again_and_are_nobodys_work() {
 }
 
 #[test]
+fn a_report_may_be_named_after_a_built_in_problem() {
+    let place = Place::new();
+    place.write("kiwi.c", GREETING).run("grade kiwi.c -p chomp --html chomp").exits(0);
+    assert!(place.read("chomp/index.html").contains("kiwi"));
+}
+
+#[test]
 fn a_report_that_cannot_be_written_is_refused_before_judging() {
     let place = graded_class();
     place.write("file", "");
