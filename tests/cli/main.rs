@@ -19,6 +19,8 @@ mod packages;
 mod pages;
 mod place;
 mod problems;
+mod released;
 mod reports;
+mod snapshots;
 mod solve;
 mod stress;

@@ -98,19 +98,6 @@ fn shards_under_gnu_parallel_merge_to_the_whole() {
 }
 
 #[test]
-fn a_results_file_of_format_1_opens_whole() {
-    let place = Place::new();
-    let stored = in_project("tests/fixtures/stored/results-1.json");
-    let again = succeed(place.command("report --json - --html pages").arg(&stored)).results();
-    assert_eq!(
-        again.0,
-        serde_json::from_slice::<serde_json::Value>(&std::fs::read(stored).unwrap()).unwrap()
-    );
-    place.write("later.json", r#"{"format": 2, "submissions": []}"#);
-    place.run("report later.json").exits(2).says("format 2");
-}
-
-#[test]
 fn reports_inside_the_class_can_be_written_again_and_are_nobodys_work() {
     let place = graded_class();
     let line = "grade class -p greet --html class/pages --csv class/grades.csv";
