@@ -1,34 +1,117 @@
-//! Reading zip files that nobody has vouched for.
+//! Reading archives that nobody has vouched for.
 
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use crate::files;
+use crate::blame::{Blame, Blaming};
+use crate::blob::Blob;
+use crate::{files, interrupt, text};
 
-pub struct Archive(RefCell<ZipArchive<BufReader<File>>>);
+/// What a decompressor may ask for, in KiB.
+const MAX_DICTIONARY: u32 = 256 << 10;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Zip,
+    SevenZip,
+    Tar(Compression),
+    /// One compressed file.
+    Single(Compression),
+    Rar,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Compression {
+    None,
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+}
+
+/// Longer endings come first.
+const ENDINGS: &[(&str, Format)] = &[
+    (".zip", Format::Zip),
+    (".7z", Format::SevenZip),
+    (".rar", Format::Rar),
+    (".tar", Format::Tar(Compression::None)),
+    (".tar.gz", Format::Tar(Compression::Gzip)),
+    (".tgz", Format::Tar(Compression::Gzip)),
+    (".tar.bz2", Format::Tar(Compression::Bzip2)),
+    (".tbz2", Format::Tar(Compression::Bzip2)),
+    (".tar.xz", Format::Tar(Compression::Xz)),
+    (".txz", Format::Tar(Compression::Xz)),
+    (".tar.zst", Format::Tar(Compression::Zstd)),
+    (".gz", Format::Single(Compression::Gzip)),
+    (".bz2", Format::Single(Compression::Bzip2)),
+    (".xz", Format::Single(Compression::Xz)),
+    (".zst", Format::Single(Compression::Zstd)),
+];
+
+/// The most that an archive may hold.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub files: usize,
+    pub bytes: u64,
+}
+
+pub struct Archive {
+    /// Sorted by name.
+    pub members: Vec<Member>,
+    storage: Storage,
+}
+
+enum Storage {
+    Zip(RefCell<ZipArchive<BufReader<File>>>),
+    /// The other formats can only be read in order, so their contents are laid end to end.
+    Unpacked(Blob),
+}
+
+#[derive(Clone)]
 pub struct Member {
-    pub index: usize,
     /// With `/` between folders. It may lead outside: see [`Member::stays_inside`].
     pub name: String,
     /// As declared. Reading holds the archive to it.
     pub size: u64,
     pub kind: Kind,
+    /// A zip's index, or else an offset.
+    place: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     File,
     Folder,
+    /// Its content is the target.
     Link,
 }
 
+fn format_of(name: &str) -> Option<(&str, Format)> {
+    ENDINGS.iter().find_map(|(ending, format)| {
+        let (start, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some((start, *format))
+    })
+}
+
+/// The name without its ending, if it is an archive's.
+pub fn stem(name: &str) -> Option<&str> {
+    format_of(name).map(|(stem, _)| stem)
+}
+
 impl Member {
+    fn new(name: &str, size: u64, kind: Kind, place: u64) -> Self {
+        let name = name.replace('\\', "/");
+        let kind = if name.ends_with('/') { Kind::Folder } else { kind };
+        let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
+        let root = if name.starts_with('/') && !parts.is_empty() { "/" } else { "" };
+        Self { name: format!("{root}{}", parts.join("/")), size, kind, place }
+    }
+
     pub fn stays_inside(&self) -> bool {
         files::stays_inside(&self.name)
             && self.name.split('/').count() <= 64
@@ -36,54 +119,180 @@ impl Member {
     }
 }
 
-impl Archive {
-    pub fn open(path: &Path) -> Result<Self> {
-        let archive = ZipArchive::new(BufReader::new(File::open(path)?));
-        Ok(Self(RefCell::new(archive.context("it is not a readable zip file")?)))
+impl Room {
+    fn check(self, files: usize, bytes: u64) -> Result<()> {
+        ensure!(files <= self.files, "it holds too many files: the limit is {}", self.files);
+        ensure!(
+            bytes <= self.bytes,
+            "it unpacks to more than the limit of {} MiB",
+            self.bytes >> 20
+        );
+        Ok(())
     }
+}
 
-    pub fn members(&self, most: usize) -> Result<Vec<Member>> {
-        let archive = self.0.borrow();
-        ensure!(archive.len() <= most, "it holds {} files, and the limit is {most}", archive.len());
-        let member = |index: usize| -> Result<Member> {
-            let entry = archive.by_index_data(index)?;
-            // Many tools write UTF-8 without setting the flag for it.
-            let name = str::from_utf8(entry.name_raw())
-                .map(String::from)
-                .or_else(|_| entry.name().map(String::from))?;
-            let name = name.replace('\\', "/");
-            let kind = match (name.ends_with('/'), entry.is_symlink()) {
-                (true, _) => Kind::Folder,
-                (_, true) => Kind::Link,
-                _ => Kind::File,
-            };
-            let parts: Vec<&str> =
-                name.split('/').filter(|part| !["", "."].contains(part)).collect();
-            let root = if name.starts_with('/') && !parts.is_empty() { "/" } else { "" };
-            Ok(Member {
-                index,
-                name: format!("{root}{}", parts.join("/")),
-                size: entry.size(),
-                kind,
-            })
+impl Archive {
+    /// `name` tells the format; with no known ending it is a zip.
+    pub fn open(path: &Path, name: &str, room: Room) -> Result<Self> {
+        let file = BufReader::new(File::open(path)?);
+        let mut archive = match format_of(files::base_name(name)).unwrap_or((name, Format::Zip)) {
+            (_, Format::Zip) => open_zip(file, room)?,
+            (_, Format::Rar) => bail!("RAR archives are not read: unpack it first"),
+            (_, Format::SevenZip) => {
+                unpack(room, |into| into.add_7z(file)).context("it is not a readable 7z file")?
+            }
+            (_, Format::Tar(compression)) => {
+                unpack(room, |into| into.add_tar(decompressed(file, compression)?))
+                    .context("it is not a readable tar file")?
+            }
+            (stem, Format::Single(compression)) => unpack(room, |into| {
+                into.add(stem, Kind::File, &mut decompressed(file, compression)?)
+            })?,
         };
-        let mut members = (0..archive.len()).map(member).collect::<Result<Vec<Member>>>()?;
-        members.retain(|member| !member.name.is_empty());
-        members.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(members)
+        archive.members.retain(|member| !member.name.is_empty());
+        archive.members.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(archive)
     }
 
     /// The first `most` bytes of a member.
-    pub fn head(&self, index: usize, most: u64) -> Result<Vec<u8>> {
-        files::read_all(self.0.borrow_mut().by_index(index)?.take(most))
+    pub fn head(&self, member: &Member, most: u64) -> Result<Vec<u8>> {
+        match &self.storage {
+            Storage::Unpacked(contents) => contents.range(member.place, member.size.min(most)),
+            Storage::Zip(zip) => {
+                files::read_all(zip.borrow_mut().by_index(member.place as usize)?.take(most))
+            }
+        }
     }
 
-    pub fn copy(&self, index: usize, destination: &mut impl Write) -> Result<()> {
-        let mut archive = self.0.borrow_mut();
-        let entry = archive.by_index(index)?;
-        let declared = entry.size();
-        let copied = io::copy(&mut entry.take(declared.saturating_add(1)), destination)?;
-        ensure!(copied <= declared, "it is larger than the archive declares");
+    pub fn copy(&self, member: &Member, destination: &mut impl Write) -> Result<()> {
+        match &self.storage {
+            Storage::Unpacked(contents) => {
+                for offset in (0..member.size).step_by(1 << 20) {
+                    let length = (member.size - offset).min(1 << 20);
+                    destination.write_all(&contents.range(member.place + offset, length)?)?;
+                }
+            }
+            Storage::Zip(zip) => {
+                let mut zip = zip.borrow_mut();
+                let mut entry = zip.by_index(member.place as usize)?.take(member.size + 1);
+                let copied = io::copy(&mut entry, destination)?;
+                ensure!(copied <= member.size, "it is larger than the archive declares");
+            }
+        }
         Ok(())
+    }
+}
+
+fn open_zip(file: BufReader<File>, room: Room) -> Result<Archive> {
+    let zip = ZipArchive::new(file).context("it is not a readable zip file")?;
+    room.check(zip.len(), 0)?;
+    let entries = (0..zip.len()).map(|index| zip.by_index_data(index));
+    let entries = entries.collect::<Result<Vec<_>, _>>()?;
+    room.check(0, entries.iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.size())))?;
+    // Zips name no encoding. Accents here and there are in the format's own, code page 437; whole
+    // words outside ASCII are in another script's.
+    let legacy = entries.iter().map(|it| it.name_raw()).filter(|it| str::from_utf8(it).is_err());
+    let legacy = legacy.collect::<Vec<&[u8]>>().join(&b'\n');
+    let is_foreign = legacy.windows(3).any(|run| run.iter().all(|byte| !byte.is_ascii()));
+    let script = is_foreign.then(|| text::detect(&legacy, None));
+    let mut members = Vec::new();
+    for (entry, index) in entries.iter().zip(0..) {
+        let name = match (str::from_utf8(entry.name_raw()), script) {
+            (Ok(name), _) => name.into(),
+            (Err(_), Some(encoding)) => encoding.decode(entry.name_raw()).0,
+            (Err(_), None) => entry.name()?,
+        };
+        let kind = if entry.is_symlink() { Kind::Link } else { Kind::File };
+        members.push(Member::new(&name, entry.size(), kind, index));
+    }
+    drop(entries);
+    Ok(Archive { members, storage: Storage::Zip(RefCell::new(zip)) })
+}
+
+fn decompressed(file: BufReader<File>, compression: Compression) -> Result<Box<dyn Read>> {
+    Ok(match compression {
+        Compression::None => Box::new(file),
+        Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
+        Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
+        Compression::Xz => {
+            Box::new(lzma_rust2::XzReader::new_mem_limit(file, true, MAX_DICTIONARY))
+        }
+        Compression::Zstd => Box::new(zstd::Decoder::with_buffer(file)?),
+    })
+}
+
+struct Unpacking {
+    room: Room,
+    members: Vec<Member>,
+    contents: tempfile::SpooledTempFile,
+    length: u64,
+}
+
+fn unpack(room: Room, fill: impl FnOnce(&mut Unpacking) -> Result<()>) -> Result<Archive> {
+    let contents = tempfile::spooled_tempfile(16 << 10);
+    let mut unpacking = Unpacking { room, members: Vec::new(), contents, length: 0 };
+    fill(&mut unpacking)?;
+    let contents = Blob::of_spool(unpacking.contents).blame(Blame::Judge)?;
+    Ok(Archive { members: unpacking.members, storage: Storage::Unpacked(contents) })
+}
+
+impl Unpacking {
+    fn add(&mut self, name: &str, kind: Kind, content: &mut dyn Read) -> Result<()> {
+        interrupt::check()?;
+        let mut content = content.take(self.room.bytes - self.length + 1);
+        let size = io::copy(&mut content, &mut self.contents)?;
+        self.members.push(Member::new(name, size, kind, self.length));
+        self.length += size;
+        self.room.check(self.members.len(), self.length)
+    }
+
+    fn add_tar(&mut self, reader: impl Read) -> Result<()> {
+        // The bound also covers what the library reads by itself, such as long names.
+        let headers = 4096 * self.room.files as u64;
+        for entry in tar::Archive::new(reader.take(self.room.bytes + headers)).entries()? {
+            let mut entry = entry?;
+            self.room.check(0, self.length.saturating_add(entry.size()))?;
+            let name = text::decode(&entry.path_bytes()).into_owned();
+            let target = entry.link_name_bytes().unwrap_or_default().into_owned();
+            match entry.header().entry_type() {
+                tar::EntryType::Directory => self.add(&name, Kind::Folder, &mut io::empty())?,
+                tar::EntryType::Symlink => self.add(&name, Kind::Link, &mut &target[..])?,
+                tar::EntryType::Link => self.add_hard_link(&name, &text::decode(&target))?,
+                tar::EntryType::XGlobalHeader => {}
+                _ => self.add(&name, Kind::File, &mut entry)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// It can only be another name for an earlier member.
+    fn add_hard_link(&mut self, name: &str, target: &str) -> Result<()> {
+        let target = Member::new(target, 0, Kind::File, 0).name;
+        let Some(same) = self.members.iter().find(|member| member.name == target) else {
+            return self.add(name, Kind::Link, &mut target.as_bytes());
+        };
+        self.members.push(Member::new(name, same.size, same.kind, same.place));
+        self.room.check(self.members.len(), 0)
+    }
+
+    fn add_7z(&mut self, file: BufReader<File>) -> Result<()> {
+        use sevenz_rust2::{ArchiveReader, Password};
+        let most = MAX_DICTIONARY as usize;
+        let mut reader = ArchiveReader::new_with_memory_limit(file, Password::empty(), most)?;
+        let declared = &reader.archive().files;
+        let bytes = declared.iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.size));
+        self.room.check(declared.len(), bytes)?;
+        let mut result = Ok(());
+        reader.for_each_entries(|entry, content| {
+            // The upper half of the attributes is the Unix mode.
+            let is_link = (entry.windows_attributes >> 16) & libc::S_IFMT == libc::S_IFLNK;
+            let kind = if is_link { Kind::Link } else { Kind::File };
+            let kind = if entry.is_directory { Kind::Folder } else { kind };
+            if result.is_ok() {
+                result = self.add(&entry.name, kind, content);
+            }
+            Ok(result.is_ok())
+        })?;
+        result
     }
 }

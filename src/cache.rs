@@ -8,6 +8,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{Read, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
@@ -15,6 +16,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::blob::Blob;
 use crate::{files, fingerprint};
 
 const ENTRIES: &str = "entries";
@@ -24,6 +26,8 @@ const CHECKSUM: usize = 64;
 #[derive(Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
+    /// Made on first use, so that a command that needs no cache leaves none.
+    opened: OnceLock<std::io::Result<()>>,
     bound: u64,
     written: AtomicU64,
 }
@@ -32,25 +36,63 @@ pub struct Cache {
 pub struct Key(String);
 
 impl Key {
-    pub fn new(kind: &str, parts: &[&str]) -> Self {
-        Self(format!(
-            "{kind}-{}",
-            fingerprint::of_parts(parts.iter().chain([&env!("VERDIKT_BUILD")]))
-        ))
+    /// `parts` is all that decides the entry.
+    pub fn new(kind: &str, parts: &impl Serialize) -> Self {
+        Self(format!("{kind}-{}", fingerprint::of_value(&(parts, env!("VERDIKT_BUILD")))))
     }
 }
 
 impl Cache {
-    pub fn open(root: &Path, bound: u64) -> Result<Self> {
-        let folder = root.join(ENTRIES);
-        let create = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
-        let usable = create.and_then(|()| tempfile::tempfile_in(&folder));
-        usable.with_context(|| format!("cannot use the cache in {}", root.display()))?;
-        Ok(Self { folder: Some(folder), bound, written: AtomicU64::new(0) })
+    pub fn new(root: &Path, bound: u64) -> Self {
+        Self { folder: Some(root.join(ENTRIES)), bound, ..Self::default() }
     }
 
     pub fn is_on(&self) -> bool {
-        self.folder.is_some()
+        self.folder().is_some()
+    }
+
+    /// Why it was wanted, but could not be used.
+    pub fn failure(&self) -> Option<String> {
+        let (folder, error) = self.folder.as_ref().zip(self.opened.get()?.as_ref().err())?;
+        Some(format!("cannot use the cache in {}: {error}", files::parent(folder).display()))
+    }
+
+    pub fn was_used(&self) -> bool {
+        self.opened.get().is_some()
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        let folder = self.folder.as_deref()?;
+        let opened = self.opened.get_or_init(|| {
+            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+            tempfile::tempfile_in(folder).map(drop)
+        });
+        opened.is_ok().then_some(folder)
+    }
+
+    /// Returns the digest, by which [`Cache::blob`] finds it again.
+    pub fn keep_blob(&self, blob: &Blob) -> Result<String> {
+        let digest = blob.digest()?.to_owned();
+        if let Some((folder, path)) = self.folder().zip(self.path(&Key::new("blob", &[&digest]))) {
+            let keep = || -> Result<File> {
+                let file = tempfile::NamedTempFile::new_in(folder)?;
+                blob.copy_to(file.as_file())?;
+                Ok(file.persist(path)?)
+            };
+            if blob.len() <= self.bound && keep().is_ok() {
+                self.note_written(blob.len() as usize);
+            }
+        }
+        Ok(digest)
+    }
+
+    /// It stays readable even if the entry is dropped meanwhile.
+    pub fn blob(&self, digest: &str) -> Option<Blob> {
+        let file = self.open(&Key::new("blob", &[digest]))?;
+        let blob = Blob::of_file(file).ok()?;
+        // Small ones would only use up descriptors.
+        let blob = if blob.len() < 64 << 10 { blob.read().ok()?.into() } else { blob };
+        (blob.digest().ok()? == digest).then_some(blob)
     }
 
     pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
@@ -135,14 +177,18 @@ impl Cache {
     }
 
     fn path(&self, key: &Key) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(&key.0))
+        Some(self.folder()?.join(&key.0))
+    }
+
+    fn open(&self, key: &Key) -> Option<File> {
+        let file = File::open(self.path(key)?).ok()?;
+        let _ = file.set_modified(SystemTime::now());
+        Some(file)
     }
 
     fn read(&self, key: &Key) -> Option<Vec<u8>> {
-        let mut file = File::open(self.path(key)?).ok()?;
-        let _ = file.set_modified(SystemTime::now());
         let mut content = Vec::new();
-        file.read_to_end(&mut content).ok().map(|_| content)
+        self.open(key)?.read_to_end(&mut content).ok().map(|_| content)
     }
 
     fn note_written(&self, bytes: usize) {
@@ -183,7 +229,7 @@ mod tests {
     #[test]
     fn damage_at_any_byte_costs_only_that_record() {
         let folder = tempfile::tempdir().unwrap();
-        let (cache, key) = (Cache::open(folder.path(), 1 << 20).unwrap(), Key::new("log", &["a"]));
+        let (cache, key) = (Cache::new(folder.path(), 1 << 20), Key::new("log", &["a"]));
         cache.append(&key, &111);
         let path = cache.path(&key).unwrap();
         let intact = fs::read(&path).unwrap();
@@ -201,7 +247,7 @@ mod tests {
     #[test]
     fn the_entry_used_longest_ago_goes_first() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::open(folder.path(), 8192).unwrap();
+        let cache = Cache::new(folder.path(), 8192);
         let keys = ["a", "b", "c"].map(|name| Key::new("blob", &[name]));
         for key in &keys {
             cache.put(key, b"content");

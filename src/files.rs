@@ -1,9 +1,10 @@
 //! Reading and writing files, with errors that name them.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
@@ -11,10 +12,49 @@ use walkdir::WalkDir;
 /// The most that is read of any one input, output or configuration file.
 pub const MAX_BYTES: u64 = 1 << 30;
 
+/// What tells, without reading a file, that it is still the same.
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+pub struct Stamp {
+    file: (u64, u64),
+    length: u64,
+    modified: (i64, i64),
+    /// Nobody can set this time back.
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        Self {
+            file: (metadata.dev(), metadata.ino()),
+            length: metadata.len(),
+            modified: (metadata.mtime(), metadata.mtime_nsec()),
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+
+    /// A new link or mode makes no difference to this.
+    pub fn has_content_of(&self, other: &Self) -> bool {
+        Self { changed: other.changed, ..*self } == *other
+    }
+
+    /// Whether any later write will show: one within the same tick of the clock would not.
+    pub fn is_settled(&self) -> bool {
+        let (seconds, nanoseconds) = self.changed;
+        let tick = Duration::from_millis(if nanoseconds == 0 { 2000 } else { 20 });
+        let changed = Duration::new(seconds.max(0) as u64, nanoseconds as u32);
+        SystemTime::UNIX_EPOCH.elapsed().is_ok_and(|now| now > changed + tick)
+    }
+}
+
+pub fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_BYTES, "it is larger than the limit of 1 GiB");
+    Ok(())
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let file = File::open(path)?;
-        ensure!(file.metadata()?.len() <= MAX_BYTES, "it is larger than the limit of 1 GiB");
+        check_size(file.metadata()?.len())?;
         read_all(file)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
@@ -23,7 +63,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn read_all(reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than the limit of 1 GiB");
+    check_size(bytes.len() as u64)?;
     Ok(bytes)
 }
 
@@ -70,6 +110,17 @@ pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// The last part of a name with `/` between its folders.
+pub fn base_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+/// The [`base_name`] without its extension.
+pub fn stem(name: &str) -> &str {
+    let name = base_name(name);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 /// The entries of a folder, sorted, without hidden ones. A folder that is not there has none.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
@@ -97,6 +148,27 @@ pub fn staging_folder(destination: &Path) -> Result<tempfile::TempDir> {
     folder.with_context(|| format!("cannot write in {}", parent(destination).display()))
 }
 
+/// Makes a folder that must not hold anything yet. It appears whole or not at all.
+pub fn create_folder(destination: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let is_empty = || fs::read_dir(destination).is_ok_and(|mut it| it.next().is_none());
+    ensure!(
+        !destination.exists() || is_empty(),
+        "{} exists already: remove it, or choose another folder",
+        destination.display()
+    );
+    let destination = destination.canonicalize().unwrap_or_else(|_| destination.to_owned());
+    let staging = staging_folder(&destination)?;
+    fill(staging.path())?;
+    if !destination.exists() {
+        return Ok(fs_err::rename(staging.path(), destination)?);
+    }
+    // The folder itself stays, since it may be somebody's working directory.
+    fs_err::read_dir(staging.path())?.try_for_each(|entry| {
+        let entry = entry?;
+        Ok(fs_err::rename(entry.path(), destination.join(entry.file_name()))?)
+    })
+}
+
 /// Writes files by relative name, and the folders on the way to them.
 pub fn write_tree<'a>(
     root: &Path,
@@ -104,8 +176,8 @@ pub fn write_tree<'a>(
 ) -> Result<()> {
     files.into_iter().try_for_each(|(name, content)| {
         let path = root.join(name);
-        let written = fs::create_dir_all(parent(&path)).and_then(|()| fs::write(&path, content));
-        written.with_context(|| format!("cannot write {}", path.display()))
+        fs_err::create_dir_all(parent(&path))?;
+        Ok(fs_err::write(&path, content)?)
     })
 }
 

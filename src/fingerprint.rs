@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 pub fn of(content: impl AsRef<[u8]>) -> String {
-    hex(&Sha256::digest(content))
+    hex::encode(Sha256::digest(content))
 }
 
 /// Each part's length goes in too, so that no two lists run together alike.
@@ -13,10 +13,11 @@ pub fn of_parts<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hex(&hasher.finalize())
+    hex::encode(hasher.finalize())
 }
 
-fn hex(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+/// Of a value's JSON form. Only for what one build of the judge compares with itself.
+pub fn of_value(value: &impl serde::Serialize) -> String {
+    // Writing to memory fails only for a path that is not Unicode; the error then stands in.
+    of(serde_json::to_vec(value).unwrap_or_else(|error| error.to_string().into()))
 }

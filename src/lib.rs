@@ -1,50 +1,66 @@
-//! A competitive-programming judge with exact solvers for Chomp and solitaire Domino.
-//!
-//! The product is the `verdikt` command; see the README. Grading flows like this:
+//! A local judge for programming problems. The product is the `verdikt` command; see the README.
 //!
 //! ```text
-//! folders, zips ──roster──> submissions ──program──> builds ─┐
-//!                                                            ├─judge──> Report ──render──> terminal,
-//! seed, package ──problem──> tests, limits, checker, scoring ┘    │                        CSV, HTML...
-//!                                                              sandbox
+//! folders, archives ──roster──> submissions ──program──> builds ─┐
+//!                                                                ├─judge──> Report ──render──> terminal,
+//! name, package ──formats──> Problem ──testset, jury──> tests ───┘                             CSV, HTML...
 //! ```
 //!
 //! A module imports only from the layers below its own:
 //!
 //! | layer | modules | job |
 //! | --- | --- | --- |
-//! | commands | `cli` | reads arguments, prints, and picks the exit code |
-//! | output | `render`, `merge` | draws every format from one report; joins reports |
-//! | work | `stress`, `roster` | finds small failing inputs; finds submissions |
+//! | commands | `cli` | arguments in, exit code out |
+//! | output | `render`, `export`, `template` | draws every format from one report; writes packages |
+//! | grading | `grade`, then `course` | from paths and settings to a report; the teacher's decisions |
+//! | work | `stress`, `roster` | finds and shrinks failing inputs; finds submissions |
 //! | judging | `judge` | compiles, runs, checks and scores, on all cores |
-//! | problems | `problem` | built-in problems and ICPC packages as one type |
-//! | puzzles | `chomp`, `domino` | parse, solve, generate, check, explain; no processes or files |
+//! | jury | `testset`, then `jury` | makes a seed's tests; generates, validates, solves and checks |
+//! | loaders | `formats` | built-in, ICPC, Polygon and plain folders: each gives a `Problem` |
+//! | problems | `problem`, then `puzzles` | a problem as data; the mathematics of Chomp and Domino |
 //! | programs | `program` | the language table, toolchains, compilation |
 //! | processes | `sandbox` | spawns, confines, measures and reaps |
-//! | data | the single files | `report`, `puzzle`, `cache`, `text` and the like |
+//! | data | `report` and the single files | `blob`, `blame`, `cache`, `text` and the like |
+//!
+//! To add
+//! - **a format**, write a `load` in `formats/` that returns a `Problem`, and call it in
+//!   `formats::load_path`. Every command then works on it.
+//! - **a language**, add a table to `program/languages.toml`, and its programs to the tests' fixtures.
+//! - **a report**, write a function in `render/` from a `Report` to bytes, and give it a flag in
+//!   `cli/outputs.rs`.
 
 mod archive;
+mod blame;
+mod blob;
 mod cache;
-mod chomp;
 mod cli;
+mod course;
 mod diff;
-mod domino;
 mod explanation;
+mod export;
 mod files;
 mod fingerprint;
+mod formats;
+mod grade;
 mod interrupt;
 mod judge;
-mod merge;
+mod jury;
+mod pool;
 mod problem;
 mod program;
-mod puzzle;
+mod progress;
+mod puzzles;
 mod render;
 mod report;
 mod rng;
 mod roster;
+mod ruling;
 mod sandbox;
 mod stress;
+mod template;
+mod testset;
 mod text;
+mod tokens;
 
 use std::process::ExitCode;
 
@@ -56,4 +72,11 @@ pub fn run() -> ExitCode {
         return sandbox::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     cli::run()
+}
+
+/// A property test that tries the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

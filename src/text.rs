@@ -2,52 +2,31 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
 /// Decodes a file in any common encoding. Lines end in `\n` and there is no byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match announced_encoding(bytes) {
-        Some(encoding) => encoding.decode_with_bom_removal(bytes).0,
-        None => match str::from_utf8(bytes) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-        },
-    };
-    if text.contains('\r') {
-        Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"))
-    } else {
-        text
-    }
+    with_line_feeds(encoding_of(bytes).decode(bytes).0)
 }
 
-/// Like [`decode`], but bytes that are not Unicode text are left as they are.
-pub fn decode_unicode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if announced_encoding(bytes).is_none() && str::from_utf8(bytes).is_err() {
-        return Cow::Borrowed(bytes);
-    }
-    match decode(bytes) {
-        Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
-        Cow::Owned(text) => Cow::Owned(text.into_bytes()),
-    }
+/// What to decode with; a byte-order mark overrules it there.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // A few accents fit many encodings. The hint settles those for Windows-1252.
+    detect(bytes, Some(b"pt"))
 }
 
-/// The encoding that a byte-order mark names, or that the zero bytes of UTF-16 give away.
-pub fn announced_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return Some(encoding);
-    }
-    if bytes.is_empty() || !bytes.len().is_multiple_of(2) {
-        return None;
-    }
-    let units = || bytes.chunks_exact(2).take(256);
-    let mostly_latin = |low: usize| {
-        let latin = units().filter(|unit| unit[low] != 0 && unit[1 - low] == 0);
-        latin.count() * 4 >= units().count() * 3
-    };
-    [(0, UTF_16LE), (1, UTF_16BE)]
-        .into_iter()
-        .find_map(|(low, encoding)| mostly_latin(low).then_some(encoding))
+/// `country` is a top-level domain whose encodings are the likeliest.
+pub fn detect(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(country, Utf8Detection::Allow)
+}
+
+pub fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
 /// Spells out whatever could steer a terminal or reorder a line. Keeps line feeds and tabs.
@@ -98,16 +77,58 @@ pub fn width(text: &str) -> usize {
 /// The [`printable`] start of `bytes`, saying how much was left out.
 pub fn excerpt(bytes: impl AsRef<[u8]>, max_lines: usize, max_bytes: usize) -> String {
     let bytes = bytes.as_ref().trim_ascii_end();
-    let mut end = bytes.len().min(max_bytes);
-    while end > 0 && end + 3 > max_bytes && bytes.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
-        end -= 1;
-    }
-    let lines = bytes[..end].split_inclusive(|&byte| byte == b'\n');
+    excerpt_of_start(bytes, bytes.len(), max_lines, max_bytes)
+}
+
+/// Like [`excerpt`], given only the `start` of something that is `length` bytes long.
+pub fn excerpt_of_start(start: &[u8], length: usize, max_lines: usize, max_bytes: usize) -> String {
+    let lines = start[..char_start(start, max_bytes)].split_inclusive(|&byte| byte == b'\n');
     let kept: usize = lines.take(max_lines).map(<[u8]>::len).sum();
-    let shown = printable(bytes[..kept].trim_ascii_end());
-    match bytes.len() - kept {
+    let shown = printable(start[..kept].trim_ascii_end());
+    match length - kept {
         0 => shown,
         rest => format!("{shown}\n… {} more", count(rest, "byte")),
+    }
+}
+
+/// Where the character at `offset` starts, if `bytes` are UTF-8 there.
+pub fn char_start(bytes: &[u8], offset: usize) -> usize {
+    let offset = offset.min(bytes.len());
+    let starts = |at: &usize| bytes.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (offset.saturating_sub(3)..=offset).rfind(starts).unwrap_or(offset)
+}
+
+/// "; did you mean `x`?", with the one of `known` that is most like `name`.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let likeness = |it: &str| strsim::jaro_winkler(&name.to_lowercase(), &it.to_lowercase());
+    let nearest = known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default()
+}
+
+/// "a, b, c and 4 more".
+pub fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
+    let shown = items.iter().take(most).map(T::as_ref).collect::<Vec<&str>>().join(", ");
+    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
+}
+
+/// macOS writes accents apart from their letters; other systems do not.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// The name itself if it can be a file's, and otherwise one that no other name gives.
+pub fn file_name_for(name: &str) -> String {
+    let is_safe = |c: char| !c.is_control() && !is_invisible(c) && !"/\\".contains(c);
+    let kept: String = name
+        .trim_start_matches('.')
+        .chars()
+        .map(|c| if is_safe(c) { c } else { '-' })
+        .take(50)
+        .collect();
+    if kept == name && !name.is_empty() {
+        kept
+    } else {
+        format!("{kept}_{}", &crate::fingerprint::of(name)[..10])
     }
 }
 
@@ -123,17 +144,21 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_gives_the_same_text() {
-        let little: Vec<u8> = "é 1\r\n2".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = "é 1\r2".encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let marked = [&[0xff, 0xfe], &little[..]].concat();
-        for bytes in [&little[..], &big, &marked, b"\xe9 1\n2", "\u{feff}é 1\r\n2".as_bytes()] {
+        let wide = "\u{feff}é 1\r2".encode_utf16();
+        let little: Vec<u8> = wide.clone().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = wide.flat_map(u16::to_be_bytes).collect();
+        for bytes in [&little[..], &big, b"\xe9 1\n2", "\u{feff}é 1\r\n2".as_bytes()] {
             assert_eq!(decode(bytes), "é 1\n2");
         }
     }
 
     #[test]
-    fn binary_data_is_left_alone() {
-        assert_eq!(decode_unicode(b"\x80\r\n"), &b"\x80\r\n"[..]);
+    fn short_western_text_is_read_as_windows_1252() {
+        for text in
+            ["olá", "Vollständiger", "// solução", "Ñu, Søren, Þór", "“5 €”", "città", "1\u{a0}2"]
+        {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(text).0), text);
+        }
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let folder =
         cache_folder().context("there is no cache: neither XDG_CACHE_HOME nor HOME is set")?;
-    let cache = Cache::open(&folder, CACHE_BOUND)?;
+    let cache = Cache::new(&folder, CACHE_BOUND);
     if arguments.clear {
         cache.clear()?;
     }

@@ -1,6 +1,6 @@
 //! Standard streams. A reader that has gone away is no error, and never a panic.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,7 +8,9 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::undecided;
+use crate::blame::{Blame, Blaming};
+use crate::blob::Blob;
+use crate::progress::Progress;
 use crate::render::terminal::Screen;
 use crate::{files, text};
 
@@ -17,14 +19,48 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 /// The content of a file, or of standard input for `-`, and what to call it.
-pub fn read(path: &Path) -> Result<(Vec<u8>, String)> {
+pub fn read(path: &Path) -> Result<(Blob, String)> {
     if is_standard_stream(path) {
         return Ok((
-            files::read_all(io::stdin().lock()).context("cannot read standard input")?,
+            Blob::collect(io::stdin().lock()).context("cannot read standard input")?,
             "<stdin>".to_owned(),
         ));
     }
-    Ok((files::read(path)?, path.display().to_string()))
+    Ok((Blob::at(path)?, path.display().to_string()))
+}
+
+/// As it could be typed.
+pub fn command<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
+    let words: Vec<T> = words.into_iter().collect();
+    shlex::Quoter::new().allow_nul(true).join(words.iter().map(T::as_ref)).unwrap_or_default()
+}
+
+/// Without the current folder at its start.
+pub fn shortened(path: &Path) -> String {
+    let relative = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    relative
+        .map_or(path, |it| if it.as_os_str().is_empty() { Path::new(".") } else { it })
+        .components()
+        .as_path()
+        .display()
+        .to_string()
+}
+
+/// A program's own streams. A terminal gets them as text, and anything else byte for byte.
+pub fn pass_on(output: &Blob, errors: &Blob) -> Result<()> {
+    let copy = |content: &Blob, is_terminal: bool, out: &mut dyn Write| -> Result<()> {
+        if !is_terminal {
+            return Ok(io::copy(&mut content.reader()?, out).map(drop)?);
+        }
+        content
+            .reader()?
+            .split(b'\n')
+            .try_for_each(|line| Ok(writeln!(out, "{}", text::printable(line?.trim_ascii_end()))?))
+    };
+    stream(|out| copy(output, io::stdout().is_terminal(), out))?;
+    // There is nowhere left to complain.
+    let _ = copy(errors, io::stderr().is_terminal(), &mut io::stderr());
+    Ok(())
 }
 
 /// Writes bytes as they are.
@@ -37,7 +73,7 @@ pub fn stream(fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     if out.is_closed {
         Ok(())
     } else {
-        written.context("cannot write to standard output").map_err(undecided)
+        written.context("cannot write to standard output").blame(Blame::Judge)
     }
 }
 
@@ -90,19 +126,43 @@ fn labelled(label: &str, colour: AnsiColor, message: &str) {
 }
 
 /// Drawn on standard error if that is a terminal, and cleared when dropped.
-pub fn progress(length: u64, template: &str) -> ProgressBar {
-    let bar = ProgressBar::new(length).with_finish(ProgressFinish::AndClear);
-    if let Ok(style) = ProgressStyle::with_template(template) {
-        bar.set_style(style.progress_chars("=> "));
+pub struct Bar(ProgressBar);
+
+impl Default for Bar {
+    fn default() -> Self {
+        Self(ProgressBar::no_length().with_finish(ProgressFinish::AndClear))
     }
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    bar
 }
 
-pub fn test_progress(tests: usize) -> ProgressBar {
-    progress(tests as u64, "Judging [{bar:36}] {pos}/{len} tests, {elapsed}")
+impl Bar {
+    pub fn clear(&self) {
+        self.0.finish_and_clear();
+    }
+
+    pub fn set(&self, position: u64) {
+        self.0.set_position(position);
+    }
+}
+
+impl Progress for Bar {
+    fn start(&self, stage: &str, unit: &str, total: usize) {
+        let template = match total {
+            0 => format!("{{spinner}} {stage}: {{pos}} {unit}, {{elapsed}}"),
+            _ => format!(
+                "{stage} [{{wide_bar}}] {{pos}}/{{len}} {unit}, {{elapsed}}, about {{eta}} left"
+            ),
+        };
+        if let (Ok(style), false) = (ProgressStyle::with_template(&template), self.0.is_hidden()) {
+            self.0.set_style(style.progress_chars("=> "));
+            self.0.set_length(total as u64);
+            self.0.reset();
+            self.0.enable_steady_tick(Duration::from_millis(200));
+        }
+    }
+
+    fn advance(&self, steps: usize) {
+        self.0.inc(steps as u64);
+    }
 }
 
 /// Notices a closed pipe, however a library wraps the error.

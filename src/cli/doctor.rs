@@ -1,17 +1,16 @@
 //! `verdikt doctor`.
 
 use std::sync::Arc;
-use std::thread;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::program::{self, Language};
+use crate::program::{Language, Machine};
 use crate::render::terminal::Screen;
-use crate::sandbox::{self, Host, Isolation, Layers, Probe};
-use crate::{interrupt, text};
+use crate::sandbox::Probe;
+use crate::{interrupt, pool, text};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,37 +19,32 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let session = Session::start(&arguments.machine)?;
-    let probe = sandbox::probe(session.layers, &session.workspace);
-    console::show(|screen| describe_sandbox(screen, &probe))?;
-    // The greetings are the judge's own, so they may run unconfined.
-    let isolation = probe
-        .as_ref()
-        .or(sandbox::probe(Layers::Neither, &session.workspace).as_ref())
-        .map_or_else(|_| Isolation::default(), |it| it.isolation);
-    let judge = session.judge_with(isolation, &[], 0);
+    let mut session = Session::start(&arguments.machine)?;
+    let probe = session.machine.host.probe();
+    let is_usable = probe.is_ok();
+    console::show(|screen| describe_sandbox(screen, probe))?;
+    if !is_usable {
+        // The test programs are the judge's own, so they may run unconfined.
+        session = Session::start(&arguments.machine.clone().unconfined())?;
+    }
+    let machine = &session.machine;
     console::print("\n")?;
     console::show(|screen| screen.heading("Languages"))?;
     let mut languages: Vec<&Arc<Language>> =
-        session.languages.iter().filter(|it| !it.recipe.extensions.is_empty()).collect();
+        machine.languages.iter().filter(|it| !it.recipe.extensions.is_empty()).collect();
     languages.sort_by_key(|language| &language.recipe.name);
-    for batch in languages.chunks(judge.jobs) {
-        thread::scope(|scope| {
-            for language in batch {
-                // Each language remembers the outcome; a thread that is refused only costs time.
-                let _ = thread::Builder::new()
-                    .spawn_scoped(scope, || program::check_health(&judge.host, language));
-            }
-        });
-        interrupt::check()?;
-        console::show(|screen| {
-            batch.iter().for_each(|language| describe_language(screen, &judge.host, language))
-        })?;
-    }
-    Ok(if probe.is_ok() { Exit::Done } else { Exit::Undecided })
+    // Each language remembers the outcome.
+    pool::map(&mut vec![(); machine.jobs], &languages, |(), language| {
+        let _ = machine.check_toolchain(language);
+        Ok(interrupt::check()?)
+    })?;
+    console::show(|screen| {
+        languages.iter().for_each(|language| describe_language(screen, machine, language))
+    })?;
+    Ok(if is_usable { Exit::Done } else { Exit::Undecided })
 }
 
-fn describe_sandbox(screen: &mut Screen, probe: &Result<Probe>) {
+fn describe_sandbox(screen: &mut Screen, probe: Result<&Probe>) {
     screen.heading("Sandbox");
     let isolation = probe.as_ref().map(|probe| probe.isolation).unwrap_or_default();
     for (name, is_on, effect) in [
@@ -75,9 +69,9 @@ fn describe_sandbox(screen: &mut Screen, probe: &Result<Probe>) {
     }
 }
 
-fn describe_language(screen: &mut Screen, host: &Host<'_>, language: &Arc<Language>) {
+fn describe_language(screen: &mut Screen, machine: &Machine, language: &Arc<Language>) {
     let name = &language.recipe.name;
-    match language.toolchain().map(|toolchain| (toolchain, program::check_health(host, language))) {
+    match language.toolchain().map(|toolchain| (toolchain, machine.check_toolchain(language))) {
         Ok((toolchain, Ok(()))) => {
             screen.finding(name, Some(true), &text::one_line(&toolchain.version, 58))
         }

@@ -6,11 +6,14 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::{PuzzleName, Seed};
+use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::cache::Cache;
-use crate::problem::icpc::Version;
-use crate::problem::{builtin, export};
-use crate::puzzle::Puzzle;
+use crate::export;
+use crate::formats::builtin;
+use crate::formats::icpc::Version;
+use crate::judge::Task;
+use crate::puzzles::Puzzle;
+use crate::testset::Mode;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,9 +33,16 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let seed = arguments.seed.map_or(Ok(builtin::DEFAULT_SEED), Seed::draw)?;
-    let problem = builtin::from_seed(arguments.puzzle, seed, &Cache::default())?;
-    let destination = arguments.out.join(&problem.name);
-    export::write(arguments.puzzle, &problem, arguments.format, &destination)?;
+    let machine = &Session::start(&MachineFlags::uncached())?.machine;
+    let task = Task::load(
+        machine,
+        builtin::load(arguments.puzzle, &machine.languages),
+        Some(seed),
+        Mode::Judge,
+        &(),
+    )?;
+    let destination = arguments.out.join(&task.problem.name);
+    export::write(&task.problem, &task.tests, arguments.format, &destination)?;
     console::show(|screen| {
         screen.say(&format!("Wrote {}, with the tests of seed {seed}.", destination.display()))
     })?;

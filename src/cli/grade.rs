@@ -1,39 +1,52 @@
 //! `verdikt grade`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::flags::{LimitFlags, Seed};
+use super::console::Bar;
+use super::flags::{Seed, TestFlags};
 use super::outputs::{Outputs, ReportFlags};
-use super::selection::{Selection, TestFlags, puzzle_or_package};
 use super::session::{MachineFlags, Session};
+use super::watch::Watch;
 use super::{Exit, console};
-use crate::judge::{Entry, Judge, Skipping, Task};
-use crate::problem::{Scheme, Scoring, builtin};
-use crate::program::Draft;
-use crate::report::{FORMAT, Missing, Report, Submission};
-use crate::roster::{Chosen, Finder, Layout, Roster};
-use crate::{interrupt, stress};
+use crate::course::{Course, CourseProblem, FailFast};
+use crate::formats::builtin;
+use crate::formats::settings::ProblemSettings;
+use crate::grade::{Grading, ProblemRequest, Request};
+use crate::interrupt;
+use crate::judge::{AfterFailure, Skipping};
+use crate::problem::Scheme;
+use crate::roster::Layout;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Source files, executables, contestants' folders, class folders or zips
+    /// Source files, executables, contestants' folders, class folders or archives
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// chomp, domino, or the path of a package; repeatable [default: both built-in problems]
+    /// chomp, domino, or the path of a package or a folder of tests; repeatable [default: both built-in problems]
     #[arg(long = "problem", short, value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
+    /// A file with the problems, their settings and your decisions; flags outrank it
+    #[arg(long, value_name = "FILE")]
+    course: Option<PathBuf>,
     /// What a folder holds [default: told from the names in it]
     #[arg(long)]
     layout: Option<Layout>,
+    /// Take subfolders of tests for groups, and never for problems
+    #[arg(long)]
+    groups: bool,
     /// Show which file would be judged for whom, and run nothing
     #[arg(long)]
     dry_run: bool,
-    /// Skip a submission's tests after its first failure
-    #[arg(long)]
-    fail_fast: bool,
+    /// Skip a submission's tests after a failure
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    fail_fast: Option<FailFast>,
+    /// Skip the rest of a group after N time-outs in a row
+    #[arg(long, value_name = "N")]
+    max_timeouts: Option<NonZeroUsize>,
     /// Judge only the Kth of N shares of the contestants; `report` merges the results
     #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
@@ -43,17 +56,39 @@ pub struct Arguments {
     /// How tests earn points [default: test, or the package's own way]
     #[arg(long)]
     scoring: Option<Scheme>,
-    /// Shrink each submission's first wrong answer to a small input, for its feedback
-    #[arg(long)]
-    shrink: bool,
+    /// Write the judged files as DIR/PROBLEM/CONTESTANT/, for JPlag or Dolos
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
+    #[command(flatten)]
+    focus: FocusFlags,
     #[command(flatten)]
     tests: TestFlags,
     #[command(flatten)]
-    limits: LimitFlags,
+    settings: ProblemSettings,
     #[command(flatten)]
     reports: ReportFlags,
     #[command(flatten)]
     machine: MachineFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Finding out why")]
+struct FocusFlags {
+    /// Only this contestant, by name or id; repeatable
+    #[arg(long = "contestant", value_name = "NAME", conflicts_with = "shard")]
+    only_contestants: Vec<String>,
+    /// Only this test, this group, or `sample`, shown in full; repeatable
+    #[arg(long = "test", value_name = "NAME", conflicts_with_all = ["gradebook", "feedback_zip", "gradescope"])]
+    only_tests: Vec<String>,
+    /// Shrink each submission's failure to a small input, for its feedback
+    #[arg(long)]
+    shrink: bool,
+    /// Run each submission's first failure again with checks, and find the line
+    #[arg(long)]
+    debug: bool,
+    /// Grade again whenever a submission changes
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -62,204 +97,147 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         !(is_random && arguments.shard.is_some()),
         "shards must share their tests: give --seed a number, not `random`"
     );
-    let packages = arguments.problems.iter().filter(|it| matches!(puzzle_or_package(it), Ok(None)));
-    let inputs: Vec<PathBuf> =
-        arguments.paths.iter().chain(packages).chain(&arguments.tests.tests).cloned().collect();
-    let outputs = Outputs::plan(&arguments.reports, &inputs)?;
-    let session = Session::start(&arguments.machine)?;
-    let mut selection =
-        Selection::new(&arguments.problems, &arguments.tests, &arguments.limits, &session)?;
-    if let Some(scheme) = arguments.scoring {
-        selection
-            .problems
-            .iter_mut()
-            .for_each(|it| it.problem.scoring = Scoring::of(scheme, &it.problem.tests));
+    let seed = arguments.tests.seed.map(Seed::draw).transpose()?;
+    if !arguments.focus.watch {
+        return grade(arguments, seed, &mut None);
     }
-    let weights = weights(&arguments.weights, &selection)?;
-    selection.private.extend(outputs.destinations());
-    let mut roster = find_submissions(arguments, &selection, &session)?;
-    let is_class = roster.contestants.len() > 1;
-    let shard = arguments.shard.map(|(index, count)| roster.keep_shard(index, count));
+    interrupt::catch()?;
+    let (watch, mut graded) =
+        (Watch::new(arguments.paths.iter().chain(&arguments.course))?, Some(String::new()));
+    grade(arguments, seed, &mut graded)?;
+    let mut announced = None;
+    loop {
+        if announced != graded && !interrupt::requested() {
+            console::note("waiting for a change; Ctrl-C ends");
+            announced.clone_from(&graded);
+        }
+        watch.wait()?;
+        if let Err(error) = grade(arguments, seed, &mut graded) {
+            interrupt::check()?;
+            let message = Some(format!("{error:#}"));
+            if std::mem::replace(&mut graded, message.clone()) != message {
+                console::error(&error);
+            }
+        }
+    }
+}
 
-    let judge = (!arguments.dry_run)
-        .then(|| {
-            session.judge(
-                &[&selection.private[..], &arguments.paths].concat(),
-                selection.most_memory(),
-            )
-        })
-        .transpose()?;
-    if let Some(judge) = &judge {
-        selection.derive_time_limits(&arguments.limits, judge, &session)?;
+/// With the fingerprint of what was `graded` last, it does nothing if that is still the same.
+fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) -> Result<Exit> {
+    let course = arguments.course.as_deref().map(Course::load).transpose()?;
+    let mut request = request(arguments, course, seed)?;
+    let packages = request
+        .problems
+        .iter()
+        .map(|it| &it.argument)
+        .filter(|it| builtin::named(&it.to_string_lossy()).is_err());
+    let inputs: Vec<PathBuf> = request
+        .paths
+        .iter()
+        .chain(packages)
+        .chain(&request.tests)
+        .chain(&arguments.course)
+        .cloned()
+        .collect();
+    let outputs = Outputs::plan(&arguments.reports, &inputs, request.course.as_ref())?;
+    request.outputs = outputs.destinations().into_iter().chain(arguments.sources.clone()).collect();
+    let settings =
+        request.course.as_ref().map(|course| course.settings.clone()).unwrap_or_default();
+    let mut session = Session::start(&arguments.machine.clone().or(&settings))?;
+    let grading = Grading::plan(&request, &session.machine)?;
+    if graded.as_mut().is_some_and(|last| std::mem::replace(last, grading.fingerprint()) == *last) {
+        return Ok(Exit::Done);
     }
-    let mut report =
-        Report { shard, fail_fast: arguments.fail_fast, ..outline(&selection, &weights, &roster) };
-    let Some(judge) = judge else {
-        outputs.write_mapping(&report)?;
-        return outputs.show(|screen| screen.mapping(&report)).map(|()| Exit::Done);
+    if let Some(folder) = &arguments.sources {
+        grading.write_sources(folder)?;
+    }
+    let machine = session.prepare(grading.private_paths(), grading.selection.most_memory());
+    if arguments.dry_run {
+        return outputs
+            .deliver_mapping(&grading.dry_run(machine, outputs.has_json())?)
+            .map(|()| Exit::Done);
+    }
+    let is_public = |it: &crate::grade::Selected| {
+        it.problem.extras.is_some() && it.seed.or(it.problem.seed) == Some(builtin::DEFAULT_SEED)
     };
-    if is_class && report.problems.iter().any(|problem| problem.seed == Some(builtin::DEFAULT_SEED))
-    {
+    if grading.is_class() && grading.selection.problems.iter().any(is_public) {
         console::note("the default seed's tests are public; --seed random draws fresh ones");
     }
-    judge_all(arguments, &judge, &selection, &roster, &mut report);
+    let report = grading.judge(machine, &Bar::default())?;
     let exit = outputs.deliver(report);
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
 
-fn find_submissions(
-    arguments: &Arguments,
-    selection: &Selection,
-    session: &Session,
-) -> Result<Roster> {
-    let excluded: Vec<PathBuf> =
-        selection.private.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let find = |graded: &[&str]| {
-        let finder = Finder::new(graded, &builtin::names(), &session.languages, &session.workspace);
-        finder.with(arguments.layout, &excluded).find(&arguments.paths)
+/// The defaults, then the course file, then the flags.
+fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> Result<Request> {
+    let settings = course.as_ref().map(|course| course.settings.clone()).unwrap_or_default();
+    let (shared, scoring) = course.as_ref().map(Course::shared).transpose()?.unwrap_or_default();
+    let listed = course.as_ref().map_or(&[][..], |course| &course.problems);
+    let of_course = |it: &CourseProblem| ProblemRequest {
+        argument: it.argument.clone(),
+        name: Some(it.name.clone()),
+        settings: it.settings.clone(),
+        scoring: it.scoring,
+        seed: it.seed,
+        worth: it.worth,
     };
-    let names = selection.names();
-    // A problem without tests is left out, but not if that would drop somebody's work.
-    if !selection.without_tests.is_empty()
-        && let Ok(roster) = find(&[&names[..], &selection.without_tests].concat())
-        && let Some((_, problem, chosen)) =
-            roster.submissions().find(|(_, problem, _)| *problem >= names.len())
-    {
-        let name = selection.without_tests[problem - names.len()];
-        bail!(
-            "{} is for {name}, and --tests holds no tests for that: add them, or leave {name} out with --problem",
-            chosen.path
-        );
-    }
-    let roster = find(&names)?;
-    if roster.submissions().next().is_none() {
-        let reasons: String = roster
-            .all_ignored()
-            .take(10)
-            .map(|it| format!("\n  {}: {}", it.path, it.reason))
-            .collect();
-        let advice = if names.len() > 1 {
-            "; name the files after their problems, or give --problem"
-        } else {
-            ""
-        };
-        bail!("found no submission for {}{advice}{reasons}", names.join(" or "));
-    }
-    Ok(roster)
-}
-
-/// All of the report that is known before anything runs.
-fn outline(selection: &Selection, weights: &[f64], roster: &Roster) -> Report {
-    let names = selection.names();
-    let header = |(contestant, problem, chosen): (&str, usize, &Chosen)| Submission {
-        contestant: contestant.to_owned(),
-        problem: names[problem].to_owned(),
-        source: chosen.path.clone(),
-        language: chosen.source.language.id.clone(),
-        companions: chosen.companions.clone(),
-        notes: chosen.notes.clone(),
-        ..Submission::default()
-    };
-    let missing = roster.contestants.iter().flat_map(|work| {
-        let absent =
-            names.iter().enumerate().filter(|(problem, _)| !work.submissions.contains_key(problem));
-        absent.map(|(_, name)| Missing {
-            contestant: work.contestant.name.clone(),
-            problem: (*name).to_owned(),
-        })
-    });
-    let mut ignored: Vec<_> = roster.all_ignored().cloned().collect();
-    ignored.sort();
-    Report {
-        format: FORMAT,
-        judge: env!("CARGO_PKG_VERSION").to_owned(),
-        problems: selection
-            .problems
-            .iter()
-            .zip(weights)
-            .map(|(it, &weight)| it.problem.info(weight))
-            .collect(),
-        contestants: roster.contestants.iter().map(|work| work.contestant.clone()).collect(),
-        submissions: roster.submissions().map(header).collect(),
-        missing: missing.collect(),
-        ignored,
-        warnings: [&selection.warnings[..], &roster.warnings].concat(),
-        ..Report::default()
-    }
-}
-
-fn judge_all(
-    arguments: &Arguments,
-    judge: &Judge<'_>,
-    selection: &Selection,
-    roster: &Roster,
-    report: &mut Report,
-) {
-    let tasks: Vec<Task<'_>> = selection.problems.iter().map(|it| Task::new(&it.problem)).collect();
-    let skipping = if arguments.fail_fast { Skipping::AllAfterFailure } else { Skipping::Nothing };
-    let headers = std::mem::take(&mut report.submissions);
-    let entries: Vec<Entry<'_>> = (roster.submissions().zip(headers))
-        .map(|((_, problem, chosen), header)| Entry {
-            task: &tasks[problem],
-            header,
-            load: Box::new(|| Draft::load(&chosen.source)),
-            skipping,
-        })
-        .collect();
-    let bar =
-        console::test_progress(entries.iter().map(|entry| entry.task.problem.tests.len()).sum());
-    report.submissions = judge.grade(&entries, &|tests| bar.inc(tests as u64));
-    drop(bar);
-    if arguments.shrink {
-        let bar = console::progress(
-            entries.len() as u64,
-            "Shrinking [{bar:36}] {pos}/{len} submissions, {elapsed}",
-        );
-        for (entry, submission) in bar
-            .wrap_iter(entries.iter().zip(&mut report.submissions))
-            .take_while(|_| !interrupt::requested())
-        {
-            match stress::shrink_first_wrong_answer(judge, entry, submission) {
-                Ok(shrunk) => submission.shrunk = shrunk,
-                Err(error) => report
-                    .warnings
-                    .push(format!("cannot shrink the failure of {}: {error:#}", submission.source)),
-            }
-        }
-    }
-    for problem in selection.problems.iter().map(|it| &it.problem) {
-        report.warnings.extend(problem.doubts(&report.submissions));
-    }
-    report.interrupted = interrupt::requested();
-    for (_, _, Chosen { source, .. }) in roster.submissions().filter(|_| !interrupt::requested()) {
-        let version = source
-            .language
-            .toolchain()
+    let of_argument = |argument: PathBuf| {
+        let real = argument
+            .canonicalize()
             .ok()
-            .map(|it| it.version.clone())
-            .filter(|it| !it.is_empty());
-        report.compilers.extend(version.map(|version| (source.language.id.clone(), version)));
+            .filter(|_| builtin::named(&argument.to_string_lossy()).is_err());
+        let own = listed.iter().find(|it| {
+            argument == *it.name || real.is_some() && it.argument.canonicalize().ok() == real
+        });
+        own.map_or_else(
+            || ProblemRequest {
+                argument,
+                settings: shared.clone(),
+                scoring,
+                seed: settings.seed,
+                ..ProblemRequest::default()
+            },
+            of_course,
+        )
+    };
+    let mut problems: Vec<ProblemRequest> = match (&arguments.problems[..], listed) {
+        ([], []) => builtin::names().into_iter().map(PathBuf::from).map(of_argument).collect(),
+        ([], listed) => listed.iter().map(of_course).collect(),
+        (named, _) => named.iter().cloned().map(of_argument).collect(),
+    };
+    for problem in &mut problems {
+        let is_replaced = arguments.tests.tests.is_some()
+            && builtin::named(&problem.argument.to_string_lossy()).is_ok();
+        problem.settings = arguments.settings.or(&problem.settings);
+        (problem.scoring, problem.seed) =
+            (arguments.scoring.or(problem.scoring), seed.or(problem.seed.filter(|_| !is_replaced)));
     }
-    report.isolation = Some(judge.host.isolation.mechanisms());
-    report.rank();
-}
-
-fn weights(stated: &[(String, f64)], selection: &Selection) -> Result<Vec<f64>> {
-    let names = selection.names();
-    if let Some((name, _)) =
-        stated.iter().find(|(name, _)| !names.iter().any(|it| it.eq_ignore_ascii_case(name)))
-    {
-        bail!("--weight names {name}, but the problems are {}", names.join(" and "));
-    }
-    Ok(names
-        .iter()
-        .map(|name| {
-            stated
-                .iter()
-                .rfind(|(own, _)| own.eq_ignore_ascii_case(name))
-                .map_or(1.0, |(_, weight)| *weight)
-        })
-        .collect())
+    let after_failure = match arguments.fail_fast.or(settings.fail_fast) {
+        None => AfterFailure::Nothing,
+        Some(FailFast::All) => AfterFailure::Everything,
+        Some(FailFast::Score) => AfterFailure::Settled,
+    };
+    let FocusFlags { only_contestants, only_tests, shrink, debug, .. } = &arguments.focus;
+    Ok(Request {
+        paths: arguments.paths.clone(),
+        problems,
+        tests: arguments.tests.tests.clone().or(settings.tests.filter(|_| seed.is_none())),
+        layout: arguments.layout.or(settings.layout),
+        as_groups: arguments.groups,
+        weights: arguments.weights.clone(),
+        shard: arguments.shard,
+        only_contestants: only_contestants.clone(),
+        only_tests: only_tests.clone(),
+        skipping: Skipping {
+            after_failure,
+            timeouts: arguments.max_timeouts.or(settings.max_timeouts).map(usize::from),
+            ..Skipping::default()
+        },
+        shrink: *shrink || settings.shrink,
+        debug: *debug || settings.debug,
+        course,
+        outputs: Vec::new(),
+    })
 }
 
 fn weight(text: &str) -> Result<(String, f64)> {

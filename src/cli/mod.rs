@@ -3,36 +3,41 @@
 mod cache;
 mod check;
 mod console;
+mod destinations;
 mod doctor;
 mod export;
 mod flags;
 mod generate;
 mod grade;
+mod lookup;
 mod manual;
+mod new;
 mod outputs;
 mod problems;
 mod report;
-mod selection;
+mod run;
 mod session;
 mod solve;
 mod stress;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::blame::Blame;
 use crate::interrupt;
 
 const EXIT_CODES: &str = "Exit codes:
   0    done; for grade, everything was judged, whatever the verdicts
-  1    the answer is no: check, gen --check, verify, stress, grade --strict
+  1    the answer is no: check, gen --check, verify, stress, run, grade --strict
   2    bad usage or input, or input past a stated limit
   3    something could not be judged, and not through a contestant's fault
   130  interrupted";
 
-/// A local judge for Chomp, solitaire Domino and ICPC problem packages
+/// A local judge for programming problems: your own, ICPC and Polygon packages, Chomp and Domino
 #[derive(Parser)]
 #[command(name = "verdikt", version, max_term_width = 80, after_help = EXIT_CODES)]
 struct Cli {
@@ -46,11 +51,15 @@ enum Command {
     Grade(Box<grade::Arguments>),
     /// Write the tests of a seed, or compare a folder with them
     Gen(generate::Arguments),
-    /// Run a reference solver
+    /// Run a problem's reference solution
     Solve(solve::Arguments),
+    /// Write a small working problem to edit
+    New(new::Arguments),
+    /// Build a program, and run it on one input
+    Run(run::Arguments),
     /// Judge one output file
     Check(check::Arguments),
-    /// Find the smallest input on which a program fails
+    /// Find an input on which a program fails, and shrink it
     Stress(stress::Arguments),
     /// Merge saved results, and render them again
     Report(report::Arguments),
@@ -82,31 +91,13 @@ enum Exit {
     Interrupted = 130,
 }
 
-/// Marks an error as the machine's, not the user's.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-struct Undecided(anyhow::Error);
-
-fn undecided(error: anyhow::Error) -> anyhow::Error {
-    Undecided(error).into()
-}
-
 pub fn run() -> ExitCode {
     let exit = dispatch(Cli::parse().command).unwrap_or_else(|error| {
         if interrupt::requested() {
             return Exit::Interrupted;
         }
         console::error(&error);
-        let is_disk_full = |cause: &(dyn std::error::Error + 'static)| {
-            cause
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|it| matches!(it.raw_os_error(), Some(libc::ENOSPC | libc::EDQUOT)))
-        };
-        if error.is::<Undecided>() || error.chain().any(is_disk_full) {
-            Exit::Undecided
-        } else {
-            Exit::BadInput
-        }
+        if Blame::of(&error) == Blame::Judge { Exit::Undecided } else { Exit::BadInput }
     });
     ExitCode::from(exit as u8)
 }
@@ -116,6 +107,8 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Grade(arguments) => grade::run(&arguments),
         Command::Gen(arguments) => generate::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::New(arguments) => new::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),

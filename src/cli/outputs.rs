@@ -1,17 +1,23 @@
 //! Where a report goes: the terminal, and the files that `grade` and `report` both write.
 
 use std::collections::BTreeSet;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::{Exit, console};
-use crate::render::gradebook::Gradebook;
+use super::{Exit, console, destinations};
+use crate::course::Course;
+use crate::render::gradebook::{Comments, Gradebook};
+use crate::render::html::{self, Audience};
 use crate::render::terminal::{Detail, Screen};
-use crate::render::{csv, html, junit};
-use crate::report::{Report, Verdict};
+use crate::render::{changes, csv, feedback, gradescope, junit};
+use crate::report::{Report, Verdict, merge};
 use crate::{files, text};
+
+/// On a terminal, more contestants than this get a line or two each.
+const HANDFUL: usize = 5;
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports")]
@@ -28,7 +34,16 @@ pub struct ReportFlags {
     /// A scoreboard, and a page of feedback for each contestant
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
-    /// Keep secret test data and the seed out of the HTML and JUnit reports
+    /// Write only a scoreboard that is fit to publish: no notes, and no personal pages
+    #[arg(long, requires = "html")]
+    public: bool,
+    /// Everybody's feedback, as the zip that Moodle or Canvas takes back
+    #[arg(long, value_name = "FILE")]
+    feedback_zip: Option<PathBuf>,
+    /// One contestant's results.json, for Gradescope
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// Keep secret test data and the seed out of the pages, the feedback and JUnit
     #[arg(long)]
     hide_tests: bool,
     /// Fill the grades into a copy of this Moodle worksheet or Canvas export
@@ -40,6 +55,15 @@ pub struct ReportFlags {
     /// Where the copy goes [default: NAME-graded.csv, beside the original]
     #[arg(long, value_name = "FILE", requires = "gradebook")]
     gradebook_out: Option<PathBuf>,
+    /// The worksheet's column for a line of feedback [default: Feedback comments]
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    gradebook_comments: Option<String>,
+    /// Leave the worksheet's comments as they are
+    #[arg(long, requires = "gradebook", conflicts_with = "gradebook_comments")]
+    no_gradebook_comments: bool,
+    /// List who has changed since these results
+    #[arg(long, value_name = "RESULTS.json")]
+    since: Option<PathBuf>,
     /// List every test, and every file that was not judged
     #[arg(long, short)]
     verbose: bool,
@@ -54,13 +78,23 @@ pub struct ReportFlags {
 pub struct Outputs<'a> {
     flags: &'a ReportFlags,
     gradebook: Option<(Gradebook, PathBuf)>,
+    /// Read at the start, since the new results may replace it.
+    earlier: Option<(String, Report)>,
+    hides_tests: bool,
 }
 
 impl<'a> Outputs<'a> {
     /// Finds what would go wrong before any time is spent. No report may replace one of `inputs`.
-    pub fn plan(flags: &'a ReportFlags, inputs: &[PathBuf]) -> Result<Self> {
+    pub fn plan(
+        flags: &'a ReportFlags,
+        inputs: &[PathBuf],
+        course: Option<&Course>,
+    ) -> Result<Self> {
+        let usual = if flags.no_gradebook_comments { Comments::Nowhere } else { Comments::Usual };
+        let comments = flags.gradebook_comments.as_deref().map_or(usual, Comments::Column);
         let gradebook = |path: &PathBuf| -> Result<(Gradebook, PathBuf)> {
-            let book = Gradebook::parse(files::read(path)?, flags.gradebook_column.as_deref());
+            let book =
+                Gradebook::parse(files::read(path)?, flags.gradebook_column.as_deref(), &comments);
             let beside = path
                 .with_file_name(format!("{}-graded.csv", files::name(&path.with_extension(""))));
             Ok((
@@ -68,56 +102,38 @@ impl<'a> Outputs<'a> {
                 flags.gradebook_out.clone().unwrap_or(beside),
             ))
         };
-        let outputs =
-            Self { flags, gradebook: flags.gradebook.as_ref().map(gradebook).transpose()? };
+        let earlier = |path: &PathBuf| {
+            let name = path.display().to_string();
+            merge::merge(vec![(name.clone(), merge::load(path)?)], true)
+                .map(|report| (name, report))
+        };
+        let outputs = Self {
+            flags,
+            gradebook: flags.gradebook.as_ref().map(gradebook).transpose()?,
+            earlier: flags.since.as_ref().map(earlier).transpose()?,
+            hides_tests: flags.hide_tests
+                || course.is_some_and(|course| course.settings.hide_tests),
+        };
         ensure!(
             !flags.html.as_deref().is_some_and(console::is_standard_stream),
             "--html needs a folder"
         );
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let destinations = outputs.destinations();
-        for (place, path) in destinations.iter().enumerate() {
-            let is_same = |other: &PathBuf| real(other) == real(path);
-            let name = if console::is_standard_stream(path) {
-                "standard output".to_owned()
-            } else {
-                path.display().to_string()
-            };
-            ensure!(
-                !destinations[..place].iter().any(is_same) || path == Path::new("/dev/null"),
-                "only one report can go to {name}"
-            );
-            ensure!(
-                !inputs.iter().chain(&flags.gradebook).any(is_same),
-                "{name} is an input, and no report may replace it"
-            );
-            if !console::is_standard_stream(path) {
-                let is_inside = |input: &PathBuf| {
-                    real(path).zip(real(input)).is_some_and(|(it, input)| it.starts_with(input))
-                };
-                ensure!(
-                    !inputs.iter().any(is_inside) || !is_somebodys(path),
-                    "{name} is part of the input, and no report may replace it"
-                );
-                files::check_writable(path, Some(path) == flags.html.as_ref())
-                    .with_context(|| format!("cannot write {name}"))?;
-            }
-        }
-        Ok(outputs)
+        let inputs: Vec<PathBuf> = inputs.iter().chain(&flags.gradebook).cloned().collect();
+        destinations::check(&outputs.destinations(), flags.html.as_ref(), &inputs).map(|()| outputs)
     }
 
     pub fn destinations(&self) -> Vec<PathBuf> {
-        let ReportFlags { json, csv, junit, html, .. } = self.flags;
-        [json, csv, junit, html]
-            .into_iter()
-            .flatten()
-            .chain(self.gradebook.as_ref().map(|(_, path)| path))
-            .cloned()
-            .collect()
+        let ReportFlags { json, csv, junit, html, feedback_zip, gradescope, .. } = self.flags;
+        let stated = [json, csv, junit, html, feedback_zip, gradescope].into_iter().flatten();
+        stated.chain(self.gradebook.as_ref().map(|(_, path)| path)).cloned().collect()
+    }
+
+    pub fn has_json(&self) -> bool {
+        self.flags.json.is_some()
     }
 
     /// Standard output, unless a report goes there.
-    pub fn show(&self, draw: impl FnOnce(&mut Screen)) -> Result<()> {
+    fn show(&self, draw: impl FnOnce(&mut Screen)) -> Result<()> {
         console::show_beside(self.takes_standard_output(), draw)
     }
 
@@ -125,47 +141,34 @@ impl<'a> Outputs<'a> {
         self.destinations().iter().any(|path| console::is_standard_stream(path))
     }
 
-    /// What `--dry-run` writes.
-    pub fn write_mapping(&self, report: &Report) -> Result<()> {
-        if self.destinations().len() > usize::from(self.flags.json.is_some()) {
+    /// What `--dry-run` gives.
+    pub fn deliver_mapping(&self, report: &Report) -> Result<()> {
+        if self.destinations().len() > usize::from(self.has_json()) {
             console::note("--dry-run writes no report but --json");
         }
-        self.write_json(report)
-    }
-
-    fn write_json(&self, report: &Report) -> Result<()> {
-        self.flags.json.as_deref().map_or(Ok(()), |path| {
-            console::write(path, |out| {
-                serde_json::to_writer_pretty(&mut *out, report)?;
-                Ok(writeln!(out)?)
-            })
-        })
+        write(&self.flags.json, report, json)?;
+        self.show(|screen| screen.mapping(report))
     }
 
     /// A report that cannot be written does not hold the others back.
     pub fn deliver(&self, mut report: Report) -> Exit {
         let flags = self.flags;
-        let mut results = vec![self.write_json(&report)];
-        results.extend(
-            flags.csv.as_deref().map(|path| console::write(path, |out| csv::write(&report, out))),
-        );
-        let detail = match (flags.verbose, flags.brief || self.takes_standard_output()) {
-            (true, _) => Detail::EveryTest,
-            (_, true) => Detail::Brief,
-            _ => Detail::Grid,
-        };
-        results.push(self.show(|screen| screen.report(&report, detail)));
-        results.push(self.fill_gradebook(&report));
-        if flags.hide_tests {
+        let mut results = vec![
+            write(&flags.json, &report, json),
+            write(&flags.csv, &report, csv::write),
+            self.summarise(&report),
+            self.fill_gradebook(&report),
+        ];
+        if self.hides_tests {
             report.hide_tests();
         }
-        results.extend(
-            flags
-                .junit
-                .as_deref()
-                .map(|path| console::write(path, |out| junit::write(&report, out))),
-        );
-        results.extend(flags.html.as_deref().map(|folder| write_pages(&report, folder)));
+        results.push(write(&flags.junit, &report, junit::write));
+        report.hide_judges_messages();
+        results.extend([
+            self.write_pages(&report),
+            self.write_feedback(&report),
+            write(&flags.gradescope, &report, gradescope::write),
+        ]);
         let errors: Vec<anyhow::Error> = results.into_iter().filter_map(Result::err).collect();
         errors.iter().for_each(console::error);
         if !errors.is_empty() || report.submissions.iter().any(|it| it.score.is_none()) {
@@ -177,8 +180,30 @@ impl<'a> Outputs<'a> {
         }
     }
 
+    fn summarise(&self, report: &Report) -> Result<()> {
+        let is_crowded = report.ranking.len() > HANDFUL
+            && report.only_tests.is_empty()
+            && std::io::stdout().is_terminal();
+        let detail = match (self.flags.verbose, self.flags.brief || self.takes_standard_output()) {
+            (true, _) => Detail::EveryTest,
+            (_, true) => Detail::Brief,
+            _ if is_crowded => Detail::Overview,
+            _ => Detail::Grid,
+        };
+        self.show(|screen| {
+            screen.report(report, detail);
+            self.earlier.iter().for_each(|(name, earlier)| {
+                screen.changes(name, &changes::between(earlier, report))
+            });
+        })
+    }
+
     fn fill_gradebook(&self, report: &Report) -> Result<()> {
         let Some((gradebook, path)) = &self.gradebook else { return Ok(()) };
+        ensure!(
+            report.only_tests.is_empty(),
+            "these results are of some tests only, so they are no grades for a gradebook"
+        );
         let filled = gradebook.fill(report)?;
         console::write(path, |out| Ok(out.write_all(&filled.bytes)?))?;
         self.show(|screen| {
@@ -188,32 +213,67 @@ impl<'a> Outputs<'a> {
                 "\nFilled {count}, on a scale to {most}, into the column {column} of {}.",
                 path.display()
             ));
+            filled.advice.iter().for_each(|advice| screen.say(advice));
+            screen.attention("Replaced", filled.replaced);
             screen.attention("Not filled in", filled.left_out);
         })
     }
+
+    fn write_feedback(&self, report: &Report) -> Result<()> {
+        let Some(path) = &self.flags.feedback_zip else { return Ok(()) };
+        let archive = feedback::archive(report, self.gradebook.as_ref().map(|(book, _)| book))?;
+        console::write(path, |out| Ok(out.write_all(&archive.bytes)?))?;
+        self.show(|screen| {
+            screen.say(&format!(
+                "\nWrote {} in {}. {}",
+                text::count(archive.count, "feedback file"),
+                path.display(),
+                archive.advice
+            ));
+            screen.attention("No feedback", archive.left_out);
+        })
+    }
+
+    fn write_pages(&self, report: &Report) -> Result<()> {
+        let Some(folder) = &self.flags.html else { return Ok(()) };
+        let (pages, mut stale) = (
+            html::Pages::new(report),
+            BTreeSet::from_iter(files::list(&folder.join(html::CONTESTANTS))?),
+        );
+        for standing in report.ranking.iter().filter(|_| !self.flags.public) {
+            let path = folder.join(html::path_of(&standing.contestant));
+            files::write(&path, pages.of_contestant(standing))?;
+            stale.remove(&path);
+        }
+        files::write(
+            &folder.join(html::SCOREBOARD),
+            pages.scoreboard(if self.flags.public { Audience::Public } else { Audience::Teacher }),
+        )?;
+        if let Some(first) = stale.first() {
+            let advice = if self.flags.public {
+                format!("; publish only {}", html::SCOREBOARD)
+            } else {
+                String::new()
+            };
+            console::warning(&format!(
+                "{} of an earlier grading, such as {}, stayed as before{advice}",
+                text::count(stale.len(), "page"),
+                first.display()
+            ));
+        }
+        Ok(())
+    }
 }
 
-/// Whether something is there that an earlier run would not have written.
-fn is_somebodys(path: &Path) -> bool {
-    if path.is_dir() {
-        return !path.join(html::SCOREBOARD).exists()
-            && files::list(path).is_ok_and(|it| !it.is_empty());
-    }
-    path.exists() && !path.extension().is_some_and(|it| it == "json" || it == "csv" || it == "xml")
+fn write(
+    path: &Option<PathBuf>,
+    report: &Report,
+    render: fn(&Report, &mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    path.as_deref().map_or(Ok(()), |path: &Path| console::write(path, |out| render(report, out)))
 }
 
-fn write_pages(report: &Report, folder: &Path) -> Result<()> {
-    let mut stale = BTreeSet::from_iter(files::list(&folder.join(html::CONTESTANTS))?);
-    html::pages(report, &mut |name, page| {
-        stale.remove(&folder.join(name));
-        files::write(&folder.join(name), page)
-    })?;
-    if let Some(first) = stale.first() {
-        let count = text::count(stale.len(), "page");
-        console::warning(&format!(
-            "{count} of an earlier grading, such as {}, stayed as before",
-            first.display()
-        ));
-    }
-    Ok(())
+fn json(report: &Report, out: &mut dyn Write) -> Result<()> {
+    serde_json::to_writer_pretty(&mut *out, report)?;
+    Ok(writeln!(out)?)
 }

@@ -5,8 +5,9 @@ use clap::Args;
 
 use super::flags::PuzzleName;
 use super::{Exit, console};
-use crate::problem::builtin::{self, PUZZLES};
-use crate::puzzle::Puzzle;
+use crate::formats::builtin::{self, PUZZLES};
+use crate::problem::Problem;
+use crate::puzzles::Puzzle;
 use crate::sandbox::MIB;
 
 #[derive(Args)]
@@ -18,10 +19,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     match arguments.puzzle {
-        Some(puzzle) => console::print(builtin::statement(puzzle))?,
+        Some(puzzle) => console::print(builtin::statement(puzzle.name()))?,
         None => console::show(|screen| {
             for &puzzle in PUZZLES {
-                let limits = builtin::bare(puzzle).limits;
+                let limits = Problem::usual_limits();
                 let groups: Vec<String> = puzzle
                     .groups()
                     .iter()

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::Exit;
 use super::outputs::{Outputs, ReportFlags};
-use crate::merge;
+use crate::course::Course;
+use crate::report::merge;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -17,13 +18,22 @@ pub struct Arguments {
     /// Report what there is, even if shards are missing
     #[arg(long)]
     partial: bool,
+    /// Apply this course file's points and decisions, without judging
+    #[arg(long, value_name = "FILE")]
+    course: Option<PathBuf>,
     #[command(flatten)]
     reports: ReportFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let outputs = Outputs::plan(&arguments.reports, &arguments.files)?;
+    let course = arguments.course.as_deref().map(Course::load).transpose()?;
+    let inputs: Vec<PathBuf> = arguments.files.iter().chain(&arguments.course).cloned().collect();
+    let outputs = Outputs::plan(&arguments.reports, &inputs, course.as_ref())?;
     let parts =
         arguments.files.iter().map(|path| Ok((path.display().to_string(), merge::load(path)?)));
-    Ok(outputs.deliver(merge::merge(parts.collect::<Result<_>>()?, arguments.partial)?))
+    let mut report = merge::merge(parts.collect::<Result<_>>()?, arguments.partial)?;
+    if let Some(course) = course.filter(|_| report.only_tests.is_empty()) {
+        course.revise(&mut report, arguments.partial)?;
+    }
+    Ok(outputs.deliver(report))
 }

@@ -1,23 +1,24 @@
-//! What every command that runs programs sets up: languages, cache, workspace and sandbox.
+//! What every command that may run programs sets up: languages, cache and sandbox.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use walkdir::WalkDir;
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
 
-use super::{console, flags, undecided};
+use super::console;
 use crate::cache::Cache;
-use crate::interrupt;
-use crate::judge::Judge;
-use crate::problem::testset;
-use crate::program::Languages;
-use crate::sandbox::{self, Host, Isolation, Layers, MIB, Workspace};
+use crate::course;
+use crate::formats::settings;
+use crate::problem::Problem;
+use crate::program::{Languages, Machine};
+use crate::sandbox::{self, Host, Layers, MIB, ulimit};
 
 pub const CACHE_BOUND: u64 = 1024 * MIB;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Running")]
 pub struct MachineFlags {
     /// Tests to run at once [default: the cores, as far as memory allows]
@@ -27,7 +28,7 @@ pub struct MachineFlags {
     #[arg(long)]
     no_cache: bool,
     /// The size that the cache is kept under [default: 1024]
-    #[arg(long, value_name = "MIB", value_parser = flags::mebibytes)]
+    #[arg(long, value_name = "MIB", value_parser = settings::mebibytes)]
     cache_limit: Option<u64>,
     /// Run with limits but no isolation; only for programs that you trust
     #[arg(long)]
@@ -50,112 +51,98 @@ enum Layer {
     Landlock,
 }
 
+impl MachineFlags {
+    /// These, and for the rest the course file's.
+    pub fn or(mut self, course: &course::Settings) -> Self {
+        if self.chosen_languages.is_empty() {
+            self.chosen_languages.clone_from(&course.language);
+        }
+        Self { languages: self.languages.or(course.languages.clone()), ..self }
+    }
+
+    /// Leaves the cache alone.
+    pub fn uncached() -> Self {
+        Self { no_cache: true, ..Self::default() }
+    }
+
+    pub fn unconfined(self) -> Self {
+        Self { no_sandbox: true, ..self }
+    }
+}
+
 pub struct Session {
-    pub languages: Languages,
-    pub cache: Cache,
-    pub workspace: Workspace,
-    pub layers: Layers,
-    jobs: Option<usize>,
+    pub machine: Machine,
+    has_stated_jobs: bool,
 }
 
 impl Session {
+    /// Starts nothing yet, and writes nothing.
     pub fn start(flags: &MachineFlags) -> Result<Self> {
-        let configured = user_folder("XDG_CONFIG_HOME", ".config")
-            .map(|it| it.join("languages.toml"))
+        ulimit::raise_soft_limits();
+        let cache = cache_folder()
+            .filter(|_| !flags.no_cache)
+            .map(|root| Cache::new(&root, flags.cache_limit.unwrap_or(CACHE_BOUND)));
+        let cache = Arc::new(cache.unwrap_or_default());
+        let configured = Xdg::new()
+            .ok()
+            .map(|it| it.config_dir().join("verdikt/languages.toml"))
             .filter(|it| it.exists());
         let languages = Languages::load(
-            flags.languages.as_ref().or(configured.as_ref()).map(PathBuf::as_path),
+            flags.languages.as_deref().or(configured.as_deref()),
             &flags.chosen_languages,
+            &cache,
         )?;
-        let opened = cache_folder()
-            .filter(|_| !flags.no_cache)
-            .map(|root| Cache::open(&root, flags.cache_limit.unwrap_or(CACHE_BOUND)));
-        let cache = opened.transpose().unwrap_or_else(|error| {
-            console::warning(&format!("{error:#}; going on without it"));
-            None
-        });
-        let layers = match (flags.no_sandbox, flags.sandbox) {
+        let host = Host::new(match (flags.no_sandbox, flags.sandbox) {
             (true, _) => Layers::Neither,
             (_, None) => Layers::Both,
             (_, Some(Layer::Namespaces)) => Layers::Namespaces,
             (_, Some(Layer::Landlock)) => Layers::Landlock,
-        };
-        interrupt::catch().map_err(undecided)?;
-        let workspace = Workspace::create().map_err(undecided)?;
+        });
+        let jobs = flags.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        );
         Ok(Self {
-            languages,
-            cache: cache.unwrap_or_default(),
-            workspace,
-            layers,
-            jobs: flags.jobs.map(usize::from),
+            machine: Machine::new(host, cache, languages, jobs),
+            has_stated_jobs: flags.jobs.is_some(),
         })
     }
 
-    /// `private` is what this command handles: tests, submissions, reports.
-    pub fn judge(&self, private: &[PathBuf], memory_limit: u64) -> Result<Judge<'_>> {
-        let probe = sandbox::probe(self.layers, &self.workspace).map_err(undecided)?;
-        Ok(self.judge_with(probe.isolation, private, memory_limit))
-    }
-
-    pub fn judge_with(
-        &self,
-        isolation: Isolation,
-        private: &[PathBuf],
+    /// Before any program runs. `private` is what this command handles: tests, submissions, reports.
+    pub fn prepare(
+        &mut self,
+        private: impl IntoIterator<Item = PathBuf>,
         memory_limit: u64,
-    ) -> Judge<'_> {
-        let host = Host { isolation, workspace: &self.workspace, hidden: self.hidden(private) };
-        Judge::new(host, &self.cache, self.jobs.unwrap_or_else(|| usual_jobs(memory_limit)))
+    ) -> &Machine {
+        self.machine.host.hide(private.into_iter().chain(cache_folder()));
+        if !self.has_stated_jobs {
+            self.machine.jobs = self.machine.jobs.min(sandbox::programs_that_fit(memory_limit));
+        }
+        &self.machine
     }
 
-    /// These are out of a program's sight anyway, unless they lie in a system folder or a toolchain.
-    fn hidden(&self, private: &[PathBuf]) -> Vec<PathBuf> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path).chain(["/usr/bin".into(), "/usr/local/bin".into()]);
-        let judges = folders.map(|folder| folder.join("verdikt")).chain(env::current_exe().ok());
-        let usual = [
-            env::home_dir(),
-            env::current_dir().ok(),
-            cache_folder(),
-            Some(self.workspace.path().to_owned()),
-        ];
-        let links = private.iter().flat_map(|path| WalkDir::new(path).max_depth(4)).flatten();
-        let tests_behind_links = links
-            .filter(|entry| entry.file_type().is_symlink() && is_test(entry.path()))
-            .map(|entry| entry.into_path());
-        let all = judges
-            .chain(usual.into_iter().flatten())
-            .chain(private.iter().cloned())
-            .chain(tests_behind_links);
-        all.filter_map(|path| path.canonicalize().ok()).collect()
+    /// For a command that has no report to hold the problem's warnings.
+    pub fn prepare_for(
+        &mut self,
+        problem: &Problem,
+        private: impl IntoIterator<Item = PathBuf>,
+    ) -> &Machine {
+        problem.warnings.iter().for_each(|warning| console::warning(warning));
+        self.prepare(problem.private.iter().cloned().chain(private), problem.limits.memory)
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.cache.trim();
+        let cache = &self.machine.cache;
+        match cache.failure() {
+            Some(failure) => console::warning(&format!("{failure}; went on without it")),
+            None if cache.was_used() => cache.trim(),
+            None => {}
+        }
     }
 }
 
-fn is_test(path: &Path) -> bool {
-    testset::is_test_file(path) && !path.canonicalize().is_ok_and(|real| real.is_dir())
-}
-
 pub fn cache_folder() -> Option<PathBuf> {
-    user_folder("XDG_CACHE_HOME", ".cache")
-}
-
-/// The XDG specification has a relative path ignored.
-fn user_folder(variable: &str, under_home: &str) -> Option<PathBuf> {
-    let stated = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(stated.or_else(|| Some(env::home_dir()?.join(under_home)))?.join("verdikt"))
-}
-
-/// A machine that swaps would slow programs down, or kill them.
-fn usual_jobs(memory_limit: u64) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let facts = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
-    let available = facts.lines().find_map(|line| {
-        line.strip_prefix("MemAvailable:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
-    });
-    available.map_or(cores, |kib| cores.min((kib * 1024 / memory_limit.max(1)) as usize)).max(1)
+    Some(Xdg::new().ok()?.cache_dir().join("verdikt"))
 }

@@ -6,20 +6,25 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::flags::{BudgetFlags, PuzzleName, located};
+use super::console::Bar;
+use super::flags::BudgetFlags;
+use super::lookup::GivenInput;
+use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::chomp::{self, Chomp};
-use crate::puzzle::{Budget, Puzzle};
-use crate::text;
+use crate::blob::Blob;
+use crate::formats::{self, settings::ProblemSettings};
+use crate::jury::Jury;
+use crate::progress::Progress;
+use crate::puzzles::chomp::{self, Chomp};
+use crate::puzzles::{Budget, Puzzle};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The problem to solve
-    #[arg(value_name = "PROBLEM", value_parser = PuzzleName)]
-    puzzle: &'static dyn Puzzle,
+    /// chomp, domino, or the path of a package
+    problem: PathBuf,
     /// The input [default: standard input]
     file: Option<PathBuf>,
-    /// Follow the answer with a drawing and a proof
+    /// Follow the answer with a drawing and a proof, for a built-in problem
     #[arg(long)]
     explain: bool,
     /// List Chomp's P-positions within R rows and C columns
@@ -30,23 +35,38 @@ pub struct Arguments {
     count: bool,
     #[command(flatten)]
     budget: BudgetFlags,
+    #[command(flatten)]
+    settings: ProblemSettings,
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (puzzle, budget) = (arguments.puzzle, arguments.budget.budget());
+    let (budget, mut session) = (arguments.budget.budget(), Session::start(&arguments.machine)?);
+    let problem = formats::load(&arguments.problem, &arguments.settings, &session.machine)?;
     if let Some((rows, columns)) = arguments.dimensions {
-        ensure!(puzzle.name() == Chomp.name(), "--box is for chomp");
+        ensure!(problem.extras.is_some() && problem.name == Chomp.name(), "--box is for chomp");
         return survey(rows, columns, arguments.count, &budget).map(|()| Exit::Done);
     }
-    let (bytes, file) = console::read(arguments.file.as_deref().unwrap_or(Path::new("-")))?;
-    let input = text::decode(&bytes);
-    let answer = puzzle.solve(&input, &budget).map_err(|error| located(error, &file))?;
-    let explanation = arguments
-        .explain
-        .then(|| puzzle.explain(&input, &budget))
-        .transpose()
-        .map_err(|error| located(error, &file))?;
-    console::print(answer)?;
+    ensure!(
+        problem.extras.is_some() || !arguments.explain,
+        "--explain is for the built-in problems"
+    );
+    ensure!(
+        problem.interactor.is_none(),
+        "{} is interactive, so it has no answer to print: use run",
+        problem.name
+    );
+    let mut jury = Jury::new(session.prepare_for(&problem, []), &problem);
+    jury.budget = budget;
+    jury.reference()?;
+    let given = GivenInput::read(arguments.file.as_deref().unwrap_or(Path::new("-")), &problem)?;
+    let answer = given.solve(&mut jury)?;
+    let explain = |extras: &dyn crate::puzzles::Extras| {
+        extras.explain(&given.input.read_text()?, &budget).with_context(|| given.file.clone())
+    };
+    let explanation = problem.extras.filter(|_| arguments.explain).map(explain).transpose()?;
+    console::pass_on(&answer, &Blob::default())?;
     if let Some(explanation) = explanation {
         console::print("\n")?;
         console::show(|screen| screen.explanation(0, &explanation))?;
@@ -55,8 +75,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn survey(rows: usize, columns: usize, only_count: bool, budget: &Budget) -> Result<()> {
-    let bar = console::progress(1000, "Solving [{bar:40}] {percent}%, {elapsed}");
-    let progress = |fraction: f64| bar.set_position((fraction * 1000.0) as u64);
+    let bar = Bar::default();
+    bar.start("Solving", "percent", 100);
+    let progress = |fraction: f64| bar.set((fraction * 100.0) as u64);
     if only_count {
         let count = chomp::count(rows, columns, budget, &progress)?;
         drop(bar);

@@ -1,73 +1,112 @@
 //! `verdikt stress`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::flags::{self, LimitFlags, PuzzleName, Seed};
+use super::console::Bar;
+use super::flags::Seed;
 use super::session::{MachineFlags, Session};
-use super::{Exit, console, undecided};
-use crate::files;
+use super::{Exit, console, lookup};
+use crate::blame::Blame;
+use crate::formats::settings::{self, ProblemSettings};
+use crate::formats::{self, builtin};
 use crate::judge::Task;
-use crate::problem::builtin::{self, DEFAULT_SEED, PUZZLES};
-use crate::program::{Build, Draft};
-use crate::puzzle::Puzzle;
-use crate::roster::Finder;
-use crate::stress::Stress;
+use crate::problem::{GeneratorCall, InputValidator, Problem, SEED_MARK};
+use crate::program::{BuildInput, Machine};
+use crate::stress::{self, Command, Stress};
+use crate::testset::Mode;
+use crate::{files, interrupt};
+
+const USUAL_BUDGET: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub struct Arguments {
     /// A source file, an executable, or the folder of one program
     source: PathBuf,
-    /// [default: told from the source's name]
-    #[arg(long = "problem", short, value_name = "PROBLEM", value_parser = PuzzleName)]
-    puzzle: Option<&'static dyn Puzzle>,
+    /// chomp, domino, or the path of a package [default: told from the source's name; none with --reference]
+    #[arg(long, short, value_name = "PROBLEM")]
+    problem: Option<PathBuf>,
+    /// Prints an input; in its arguments, {seed} is a fresh seed and {1..100} a number, low ones first; repeatable
+    #[arg(long = "generator", value_name = "'FILE ARG...'")]
+    generators: Vec<String>,
+    /// Reads an input, and exits with 0 or 42 if it is valid; shrinking needs one
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// An input that is known to fail
+    #[arg(long, value_name = "INPUT")]
+    start: Option<PathBuf>,
     /// Of the random inputs: a number, or `random` [default: 1]
     #[arg(long, value_name = "N", value_parser = Seed::parse)]
     seed: Option<Seed>,
     /// Write the failing input here
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// How long to search
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::seconds)]
-    budget: Duration,
+    /// How long to search [default: 10, and then up to 30 to shrink]
+    #[arg(long, value_name = "SECONDS", value_parser = settings::seconds)]
+    budget: Option<Duration>,
     #[command(flatten)]
-    limits: LimitFlags,
+    settings: ProblemSettings,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let seed = arguments.seed.map_or(Ok(DEFAULT_SEED), Seed::draw)?;
+    let seed = arguments.seed.map_or(Ok(builtin::DEFAULT_SEED), Seed::draw)?;
     let to_standard_output = arguments.out.as_deref().is_some_and(console::is_standard_stream);
+    let mut session = Session::start(&arguments.machine)?;
+    let (mut problem, mut source) = find_program(arguments, &session.machine)?;
+    let commands = add_tools(arguments, &mut problem, &session.machine)?;
     if let Some(out) = arguments.out.as_ref().filter(|_| !to_standard_output) {
+        let is_replaced =
+            |path: &PathBuf| out.exists() && out.canonicalize().ok() == path.canonicalize().ok();
+        ensure!(!is_replaced(&arguments.source), "--out would replace the source");
         ensure!(
-            !out.exists() || out.canonicalize().ok() != arguments.source.canonicalize().ok(),
-            "--out would replace the source"
+            !problem.private.iter().any(is_replaced),
+            "--out would replace one of the jury's programs"
         );
         files::check_writable(out, false)
-            .map_err(|error| error.context(format!("cannot write {}", out.display())))?;
+            .with_context(|| format!("cannot write {}", out.display()))?;
     }
-    let session = Session::start(&arguments.machine)?;
-    let (puzzle, mut draft) = find_program(arguments, &session)?;
-    let mut problem = builtin::bare(puzzle);
-    arguments.limits.apply(&mut problem);
-    problem.complete(&mut draft);
-    let judge = session.judge(std::slice::from_ref(&arguments.source), problem.limits.memory)?;
-    let Build { program, output } =
-        judge.build(&draft, problem.compile_limits).map_err(undecided)?;
-    let program =
-        program.map_err(|reason| anyhow!("{}: {reason}\n{output}", arguments.source.display()))?;
+    if let Some(obstacle) = stress::obstacle(&problem) {
+        bail!("cannot search or shrink the inputs of {}: {obstacle}", problem.name);
+    }
+    ensure!(
+        !commands.is_empty() || !problem.tests.is_empty() || arguments.start.is_some(),
+        "there are no inputs to try: give --generator or --start"
+    );
+    let start = arguments
+        .start
+        .as_deref()
+        .map(|path| lookup::cleaned(&problem, console::read(path)?.0))
+        .transpose()?;
+    problem.complete(&mut source);
+    let (machine, bar) =
+        (session.prepare_for(&problem, [arguments.source.clone()]), Bar::default());
+    let program = machine
+        .build(&source, problem.compile_limits)?
+        .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
+    let uses_tests = problem.extras.is_none() && start.is_none() && arguments.generators.is_empty();
+    let Task { problem, tests, .. } = if uses_tests {
+        Task::load(machine, problem, None, Mode::Judge, &bar)?
+    } else {
+        Task::new(problem, Vec::new())
+    };
 
-    let bar = console::progress(0, "{spinner} Searching: {pos} inputs tried, {elapsed}");
-    let (task, progress) = (Task::new(&problem), || bar.inc(1));
-    let mut stress = Stress::new(&judge, &task, puzzle, &program, &progress).map_err(undecided)?;
-    let finding = stress.search(seed, arguments.budget).map_err(undecided)?;
-    bar.finish_and_clear();
+    let budget = arguments.budget.unwrap_or(USUAL_BUDGET);
+    // Shrinking is what the user came for, so it gets time even at the end of the budget.
+    let shrinking = if arguments.budget.is_none() && problem.extras.is_none() {
+        stress::SHRINKING
+    } else {
+        budget / 2
+    };
+    let mut stress = Stress::new(machine, &problem, &program, &commands, seed, &bar)?;
+    let finding = stress.search(start, &tests, budget, shrinking)?;
+    bar.clear();
     let Some(finding) = finding else {
-        let unit = puzzle.search_space().unit();
+        let unit = problem.extras.map_or("token", |extras| extras.unit());
         return console::show_beside(to_standard_output, |screen| {
             screen.coverage(&stress.coverage, unit, seed)
         })
@@ -77,25 +116,71 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         screen.finding_of_stress(&finding.shrunk, &repeating_command(seed))
     })?;
     if let Some(out) = &arguments.out {
-        console::write(out, |out| Ok(out.write_all(finding.input.as_bytes())?))?;
+        console::write(out, |out| Ok(std::io::copy(&mut finding.input.reader()?, out).map(drop)?))?;
     }
-    Ok(Exit::No)
+    Ok(if interrupt::requested() { Exit::Interrupted } else { Exit::No })
 }
 
-fn find_program(arguments: &Arguments, session: &Session) -> Result<(&'static dyn Puzzle, Draft)> {
-    let puzzles: Vec<&'static dyn Puzzle> =
-        arguments.puzzle.map_or(PUZZLES.to_vec(), |puzzle| vec![puzzle]);
-    let names: Vec<&str> = puzzles.iter().map(|puzzle| puzzle.name()).collect();
-    let finder = Finder::new(&names, &builtin::names(), &session.languages, &session.workspace);
-    let roster = finder.find(std::slice::from_ref(&arguments.source))?;
-    match roster.submissions().collect::<Vec<_>>()[..] {
-        [(_, problem, chosen)] => Ok((puzzles[problem], Draft::load(&chosen.source)?)),
-        [] => bail!("{} holds no program for {}", arguments.source.display(), names.join(" or ")),
-        _ => bail!(
-            "{} holds several programs: name one, or give --problem",
-            arguments.source.display()
-        ),
+fn find_program(arguments: &Arguments, machine: &Machine) -> Result<(Problem, BuildInput)> {
+    let Arguments { source, settings, .. } = arguments;
+    let problem = match (&arguments.problem, &settings.rules.reference) {
+        (Some(problem), _) => formats::load(problem, settings, machine)?,
+        (None, Some(_)) => formats::unnamed(settings, machine)?,
+        (None, None) => {
+            let names = builtin::names();
+            let (place, source) = lookup::program(source, &names, machine)
+                .context("with no --problem or --reference, the problem is a built-in one")?;
+            return Ok((formats::load(Path::new(names[place]), settings, machine)?, source));
+        }
+    };
+    lookup::program(source, &[&problem.name], machine).map(|(_, source)| (problem, source))
+}
+
+/// The user's programs take the place of the problem's. Returns the commands that make inputs.
+fn add_tools(
+    arguments: &Arguments,
+    problem: &mut Problem,
+    machine: &Machine,
+) -> Result<Vec<Command>> {
+    if let Some(path) = &arguments.validator {
+        let tool = settings::own_tool(path, problem, &machine.languages)?;
+        tool.check_runnable()?;
+        problem.input_validators =
+            vec![InputValidator { tool, accepts: &[0, 42], is_only_for_verify: false }];
     }
+    if arguments.generators.is_empty() {
+        return Ok(Command::of_problem(problem));
+    }
+    problem.extras = None;
+    let mut commands = Vec::new();
+    for typed in &arguments.generators {
+        let words =
+            if Path::new(typed).exists() { Some(vec![typed.clone()]) } else { shlex::split(typed) };
+        let Some((generator, words)) = words.as_deref().and_then(<[String]>::split_first) else {
+            bail!("--generator needs 'FILE ARG...', with its quotes closed")
+        };
+        if !problem.generators.contains_key(generator) || Path::new(generator).exists() {
+            let tool = settings::own_tool(Path::new(generator), problem, &machine.languages)
+                .context("--generator starts with the generator's file, and needs no interpreter before it")?;
+            problem.generators.insert(generator.clone(), tool);
+        }
+        let call = GeneratorCall {
+            generator: generator.clone(),
+            arguments: words.to_vec(),
+            ..GeneratorCall::default()
+        };
+        let command = Command::typed(
+            call,
+            problem.tests.last().map(|test| test.info.clone()).unwrap_or_default(),
+        )?;
+        if !typed.contains(SEED_MARK) {
+            console::note(&format!(
+                "`{typed}` has no {SEED_MARK}: its inputs differ only if it draws a seed itself, and cannot be repeated then"
+            ));
+        }
+        commands.push(command);
+    }
+    Ok(commands)
 }
 
 /// The command as it was typed, with the seed made definite.
@@ -106,15 +191,10 @@ fn repeating_command(seed: u64) -> String {
         match word.as_str() {
             "--seed" => drop(typed.next()),
             _ if word.starts_with("--seed=") => {}
-            _ => words.push(quoted(&word)),
+            _ => words.push(word),
         }
     }
-    words.insert(2.min(words.len()), format!("--seed {seed}"));
-    words.join(" ")
-}
-
-fn quoted(word: &str) -> String {
-    let is_safe =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+:,".contains(c));
-    if is_safe { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+    let at = words.len().min(2);
+    words.splice(at..at, ["--seed".to_owned(), seed.to_string()]);
+    console::command(words)
 }

@@ -1,164 +1,206 @@
 //! One submission while it is being judged. Several workers may take its tests.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::builds::Compilation;
-use super::{Bench, Entry, Judge, Progress, Record, Skipping, summary};
+use super::schedule::Seat;
+use super::skipping::Skipper;
+use super::{Entry, Judged, Record, TestRunner, summary};
 use crate::cache::Key;
 use crate::interrupt;
-use crate::program::{Build, Program};
+use crate::jury::Jury;
+use crate::pool::lock;
+use crate::program::{Machine, Program};
+use crate::progress::Progress;
 use crate::report::{Points, Submission, Verdict};
+use crate::sandbox::Limits;
 
 pub struct Job<'a> {
     entry: &'a Entry<'a>,
-    header: Submission,
+    submission: Submission,
     /// None if there is nothing to run.
-    program: Option<Program>,
+    program: Option<Arc<Program>>,
     log: Key,
-    board: Mutex<Board>,
+    queue: Mutex<TestQueue<'a>>,
+    cached: Vec<bool>,
+    /// One of its runs has waited without using a core.
+    pub has_idled: AtomicBool,
 }
 
-struct Board {
+struct TestQueue<'a> {
     records: Vec<Option<Record>>,
-    /// Tests are taken in order, and all before this one are taken or skipped.
+    skipper: Skipper<'a>,
+    /// All tests before this one have their results, or are skipped.
+    settled: usize,
+    /// All tests before this one are taken, or need no run.
     next: usize,
 }
 
+pub enum Prepared<'a> {
+    Job(Job<'a>),
+    /// It does not compile, or cannot be judged.
+    Settled(Submission),
+}
+
 impl<'a> Job<'a> {
-    /// Compiles the entry, unless the cache knows all its results. Without a job, it is settled.
-    pub fn prepare(judge: &Judge<'_>, entry: &'a Entry<'a>) -> Result<Self, Box<Submission>> {
-        let mut header = Submission {
-            max_score: Points::new(entry.task.problem.scoring.maximum),
-            ..entry.header.clone()
-        };
-        let (verdict, message) = match interrupt::check()
-            .map_err(Into::into)
-            .and_then(|()| Self::build(judge, entry, &mut header))
-        {
-            Ok(Ok(job)) => return Ok(job),
+    /// Compiles the entry, unless the cache knows all its results.
+    pub fn prepare(machine: &Machine, entry: &'a Entry<'a>) -> Prepared<'a> {
+        let mut submission = entry.unjudged();
+        let (verdict, message) = match Self::build(machine, entry, &mut submission) {
+            Ok(Ok(job)) => return Prepared::Job(job),
             Ok(Err(reason)) => (Verdict::Ce, reason),
             Err(_) if interrupt::requested() => (Verdict::Skip, summary::INTERRUPTED.to_owned()),
             Err(error) => (Verdict::Je, Record::judge_error(&error).result.message),
         };
         let score = (verdict == Verdict::Ce).then_some(Points(0.0));
-        Err(Box::new(Submission { verdict, message, score, ..header }))
+        Prepared::Settled(Submission { verdict, message, score, ..submission })
     }
 
     fn build(
-        judge: &Judge<'_>,
+        machine: &Machine,
         entry: &'a Entry<'a>,
-        header: &mut Submission,
+        submission: &mut Submission,
     ) -> Result<Result<Self, String>> {
-        let (task, limits) = (entry.task, entry.task.problem.compile_limits);
-        let mut draft = (entry.load)()?;
-        header.language.clone_from(&draft.language.id);
-        header.source_sha256.clone_from(&draft.text_fingerprint);
-        task.problem.complete(&mut draft);
-        let log = Key::new("results", &[&judge.fingerprint(task, &draft)?]);
-        let past: HashMap<String, Record> = judge.cache.records(&log).into_iter().rev().collect();
-        let mut board = Board {
-            records: task.test_fingerprints.iter().map(|test| past.get(test).cloned()).collect(),
+        interrupt::check()?;
+        let (task, problem) = (entry.task, &entry.task.problem);
+        let mut input = (entry.load)()?;
+        summary::describe_source(&input, submission);
+        problem.complete(&mut input);
+        let checking = Jury::new(machine, problem).checking_fingerprint()?;
+        let built = machine.fingerprint(&input, problem.compile_limits)?;
+        let log =
+            Key::new("results", &(built, checking, problem.limits, entry.grace, task.excerpts));
+        let past: HashMap<String, Record> = machine.cache.records(&log).into_iter().rev().collect();
+        let records: Vec<Option<Record>> =
+            task.tests.iter().map(|test| past.get(&test.cache_key()).cloned()).collect();
+        let cached = records.iter().map(Option::is_some).collect();
+        let mut queue = TestQueue {
+            records,
+            skipper: Skipper::new(task, &entry.skipping),
+            settled: 0,
             next: 0,
         };
-        board.pass_known(entry);
-        let is_settled = board.next == board.records.len();
-        let (program, output) = match judge.past_compilation(&draft, limits)?.filter(|_| is_settled)
-        {
-            Some(Compilation { failure: None, output }) => (Ok(None), output),
-            _ => {
-                let Build { program, output } = judge.build(&draft, limits)?;
-                (program.map(Some), output)
-            }
+        queue.settle();
+        let known = (queue.settled == task.tests.len())
+            .then(|| machine.known_output(&input, problem.compile_limits));
+        let (program, output) = match known.transpose()?.flatten() {
+            Some(output) => (Ok(None), output),
+            None => machine
+                .build(&input, problem.compile_limits)
+                .map(|it| (it.program.map(Some), it.output))?,
         };
-        header.compiler_output = output;
+        submission.compiler_output = output;
+        let (queue, has_idled) = (Mutex::new(queue), AtomicBool::new(false));
         Ok(program.map(|program| Self {
             entry,
-            header: header.clone(),
+            submission: submission.clone(),
             program,
             log,
-            board: Mutex::new(board),
+            queue,
+            cached,
+            has_idled,
         }))
     }
 
-    /// The tests that the cache has settled.
-    pub fn known(&self) -> usize {
-        self.board().next
+    /// How many tests need no more work.
+    pub fn settled(&self) -> usize {
+        lock(&self.queue).settled
     }
 
     /// Runs tests until none is left to take.
-    pub fn work(&self, judge: &Judge<'_>, progress: Progress<'_>) {
-        let Some(program) = &self.program else { return };
-        let task = self.entry.task;
-        let mut bench = None;
-        while let Some(index) = self.take(progress) {
-            let ready = bench.take().map_or_else(|| Bench::new(judge, task, program), Ok);
-            let tried = ready.and_then(|mut ready| {
-                let record = ready.try_test(&task.problem.tests[index])?;
-                bench = Some(ready);
-                Ok(record)
-            });
-            let record = match tried {
+    pub fn work(&self, machine: &Machine, seat: &mut Seat<'_>, progress: &dyn Progress) {
+        let (Some(program), task) = (&self.program, self.entry.task) else { return };
+        let start = || {
+            let mut runner = TestRunner::new(machine, &task.problem, program)?;
+            let usual = task.problem.limits;
+            let wall = usual.wall.max(usual.cpu.mul_f64(self.entry.grace * 1.5));
+            (runner.limits, runner.excerpts) =
+                (Limits { grace: self.entry.grace, wall, ..usual }, task.excerpts);
+            Ok(runner)
+        };
+        let mut runner = None;
+        while let Some(index) = self.take(seat) {
+            let mut on_idle = || {
+                self.has_idled.store(true, Ordering::Relaxed);
+                seat.give_up();
+            };
+            let judged =
+                runner.take().map_or_else(start, Ok).and_then(|mut ready: TestRunner<'_>| {
+                    let (record, _) = ready.judge(&task.tests[index], &mut on_idle)?;
+                    runner = Some(ready);
+                    Ok(record)
+                });
+            let record = match judged {
                 Ok(record) => record,
                 Err(_) if interrupt::requested() => return,
                 Err(error) => Record::judge_error(&error),
             };
             if !record.is_doubtful {
-                judge.cache.append(&self.log, &(&task.test_fingerprints[index], &record));
+                machine.cache.append(&self.log, &(task.tests[index].cache_key(), &record));
             }
-            let mut board = self.board();
-            let next = board.next.max(self.entry.next_after(index, &record));
-            progress(next - board.next + 1);
-            (board.next, board.records[index]) = (next, Some(record));
+            let mut queue = lock(&self.queue);
+            queue.records[index] = Some(record);
+            progress.advance(queue.settle());
         }
     }
 
-    pub fn finish(self, judge: &Judge<'_>) -> Submission {
-        let board = self.board.into_inner().unwrap_or_else(PoisonError::into_inner);
-        summary::summarise(judge, self.entry, self.header, board.records)
-    }
-
-    fn take(&self, progress: Progress<'_>) -> Option<usize> {
-        let mut board = self.board();
-        progress(board.pass_known(self.entry));
-        let index = Some(board.next)
-            .filter(|&next| next < board.records.len() && !interrupt::requested())?;
-        board.next += 1;
+    fn take(&self, seat: &mut Seat<'_>) -> Option<usize> {
+        if !seat.is_held() && lock(&self.queue).peek().is_some() {
+            seat.take();
+        }
+        let mut queue = lock(&self.queue);
+        let index = queue.peek().filter(|_| !interrupt::requested())?;
+        queue.next += 1;
         Some(index)
     }
 
-    fn board(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Board {
-    /// Moves past cached results. Returns how far.
-    fn pass_known(&mut self, entry: &Entry<'_>) -> usize {
-        let start = self.next;
-        while let Some(Some(record)) = self.records.get(self.next) {
-            self.next = entry.next_after(self.next, record);
+    pub fn finish(self, machine: &Machine) -> Judged {
+        let TestQueue { mut records, skipper, settled, .. } =
+            self.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Workers run ahead of a failure. Dropping that work makes the result the same for any number.
+        for (index, record) in records.iter_mut().enumerate() {
+            record.take_if(|_| skipper.skips(index));
         }
-        self.next - start
+        let cached_tests = records
+            .iter()
+            .zip(self.cached)
+            .filter(|(record, cached)| *cached && record.is_some())
+            .count();
+        let mut submission = self.submission;
+        summary::add_results(
+            machine,
+            self.entry.task,
+            &records,
+            settled == records.len(),
+            &mut submission,
+        );
+        submission.notes.extend(skipper.notes());
+        Judged { submission, cached_tests }
     }
 }
 
-impl Entry<'_> {
-    /// The next test that counts after the one at `index`.
-    pub(super) fn next_after(&self, index: usize, record: &Record) -> usize {
-        let tests = &self.task.problem.tests;
-        match (self.skipping, record.result.verdict) {
-            (Skipping::AllAfterFailure, verdict) if verdict.is_failure() => tests.len(),
-            (Skipping::GroupAfterTimeout, Verdict::Tle) => {
-                index
-                    + tests[index..]
-                        .iter()
-                        .take_while(|test| test.group == tests[index].group)
-                        .count()
+impl TestQueue<'_> {
+    /// Moves past the results that have come. Returns how far.
+    fn settle(&mut self) -> usize {
+        let start = self.settled;
+        while let Some(record) = self.records.get(self.settled) {
+            match record {
+                _ if self.skipper.skips(self.settled) => {}
+                Some(record) => self.skipper.take(self.settled, &record.result),
+                None => break,
             }
-            _ => index + 1,
+            self.settled += 1;
         }
+        self.settled - start
+    }
+
+    fn peek(&mut self) -> Option<usize> {
+        let needs_run =
+            |index: &usize| self.records[*index].is_none() && !self.skipper.skips(*index);
+        self.next = (self.next..self.records.len()).find(needs_run).unwrap_or(self.records.len());
+        Some(self.next).filter(|next| *next < self.records.len())
     }
 }

@@ -1,44 +1,50 @@
-//! From the records of a submission's tests to its entry in the report.
+//! From a submission's source and the records of its tests to its entry in the report.
 
-use super::bench::excerpt;
-use super::{Entry, Judge, Record, Task};
-use crate::cache::Key;
-use crate::explanation::Explanation;
-use crate::interrupt;
-use crate::problem::{Data, Problem, Test};
-use crate::puzzle::Budget;
-use crate::report::{Failure, Points, Submission, TestResult, Verdict};
+use std::collections::BTreeMap;
+
+use super::{Excerpts, Record, Task, structure};
+use crate::problem::Test;
+use crate::program::{BuildInput, Machine};
+use crate::report::{Failure, NearMiss, Points, Slip, SourceText, Submission, TestResult, Verdict};
+use crate::{interrupt, text};
 
 pub const INTERRUPTED: &str = "interrupted before all tests had run";
 const DETAILED_FAILURES: usize = 5;
-/// Enough for any generated test. A proof is not worth a long wait.
-const EXPLAINING: Budget = Budget { memory_mib: 64, work: 2.0 };
+/// Of all the files of a submission.
+const SOURCE_BYTES: usize = 128 << 10;
 
-pub fn summarise(
-    judge: &Judge<'_>,
-    entry: &Entry<'_>,
-    header: Submission,
-    mut records: Vec<Option<Record>>,
-) -> Submission {
-    let problem = entry.task.problem;
-    // Workers run ahead of a failure. Dropping that work makes the result the same for any number.
-    let (mut index, mut is_complete) = (0, true);
-    while let Some(record) = records.get(index) {
-        is_complete &= record.is_some();
-        let next = record.as_ref().map_or(index + 1, |record| entry.next_after(index, record));
-        records[index + 1..next].fill(None);
-        index = next;
+pub fn describe_source(input: &BuildInput, submission: &mut Submission) {
+    submission.language.clone_from(&input.language.id);
+    submission.source_sha256.clone_from(&input.text_fingerprint);
+    submission.structure_sha256 = structure::fingerprint(input);
+    let mut room = SOURCE_BYTES;
+    for (name, text) in input.own_code() {
+        submission.sources.push(SourceText {
+            name: name.to_owned(),
+            text: text::excerpt(&text, usize::MAX, room),
+        });
+        room = room.saturating_sub(text.len());
     }
+}
+
+/// `records` has none for a test that was not run.
+pub fn add_results(
+    machine: &Machine,
+    task: &Task,
+    records: &[Option<Record>],
+    is_complete: bool,
+    submission: &mut Submission,
+) {
     let result = |(test, record): (&Test, &Option<Record>)| TestResult {
-        name: test.name.clone(),
+        name: test.info.name.clone(),
         ..record.as_ref().map(|record| record.result.clone()).unwrap_or_default()
     };
-    let tests: Vec<TestResult> = problem.tests.iter().zip(&records).map(result).collect();
+    let tests: Vec<TestResult> = task.tests.iter().zip(records).map(result).collect();
     let first_failure = tests.iter().find(|test| test.verdict.is_failure());
     let judge_error = tests.iter().find(|test| test.verdict == Verdict::Je);
     let verdict = first_failure
         .map_or(if is_complete { Verdict::Ac } else { Verdict::Skip }, |test| test.verdict);
-    let message = match judge_error.or(first_failure) {
+    submission.message = match judge_error.or(first_failure) {
         _ if !is_complete => INTERRUPTED.to_owned(),
         Some(test) if test.verdict != verdict => {
             format!("test {} could not be judged: {}", test.name, test.message)
@@ -46,73 +52,59 @@ pub fn summarise(
         Some(test) => format!("test {}: {}", test.name, test.message),
         None => String::new(),
     };
-    let failed =
-        records.iter().enumerate().filter_map(|(index, record)| Some((index, record.as_ref()?)));
-    let failed =
-        failed.filter(|(_, record)| record.result.verdict.is_failure()).take(DETAILED_FAILURES);
-    let failure = |(index, record): (usize, &Record)| {
-        let mut failure = record.failure(&problem.tests[index]);
-        if record.result.verdict == Verdict::Wa && !interrupt::requested() {
-            failure.explanation.extend(entry.task.explanation(judge, index).iter().cloned());
-        }
-        failure
-    };
-    Submission {
-        verdict,
-        message,
-        score: (is_complete && judge_error.is_none())
-            .then(|| Points::new(problem.scoring.grade(&tests).points)),
-        constant_output: verdict != Verdict::Ac && is_constant(problem, &records),
-        failures: failed.map(failure).collect(),
-        tests,
-        ..header
+    if is_complete && judge_error.is_none() {
+        let scoring = &task.problem.scoring;
+        let points = Points::new(scoring.grade(&tests).points);
+        let capped = *submission.score.insert(Points::new(scoring.capped(points.0)));
+        submission.notes.extend(
+            (capped < points)
+                .then(|| format!("its tests give {points} points, more than the maximum")),
+        );
     }
+    submission.verdict = verdict;
+    submission.constant_output = verdict != Verdict::Ac && is_constant(task, records);
+    submission.near_misses = near_misses(records);
+    submission.notes.extend(submission.near_misses.iter().map(|it| it.describe()));
+    (submission.failures, submission.accepted_tests) =
+        details(machine, task, records).into_iter().partition(|it| it.verdict.is_failure());
+    submission.tests = tests;
 }
 
-fn is_constant(problem: &Problem, records: &[Option<Record>]) -> bool {
+fn details(machine: &Machine, task: &Task, records: &[Option<Record>]) -> Vec<Failure> {
+    let is_full = task.excerpts == Excerpts::Full;
+    let run =
+        records.iter().enumerate().filter_map(|(index, record)| Some((index, record.as_ref()?)));
+    let shown = run.filter(|(_, record)| is_full || record.result.verdict.is_failure());
+    let detail = |(index, record): (usize, &Record)| {
+        let mut detail = record.detail(&task.tests[index], task.excerpts);
+        // Whoever has found the answer needs no proof of it.
+        if record.result.verdict == Verdict::Wa && record.slip.is_none() && !interrupt::requested()
+        {
+            detail.explanation.extend(task.explanation(machine, index).iter().cloned());
+        }
+        detail
+    };
+    shown.take(if is_full { usize::MAX } else { DETAILED_FAILURES }).map(detail).collect()
+}
+
+fn near_misses(records: &[Option<Record>]) -> Vec<NearMiss> {
+    let mut counts: BTreeMap<Slip, usize> = BTreeMap::new();
+    records
+        .iter()
+        .flatten()
+        .filter_map(|record| record.slip)
+        .for_each(|slip| *counts.entry(slip).or_default() += 1);
+    counts.into_iter().map(|(kind, tests)| NearMiss { kind, tests }).collect()
+}
+
+fn is_constant(task: &Task, records: &[Option<Record>]) -> bool {
     let printed =
         |record: &Option<Record>| record.as_ref().and_then(|record| record.printed.clone());
     let first = records.first().and_then(printed);
-    let answers_differ = problem
-        .tests
-        .windows(2)
-        .any(|pair| pair[0].answer.fingerprint() != pair[1].answer.fingerprint());
-    answers_differ && first.is_some() && records.iter().all(|record| printed(record) == first)
-}
-
-impl Record {
-    /// The failure in detail, without a proof of the right answer.
-    pub fn failure(&self, test: &Test) -> Failure {
-        let shown = |data: &Data| {
-            data.read().map_or_else(|error| format!("({error:#})"), |content| excerpt(&content))
-        };
-        let evidence = self.evidence.clone().unwrap_or_default();
-        Failure {
-            test: test.name.clone(),
-            verdict: self.result.verdict,
-            message: self.result.message.clone(),
-            is_sample: test.is_sample,
-            input: shown(&test.input),
-            expected: shown(&test.answer),
-            got: evidence.got,
-            diff: evidence.diff,
-            stderr: evidence.stderr,
-            explanation: evidence.explanation,
-        }
-    }
-}
-
-impl Task<'_> {
-    fn explanation(&self, judge: &Judge<'_>, index: usize) -> &Explanation {
-        self.explanations[index].get_or_init(|| {
-            let Some(puzzle) = self.problem.puzzle() else { return Explanation::new() };
-            let input = &self.problem.tests[index].input;
-            let explain =
-                || Ok(puzzle.explain(&String::from_utf8_lossy(&input.read()?), &EXPLAINING)?);
-            judge
-                .cache
-                .remember(&Key::new("explanation", &[puzzle.name(), input.fingerprint()]), explain)
-                .unwrap_or_default()
-        })
-    }
+    let answers_differ = || {
+        task.tests
+            .windows(2)
+            .any(|pair| pair[0].answer.digest().ok() != pair[1].answer.digest().ok())
+    };
+    first.is_some() && records.iter().all(|record| printed(record) == first) && answers_differ()
 }

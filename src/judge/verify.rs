@@ -1,152 +1,288 @@
 //! Checks a problem against its own validators and sample submissions.
 
-use std::time::Duration;
+use anyhow::{Context, Result};
 
-use anyhow::{Context, Result, bail};
+use super::{AfterFailure, Entry, Skipping, Task, judge_all};
+use crate::jury::{Jury, Role};
+use crate::problem::{Example, InputValidator, Problem, Purpose, Test, TimeRole, Tool};
+use crate::program::Machine;
+use crate::progress::Progress;
+use crate::report::{ProblemInfo, Submission, TestResult, Verdict};
+use crate::testset::{self, MadeTest, Maker, Mode};
+use crate::{interrupt, pool};
 
-use super::validator::ACCEPT;
-use super::{Entry, Judge, Progress, Skipping, Task, verdict};
-use crate::problem::Problem;
-use crate::problem::icpc::{Example, InputValidator, Jury, TimeRole};
-use crate::program::Draft;
-use crate::puzzle::Budget;
-use crate::report::{Submission, Verdict};
-use crate::sandbox::{Ending, Limits, MIB};
-use crate::{interrupt, text};
-
-#[derive(Default)]
 pub struct Verification {
+    pub problem: ProblemInfo,
     /// The input validators that ran.
     pub validators: Vec<String>,
-    /// What is wrong with the tests.
+    /// How many tests were tried on the validators themselves.
+    pub validator_tests: usize,
+    /// What is wrong with the tests and the limits.
     pub faults: Vec<String>,
-    pub trials: Vec<Trial>,
-    /// Programs that were not tried, each with the reason.
+    pub examples: Vec<ExampleResult>,
+    /// What was not tried, each with the reason.
     pub skipped: Vec<(String, String)>,
     /// The slowest run that has to be in time, in milliseconds, and whose it is.
     pub slowest: Option<(f64, String)>,
+    pub warnings: Vec<String>,
 }
 
-pub struct Trial {
+pub struct ExampleResult {
     pub submission: Submission,
-    /// Whether its folder, or submissions.yaml, expects anything of it.
+    /// Whether its folder, its tag or submissions.yaml expects anything of it.
     pub is_expected: bool,
     pub fault: Option<String>,
 }
 
 impl Verification {
     pub fn is_undecided(&self) -> bool {
-        self.trials.iter().any(|trial| trial.submission.has_judge_error())
+        self.examples.iter().any(|example| example.submission.has_judge_error())
     }
 
     pub fn fault_count(&self) -> usize {
-        self.faults.len() + self.trials.iter().filter(|trial| trial.fault.is_some()).count()
+        self.faults.len() + self.examples.iter().filter(|example| example.fault.is_some()).count()
+    }
+
+    /// The parts of the problem that nothing could check.
+    pub fn unchecked(&self) -> Vec<&'static str> {
+        let has_expectations = self.examples.iter().any(|example| example.is_expected);
+        let parts = [
+            (self.validators.is_empty(), "no input validator ran"),
+            (!has_expectations, "no submission with an expected result was judged"),
+        ];
+        parts.into_iter().filter_map(|(is_unchecked, part)| is_unchecked.then_some(part)).collect()
     }
 }
 
-impl Judge<'_> {
-    pub fn verify(
-        &self,
-        problem: &Problem,
-        jury: &Jury,
-        validators: &[InputValidator],
-        examples: &[Example],
-        progress: Progress<'_>,
-    ) -> Result<Verification> {
-        let mut verification = Verification::default();
-        for InputValidator { name, draft } in validators {
-            match draft {
-                Ok(draft) => {
-                    verification.faults.extend(self.invalid_inputs(problem, jury, name, draft)?);
-                    verification.validators.push(name.clone());
-                }
-                Err(reason) => {
-                    verification.skipped.push((format!("input validator {name}"), reason.clone()))
-                }
+pub fn verify(
+    machine: &Machine,
+    problem: Problem,
+    seed: Option<u64>,
+    progress: &dyn Progress,
+) -> Result<Verification> {
+    progress.start("Compiling", "programs", 0);
+    Jury::new(machine, &problem).build_all(&all_programs(&problem));
+    let mut task = Task::load(machine, problem, seed, Mode::Verify, progress)?;
+    task.derive_time_limit(machine, progress)?;
+    let problem = &task.problem;
+    let mut verification = Verification {
+        problem: problem.info(Some(&task.tests)),
+        validators: Vec::new(),
+        validator_tests: 0,
+        faults: Vec::new(),
+        examples: Vec::new(),
+        skipped: Vec::new(),
+        slowest: None,
+        warnings: problem.warnings.clone(),
+    };
+    check_data(machine, &task, progress, &mut verification)?;
+    judge_examples(machine, &task, progress, &mut verification);
+    interrupt::check()?;
+    Ok(verification)
+}
+
+fn all_programs(problem: &Problem) -> Vec<(Tool, Role)> {
+    let checkers =
+        problem.checker.tools().iter().chain(problem.interactor.iter().map(|(tool, _)| tool));
+    let checkers = checkers.map(|tool| (tool.clone(), Role::Checker));
+    let validators =
+        problem.input_validators.iter().map(|it| (it.tool.clone(), Role::InputValidator));
+    let examples =
+        problem.examples.iter().map(|it| (Tool::Program(it.program.clone()), Role::Reference));
+    checkers.chain(validators).chain(examples).collect()
+}
+
+fn check_data(
+    machine: &Machine,
+    task: &Task,
+    progress: &dyn Progress,
+    verification: &mut Verification,
+) -> Result<()> {
+    let problem = &task.problem;
+    let mut validators = Vec::new();
+    for validator in &problem.input_validators {
+        let name = validator.tool.name().to_owned();
+        match validator.tool.check_runnable() {
+            Ok(()) => {
+                verification.validators.push(name);
+                validators.push(validator);
+            }
+            Err(error) => {
+                verification.skipped.push((format!("input validator {name}"), format!("{error:#}")))
             }
         }
-        let task = Task::new(problem);
-        for test in &problem.tests {
+    }
+    let mut trials = problem.other_tests.clone();
+    let can_try = |purpose: Purpose| match purpose {
+        Purpose::Judging => true,
+        Purpose::InvalidInput => !validators.is_empty(),
+        Purpose::InvalidOutput | Purpose::ValidOutput => problem.interactor.is_none(),
+        Purpose::Other => false,
+    };
+    let mut untried: Vec<String> =
+        trials.extract_if(.., |it| !can_try(it.info.purpose)).map(|it| it.info.group).collect();
+    untried.dedup();
+    verification.skipped.extend(
+        untried.iter().map(|it| (format!("data/{it}"), "nothing here can try these".to_owned())),
+    );
+    let trials = Maker { machine, problem, seed: problem.seed, mode: Mode::Verify }
+        .make(&trials, progress)?
+        .tests;
+    verification.validator_tests =
+        trials.iter().filter(|it| it.test.info.purpose != Purpose::Judging).count();
+
+    let judged = task.tests.iter().map(|test| (test, None));
+    let all: Vec<(&Test, Option<&MadeTest>)> =
+        judged.chain(trials.iter().map(|it| (&it.test, Some(it)))).collect();
+    progress.start("Validating", "tests", all.len());
+    let faults =
+        pool::map(&mut Jury::for_each_worker(machine, problem), &all, |jury, (test, trial)| {
             interrupt::check()?;
-            verification.faults.extend(problem.doubt(test, &Budget::default())?);
-        }
-        self.try_examples(&task, examples, progress, &mut verification);
-        interrupt::check()?;
-        Ok(verification)
-    }
+            progress.advance(1);
+            faults_of(machine, jury, task, &validators, test, *trial)
+                .with_context(|| format!("test {}", test.info.name))
+        })?;
+    verification.faults.extend(faults.into_iter().flatten());
+    Ok(())
+}
 
-    fn invalid_inputs(
-        &self,
-        problem: &Problem,
-        jury: &Jury,
-        name: &str,
-        draft: &Draft,
-    ) -> Result<Vec<String>> {
-        let program = self
-            .build_for_jury(draft, problem.compile_limits)
-            .with_context(|| format!("the input validator {name} is broken"))?;
-        let mut runner = program.start(&self.host, None)?;
-        let limits = Limits::new(Duration::from_secs(60), 2048 * MIB, 64 * MIB);
-        let mut faults = Vec::new();
-        for (index, test) in problem.tests.iter().enumerate() {
-            let arguments = [jury.input_arguments(name, index), test.arguments.clone()].concat();
-            let run = runner.run(&arguments, &test.input.read()?, limits)?;
-            if let (Some(_), Some((_, cause))) =
-                (run.outcome.passed, verdict::of_outcome(&run.outcome, &limits, false))
-            {
-                bail!("the input validator {name} failed on test {}: {cause}", test.name);
-            }
-            if run.outcome.ending != Ending::Exited(ACCEPT) {
-                let said = [run.stdout.tail(200)?, run.stderr.tail(200)?].concat();
-                let said = text::one_line(said.trim_ascii(), 200);
-                faults.push(format!(
-                    "{name} rejects the input of test {} ({}) {said}",
-                    test.name,
-                    verdict::describe(run.outcome.ending)
-                ));
-            }
-        }
-        Ok(faults)
+fn faults_of(
+    machine: &Machine,
+    jury: &mut Jury<'_>,
+    task: &Task,
+    validators: &[&InputValidator],
+    test: &Test,
+    trial: Option<&MadeTest>,
+) -> Result<Vec<String>> {
+    let (name, mut faults) = (&test.info.name, Vec::new());
+    for validator in validators {
+        let rejection = testset::rejection(machine, jury, validator, &test.info, &test.input)?;
+        faults.extend(rejection.map(|cause| {
+            format!("{} rejects the input of test {name} {cause}", validator.tool.name())
+        }));
     }
-
-    fn try_examples(
-        &self,
-        task: &Task<'_>,
-        examples: &[Example],
-        progress: Progress<'_>,
-        verification: &mut Verification,
-    ) {
-        let skipped = examples
-            .iter()
-            .filter_map(|it| Some((it.name.clone(), it.draft.as_ref().err()?.clone())));
-        verification.skipped.extend(skipped);
-        let runnable: Vec<&Example> =
-            examples.iter().filter(|example| example.draft.is_ok()).collect();
-        let skipping =
-            |example: &Example| match example.expectation.is_settled_by_a_timeout(task.problem) {
-                true => Skipping::GroupAfterTimeout,
-                false => Skipping::Nothing,
-            };
-        let entries: Vec<Entry<'_>> =
-            runnable.iter().filter_map(|it| Entry::of_example(task, it, skipping(it))).collect();
-        for (Example { expectation, name, .. }, submission) in
-            runnable.into_iter().zip(self.grade(&entries, progress))
-        {
-            for test in submission.tests.iter().filter(|test| test.verdict != Verdict::Skip) {
-                let is_slowest =
-                    verification.slowest.as_ref().is_none_or(|(time, _)| test.cpu_ms > *time);
-                if is_slowest && expectation.time_role(&test.name) == TimeRole::MustBeInTime {
-                    verification.slowest = Some((test.cpu_ms, name.clone()));
+    match (test.info.purpose, trial.and_then(|it| it.output.as_ref())) {
+        (Purpose::InvalidInput, _) if faults.is_empty() => {
+            faults.push(format!("no input validator rejects {name}"))
+        }
+        (Purpose::InvalidInput, _) => faults.clear(),
+        (Purpose::InvalidOutput | Purpose::ValidOutput, None) => {
+            faults.push(format!("{name}.out is missing"))
+        }
+        (purpose @ (Purpose::InvalidOutput | Purpose::ValidOutput), Some(output)) => {
+            let ruling = jury.check(test, output)?;
+            match (ruling.accepted, purpose == Purpose::ValidOutput) {
+                (true, false) => faults.push(format!("the checker accepts {name}.out")),
+                (false, true) => {
+                    faults.push(format!("the checker rejects {name}.out: {}", ruling.message))
                 }
+                _ => {}
             }
-            let is_judged = expectation.is_stated() && !submission.has_judge_error();
-            let fault =
-                is_judged.then(|| expectation.fault(&submission, &task.problem.scoring)).flatten();
-            verification.trials.push(Trial {
-                is_expected: expectation.is_stated(),
-                fault,
-                submission,
-            });
+        }
+        _ if test.lacks_answer => faults.push(format!("{name}.ans is missing")),
+        _ => faults.extend(task.doubt(jury, test)?),
+    }
+    Ok(faults)
+}
+
+fn judge_examples(
+    machine: &Machine,
+    task: &Task,
+    progress: &dyn Progress,
+    verification: &mut Verification,
+) {
+    let (problem, limit_ms) = (&task.problem, task.problem.limits.cpu.as_secs_f64() * 1e3);
+    let mut runnable = Vec::new();
+    for example in &problem.examples {
+        match example.program.runnable() {
+            Ok(_) => runnable.push(example),
+            Err(error) => {
+                verification.skipped.push((example.program.name.clone(), format!("{error:#}")))
+            }
         }
     }
+    // What was well in time while the limit was being derived need not run again.
+    let known = |example: &Example| {
+        let is_in_time = |test: &TestResult| {
+            test.verdict != Verdict::Tle && test.cpu_ms.max(test.wall_ms / 3.0) < 0.9 * limit_ms
+        };
+        task.timed.get(&example.program.name).filter(|it| it.tests.iter().all(is_in_time)).cloned()
+    };
+    let entries: Vec<Entry<'_>> =
+        runnable.iter().filter(|it| known(it).is_none()).map(|it| entry(task, it)).collect();
+    let mut judged =
+        judge_all(machine, &entries, "Judging", progress).into_iter().map(|it| it.submission);
+    let mut margins = Vec::new();
+    for example @ Example { program, expectation } in runnable {
+        let Some(submission) = known(example).or_else(|| judged.next()) else { continue };
+        let with_role = |role: TimeRole| {
+            let run = submission.tests.iter().filter(|test| test.verdict != Verdict::Skip);
+            run.filter(move |test| expectation.time_role(&test.name) == role)
+        };
+        for test in with_role(TimeRole::MustBeInTime) {
+            if verification.slowest.as_ref().is_none_or(|(time, _)| test.cpu_ms > *time) {
+                verification.slowest = Some((test.cpu_ms, program.name.clone()));
+            }
+        }
+        let timeouts =
+            with_role(TimeRole::MustBeTooSlow).filter(|test| test.verdict == Verdict::Tle);
+        // One that waits has no time to compare.
+        let factor = timeouts
+            .map(|it| if it.cpu_ms < limit_ms { f64::MAX } else { it.cpu_ms / limit_ms })
+            .reduce(f64::max);
+        let wanted = problem.time_rule.safety_margin;
+        margins.extend(factor.filter(|it| *it < wanted).map(|factor| {
+            format!("{} takes only {factor:.2} times the time limit, where a margin of {wanted} is wanted", program.name)
+        }));
+        let is_judged = expectation.is_stated() && !submission.has_judge_error();
+        let fault = is_judged.then(|| expectation.fault(&submission, &problem.scoring)).flatten();
+        verification.examples.push(ExampleResult {
+            is_expected: expectation.is_stated(),
+            fault,
+            submission,
+        });
+    }
+    let wanted = problem.time_rule.multiplier;
+    if let Some((slowest, name)) = verification
+        .slowest
+        .as_ref()
+        .filter(|(time, _)| time * wanted > limit_ms && *time <= limit_ms)
+    {
+        let times = limit_ms / slowest;
+        margins.insert(0, format!("the time limit is only {times:.2} times what {name} takes, where a margin of {wanted} is wanted"));
+    }
+    if problem.time_rule.is_binding {
+        &mut verification.faults
+    } else {
+        &mut verification.warnings
+    }
+    .extend(margins);
+}
+
+/// It runs as few tests as its expectation allows, and is timed as far as the safety margin.
+fn entry<'a>(task: &'a Task, example: &'a Example) -> Entry<'a> {
+    let (expectation, problem) = (&example.expectation, &task.problem);
+    let mut entry = task.entry_of(example, Skipping::default());
+    if task
+        .tests
+        .iter()
+        .any(|test| expectation.time_role(&test.info.name) == TimeRole::MustBeTooSlow)
+    {
+        entry.grace = entry.grace.max(problem.time_rule.safety_margin);
+    }
+    if expectation.may_stop_at_timeout {
+        entry.skipping.timeouts = Some(1);
+        entry.skipping.timeout_from_ms =
+            problem.limits.cpu.as_secs_f64() * 1e3 * problem.time_rule.safety_margin;
+    }
+    if let ([rule], true) = (&expectation.rules[..], expectation.first_failure_decides) {
+        let deciding = match expectation.is_partial {
+            true => vec![Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Rte],
+            false => {
+                rule.required.iter().flatten().copied().filter(|it| *it != Verdict::Tle).collect()
+            }
+        };
+        entry.skipping.after_failure = AfterFailure::SettledInGroup(deciding);
+    }
+    entry
 }

@@ -1,5 +1,7 @@
 //! Just enough of Java's syntax to name a file after its class, and to find `main`.
 
+use super::lexer::{self, Kind, is_word_character};
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Outline {
     /// The compiler wants the file named after it.
@@ -9,13 +11,16 @@ pub struct Outline {
 }
 
 pub fn outline(source: &str) -> Outline {
-    let tokens = tokens(source);
+    let tokens = lexer::tokens(source, &["//", "/* */"].map(String::from));
+    let code = tokens.into_iter().filter(|(kind, _)| matches!(kind, Kind::Word | Kind::Mark));
+    let tokens: Vec<&str> = code.map(|(_, token)| token).collect();
     let mut outline = Outline::default();
     let mut package = String::new();
     // For each open brace, the class that it opened.
     let mut open: Vec<Option<&str>> = Vec::new();
     let mut declared = None;
     let mut is_public = false;
+    let mut best_main = None;
     for (at, &token) in tokens.iter().enumerate() {
         let ahead = &tokens[at + 1..];
         let after_dot = at > 0 && tokens[at - 1] == ".";
@@ -38,7 +43,13 @@ pub fn outline(source: &str) -> Outline {
             (";", _) => declared = None,
             ("void", ["main", "(", ..]) if !open.is_empty() => {
                 let usual = outline.public_class.as_deref().unwrap_or("Main");
-                if outline.main_class.is_none() || open == [Some(usual)] {
+                // A helper may have a method called `main` too.
+                let is_static = tokens[at.saturating_sub(4)..at].contains(&"static");
+                let takes_strings =
+                    ahead.iter().take_while(|it| **it != ")").any(|it| *it == "String");
+                let rank = Some((is_static && takes_strings, open == [Some(usual)]));
+                if rank > best_main {
+                    best_main = rank;
                     let classes: Vec<&str> = open.iter().flatten().copied().collect();
                     outline.main_class = Some(format!("{package}{}", classes.join("$")));
                 }
@@ -51,41 +62,6 @@ pub fn outline(source: &str) -> Outline {
 
 fn is_word(token: &str) -> bool {
     token.starts_with(is_word_character)
-}
-
-fn is_word_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-/// Words and single marks, without comments and literals.
-fn tokens(mut rest: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let mut tokens = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        if let Some((start, end)) = SKIPPED.iter().find(|(start, _)| rest.starts_with(start)) {
-            rest = after(&rest[start.len()..], end, first != '/');
-            continue;
-        }
-        let word = rest.find(|c: char| !is_word_character(c)).unwrap_or(rest.len());
-        let (token, tail) = rest.split_at(word.max(first.len_utf8()));
-        tokens.extend((!first.is_whitespace()).then_some(token));
-        rest = tail;
-    }
-    tokens
-}
-
-fn after<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
-    let mut characters = text.char_indices();
-    while let Some((at, c)) = characters.next() {
-        if let Some(rest) = text[at..].strip_prefix(end) {
-            return rest;
-        }
-        if has_escapes && c == '\\' {
-            characters.next();
-        }
-    }
-    ""
 }
 
 #[cfg(test)]

@@ -2,85 +2,117 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use regex_lite::Regex;
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use toml::Table;
 
+use super::recipe::Recipe;
 use super::toolchain::Toolchain;
-use crate::files;
+use super::{lexer, prebuilt};
+use crate::blame::{self, Blame, Blamed, Blaming};
+use crate::cache::Cache;
+use crate::{files, fingerprint};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const FORMAT: i64 = 1;
 
-/// One entry of the table; docs/languages.md explains the keys.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Recipe {
-    pub name: String,
-    pub extensions: Vec<String>,
-    pub headers: Vec<String>,
-    pub by_choice: bool,
-    pub package_codes: Vec<String>,
-    pub tools: Vec<String>,
-    pub locate: Vec<String>,
-    pub version: Option<Vec<String>>,
-    pub toolchain_parts: Vec<String>,
-    pub readable: Vec<String>,
-    pub compile: Vec<Vec<String>>,
-    pub run: Vec<String>,
-    pub environment: BTreeMap<String, String>,
-    pub entry: Option<String>,
-    pub keep_legacy_encoding: bool,
-    pub name_files_by_class: bool,
-    pub runtime_mib: u32,
-    pub tasks: Option<u16>,
-    pub out_of_memory: Vec<String>,
-    pub install: String,
-    pub greeting: Option<String>,
-}
-
+#[derive(Default)]
 pub struct Language {
     pub id: String,
     pub recipe: Recipe,
-    entry: Option<Regex>,
-    toolchain: OnceLock<Result<Toolchain, String>>,
-    /// Whether the greeting works, once somebody has asked.
-    pub(super) health: OnceLock<Result<(), String>>,
+    cache: Arc<Cache>,
+    /// With the fingerprint of it and the recipe.
+    toolchain: OnceLock<Result<(Toolchain, String), Blamed>>,
+    /// Whether its test program works, once somebody has asked.
+    pub(super) health: OnceLock<Result<(), Blamed>>,
+    pub(super) has_compiled: AtomicBool,
+    pub(super) has_run: AtomicBool,
+    pub(super) prebuilt: Mutex<prebuilt::State>,
+    /// Held while the prebuilt files are being made.
+    pub(super) prebuilding: Mutex<()>,
 }
 
 impl Language {
-    fn new(id: &str, table: Table) -> Result<Self> {
+    fn new(id: &str, table: Table, cache: &Arc<Cache>) -> Result<Self> {
         let mut recipe: Recipe = table.try_into()?;
         ensure!(!recipe.run.is_empty(), "`run` is missing");
-        ensure!(recipe.compile.iter().all(|step| !step.is_empty()), "`compile` has an empty step");
+        let of_variants = recipe.variants.iter().flat_map(|variant| &variant.compile);
+        let lists =
+            of_variants.chain([&recipe.compile]).chain(recipe.prebuilt.iter().map(|it| &it.build));
+        ensure!(lists.flatten().all(|step| !step.is_empty()), "`compile` has an empty step");
         if recipe.name.is_empty() {
             recipe.name = id.to_owned();
         }
         for extension in recipe.extensions.iter_mut().chain(&mut recipe.headers) {
             *extension = extension.trim_start_matches('.').to_lowercase();
         }
-        let entry = recipe.entry.as_deref().map(Regex::new).transpose().context("`entry`")?;
-        Ok(Self {
-            id: id.to_owned(),
-            recipe,
-            entry,
-            toolchain: OnceLock::new(),
-            health: OnceLock::new(),
-        })
+        Ok(Self { id: id.to_owned(), recipe, cache: Arc::clone(cache), ..Self::default() })
     }
 
     /// Found on first use, so shims are resolved once.
+    fn found(&self) -> Result<&(Toolchain, String)> {
+        blame::shared(self.toolchain.get_or_init(|| {
+            let toolchain = Toolchain::find(&self.recipe, &self.cache).blame(Blame::Judge)?;
+            let fingerprint = fingerprint::of_value(&(&self.recipe, &toolchain));
+            Ok((toolchain, fingerprint))
+        }))
+    }
+
     pub fn toolchain(&self) -> Result<&Toolchain> {
-        let find = || Toolchain::find(&self.recipe).map_err(|error| format!("{error:#}"));
-        self.toolchain.get_or_init(find).as_ref().map_err(|error| anyhow!("{error}"))
+        Ok(&self.found()?.0)
+    }
+
+    pub(super) fn fingerprint(&self) -> Result<&str> {
+        Ok(&self.found()?.1)
+    }
+
+    pub fn without_comments(&self, source: &str) -> String {
+        lexer::without_comments(source, &self.recipe.comments)
     }
 
     /// Whether the text has what starts a program, such as a function `main`.
     pub fn looks_like_entry(&self, text: &str) -> bool {
-        self.entry.as_ref().is_some_and(|pattern| pattern.is_match(text))
+        self.recipe.entry.as_ref().is_some_and(|pattern| pattern.is_match(text))
+    }
+
+    /// The parts of `code`, which has no comments, that bring in other files.
+    pub fn imports<'a>(&self, code: &'a str) -> Vec<&'a str> {
+        let Some(pattern) = &self.recipe.imports else {
+            // A language of the user's own may not say how it imports.
+            let marks = ["import", "include", "require", "use"];
+            let may_import = |line: &&str| {
+                self.recipe.comments.is_empty() && marks.iter().any(|it| line.contains(it))
+            };
+            return code.lines().filter(may_import).collect();
+        };
+        pattern.find_all(code)
+    }
+
+    /// Whether one of [`Language::imports`] names a file: in full, or a source by its module's name.
+    pub fn is_named_in(&self, import: &str, file: &str) -> bool {
+        let name = files::base_name(file);
+        let is_in_full = import.match_indices(name).any(|(at, _)| {
+            let (before, after) = (&import[..at], &import[at + name.len()..]);
+            !before.ends_with(lexer::is_word_character)
+                && !after.starts_with(lexer::is_word_character)
+        });
+        // Where sources are linked, naming a header does not bring in its source.
+        let has_modules = self.recipe.defines.is_none() && self.is_source(name);
+        let mut words = import.split(|c: char| !lexer::is_word_character(c));
+        (is_in_full && name.contains('.'))
+            || (has_modules && words.any(|it| it.eq_ignore_ascii_case(module_of(file))))
+    }
+
+    /// Whether a package calls it by this name.
+    pub fn has_code(&self, code: &str) -> bool {
+        self.id == code || self.recipe.package_codes.iter().any(|it| it == code)
+    }
+
+    pub fn is_code(&self, name: &str) -> bool {
+        self.is_source(name) || self.is_header(name)
     }
 
     pub fn is_source(&self, name: &str) -> bool {
@@ -96,6 +128,12 @@ impl Language {
     }
 }
 
+/// The name by which other files import it.
+pub fn module_of(file: &str) -> &str {
+    let stands_for_folder = ["mod", "__init__", "index"].contains(&files::stem(file));
+    file.rsplit('/').nth(1).filter(|_| stands_for_folder).unwrap_or_else(|| files::stem(file))
+}
+
 /// In lower case. `.C` is C++, unless the whole name is in capitals.
 pub(super) fn extension(name: &str) -> String {
     match name.rsplit_once('.') {
@@ -106,21 +144,30 @@ pub(super) fn extension(name: &str) -> String {
 }
 
 /// Where languages share an extension, the earlier one takes it.
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages {
+    all: Vec<Arc<Language>>,
+    chosen: Vec<String>,
+}
 
 impl Languages {
     /// The built-in table, changed by the user's file, with the `chosen` languages first.
-    pub fn load(user_file: Option<&Path>, chosen: &[String]) -> Result<Self> {
+    pub fn load(user_file: Option<&Path>, chosen: &[String], cache: &Arc<Cache>) -> Result<Self> {
         let mut tables = parse(BUILT_IN)?;
         let built_in: Vec<String> = tables.keys().cloned().collect();
         let mut build = || -> Result<Vec<Arc<Language>>> {
             if let Some(path) = user_file {
                 for (id, changes) in parse(&files::read_text(path)?)? {
-                    tables.entry(id).or_default().extend(changes);
+                    overlay(tables.entry(id).or_default(), changes);
                 }
             }
-            let language =
-                |id: &String| -> Result<Language> { Language::new(id, inherited(&tables, id)?) };
+            let language = |id: &String| -> Result<Language> {
+                let language = Language::new(id, inherited(&tables, id)?, cache)?;
+                // A test compiles the built-in patterns.
+                for pattern in language.recipe.patterns().filter(|_| user_file.is_some()) {
+                    pattern.regex().context("a regular expression is malformed")?;
+                }
+                Ok(language)
+            };
             let named =
                 |id: &String| language(id).map(Arc::new).with_context(|| format!("language {id}"));
             tables.keys().map(named).collect()
@@ -130,7 +177,7 @@ impl Languages {
         languages.sort_by_key(|it| {
             (!chosen.contains(&it.id), it.recipe.by_choice, built_in.contains(&it.id))
         });
-        let languages = Self(languages);
+        let languages = Self { all: languages, chosen: chosen.to_vec() };
         for id in chosen {
             languages.named(id)?;
         }
@@ -138,7 +185,12 @@ impl Languages {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
+        self.all.iter()
+    }
+
+    /// Whether the user asked for it by name.
+    pub fn is_chosen(&self, id: &str) -> bool {
+        self.chosen.iter().any(|it| it == id)
     }
 
     pub fn named(&self, id: &str) -> Result<Arc<Language>> {
@@ -178,6 +230,14 @@ fn parse(text: &str) -> Result<BTreeMap<String, Table>> {
     }
 }
 
+/// Whoever states how to compile gets just that, with no variant tried first.
+fn overlay(base: &mut Table, changes: Table) {
+    if changes.contains_key("compile") || changes.contains_key("flags") {
+        base.remove("variants");
+    }
+    base.extend(changes);
+}
+
 /// A language's keys, with those of the languages that it is `like`.
 fn inherited(tables: &BTreeMap<String, Table>, id: &str) -> Result<Table> {
     let mut table = tables[id].clone();
@@ -186,8 +246,21 @@ fn inherited(tables: &BTreeMap<String, Table>, id: &str) -> Result<Table> {
         let base = like.as_str().and_then(|like| tables.get(like));
         let mut base = base.with_context(|| format!("`like` names no language: {like}"))?.clone();
         base.remove("name");
-        base.extend(table);
+        overlay(&mut base, table);
         table = base;
     }
     bail!("`like` goes round in a circle")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_pattern_compiles() {
+        let languages = Languages::load(None, &[], &Arc::default()).unwrap();
+        let patterns: Vec<_> = languages.iter().flat_map(|it| it.recipe.patterns()).collect();
+        assert!(patterns.len() > 20);
+        patterns.iter().for_each(|pattern| _ = pattern.regex().unwrap());
+    }
 }

@@ -1,22 +1,28 @@
 //! From source files to something that runs: the language table, toolchains and compilation.
 //!
 //! ```text
-//! Source (paths) ──load──> Draft (the build copy) ──build──> Program ──start──> Runner
+//! Source (paths) ──load──> BuildInput ──Machine::build──> Program ──start──> Runner
 //! ```
 
-mod build;
-mod draft;
+mod build_input;
+mod compile;
 mod java;
 mod language;
+pub mod lexer;
+mod machine;
+mod prebuilt;
+mod recipe;
 mod runner;
 mod toolchain;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use build::{Build, CompileLimits, build, check_health};
-pub use draft::{Draft, Files};
-pub use language::{Language, Languages};
+pub use build_input::{BuildInput, Files};
+pub use compile::{Build, CompileLimits};
+pub use language::{Language, Languages, module_of};
+pub use machine::Machine;
+pub use recipe::Pattern;
 pub use runner::{Program, Run, Runner};
 
 /// A program as it was handed in.

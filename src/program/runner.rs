@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Draft, Language};
+use super::{BuildInput, Language, Machine};
+use crate::blob::Blob;
 use crate::sandbox::{
-    Access, Command, Folder, Host, Limits, MIB, Outcome, Places, Sandbox, Stream,
+    Access, Command, Ended, Folder, Host, Limits, MIB, NamedFiles, Outcome, Paths, Sandbox, Stream,
 };
+use crate::text;
 
 pub struct Program {
     pub language: Arc<Language>,
@@ -20,50 +23,67 @@ pub struct Program {
     header_folders: BTreeSet<String>,
     data_files: Vec<String>,
     main_class: String,
+    is_for_debugging: bool,
+}
+
+/// What the placeholders of a compiler's command stand for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fillings<'a> {
+    pub flags: &'a [String],
+    /// The folder of the prebuilt files, if they are used.
+    pub prebuilt: Option<&'a Path>,
+    /// The parts to prebuild.
+    pub wanted: &'a [String],
 }
 
 /// A program in its own sandbox, ready for one run after another.
-pub struct Runner<'a> {
-    pub program: &'a Program,
+pub struct Runner {
+    pub program: Arc<Program>,
     pub sandbox: Sandbox,
+    /// A name for its folder, as the program sees it in its own path.
+    pub alias: Option<&'static str>,
 }
 
 pub struct Run {
     pub outcome: Outcome,
-    pub stdout: Stream,
-    pub stderr: Stream,
+    pub stdout: Blob,
+    pub stderr: Blob,
+    /// The named output file, or else one that a program with no output left behind.
+    pub written: Option<(String, Blob)>,
 }
 
 impl Program {
-    /// `folder` holds, or is about to hold, the build of `draft`.
-    pub fn new(draft: &Draft, folder: Folder) -> Self {
+    /// `folder` holds, or is about to hold, the build of `input`.
+    pub fn new(input: &BuildInput, folder: Folder) -> Self {
         Self {
-            language: Arc::clone(&draft.language),
+            language: Arc::clone(&input.language),
             folder,
-            entry: draft.entry.clone(),
-            other_sources: draft.other_sources(),
-            header_folders: draft.header_folders(),
-            data_files: draft.data_files(),
-            main_class: draft.main_class(),
+            entry: input.entry.clone(),
+            other_sources: input.other_sources(),
+            header_folders: input.header_folders(),
+            data_files: input.data_files(),
+            main_class: input.main_class(),
+            is_for_debugging: input.is_for_debugging,
         }
     }
 
     /// `work` is a folder to run in, instead of a fresh scratch folder.
-    pub fn start(&self, host: &Host<'_>, work: Option<&Path>) -> Result<Runner<'_>> {
+    pub fn start(self: &Arc<Self>, host: &Host, work: Option<&Path>) -> Result<Runner> {
         let access = Access {
             program: Some(self.folder.path().to_owned()),
             work: work.map(Path::to_owned),
             readable: self.language.toolchain()?.readable.clone(),
         };
-        Ok(Runner { program: self, sandbox: host.sandbox(access)? })
+        Ok(Runner { program: Arc::clone(self), sandbox: host.sandbox(access)?, alias: None })
     }
 
     /// Fills in a command of the language table. No shell is involved.
     pub(super) fn command(
         &self,
         template: &[String],
-        places: &Places,
+        paths: &Paths,
         limits: Limits,
+        fillings: Fillings<'_>,
     ) -> Result<Command> {
         let (recipe, toolchain) = (&self.language.recipe, self.language.toolchain()?);
         // Relative names start with ./ so that none is taken for a flag.
@@ -74,8 +94,13 @@ impl Program {
             Some(match name {
                 "tool" => toolchain.tool.display().to_string(),
                 "bin" => toolchain.bin.display().to_string(),
-                "program" => places.program.display().to_string(),
-                "scratch" => places.scratch.display().to_string(),
+                "runtime" => toolchain.runtime.as_ref()?.display().to_string(),
+                "prebuilt_folder" => fillings.prebuilt?.display().to_string(),
+                "entry_folder" => {
+                    format!("./{}", self.entry.rsplit_once('/').map_or("", |it| it.0))
+                }
+                "program" => paths.program.display().to_string(),
+                "scratch" => paths.scratch.display().to_string(),
                 "entry" => relative(&self.entry),
                 "main_class" => self.main_class.clone(),
                 "memory_mib" => memory_mib.to_string(),
@@ -94,6 +119,12 @@ impl Program {
             match word.as_str() {
                 "{sources}" => arguments
                     .extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
+                "{flags}" => arguments.extend_from_slice(fillings.flags),
+                "{wanted}" => arguments.extend_from_slice(fillings.wanted),
+                "{prebuilt}" => {
+                    let prebuilt = recipe.prebuilt.iter().filter(|_| fillings.prebuilt.is_some());
+                    arguments.extend(prebuilt.flat_map(|it| &it.words).map(|it| fill(it, value)));
+                }
                 "{others}" => arguments.extend(self.other_sources.iter().map(relative)),
                 // After the system's folders, so that no file can stand in for a standard header.
                 "{includes}" => arguments
@@ -101,17 +132,27 @@ impl Program {
                 _ => arguments.push(fill(word, value)),
             }
         }
-        let path = if recipe.tools.is_empty() { "" } else { "{bin}:" };
+        ensure!(!arguments.is_empty(), "a command of {} is empty", recipe.name);
+        let runtime = toolchain.runtime.as_deref().and_then(Path::parent);
+        let own_folders =
+            runtime.into_iter().chain((!recipe.tools.is_empty()).then_some(&*toolchain.bin));
+        let path: String = own_folders.map(|folder| format!("{}:", folder.display())).collect();
         let path = format!("PATH={path}/usr/local/bin:/usr/bin:/bin");
-        let own = recipe.environment.iter().map(|(name, value)| format!("{name}={value}"));
-        let usual = [&path, "HOME={scratch}", "TMPDIR={scratch}", "LANG=C.UTF-8"].map(String::from);
+        let mut own = recipe.environment.clone();
+        if self.is_for_debugging {
+            own.extend(recipe.debug_environment.clone());
+        }
+        let own = own.iter().map(|(name, value)| format!("{name}={value}"));
+        let usual = [&path, "HOME={scratch}", "TMPDIR={scratch}", "LANG=C.UTF-8", "ONLINE_JUDGE=1"]
+            .map(String::from);
         let environment = own.chain(usual).map(|setting| fill(&setting, value)).collect();
         let tasks = recipe.tasks.map_or(limits.tasks, |tasks| limits.tasks.max(tasks.into()));
         Ok(Command {
             arguments,
             environment,
             limits: Limits { tasks, ..limits },
-            linked_files: Vec::new(),
+            links: Vec::new(),
+            named_files: NamedFiles::default(),
         })
     }
 }
@@ -129,20 +170,93 @@ fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
     filled
 }
 
-impl Runner<'_> {
+impl Run {
+    /// What is to be checked.
+    pub fn output(&self, named_files: &NamedFiles) -> Blob {
+        match (&named_files.output, &self.written) {
+            (None, _) => self.stdout.clone(),
+            (Some(wanted), Some((name, file))) if name == wanted => file.clone(),
+            (Some(_), _) => Blob::default(),
+        }
+    }
+
+    /// Both ends of standard error: some runtimes name the error first, and others last.
+    pub fn messages(&self) -> Result<String> {
+        const LINES: usize = 5;
+        let (head, tail) = (self.stderr.head(1 << 14)?, self.stderr.tail(1 << 14)?);
+        let lines = |said: &[u8]| -> Vec<String> {
+            said.trim_ascii()
+                .split(|&byte| byte == b'\n')
+                .map(|line| text::one_line(line, 200))
+                .collect()
+        };
+        let (mut first, last) = (lines(&head), lines(&tail));
+        if head != tail || first.len() > 2 * LINES + 1 {
+            first.truncate(LINES);
+            first.push("…".to_owned());
+            first.extend_from_slice(&last[last.len().saturating_sub(LINES)..]);
+        }
+        Ok(first.join("\n"))
+    }
+}
+
+impl Runner {
     pub fn command(&self, arguments: &[String], limits: Limits) -> Result<Command> {
         let template = &self.program.language.recipe.run;
-        let mut command = self.program.command(template, &self.sandbox.places(), limits)?;
+        let mut paths = self.sandbox.paths();
+        if let Some(alias) = self.alias {
+            paths.program = paths.scratch.join(alias);
+        }
+        let mut command = self.program.command(template, &paths, limits, Fillings::default())?;
         command.arguments.extend_from_slice(arguments);
-        command.linked_files.clone_from(&self.program.data_files);
+        command.links = match self.alias {
+            Some(alias) => vec![(alias.to_owned(), String::new())],
+            None => self.program.data_files.iter().map(|it| (it.clone(), it.clone())).collect(),
+        };
         Ok(command)
     }
 
-    pub fn run(&mut self, arguments: &[String], input: &[u8], limits: Limits) -> Result<Run> {
-        let command = self.command(arguments, limits)?;
+    /// `on_idle` is called if the program stops using CPU time.
+    pub fn run(
+        &mut self,
+        arguments: &[String],
+        input: &Blob,
+        limits: Limits,
+        named_files: &NamedFiles,
+        on_idle: &mut dyn FnMut(),
+    ) -> Result<Run> {
+        let command =
+            Command { named_files: named_files.clone(), ..self.command(arguments, limits)? };
         let (input, stdout, stderr) = (Stream::input(input)?, Stream::output()?, Stream::output()?);
-        let outcome =
-            self.sandbox.run(&command, [input.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-        Ok(Run { outcome, stdout, stderr })
+        self.sandbox.begin(&command, &[input.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let Ended { outcome, written } = self.sandbox.finish(on_idle)?;
+        if outcome.succeeded() {
+            self.program.language.has_run.store(true, Ordering::Relaxed);
+        }
+        Ok(Run { outcome, stdout: stdout.into_blob()?, stderr: stderr.into_blob()?, written })
+    }
+
+    /// An error if no program in this language could have run here.
+    pub fn check_runtime(&self, machine: &Machine) -> Result<()> {
+        let language = &self.program.language;
+        if language.has_run.load(Ordering::Relaxed) {
+            Ok(())
+        } else {
+            machine.check_toolchain(language)
+        }
+    }
+
+    /// Whether either end of `stderr` holds one of `marks`.
+    fn says(stderr: &Blob, marks: &[String]) -> Result<bool> {
+        let said = [b"\n".to_vec(), stderr.head(4096)?, stderr.tail(4096)?].concat();
+        Ok(marks.iter().any(|mark| memchr::memmem::find(&said, mark.as_bytes()).is_some()))
+    }
+
+    pub fn says_out_of_memory(&self, stderr: &Blob) -> Result<bool> {
+        Self::says(stderr, &self.program.language.recipe.out_of_memory)
+    }
+
+    pub fn says_uncaught(&self, stderr: &Blob) -> Result<bool> {
+        Self::says(stderr, &self.program.language.recipe.uncaught)
     }
 }

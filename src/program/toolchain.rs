@@ -1,96 +1,128 @@
 //! Finds a language's real compiler behind any shims, and the least that it needs to read.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
 
-use super::language::Recipe;
+use super::recipe::{Recipe, Variant};
+use crate::cache::{Cache, Key};
+use crate::files::{self, Stamp};
 use crate::sandbox::is_system_path;
-use crate::{files, text};
+use crate::{fingerprint, text};
 
 /// The parts of an installation's prefix that are shown to programs.
 const PARTS: &[&str] = &["bin", "include", "lib", "lib64", "libexec"];
 
-#[derive(Debug, Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Toolchain {
     pub tool: PathBuf,
     /// The folder of the real tool.
     pub bin: PathBuf,
+    /// What runs the builds, where that is another program.
+    pub runtime: Option<PathBuf>,
     pub version: String,
     pub readable: Vec<PathBuf>,
+    /// Which of the recipe's variants the tool supports.
+    pub(super) supports: Vec<bool>,
+    /// Changes with the tools, and with any file that the recipe makes readable.
+    state: String,
 }
 
 impl Toolchain {
-    pub(super) fn find(recipe: &Recipe) -> Result<Self> {
-        let mut readable: Vec<PathBuf> =
+    pub(super) fn find(recipe: &Recipe, cache: &Cache) -> Result<Self> {
+        let readable: Vec<PathBuf> =
             recipe.readable.iter().flat_map(|it| expand_star(it)).collect();
-        if recipe.tools.is_empty() {
-            return Ok(Self { readable, ..Self::default() });
+        let mut toolchain = Self { readable, ..Self::default() };
+        let mut watched = toolchain.readable.clone();
+        if !recipe.tools.is_empty() {
+            toolchain.find_tools(recipe, cache)?;
+            watched.extend(toolchain.runtime.iter().chain([&toolchain.tool]).cloned());
         }
+        let entries = watched.iter().flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten();
+        let stamps: Vec<Option<Stamp>> = entries.map(|entry| stamp(entry.path())).collect();
+        toolchain.state = fingerprint::of_value(&stamps);
+        let is_supported = |variant: &Variant| {
+            let arguments = variant.flags.iter().flatten().chain(&variant.probe);
+            variant.probe.is_empty() || ask(Command::new(&toolchain.tool).args(arguments)).is_ok()
+        };
+        toolchain.supports = recipe.variants.iter().map(is_supported).collect();
+        Ok(toolchain)
+    }
+
+    fn find_tools(&mut self, recipe: &Recipe, cache: &Cache) -> Result<()> {
         let remedy = match recipe.install.as_str() {
             "" => String::new(),
             install => format!(" (to install it: {install})"),
         };
-        let Some(found) = recipe.tools.iter().find_map(|name| on_path(name)) else {
-            bail!(
-                "{} is not installed: there is no {} on PATH{remedy}",
-                recipe.name,
-                recipe.tools[0]
-            );
+        let absent = |tool: &str| {
+            format!("{} is not installed: there is no {tool} on PATH{remedy}", recipe.name)
         };
+        let found = recipe.tools.iter().find_map(|name| on_path(name));
+        let found = found.with_context(|| absent(&recipe.tools[0]))?;
         let broken = || format!("{} does not work{remedy}", found.display());
         let located = locate(recipe, &found).with_context(broken)?;
         let real = located.canonicalize().with_context(broken)?;
-        let bin = files::parent(&real).to_owned();
+        self.bin = files::parent(&real).to_owned();
         // Some tools act by the name that they are called by.
-        let by_name = [located.clone(), bin.join(files::name(&located))];
-        let tool = (by_name.into_iter())
-            .find(|it| {
-                (is_system_path(it) || it.starts_with(&bin))
-                    && it.canonicalize().is_ok_and(|it| it == real)
-            })
-            .unwrap_or_else(|| real.clone());
-        let version = ask(&tool, recipe.version.as_deref().unwrap_or(&["--version".to_owned()]));
-        if !is_system_path(&real) {
-            readable.extend(installation(&real, &recipe.toolchain_parts));
+        let by_name = [located.clone(), self.bin.join(files::name(&located))];
+        let is_usable = |it: &PathBuf| {
+            (is_system_path(it) || it.starts_with(&self.bin))
+                && it.canonicalize().is_ok_and(|it| it == real)
+        };
+        self.tool = by_name.into_iter().find(is_usable).unwrap_or_else(|| real.clone());
+        if let Some(name) = &recipe.runtime {
+            let beside = Some(self.bin.join(name)).filter(|it| it.is_file());
+            let runtime = beside.or_else(|| on_path(name)).with_context(|| absent(name))?;
+            self.runtime = Some(runtime.canonicalize()?);
         }
-        Ok(Self {
-            tool,
-            bin,
-            version: text::one_line(version.with_context(broken)?, 200),
-            readable,
-        })
+        for tool in self.runtime.iter().chain([&real]).filter(|tool| !is_system_path(tool)) {
+            self.readable.extend(installation(tool, &recipe.toolchain_parts));
+        }
+        let version = || {
+            let mut command = Command::new(&self.tool);
+            command.args(recipe.version.as_deref().unwrap_or(&["--version".to_owned()]));
+            let bin = self.bin.to_string_lossy();
+            let settings = recipe.environment.iter().filter(|(_, value)| value.contains("{bin}"));
+            ask(command.envs(settings.map(|(name, value)| (name, value.replace("{bin}", &bin)))))
+        };
+        let version = match recipe.slow_version {
+            true => cache.remember(&Key::new("version", &(recipe, &real, stamp(&real))), version),
+            false => version(),
+        };
+        self.version = text::one_line(version.with_context(broken)?, 200);
+        Ok(())
     }
+}
+
+/// A folder's own times say nothing that its files do not.
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().filter(|it| it.is_file()).map(|it| Stamp::of(&it))
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-    // A relative entry could find a contestant's file. An absolute name replaces any folder.
+    // A relative entry could find a contestant's file.
     let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(|candidate| {
-        let is_wrapper =
-            candidate.canonicalize().is_ok_and(|real| files::name(&real).ends_with("ccache"));
-        let runs = fs::metadata(candidate)
-            .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
-        runs && !is_wrapper
-    })
+    let is_wrapper =
+        |it: &Path| it.canonicalize().is_ok_and(|real| files::name(&real).ends_with("ccache"));
+    which::which_in_all(name, std::env::join_paths(folders).ok(), "/")
+        .ok()?
+        .find(|it| !is_wrapper(it))
 }
 
 fn locate(recipe: &Recipe, found: &Path) -> Result<PathBuf> {
     if recipe.locate.is_empty() {
         return Ok(found.to_owned());
     }
-    let answer = PathBuf::from(ask(found, &recipe.locate)?);
+    let answer = PathBuf::from(ask(Command::new(found).args(&recipe.locate))?);
     Ok(if answer.is_dir() { answer.join("bin").join(files::name(found)) } else { answer })
 }
 
 /// The first line that the tool prints. It runs in `/`, where no contestant's file can steer a shim.
-fn ask(tool: &Path, arguments: &[String]) -> Result<String> {
-    let output =
-        Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output()?;
+fn ask(command: &mut Command) -> Result<String> {
+    let output = command.current_dir("/").stdin(Stdio::null()).output()?;
     ensure!(output.status.success(), "{}", text::one_line(output.stderr.trim_ascii(), 200));
     let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };
     Ok(String::from_utf8_lossy(&printed).lines().next().unwrap_or_default().trim().to_owned())
@@ -115,7 +147,5 @@ fn installation(tool: &Path, more_parts: &[String]) -> Vec<PathBuf> {
 /// A path, or all that start like it if it ends in `*`.
 fn expand_star(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
-    let mut paths = files::list(files::parent(Path::new(pattern))).unwrap_or_default();
-    paths.retain(|path| path.to_string_lossy().starts_with(start));
-    paths
+    glob::glob(&(glob::Pattern::escape(start) + "*")).into_iter().flatten().flatten().collect()
 }

@@ -5,58 +5,105 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::report::{Report, Submission, Verdict};
+use super::{absence, attention, decisions, skipping};
+use crate::report::{ByContestant, Column, Points, Report, Verdict};
 use crate::text;
 
+/// A problem's column holds what its tests gave, and `total` the final grade.
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     // Without the mark, Excel reads the file in a legacy encoding.
     out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let (columns, by_contestant) = (report.columns(), report.by_contestant());
-    let problems = columns.iter().map(|(name, ..)| inert(name));
-    let [rank, contestant, id, total, notes] =
-        ["rank", "contestant", "id", "total", "notes"].map(String::from);
-    writer
-        .write_record([rank, contestant, id].into_iter().chain(problems).chain([total, notes]))?;
-    let ids: HashMap<&str, &str> = report
-        .contestants
-        .iter()
-        .filter_map(|it| Some((it.name.as_str(), it.id.as_deref()?)))
-        .collect();
-    let copied: Vec<&Submission> = report.identical_sources().concat();
+    let (columns, by_contestant, is_decided) =
+        (report.columns(), report.by_contestant(), !report.decisions.is_empty());
+    let mut header = Vec::from(["rank", "contestant", "id"].map(String::from));
+    header.extend(columns.iter().map(|column| inert(column.name)));
+    header.extend(
+        ["total", "notes", "raw total", "decision"]
+            .map(String::from)
+            .into_iter()
+            .take(if is_decided { 4 } else { 2 }),
+    );
+    writer.write_record(header)?;
+    let mut likeness = HashMap::new();
+    for copies in attention::copies(report) {
+        let note = if copies.are_identical {
+            "identical to another source"
+        } else {
+            "the same as another source but for names, comments and layout"
+        };
+        likeness.extend(
+            copies
+                .submissions
+                .iter()
+                .map(|it| ((it.contestant.as_str(), it.problem.as_str()), note)),
+        );
+    }
+    let number =
+        |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
     for standing in &report.ranking {
-        let name = standing.contestant.as_str();
+        let (name, contestant) =
+            (standing.contestant.as_str(), by_contestant.contestant(&standing.contestant));
         let rank = standing.rank.map(|rank| rank.to_string()).unwrap_or_default();
-        let mut row = vec![rank, inert(name), inert(ids.get(name).unwrap_or(&""))];
-        row.extend(columns.iter().map(|(problem, ..)| match by_contestant.find(name, problem) {
-            None => "missing".to_owned(),
-            Some(it) => it.score.map_or_else(
-                || if it.has_judge_error() { Verdict::Je } else { Verdict::Skip }.to_string(),
-                |score| score.to_string(),
-            ),
+        let mut row = vec![rank, inert(name), inert(&contestant.id.unwrap_or_default())];
+        row.extend(columns.iter().map(|column| match by_contestant.find(name, column.name) {
+            None => absence(&by_contestant, name, column.name).to_owned(),
+            Some(it) if it.score.is_some() => number(it.score),
+            Some(it) => if it.has_judge_error() { Verdict::Je } else { Verdict::Skip }.to_string(),
         }));
-        row.push(standing.total.map(|total| total.to_string()).unwrap_or_default());
-        let notes = by_contestant.all(name).iter().flat_map(|it| {
-            let is_copied = copied.iter().any(|copy| std::ptr::eq(*copy, *it));
-            let notes = [
-                (it.verdict == Verdict::Ce, "does not compile"),
-                (it.constant_output, "same answer on every test"),
-                (is_copied, "identical to another source"),
-            ];
-            notes
-                .into_iter()
-                .filter(|(applies, _)| *applies)
-                .map(|(_, note)| format!("{}: {note}", it.problem))
-        });
-        let unconfined = report.is_unconfined().then(|| "judged without a sandbox".to_owned());
-        row.push(inert(&notes.chain(unconfined).collect::<Vec<String>>().join(" / ")));
+        let mut notes: Vec<String> = Vec::from_iter(contestant.late.then(|| "late".to_owned()));
+        for column in &columns {
+            let copied = likeness.get(&(name, column.name)).map(|note| (*note).to_owned());
+            notes.extend(
+                notes_on(&by_contestant, name, column)
+                    .into_iter()
+                    .chain(copied)
+                    .map(|note| format!("{}: {note}", column.name)),
+            );
+        }
+        notes.extend(
+            skipping(report)
+                .filter(|_| !report.only_tests.is_empty())
+                .map(|it| format!("skipped {it}")),
+        );
+        notes.extend(report.is_unconfined().then(|| "judged without a sandbox".to_owned()));
+        row.extend([number(standing.total), inert(&notes.join(" / "))]);
+        if is_decided {
+            let decision = decisions::summary(report, &by_contestant, standing);
+            row.extend([
+                number(if decision.is_some() { standing.raw_total } else { standing.total }),
+                inert(&decision.unwrap_or_default()),
+            ]);
+        }
         writer.write_record(row)?;
     }
     Ok(writer.flush()?)
 }
 
+fn notes_on(by_contestant: &ByContestant<'_>, name: &str, column: &Column<'_>) -> Vec<String> {
+    let Some(submission) = by_contestant.find(name, column.name) else {
+        return by_contestant
+            .unjudged(name, column.name)
+            .iter()
+            .map(|it| format!("{} was not judged ({})", it.path, it.reason))
+            .collect();
+    };
+    let skipped = submission.tests.iter().filter(|test| test.verdict == Verdict::Skip).count();
+    let notes = [
+        (submission.verdict == Verdict::Ce).then(|| "does not compile".to_owned()),
+        submission.constant_output.then(|| "same answer on every test".to_owned()),
+        submission.rivals_warning(),
+        (skipped > 0).then(|| format!("{} skipped", text::count(skipped, "test"))),
+    ];
+    notes
+        .into_iter()
+        .flatten()
+        .chain(submission.near_misses.iter().map(|it| it.describe()))
+        .collect()
+}
+
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
-fn inert(text: &str) -> String {
+pub(super) fn inert(text: &str) -> String {
     let starts_formula = |piece: &str| {
         piece
             .trim_start_matches([' ', '"', '\u{a0}', '\u{3000}'])

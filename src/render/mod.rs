@@ -2,13 +2,18 @@
 //!
 //! A report may have been read from a file, so none of its text is trusted.
 
+mod attention;
+pub mod changes;
 pub mod csv;
+mod decisions;
+pub mod feedback;
 pub mod gradebook;
+pub mod gradescope;
 pub mod html;
 pub mod junit;
 pub mod terminal;
 
-use crate::report::{Points, Report, Submission, TestResult, Verdict};
+use crate::report::{ByContestant, Points, Report, Submission, TestResult, Verdict};
 
 /// One character for a grid, which says as much without colour.
 fn glyph(verdict: Verdict) -> char {
@@ -78,17 +83,24 @@ fn remarks(submission: &Submission) -> Vec<String> {
     remarks
 }
 
-/// What the teacher should look into.
-fn flags(report: &Report) -> Vec<String> {
-    let constant = report.submissions.iter().filter(|it| it.constant_output);
-    let constant = constant.map(|it| {
-        format!("{} prints the same answer on every test of {}", it.contestant, it.problem)
-    });
-    let identical = report.identical_sources().into_iter().map(|set| {
-        let names: Vec<&str> = set.iter().map(|it| it.contestant.as_str()).collect();
-        format!("identical sources for {}: {}", set[0].problem, names.join(", "))
-    });
-    constant.chain(identical).collect()
+/// Why a contestant has no submission for a problem.
+fn absence(by_contestant: &ByContestant<'_>, contestant: &str, problem: &str) -> &'static str {
+    if by_contestant.unjudged(contestant, problem).is_empty() { "missing" } else { "not judged" }
+}
+
+/// Which tests were left out on purpose.
+fn skipping(report: &Report) -> Option<String> {
+    let skipped = [
+        (!report.only_tests.is_empty()).then(|| {
+            format!("all tests but {}, so the scores are no grades", report.only_tests.join(", "))
+        }),
+        report.skips_settled.then(|| "tests that could no longer change a score".to_owned()),
+        report.max_timeouts.map(|most| {
+            format!("the rest of a group after {} in a row", crate::text::count(most, "time-out"))
+        }),
+    ];
+    Some(skipped.into_iter().flatten().collect::<Vec<String>>().join("; "))
+        .filter(|it| !it.is_empty())
 }
 
 fn isolation(report: &Report) -> Option<String> {

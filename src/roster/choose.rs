@@ -1,142 +1,151 @@
 //! Turns a contestant's files into submissions, and accounts for the rest.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::classify::Classifier;
 use super::companions::{self, Candidate};
-use super::item::{self, Item, NoRoom, Origin, Unpacker};
-use super::naming::{Mention, composed, file_name, stem};
-use super::rank::Tie;
-use super::{Chosen, Finder, Handin, Work, lms};
-use crate::files;
-use crate::program::{Language, Source, SourceFile};
+use super::item::{self, Item, Origin, Unpacker};
+use super::naming::{Mention, Naming};
+use super::rank::{self, Basis, Ranked};
+use super::reason::Reason;
+use super::{Chosen, Handin, Pin, Work, lms};
+use crate::blame::Blame;
+use crate::files::{self, stem};
+use crate::program::{Source, SourceFile};
 use crate::report::Contestant;
+use crate::sandbox::Workspace;
+use crate::text;
 
-impl Finder<'_> {
-    /// The name without what mail programs and browsers add: `chomp.c.txt`, `chomp.c (1)`.
-    pub(super) fn source_name(&self, name: &str) -> String {
-        let without_txt = name
-            .split_at_checked(name.len().saturating_sub(4))
-            .filter(|(_, end)| end.eq_ignore_ascii_case(".txt"));
-        let without_number = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-        let shorter = without_txt.or(without_number).map(|(start, _)| start);
-        composed(
-            shorter
-                .filter(|it| {
-                    self.languages.of_file(it).is_some()
-                        || self.languages.iter().any(|language| language.is_header(it))
-                })
-                .unwrap_or(name),
-        )
+/// How many other files are judged too, where the choice is in doubt.
+const MAX_RIVALS: usize = 3;
+
+/// For one contestant.
+pub struct Chooser<'a> {
+    classifier: &'a Classifier<'a>,
+    unpacker: Unpacker<'a>,
+    /// By path.
+    reasons: BTreeMap<String, Reason>,
+    warnings: &'a mut Vec<String>,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(
+        classifier: &'a Classifier<'a>,
+        workspace: &'a Workspace,
+        warnings: &'a mut Vec<String>,
+    ) -> Self {
+        Self { classifier, unpacker: Unpacker::new(workspace), reasons: BTreeMap::new(), warnings }
     }
 
-    pub(super) fn language_of(&self, item: &Item) -> Option<(String, Arc<Language>)> {
-        if matches!(item.origin, Origin::Folder | Origin::Refused(_)) {
-            return None;
-        }
-        let name = self.source_name(&item.name);
-        let language = self
-            .languages
-            .of_file(file_name(&name))
-            .or_else(|| self.languages.of_executable(&item.head(32)))?;
-        Some((name, language))
-    }
-
-    /// Those of `items` that are programs.
-    pub(super) fn candidates<'a>(
-        &self,
-        items: impl IntoIterator<Item = &'a Item>,
-    ) -> Vec<Candidate<'a>> {
-        items
-            .into_iter()
-            .filter_map(|item| Some(Candidate::new(item, self.language_of(item)?)))
-            .collect()
-    }
-
-    pub(super) fn choose(
-        &self,
-        handin: Handin,
-        (given, origin): (&Path, &Path),
-        warnings: &mut Vec<String>,
-    ) -> Result<Work> {
+    pub fn choose(mut self, handin: Handin, pins: &[Pin]) -> Result<Work> {
         let Handin { contestant, items, context } = handin;
-        let mut unpacker = Unpacker::new(self.workspace);
-        let mut items = unpacker.expand(follow_links(items), 0)?;
+        let mut items = self.unpacker.expand(follow_links(items), 0)?;
         items.retain(|item| !item.is_folder());
         let usable: Vec<&Item> = items.iter().filter(|item| item.clutter().is_none()).collect();
-        let candidates = self.candidates(usable.iter().copied());
-        let mut reasons: BTreeMap<&str, String> = BTreeMap::new();
-        let mut work = Work {
-            contestant,
-            submissions: BTreeMap::new(),
-            ignored: Vec::new(),
-            given: given.to_owned(),
-            origin: origin.to_owned(),
-        };
-        for (problem, rivals) in self.rank(&candidates, &context, &mut reasons) {
-            let Some((entry, others)) = rivals.split_first() else { continue };
-            let path = &entry.candidate.item.path;
-            let mut chosen = match self.gather(entry.candidate, &usable, true, &mut unpacker) {
-                Ok(chosen) => chosen,
-                Err(error) if error.is::<NoRoom>() => return Err(error),
-                Err(error) => {
-                    reasons.insert(path, format!("the archive is refused: {error:#}"));
-                    continue;
-                }
-            };
-            let mut equals = Vec::new();
-            for rival in others {
-                let own = &rival.candidate.item.path;
-                reasons.insert(own, format!("{path} was chosen over it"));
-                if rival.could_replace(entry) && !chosen.companions.contains(own) {
-                    chosen.notes.push(format!("chosen over {own}, which could also be the entry"));
-                    equals.extend(rival.is_level_with(entry).then_some(own));
-                }
-            }
-            warnings.extend(equals.first().map(|other| {
-                let more = if equals.len() > 1 { format!(" and {} more", equals.len() - 1) } else { String::new() };
-                format!("{path} was chosen over {other}{more}; if they are by different contestants, see --layout")
-            }));
-            chosen.notes.truncate(5);
-            if entry.tie == Tie::Assumed && self.naming.only_problem().is_none() {
-                chosen.notes.push("its problem was told from the folder around it".to_owned());
-            }
-            work.submissions.insert(problem, chosen);
+        let candidates = self.classifier.candidates(usable.iter().copied());
+        let mut submissions = BTreeMap::new();
+        for pin in pins
+            .iter()
+            .filter(|pin| Contestant::find([&contestant].into_iter(), &pin.contestant).is_ok())
+        {
+            let entry = pinned(pin, &candidates).with_context(|| pin.place.clone())?;
+            submissions.insert(pin.problem, self.gather(entry, &usable, true)?);
         }
+        let pinned: Vec<String> = submissions.values().map(|it| it.path.clone()).collect();
+        for (problem, mut ranked) in
+            rank::rank(&self.classifier.naming, &candidates, &context, &mut self.reasons)
+        {
+            ranked.retain(|it| !pinned.contains(&it.candidate.item.path));
+            let chosen = match submissions.remove(&problem) {
+                Some(pinned) => Some(pinned),
+                None => self.best_of(&ranked, &usable)?,
+            };
+            for (other, chosen) in ranked.iter().flat_map(|it| Some(it).zip(chosen.as_ref())) {
+                self.reasons
+                    .insert(other.candidate.item.path.clone(), Reason::Rival(chosen.path.clone()));
+            }
+            submissions.extend(chosen.map(|chosen| (problem, chosen)));
+        }
+        let mut work = Work { contestant, submissions, ..Work::default() };
+        self.account_for(&items, &mut work);
+        Ok(work)
+    }
+
+    /// None if it cannot be unpacked.
+    fn best_of(&mut self, ranked: &[Ranked<'_>], usable: &[&Item]) -> Result<Option<Chosen>> {
+        let Some((entry, others)) = ranked.split_first() else { return Ok(None) };
+        let Some(mut chosen) = self.try_gather(entry.candidate, usable)? else { return Ok(None) };
+        let is_apart =
+            |other: &&Ranked<'_>| !chosen.companions.contains(&other.candidate.item.path);
+        let rivals: Vec<&Ranked<'_>> =
+            others.iter().filter(is_apart).filter(|it| it.is_rival_of(entry)).collect();
+        let notes = rivals.iter().take(5).map(|it| {
+            format!("chosen over {}, which could also be the entry", it.candidate.item.path)
+        });
+        chosen.notes.extend(notes);
+        if entry.basis == Basis::Assumed && self.classifier.naming.only_problem().is_none() {
+            chosen.notes.push("its problem was told from the folder around it".to_owned());
+        }
+        let level =
+            rivals.iter().filter(|it| it.is_level_with(entry) && it.version == entry.version);
+        let level: Vec<&str> = level.map(|it| it.candidate.item.path.as_str()).collect();
+        self.warnings.extend((!level.is_empty()).then(|| {
+            format!(
+                "{} was chosen over {}; if they are by different contestants, see --layout",
+                chosen.path,
+                text::some_of(&level, 1)
+            )
+        }));
+        for rival in
+            rivals.into_iter().filter(|it| entry.is_aside() || !it.is_aside()).take(MAX_RIVALS)
+        {
+            chosen.rivals.extend(self.try_gather(rival.candidate, usable)?);
+        }
+        Ok(Some(chosen))
+    }
+
+    fn try_gather(&mut self, entry: &Candidate<'_>, usable: &[&Item]) -> Result<Option<Chosen>> {
+        match self.gather(entry, usable, true) {
+            Err(error) if Blame::of(&error) == Blame::User => {
+                self.reasons
+                    .insert(entry.item.path.clone(), Reason::RefusedArchive(format!("{error:#}")));
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    /// Lists every file that is not judged, and notes those that could be a missing problem.
+    fn account_for(&mut self, items: &[Item], work: &mut Work) {
+        let naming = &self.classifier.naming;
         let judged: HashSet<&String> = work
             .submissions
             .values()
             .flat_map(|it| it.companions.iter().chain([&it.path]))
             .collect();
         for item in items.iter().filter(|item| !judged.contains(&item.path)) {
-            let reason = match &item.origin {
-                Origin::Refused(reason) => reason.clone(),
-                _ => item
-                    .clutter()
-                    .map(String::from)
-                    .or_else(|| reasons.remove(item.path.as_str()))
-                    .unwrap_or_else(|| self.why_not(item).to_owned()),
-            };
-            let is_for_missing = matches!(
-                self.naming.mention_in(&item.name),
-                Some((Mention::Graded(problem), _)) if !work.submissions.contains_key(&problem)
-            );
-            if (is_for_missing && item.clutter().is_none())
-                || reason.starts_with("the archive")
-                || reason.starts_with("cannot be read")
-            {
-                warnings.push(format!("{}: {reason}", item.path));
+            let known = item.clutter().or_else(|| self.reasons.remove(&item.path));
+            let reason = known.unwrap_or_else(|| self.classifier.why_not(item));
+            let missing = naming.graded().filter(|problem| !work.submissions.contains_key(problem));
+            let missing: Vec<usize> = missing
+                .filter(|it| could_be(naming, item, &reason, *it, judged.is_empty()))
+                .collect();
+            if missing.is_empty() && reason.hides_files() {
+                self.warnings.push(format!("{}: {reason}", item.path));
             }
-            work.ignored.push(item.ignored(reason));
+            missing
+                .into_iter()
+                .for_each(|it| work.unjudged.entry(it).or_default().push(item.ignored(&reason)));
+            work.ignored.push(item.ignored(&reason));
         }
-        Ok(work)
     }
 
-    /// A file that the user named is judged, whatever it is called.
-    pub(super) fn choose_file(&self, path: &Path, real: &Path) -> Result<Work> {
+    /// A file that the user named is judged, whatever it is called. Also gives the folder that
+    /// tells whose it is.
+    pub fn choose_file(mut self, path: &Path, real: &Path) -> Result<(Work, PathBuf)> {
         ensure!(real.is_file(), "it is not an ordinary file");
         std::fs::File::open(real)?;
         let item = Item {
@@ -144,14 +153,15 @@ impl Finder<'_> {
             name: files::name(real),
             origin: Origin::Disk(real.to_owned()),
         };
+        let language = self.classifier.language_of(&item);
         let entry = Candidate::new(
             &item,
-            self.language_of(&item)
-                .context("it is neither a source in a known language nor an executable")?,
+            language.context("it is neither a source in a known language nor an executable")?,
         );
         let mut names = vec![stem(&entry.name).to_owned()];
         names.extend(real.ancestors().skip(1).take(4).map(files::name));
-        let problem = self.naming.only_problem().or_else(|| self.first_graded(&names));
+        let naming = &self.classifier.naming;
+        let problem = naming.only_problem().or_else(|| naming.first_graded(&names));
         let problem =
             problem.context("its name does not say which problem it is for: give --problem")?;
 
@@ -160,110 +170,127 @@ impl Finder<'_> {
         siblings
             .iter_mut()
             .for_each(|it| it.path = path.with_file_name(&it.name).display().to_string());
-        let chosen = self.gather(
-            &entry,
-            &siblings.iter().collect::<Vec<&Item>>(),
-            false,
-            &mut Unpacker::new(self.workspace),
-        )?;
-        let (contestant, origin) = self.author(real, &names[0]);
-        let submissions = BTreeMap::from([(problem, chosen)]);
-        Ok(Work {
-            contestant,
-            submissions,
-            ignored: Vec::new(),
-            origin: origin.into(),
-            given: path.into(),
-        })
+        let chosen = self.gather(&entry, &Vec::from_iter(&siblings), false)?;
+        let (contestant, folder) = author(naming, real, &names[0]);
+        Ok((
+            Work {
+                contestant,
+                submissions: BTreeMap::from([(problem, chosen)]),
+                ..Work::default()
+            },
+            folder.to_owned(),
+        ))
     }
 
-    /// Whose a lone file is, by its own name or else its folder's, and the folder that tells.
-    fn author<'a>(&self, file: &'a Path, stem: &str) -> (Contestant, &'a Path) {
-        let mut folder = files::parent(file);
-        if self.naming.is_for_problem(&files::name(folder)) {
-            folder = files::parent(folder);
-        }
-        let name = match files::name(folder) {
-            name if name.is_empty() || !self.naming.is_plain(stem) => self.naming.owner(stem),
-            name => composed(&name),
-        };
-        let on_platform =
-            [file, folder].into_iter().find_map(|it| lms::author(&files::name(it), &self.naming));
-        (on_platform.unwrap_or(Contestant { name, id: None }), folder)
-    }
-
-    fn gather(
-        &self,
-        entry: &Candidate<'_>,
-        items: &[&Item],
-        by_definitions: bool,
-        unpacker: &mut Unpacker<'_>,
-    ) -> Result<Chosen> {
-        let as_own = |item: &&'_ Item| (self.source_name(&item.name), Arc::clone(&entry.language));
-        let readable = items.iter().filter(|item| !matches!(item.origin, Origin::Refused(_)));
-        let others: Vec<Candidate<'_>> =
-            readable.map(|item| Candidate::new(item, as_own(item))).collect();
-        let companions = companions::of(entry, &others, by_definitions);
+    fn gather(&mut self, entry: &Candidate<'_>, items: &[&Item], are_own: bool) -> Result<Chosen> {
+        let others = self.classifier.as_files_of(&entry.language, items.iter().copied());
+        let companions = companions::of(entry, &others, are_own);
         let depth = entry.name.split('/').count() - 1;
         let root = companions
             .iter()
             .map(|it| companions::shared_folders(&it.name, &entry.name))
             .fold(depth, usize::min);
-        let file = |it: &Candidate<'_>| {
-            let name = it.name.split('/').skip(root).collect::<Vec<&str>>().join("/");
+        let mut files = Vec::new();
+        for file in [entry].into_iter().chain(companions.iter().copied()) {
+            let name = file.name.split('/').skip(root).collect::<Vec<&str>>().join("/");
             ensure!(files::stays_inside(&name), "{name} is no usable name for a file");
-            Ok(SourceFile { name, path: unpacker.on_disk(it.item)? })
+            files.push(SourceFile { name, path: self.unpacker.on_disk(file.item)? });
+        }
+        let is_above = |item: &Item| {
+            entry.name.starts_with(
+                item.name.strip_suffix(files::base_name(&item.name)).unwrap_or_default(),
+            )
         };
-        let files = [entry]
-            .into_iter()
-            .chain(companions.iter().copied())
-            .map(file)
-            .collect::<Result<_>>()?;
         Ok(Chosen {
             path: entry.item.path.clone(),
-            source: Source { language: Arc::clone(&entry.language), files },
+            source: Source { language: entry.language.clone(), files },
             companions: companions.iter().map(|it| it.item.path.clone()).collect(),
-            notes: Vec::new(),
+            notes: Vec::from_iter(
+                entry
+                    .item
+                    .is_notebook()
+                    .then(|| "the notebook's code cells were judged, in order".to_owned()),
+            ),
+            build_file: items
+                .iter()
+                .find(|it| self.classifier.is_build_file(it) && is_above(it))
+                .map(|it| it.path.clone()),
+            rivals: Vec::new(),
         })
     }
+}
 
-    fn why_not(&self, item: &Item) -> &'static str {
-        let name = item.name.to_lowercase();
-        let ends =
-            |extensions: &str| extensions.split(' ').any(|extension| name.ends_with(extension));
-        if self.languages.iter().any(|language| language.is_header(&name)) {
-            "a header that no entry includes"
-        } else if ends(".rar .7z .tar .gz .tgz .xz .bz2") {
-            "the archive is not a zip: unpack it first"
-        } else if ends(".exe") {
-            "a Windows program"
-        } else if ends(".cs .kt .rb .php .scala .ml .lua .ts .swift .m .r .jl .lisp .ipynb") {
-            "its language is not in the language table"
-        } else {
-            "not a program"
+/// Whether a file that is not judged could be the work for a problem that is missing.
+fn could_be(
+    naming: &Naming,
+    item: &Item,
+    reason: &Reason,
+    problem: usize,
+    has_nothing_else: bool,
+) -> bool {
+    let is_document =
+        matches!(reason, Reason::NotAProgram | Reason::WindowsProgram | Reason::UnusedHeader)
+            && !item.head(1).is_empty();
+    let is_trial = [".in", ".out", ".ans"].iter().any(|end| item.name.ends_with(end));
+    match naming.mention_in(&item.name) {
+        Some((Mention::Graded(own), _)) => {
+            own == problem && (reason.could_be_work() || (is_document && !is_trial))
+        }
+        Some((Mention::Other(_), _)) => has_nothing_else && !naming.grades_a_known_problem(),
+        None => {
+            reason.could_be_work()
+                || (is_document && has_nothing_else)
+                || (has_nothing_else && matches!(reason, Reason::NoProblem { .. }))
         }
     }
 }
 
+fn pinned<'a, 'b>(pin: &Pin, candidates: &'a [Candidate<'b>]) -> Result<&'a Candidate<'b>> {
+    let file = text::composed(&pin.file);
+    let names = |it: &Candidate<'_>| [text::composed(&it.item.path), text::composed(&it.item.name)];
+    let exactly: Vec<&Candidate<'_>> =
+        candidates.iter().filter(|it| names(it).contains(&file)).collect();
+    let by_end = candidates
+        .iter()
+        .filter(|it| names(it).iter().any(|name| name.ends_with(&format!("/{file}"))));
+    match &if exactly.is_empty() { by_end.collect() } else { exactly }[..] {
+        [only] => Ok(only),
+        [] => bail!(
+            "{} has no program `{file}`{}",
+            pin.contestant,
+            text::suggestion(&file, candidates.iter().map(|it| it.item.name.as_str()))
+        ),
+        several => bail!(
+            "`{file}` could be {}",
+            several.iter().map(|it| it.item.path.as_str()).collect::<Vec<_>>().join(" or ")
+        ),
+    }
+}
+
+/// Whose a lone file is, by its own name or else its folder's, and the folder that tells.
+fn author<'a>(naming: &Naming, file: &'a Path, stem: &str) -> (Contestant, &'a Path) {
+    let mut folder = files::parent(file);
+    if naming.is_for_problem(&files::name(folder)) {
+        folder = files::parent(folder);
+    }
+    let name = match files::name(folder) {
+        name if name.is_empty() || !naming.is_plain(stem) => naming.owner(stem),
+        name => text::composed(&name),
+    };
+    let on_platform =
+        [file, folder].into_iter().find_map(|it| lms::author(&files::name(it), naming));
+    (on_platform.unwrap_or(Contestant::named(name)), folder)
+}
+
 /// A link counts only if it leads to another of the same contestant's files.
 fn follow_links(mut items: Vec<Item>) -> Vec<Item> {
-    let own: HashSet<std::path::PathBuf> = items
-        .iter()
-        .filter_map(
-            |item| if let Origin::Disk(path) = &item.origin { Some(path.clone()) } else { None },
-        )
-        .collect();
+    let on_disk =
+        |item: &Item| if let Origin::Disk(path) = &item.origin { Some(path.clone()) } else { None };
+    let own: HashSet<PathBuf> = items.iter().filter_map(on_disk).collect();
     for item in &mut items {
         if let Origin::Link(link) = &item.origin {
             let target = link.canonicalize().ok().filter(|target| own.contains(target));
-            item.origin = target.map_or_else(
-                || {
-                    Origin::Refused(
-                        "a symbolic link that leads to no file of this submission".to_owned(),
-                    )
-                },
-                Origin::Disk,
-            );
+            item.origin = target.map_or(Origin::Refused(Reason::LinkToNowhere), Origin::Disk);
         }
     }
     items

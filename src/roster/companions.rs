@@ -1,177 +1,190 @@
-//! Which other files a program needs, judged by what its text refers to.
+//! Which other files a program needs, by the patterns of the language table.
 //!
 //! Taking every file beside it would be wrong: an old draft would break the build, and a trial
 //! `input.txt` would be read in place of the test.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::sync::{Arc, LazyLock};
-
-use regex_lite::Regex;
+use std::sync::Arc;
 
 use super::item::Item;
-use super::naming::{file_name, is_aside, stem};
-use crate::program::Language;
+use super::naming::is_aside;
+use crate::files::base_name;
+use crate::program::lexer::is_word_character;
+use crate::program::{Language, Pattern, module_of};
 use crate::text;
 
-/// Lines that start with one of these bring in another file.
-const IMPORTS: &[&str] = &["#", "import", "from", "mod ", "pub mod ", "uses", ":-", "{$"];
-/// These come before a bracket, and define nothing.
-const KEYWORDS: &str = "import func var const if for while switch return catch";
 /// These mark a file as the input or output of the author's own trials.
-const TRIAL: &str =
-    "in input out output ans test tests sample example stdin stdout cin cout freopen";
+const TRIAL_WORDS: [&str; 14] = [
+    "in", "input", "out", "output", "ans", "test", "tests", "sample", "example", "stdin", "stdout",
+    "cin", "cout", "freopen",
+];
 const MAX_TEXT: u64 = 1 << 20;
 const MAX_FILES: usize = 500;
 
-static COMMENT: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"(?s)("(?:\\.|[^"\\\n])*")|/\*.*?\*/|//[^\n]*"#).ok());
-
 pub struct Candidate<'a> {
     pub item: &'a Item,
-    /// Without a `.txt` that was added to it.
+    /// As its compiler needs it: `a.c` for `a.c.txt`.
     pub name: String,
     pub language: Arc<Language>,
-    text: OnceCell<String>,
+    code: OnceCell<String>,
+    definitions: OnceCell<Vec<String>>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(item: &'a Item, (name, language): (String, Arc<Language>)) -> Self {
-        Self { item, name, language, text: OnceCell::new() }
+        Self { item, name, language, code: OnceCell::new(), definitions: OnceCell::new() }
     }
 
-    /// Without comments in the style of C.
-    fn text(&self) -> &str {
-        self.text.get_or_init(|| {
+    /// Without comments.
+    fn code(&self) -> &str {
+        self.code.get_or_init(|| {
             let head = self.item.head(if self.language.is_executable() { 0 } else { MAX_TEXT });
-            let text = text::decode(&head);
-            COMMENT.as_ref().map_or(text.to_string(), |it| it.replace_all(&text, "$1").into_owned())
+            self.language.without_comments(&text::decode(&head))
         })
+    }
+
+    fn find(&self, pattern: &Option<Pattern>) -> Vec<&str> {
+        pattern.iter().flat_map(|pattern| pattern.find_all(self.code())).collect()
+    }
+
+    /// The functions and types at its top level.
+    fn definitions(&self) -> impl Iterator<Item = &str> {
+        let find =
+            || self.find(&self.language.recipe.defines).into_iter().map(String::from).collect();
+        let definitions = self.definitions.get_or_init(find).iter().map(String::as_str);
+        definitions.filter(|_| self.language.is_source(&self.name))
     }
 
     /// It has a `main`, or its language needs none.
     pub fn may_start(&self) -> bool {
-        self.language.recipe.entry.is_none() || self.language.looks_like_entry(self.text())
+        self.language.recipe.entry.is_none() || self.language.looks_like_entry(self.code())
     }
 
-    fn import_lines(&self) -> impl Iterator<Item = &str> {
-        let is_comment = |line: &str| line.starts_with('#') && !line.contains("include");
-        let is_import = move |line: &&str| {
-            let starts = IMPORTS.iter().any(|start| {
-                line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
-            });
-            (starts && !is_comment(line)) || line.contains("require(") || line.contains("include")
-        };
-        // Angle brackets name the system's headers.
-        self.text()
-            .lines()
-            .map(str::trim_start)
-            .filter(is_import)
-            .filter(|line| !(line.starts_with('#') && line.contains('<')))
-            // Pascal's list of units ends at a semicolon, wherever the lines do.
-            .chain(self.text().split(';').filter(|statement| {
-                words(statement).next().is_some_and(|word| word.eq_ignore_ascii_case("uses"))
-            }))
+    fn folder(&self) -> &str {
+        self.name.strip_suffix(base_name(&self.name)).unwrap_or_default()
     }
 
     /// Whether it names `file` as data of its own, and not in place of the standard streams.
     fn opens(&self, file: &str) -> bool {
         let is_trial = |text: &str| {
             let mut words = text.split(|c: char| !c.is_alphabetic());
-            words.any(|word| TRIAL.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+            words.any(|word| TRIAL_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
         };
         let quoted = ["\"", "'"].map(|quote| format!("{file}{quote}"));
         let mut lines =
-            self.text().lines().filter(|line| quoted.iter().any(|it| line.contains(it)));
+            self.code().lines().filter(|line| quoted.iter().any(|it| line.contains(it)));
         // Python's `in` says nothing of input.
         file.contains('.')
             && !is_trial(file)
-            && lines.any(|line| !is_trial(line.replace(" in ", " ").as_str()))
+            && lines.any(|line| !is_trial(&line.replace(" in ", " ")))
     }
-
-    /// The variables that it declares `extern`.
-    fn wanted_variables(&self) -> impl Iterator<Item = &str> {
-        self.text().split("extern ").skip(1).filter_map(variable)
-    }
-
-    /// The variables that it defines for other files to use.
-    fn offered_variables(&self) -> impl Iterator<Item = &str> {
-        let heads = self.text().lines().filter(|line| line.starts_with(char::is_alphabetic));
-        heads
-            .filter(|line| !line.starts_with("extern") && !line.starts_with("static"))
-            .filter_map(variable)
-    }
-
-    /// The name by which other files import it.
-    fn module(&self) -> &str {
-        let folder = self
-            .name
-            .rsplit('/')
-            .nth(1)
-            .filter(|_| ["mod", "__init__", "index"].contains(&stem(&self.name)));
-        folder.unwrap_or_else(|| stem(&self.name))
-    }
-
-    /// The functions and types that it defines at the top level, as far as a glance tells.
-    fn definitions(&self) -> impl Iterator<Item = &str> {
-        let is_indented =
-            self.text().contains("\nnamespace ") || self.text().starts_with("namespace ");
-        let lines =
-            self.text().lines().map(move |it| if is_indented { it.trim_start() } else { it });
-        let heads = lines.filter(|line| {
-            line.starts_with(char::is_alphabetic) && !line.trim_end().ends_with(';')
-        });
-        let defined = heads.filter(|line| !line.starts_with("static")).filter_map(|line| {
-            let is_type =
-                |word: &&str| ["class", "interface", "enum", "record", "type"].contains(word);
-            let declared = words(line).skip_while(|word| !is_type(word)).nth(1);
-            declared.or_else(|| words(line.split_once('(')?.0).last())
-        });
-        defined.filter(|name| !KEYWORDS.split(' ').any(|keyword| keyword == *name))
-    }
-}
-
-/// The name in a declaration such as `int table[9];`, unless it is a function's.
-fn variable(declaration: &str) -> Option<&str> {
-    let (head, _) = declaration.split_once(['=', '[', ';'])?;
-    words(head).last().filter(|_| !head.contains('('))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !is_word_character(c)).filter(|word| !word.is_empty())
 }
 
 /// Those that can start, and that either say so or are imported by none but tests and drafts.
 pub fn stand_alone<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
-    let imports = |it: &'a Candidate<'b>| {
-        it.import_lines()
-            .flat_map(words)
-            .filter(move |word| *word != it.module())
-            .map(move |word| (it.language.id.as_str(), word))
-    };
-    let imported: HashSet<(&str, &str)> = candidates
-        .iter()
-        .filter(|it| it.language.recipe.entry.is_none() && !is_aside(&it.name))
-        .flat_map(imports)
-        .collect();
+    let mut imported: HashSet<(&str, &str)> = HashSet::new();
+    for it in
+        candidates.iter().filter(|it| it.language.recipe.entry.is_none() && !is_aside(&it.name))
+    {
+        let modules = it.language.imports(it.code()).into_iter().flat_map(words);
+        imported.extend(
+            modules
+                .filter(|word| *word != module_of(&it.name))
+                .map(|word| (&*it.language.id, word)),
+        );
+    }
     let is_module = |it: &Candidate<'_>| {
-        imported.contains(&(&it.language.id, it.module()))
-            && !["__main__", "require.main"].iter().any(|guard| it.text().contains(guard))
+        imported.contains(&(&it.language.id, module_of(&it.name)))
+            && !["__main__", "require.main"].iter().any(|guard| it.code().contains(guard))
     };
     candidates.iter().filter(|it| it.may_start() && !is_module(it)).collect()
 }
 
-/// What `entry` needs of `others`, which are all read as being in its language. With
-/// `by_definitions`, a file also comes in for defining something that is used.
-pub fn of<'a, 'b>(
-    entry: &Candidate<'_>,
-    others: &'a [Candidate<'b>],
-    by_definitions: bool,
-) -> Vec<&'a Candidate<'b>> {
-    let language = &entry.language;
-    let is_linked = language.recipe.entry.is_some()
-        && language.recipe.compile.iter().flatten().any(|word| word == "{sources}");
-    let is_java = language.recipe.name_files_by_class;
+/// What the files that are taken so far ask for, and have.
+#[derive(Default)]
+struct Needs<'a> {
+    files: Vec<&'a Candidate<'a>>,
+    imports: Vec<&'a str>,
+    used: HashSet<&'a str>,
+    defined: HashSet<&'a str>,
+    declared_variables: HashSet<&'a str>,
+    defined_variables: HashSet<&'a str>,
+}
+
+impl<'a> Needs<'a> {
+    fn take(&mut self, file: &'a Candidate<'a>) {
+        self.files.push(file);
+        if file.language.is_code(&file.name) {
+            self.imports.extend(file.language.imports(file.code()));
+            self.used.extend(words(file.code()));
+            self.defined.extend(file.definitions());
+            self.declared_variables.extend(file.find(&file.language.recipe.declares_variable));
+            self.defined_variables.extend(file.find(&file.language.recipe.defines_variable));
+        }
+    }
+
+    fn names(&self, file: &Candidate<'_>) -> bool {
+        let (language, name) = (&file.language, base_name(&file.name));
+        let is_taken = |other: &&Candidate<'_>| {
+            base_name(&other.name) == name && module_of(&other.name) == module_of(&file.name)
+        };
+        !self.files.iter().any(is_taken)
+            && (self.imports.iter().any(|import| language.is_named_in(import, &file.name))
+                || (!language.is_code(name)
+                    && self.files.iter().any(|it| language.is_code(&it.name) && it.opens(name))))
+    }
+
+    /// Whether it defines something that is used and not defined yet.
+    fn lacks(&self, file: &Candidate<'_>) -> bool {
+        let recipe = &file.language.recipe;
+        let is_wanted = |name: &&str| {
+            self.declared_variables.contains(name) && !self.defined_variables.contains(name)
+        };
+        // A second `main` would break the build; where each is in a class, a second copy of that would.
+        let could_link = || match recipe.name_files_by_class {
+            true => file.definitions().all(|name| !self.defined.contains(name)),
+            false => !file.may_start(),
+        };
+        recipe.defines.is_some()
+            && file.language.is_source(&file.name)
+            && could_link()
+            && (file
+                .definitions()
+                .any(|name| self.used.contains(name) && !self.defined.contains(name))
+                || file.find(&recipe.defines_variable).iter().any(is_wanted))
+    }
+
+    /// Whether it is the source of a header that is included, or of a class that is used.
+    fn has_namesake(&self, file: &Candidate<'_>) -> bool {
+        let module = module_of(&file.name);
+        let is_header =
+            |it: &&Candidate<'_>| it.language.is_header(&it.name) && module_of(&it.name) == module;
+        let is_taken = |it: &&Candidate<'_>| base_name(&it.name) == base_name(&file.name);
+        match file.language.recipe.name_files_by_class {
+            true => self.used.contains(module) && self.lacks(file),
+            false => {
+                file.language.is_source(&file.name)
+                    && self.files.iter().any(is_header)
+                    && !self.files.iter().any(is_taken)
+                    && !file.may_start()
+            }
+        }
+    }
+}
+
+/// What `entry` needs of `others`, which are all read as being in its language. Unless they
+/// `are_own`, they only happen to lie beside it, and must be named to come in.
+pub fn of<'a>(
+    entry: &'a Candidate<'a>,
+    others: &'a [Candidate<'a>],
+    are_own: bool,
+) -> Vec<&'a Candidate<'a>> {
+    let (language, recipe) = (&entry.language, &entry.language.recipe);
     // Of two files with one name, the nearer is meant.
     let mut pool: Vec<&Candidate<'_>> = others.iter().filter(|it| it.name != entry.name).collect();
     pool.sort_by_key(|it| {
@@ -179,75 +192,36 @@ pub fn of<'a, 'b>(
         (nearness, is_aside(&it.name), it.name.split('/').count())
     });
     pool.truncate(MAX_FILES);
-    let mut needed: Vec<&Candidate<'b>> = Vec::new();
+    let is_project = |it: &&Candidate<'_>| {
+        recipe.project_file.as_deref() == Some(base_name(&it.name))
+            && entry.name.starts_with(it.folder())
+    };
+    let project = pool.iter().copied().find(is_project).filter(|_| are_own);
+    let is_part = |it: &Candidate<'_>| {
+        let is_near = project.is_some_and(|project| it.name.starts_with(project.folder()))
+            || (are_own && recipe.joins_folder && it.folder() == entry.folder());
+        project.is_some_and(|project| project.name == it.name)
+            || (is_near
+                && language.is_source(&it.name)
+                && !is_aside(base_name(&it.name))
+                && !it.may_start())
+    };
+    let mut needs = Needs::default();
+    needs.take(entry);
+    pool.extract_if(.., |it| is_part(it)).for_each(|part| needs.take(part));
     loop {
-        let taken: Vec<&Candidate<'_>> =
-            [entry].into_iter().chain(needed.iter().copied()).collect();
-        let lines: Vec<&str> = taken.iter().flat_map(|it| it.import_lines()).collect();
-        let imported: HashSet<&str> = lines.iter().flat_map(|line| words(line)).collect();
-        let defined: HashSet<&str> = taken
-            .iter()
-            .filter(|it| language.is_source(&it.name))
-            .flat_map(|it| it.definitions())
-            .collect();
-        let used: HashSet<&str> = taken
-            .iter()
-            .flat_map(|it| words(it.text()))
-            .filter(|word| !defined.contains(word))
-            .collect();
-        let offered: HashSet<&str> = taken.iter().flat_map(|it| it.offered_variables()).collect();
-        let wanted =
-            &taken.iter().flat_map(|it| it.wanted_variables()).collect::<HashSet<_>>() - &offered;
-        let is_needed = |it: &&Candidate<'_>| {
-            let name = file_name(&it.name);
-            if taken
-                .iter()
-                .any(|other| file_name(&other.name) == name && other.module() == it.module())
-            {
-                return false;
-            }
-            let is_quoted = |line: &&str| {
-                ["\"", "'", "/", " "].iter().any(|start| line.contains(&format!("{start}{name}")))
-            };
-            let is_named =
-                imported.contains(it.module()) || (is_java && used.contains(it.module()));
-            let defines_something = || {
-                by_definitions
-                    && (it.definitions().any(|name| used.contains(name))
-                        || it.offered_variables().any(|name| wanted.contains(name)))
-            };
-            match (language.is_source(name), is_linked) {
-                _ if name.contains('.') && lines.iter().any(is_quoted) => true,
-                (false, _) => {
-                    !language.is_header(name) && taken.iter().any(|code| code.opens(name))
-                }
-                (true, false) => is_named,
-                // A second `main`, or a second copy of a class, would break the build.
-                (true, true) if is_java => {
-                    (is_named || defines_something())
-                        && it.definitions().all(|name| !defined.contains(name))
-                }
-                // Go builds a whole folder, and its methods are called by no name.
-                (true, true) if language.is_source("a.go") && by_definitions => {
-                    !it.may_start()
-                        && !is_aside(name)
-                        && it.name.strip_suffix(name)
-                            == entry.name.strip_suffix(file_name(&entry.name))
-                }
-                (true, true) => (is_named || defines_something()) && !it.may_start(),
-            }
+        let named = pool.iter().position(|it| needs.names(it) || needs.has_namesake(it));
+        let Some(place) = named.or_else(|| pool.iter().position(|it| are_own && needs.lacks(it)))
+        else {
+            return needs.files.split_off(1);
         };
-        let Some(place) = pool.iter().position(is_needed) else { return needed };
-        needed.push(pool.remove(place));
+        needs.take(pool.remove(place));
     }
 }
 
 /// How many leading folders two paths share.
 pub fn shared_folders(a: &str, b: &str) -> usize {
     let folders = |path: &'_ str| path.split('/').count() - 1;
-    a.split('/')
-        .zip(b.split('/'))
-        .take(folders(a).min(folders(b)))
-        .take_while(|(a, b)| a == b)
-        .count()
+    let pairs = a.split('/').zip(b.split('/')).take(folders(a).min(folders(b)));
+    pairs.take_while(|(a, b)| a == b).count()
 }

@@ -2,31 +2,39 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::companions;
+use super::classify::Classifier;
 use super::item::{self, Item, Origin};
-use super::naming::{composed, file_name, stem};
-use super::{Finder, Handin, lms};
-use crate::report::{Contestant, Ignored};
+use super::reason::Reason;
+use super::{Handin, Unassigned, companions, lms};
+use crate::archive;
+use crate::files::{base_name, stem};
+use crate::report::Contestant;
+use crate::text::composed;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Layout {
     /// One contestant's work
     Contestant,
-    /// A folder or zip for each contestant
+    /// A folder or archive for each contestant
     Class,
     /// A file for each contestant
     Flat,
 }
 
-pub const LINK: &str = "a symbolic link, which is not followed";
-const NOBODYS: &str = "not in any contestant's folder";
+pub struct Splitter<'a> {
+    pub classifier: &'a Classifier<'a>,
+    /// None if it is to be told from the names.
+    pub layout: Option<Layout>,
+}
+
 /// For an archive whose own name went to its contestant.
 const UNNAMED: &str = "(archive)";
 
 /// The top level of a folder.
 #[derive(Default)]
 struct Level {
-    /// Folders and zips by name, with their items' names made relative to them.
+    /// Folders and archives by name, with their items' names made relative to them.
     holders: BTreeMap<String, Vec<Item>>,
     loose: Vec<Item>,
 }
@@ -35,16 +43,10 @@ impl Level {
     fn new(items: &[Item]) -> Self {
         let mut level = Self::default();
         for item in items {
-            let is_archive = [".zip", ".rar", ".7z", ".tgz", ".tar", ".tar.gz"]
-                .iter()
-                .find(|end| item.name.to_lowercase().ends_with(**end));
-            let (holder, name) = match (item.name.split_once('/'), is_archive) {
+            let (holder, name) = match (item.name.split_once('/'), archive::stem(&item.name)) {
                 (Some((holder, rest)), _) if !["", ".."].contains(&holder) => (holder, rest),
                 (None, _) if item.is_folder() => (item.name.as_str(), ""),
-                (None, Some(end)) => item
-                    .name
-                    .split_at_checked(item.name.len().saturating_sub(end.len()))
-                    .unwrap_or((&item.name, "")),
+                (None, Some(stem)) => item.name.split_at(stem.len()),
                 _ => {
                     level.loose.push(item.clone());
                     continue;
@@ -62,20 +64,17 @@ impl Level {
     }
 }
 
-impl Finder<'_> {
+impl Splitter<'_> {
     /// `name` is the folder's or the zip's.
-    pub(super) fn split(
-        &self,
-        name: &str,
-        items: Vec<Item>,
-        ignored: &mut Vec<Ignored>,
-    ) -> Vec<Handin> {
+    pub fn split(&self, name: &str, items: Vec<Item>, ignored: &mut Unassigned) -> Vec<Handin> {
         let items = without_clutter(items, ignored);
         let mut handins = self.split_level(name, &items, ignored, 0);
         let is_one_contestant =
             matches!(&handins[..], [only] if only.contestant.name == composed(name));
         for handin in &mut handins {
-            if let Some(author) = lms::author(name, &self.naming).filter(|_| is_one_contestant) {
+            if let Some(author) =
+                lms::author(name, &self.classifier.naming).filter(|_| is_one_contestant)
+            {
                 handin.contestant = author;
             }
             handin.context.push(name.to_owned());
@@ -95,13 +94,14 @@ impl Finder<'_> {
         &self,
         name: &str,
         items: &[Item],
-        ignored: &mut Vec<Ignored>,
+        ignored: &mut Unassigned,
         depth: usize,
     ) -> Vec<Handin> {
-        if let Some(platform) = lms::recognise(items, &self.naming, |it| self.is_program(it))
-            .filter(|_| self.layout.is_none())
+        if let Some(platform) =
+            lms::recognise(items, &self.classifier.naming, |it| self.classifier.may_be_program(it))
+                .filter(|_| self.layout.is_none())
         {
-            return lms::split(platform, items.to_vec(), ignored);
+            return lms::split(platform, items.to_vec(), &self.classifier.naming, ignored);
         }
         if self.layout.is_none() && self.is_one_program(items) {
             return vec![handin(name, items.to_vec())];
@@ -130,30 +130,34 @@ impl Finder<'_> {
         &self,
         name: &str,
         level: &Level,
-        ignored: &mut Vec<Ignored>,
+        ignored: &mut Unassigned,
         depth: usize,
     ) -> Option<Vec<Handin>> {
         let programs: Vec<&Item> =
-            level.loose.iter().filter(|it| self.language_of(it).is_some()).collect();
+            level.loose.iter().filter(|it| self.classifier.language_of(it).is_some()).collect();
         let is_entry = |item: &&Item| {
-            self.naming.is_plain(stem(&item.name)) || self.naming.mention(&item.name).is_some()
+            self.classifier.naming.is_plain(stem(&item.name))
+                || self.classifier.naming.mention(&item.name).is_some()
         };
         if depth > 4 || programs.iter().any(is_entry) || level.holders.contains_key("src") {
             return None;
         }
         let is_wrapper = programs.is_empty()
             && (level.holders.len() == 1
-                || level.holders.keys().all(|it| self.naming.is_for_problem(it)));
+                || level.holders.keys().all(|it| self.classifier.naming.is_for_problem(it)));
         let (mut parts, mut left_out) = (Vec::new(), Vec::new());
         for (holder, items) in &level.holders {
             let inner = contents(items, depth, &mut left_out)?;
             let mut unused = Vec::new();
-            let inner_name = if self.naming.is_plain(holder) { name } else { holder };
+            let inner_name = if self.classifier.naming.is_plain(holder) { name } else { holder };
             let handins = self.split_level(inner_name, &inner, &mut unused, depth + 1);
             let has_ids = handins.iter().any(|handin| handin.contestant.id.is_some());
             // With no wrapper to go by, several loose programs may well be one contestant's.
             let is_sure = is_wrapper
-                || Level::new(&inner).loose.iter().all(|it| self.language_of(it).is_none());
+                || Level::new(&inner)
+                    .loose
+                    .iter()
+                    .all(|it| self.classifier.language_of(it).is_none());
             let is_class = has_ids || (handins.len() > 1 && is_sure);
             if !is_class && !is_wrapper {
                 return None;
@@ -169,8 +173,8 @@ impl Finder<'_> {
             let handins =
                 class.map_or_else(|| self.share_out(Level::new(&inner), &mut left_out), |it| it.0);
             // A wrapper's name, such as `Chomp week`, is only a last hint.
-            let names_problem = self.naming.is_for_problem(holder)
-                || (!is_wrapper && self.naming.mention(holder).is_some());
+            let names_problem = self.classifier.naming.is_for_problem(holder)
+                || (!is_wrapper && self.classifier.naming.mention(holder).is_some());
             for mut handin in handins {
                 handin.context.push(holder.clone());
                 for item in handin.items.iter_mut().filter(|_| names_problem) {
@@ -184,44 +188,46 @@ impl Finder<'_> {
                 }
             }
         }
-        ignored
-            .extend(left_out.into_iter().chain(level.loose.iter().map(|it| it.ignored(NOBODYS))));
+        ignored.extend(
+            left_out
+                .into_iter()
+                .chain(level.loose.iter().map(|it| (it.clone(), Reason::NobodysFolder))),
+        );
         Some(merged.into_values().collect())
     }
 
     /// Whether the folders are only the packages of one program.
     fn is_one_program(&self, items: &[Item]) -> bool {
-        let candidates = self.candidates(items);
+        let candidates = self.classifier.candidates(items);
         let mut starts = candidates.iter().filter(|it| it.may_start());
         let (Some(entry), None) = (starts.next(), starts.next()) else { return false };
-        let needed = companions::of(entry, &candidates, true);
+        let others = self.classifier.as_files_of(&entry.language, items);
+        let mut needed = companions::of(entry, &others, true);
+        needed.retain(|it| entry.language.is_source(&it.name));
         needed.iter().any(|it| companions::shared_folders(&it.name, &entry.name) == 0)
             && needed.len() + 1 == candidates.len()
-            && !items.iter().any(Item::is_zip)
-    }
-
-    /// Or an archive, which may hold one.
-    fn is_program(&self, item: &Item) -> bool {
-        item.is_zip() || self.language_of(item).is_some()
+            && !items.iter().any(Item::is_archive)
     }
 
     fn guess(&self, level: &Level) -> Layout {
         let holds_entry = |items: &[Item]| {
             let has_problem = |item: &Item| {
-                self.naming.only_problem().is_some() || self.naming.mention_in(&item.name).is_some()
+                self.classifier.naming.only_problem().is_some()
+                    || self.classifier.naming.mention_in(&item.name).is_some()
             };
             items.iter().any(|item| {
-                item.is_zip() || (has_problem(item) && self.language_of(item).is_some())
+                item.is_archive()
+                    || (has_problem(item) && self.classifier.language_of(item).is_some())
             })
         };
         let (plain, owned): (Vec<_>, Vec<_>) = level
             .holders
             .iter()
-            .filter(|(_, items)| items.iter().any(|item| self.is_program(item)))
-            .partition(|(name, _)| self.naming.is_plain(name));
+            .filter(|(_, items)| items.iter().any(|item| self.classifier.may_be_program(item)))
+            .partition(|(name, _)| self.classifier.naming.is_plain(name));
         let (plain_files, owners) = self.loose_entries(&level.loose);
-        let is_somebodys =
-            plain_files > 0 || plain.iter().any(|(name, _)| self.naming.mention(name).is_some());
+        let is_somebodys = plain_files > 0
+            || plain.iter().any(|(name, _)| self.classifier.naming.mention(name).is_some());
         match owned.len() {
             0 if owners.len() >= 2 && owners.len() > plain_files => Layout::Flat,
             0 => Layout::Contestant,
@@ -236,37 +242,39 @@ impl Finder<'_> {
 
     /// Of the programs that no other takes in: how many have plain names, and who owns the rest.
     fn loose_entries(&self, loose: &[Item]) -> (usize, BTreeSet<String>) {
-        let candidates = self.candidates(loose);
+        let candidates = self.classifier.candidates(loose);
         let has_sources = candidates.iter().any(|it| !it.language.is_executable());
         let entries = companions::stand_alone(&candidates)
             .into_iter()
             .filter(|it| !(has_sources && it.language.is_executable()));
-        let (plain, owned): (Vec<&str>, Vec<&str>) =
-            entries.map(|it| stem(&it.name)).partition(|stem| self.naming.is_plain(stem));
-        (plain.len(), owned.into_iter().map(|stem| self.naming.owner(stem)).collect())
+        let (plain, owned): (Vec<&str>, Vec<&str>) = entries
+            .map(|it| stem(&it.name))
+            .partition(|stem| self.classifier.naming.is_plain(stem));
+        (plain.len(), owned.into_iter().map(|stem| self.classifier.naming.owner(stem)).collect())
     }
 
-    fn share_out(&self, level: Level, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
-        let Level { mut holders, loose } = level;
+    fn share_out(&self, level: Level, ignored: &mut Unassigned) -> Vec<Handin> {
+        let Level { mut holders, mut loose } = level;
+        loose.sort_by_cached_key(|item| !self.classifier.may_be_program(item));
         let is_flat = holders.is_empty();
         for item in loose {
-            let name = self.source_name(file_name(&item.name));
-            let has_problem =
-                self.naming.only_problem().is_some() || self.naming.mention(&name).is_some();
+            let name = self.classifier.source_name(base_name(&item.name));
+            let has_problem = self.classifier.naming.only_problem().is_some()
+                || self.classifier.naming.mention(&name).is_some();
+            let is_named = self.classifier.naming.mention(&name).is_some();
+            let owner = self.classifier.naming.owner(stem(&name));
+            let known = holders.keys().find(|it| it.eq_ignore_ascii_case(&owner)).cloned();
             match &item.origin {
-                Origin::Refused(reason) => ignored.push(item.ignored(reason)),
-                Origin::Link(_) => ignored.push(item.ignored(LINK)),
-                _ if self.language_of(&item).is_none() => {
-                    ignored.push(item.ignored("not a program"))
+                Origin::Refused(reason) => ignored.push((item.clone(), reason.clone())),
+                Origin::Link(_) => ignored.push((item, Reason::Link)),
+                // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
+                _ if !(self.classifier.may_be_program(&item) || (is_named && known.is_some())) => {
+                    ignored.push((item, Reason::NotAProgram))
                 }
-                _ if !is_flat && (self.naming.is_plain(stem(&name)) || !has_problem) => {
-                    ignored.push(item.ignored(NOBODYS))
+                _ if !is_flat && (self.classifier.naming.is_plain(stem(&name)) || !has_problem) => {
+                    ignored.push((item, Reason::NobodysFolder))
                 }
-                _ => {
-                    let owner = self.naming.owner(stem(&name));
-                    let known = holders.keys().find(|it| it.eq_ignore_ascii_case(&owner)).cloned();
-                    holders.entry(known.unwrap_or(owner)).or_default().push(item)
-                }
+                _ => holders.entry(known.unwrap_or(owner)).or_default().push(item),
             }
         }
         holders
@@ -277,32 +285,36 @@ impl Finder<'_> {
 }
 
 /// What a folder at the top holds. That may be a download, zipped or both zipped and unpacked.
-fn contents(items: &[Item], depth: usize, ignored: &mut Vec<Ignored>) -> Option<Vec<Item>> {
+fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Vec<Item>> {
     let mut inner: Vec<Item> = items.iter().filter(|item| !item.name.is_empty()).cloned().collect();
     match &inner[..] {
-        [Item { origin: Origin::Disk(path), name, .. }] if item::is_zip(name) && depth == 0 => {
+        [Item { origin: Origin::Disk(path), name, .. }]
+            if archive::stem(name).is_some() && depth == 0 =>
+        {
             return Some(without_clutter(item::list_download(path).ok()?, ignored));
         }
         [_, _, ..] => {
-            let twins = inner.extract_if(.., |item| item.is_zip() && stem(&item.name) == UNNAMED);
-            ignored.extend(twins.map(|zip| zip.ignored("it is unpacked beside it")));
+            let twins = inner.extract_if(.., |item| {
+                item.is_archive() && archive::stem(&item.name) == Some(UNNAMED)
+            });
+            ignored.extend(twins.map(|twin| (twin, Reason::Unpacked)));
         }
         _ => {}
     }
     Some(inner)
 }
 
-fn without_clutter(mut items: Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Item> {
+fn without_clutter(mut items: Vec<Item>, ignored: &mut Unassigned) -> Vec<Item> {
     ignored.extend(
         items
             .iter()
             .filter(|item| !item.is_folder())
-            .filter_map(|item| Some(item.ignored(item.clutter()?))),
+            .filter_map(|item| Some((item.clone(), item.clutter()?))),
     );
     items.retain(|item| item.clutter().is_none());
     items
 }
 
 fn handin(name: &str, items: Vec<Item>) -> Handin {
-    Handin { contestant: Contestant { name: composed(name), id: None }, items, context: Vec::new() }
+    Handin { contestant: Contestant::named(composed(name)), items, context: Vec::new() }
 }

@@ -1,16 +1,19 @@
-//! From folders and zips, as they come, to contestants and their submissions.
+//! From folders and archives, as they come, to contestants and their submissions.
 //!
 //! `item` lists the files, `layout` and `lms` tell whose they are, `rank` picks each problem's
 //! entry, and `companions` adds the files that it needs. `choose` sees that every file is judged, or
 //! listed with the reason why not. The input is only ever read. docs/grading.md states the rules.
 
 mod choose;
+mod classify;
 mod companions;
 mod item;
 mod layout;
 mod lms;
 mod naming;
+mod notebook;
 mod rank;
+mod reason;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,12 +22,15 @@ use anyhow::{Context, Result};
 
 pub use layout::Layout;
 
+use self::choose::Chooser;
+use self::classify::Classifier;
 use self::item::Item;
+use self::layout::Splitter;
 use self::naming::Naming;
-use crate::program::{Languages, Source};
+use self::reason::Reason;
+use crate::program::{Machine, Source};
 use crate::report::{Contestant, Ignored, Shard};
-use crate::sandbox::Workspace;
-use crate::{files, fingerprint, interrupt};
+use crate::{archive, files, fingerprint, interrupt};
 
 #[derive(Default)]
 pub struct Roster {
@@ -36,10 +42,13 @@ pub struct Roster {
 }
 
 /// One contestant's.
+#[derive(Default)]
 pub struct Work {
     pub contestant: Contestant,
     /// By the problem's place among those graded.
     pub submissions: BTreeMap<usize, Chosen>,
+    /// Likewise, the files that could be a problem which is missing.
+    pub unjudged: BTreeMap<usize, Vec<Ignored>>,
     pub ignored: Vec<Ignored>,
     /// The argument that led to it.
     given: PathBuf,
@@ -53,7 +62,25 @@ pub struct Chosen {
     pub source: Source,
     pub companions: Vec<String>,
     pub notes: Vec<String>,
+    /// A Makefile or the like beside it.
+    pub build_file: Option<String>,
+    /// Other files that the author could have meant.
+    pub rivals: Vec<Chosen>,
 }
+
+/// The teacher's choice of an entry.
+#[derive(Clone)]
+pub struct Pin {
+    /// A name, or a platform's id.
+    pub contestant: String,
+    pub problem: usize,
+    pub file: String,
+    /// Where it is stated, for messages.
+    pub place: String,
+}
+
+/// Files that belong to no contestant.
+type Unassigned = Vec<(Item, Reason)>;
 
 /// A contestant's files, before any is chosen.
 struct Handin {
@@ -63,13 +90,17 @@ struct Handin {
     context: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Finder<'a> {
-    languages: &'a Languages,
-    workspace: &'a Workspace,
-    naming: Naming,
-    layout: Option<Layout>,
+    pub machine: &'a Machine,
+    /// The names of the problems that are graded.
+    pub graded: &'a [&'a str],
+    /// A file named for one of these is not taken for another.
+    pub known: &'a [&'a str],
+    pub layout: Option<Layout>,
     /// Real paths that are nobody's work, such as tests and reports.
-    excluded: &'a [PathBuf],
+    pub excluded: &'a [PathBuf],
+    pub pins: &'a [Pin],
 }
 
 impl Roster {
@@ -86,14 +117,19 @@ impl Roster {
         self.ignored.iter().chain(self.contestants.iter().flat_map(|work| &work.ignored))
     }
 
-    /// Keeps every `count`th contestant, starting with the one at `index`, counted from 1.
-    pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
+    /// Of the contestants' names, and the files that are judged.
+    pub fn fingerprint(&self) -> String {
         let contents = self.submissions().flat_map(|(.., chosen)| &chosen.source.files);
         let contents =
             contents.map(|file| fingerprint::of(files::read(&file.path).unwrap_or_default()));
-        let class = fingerprint::of_parts(
+        fingerprint::of_parts(
             self.contestants.iter().map(|work| work.contestant.name.clone()).chain(contents),
-        );
+        )
+    }
+
+    /// Keeps every `count`th contestant, starting with the one at `index`, counted from 1.
+    pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
+        let class = self.fingerprint();
         self.contestants = std::mem::take(&mut self.contestants)
             .into_iter()
             .skip(index - 1)
@@ -104,24 +140,8 @@ impl Roster {
 }
 
 impl<'a> Finder<'a> {
-    /// A file named for one of the `known` problems is never taken for another.
-    pub fn new(
-        graded: &[&str],
-        known: &[&str],
-        languages: &'a Languages,
-        workspace: &'a Workspace,
-    ) -> Self {
-        Self {
-            languages,
-            workspace,
-            naming: Naming::new(graded, known),
-            layout: None,
-            excluded: &[],
-        }
-    }
-
-    pub fn with(self, layout: Option<Layout>, excluded: &'a [PathBuf]) -> Self {
-        Self { layout, excluded, ..self }
+    pub fn new(machine: &'a Machine, graded: &'a [&'a str], known: &'a [&'a str]) -> Self {
+        Self { machine, graded, known, layout: None, excluded: &[], pins: &[] }
     }
 
     pub fn find(&self, paths: &[PathBuf]) -> Result<Roster> {
@@ -145,24 +165,44 @@ impl<'a> Finder<'a> {
             .filter(|it| it.file_name().is_some())
             .unwrap_or_else(|| real.to_owned());
         let name = files::name(&given);
-        let (name, items) = if real.is_dir() {
-            (name, item::list_folder(real, self.excluded, usize::MAX)?)
-        } else if item::is_zip(&name) {
-            (naming::stem(&name).to_owned(), item::list_download(real)?)
-        } else {
-            let folder = files::parent(&given).canonicalize()?;
-            roster.contestants.push(self.choose_file(path, &folder.join(name))?);
-            return Ok(());
+        let classifier = Classifier {
+            languages: &self.machine.languages,
+            naming: Naming::new(self.graded, self.known),
         };
-        let origin = if self.naming.is_for_problem(&name) { files::parent(real) } else { real };
-        let known = roster.ignored.len();
-        for handin in self.split(&name, items, &mut roster.ignored) {
+        let workspace = &self.machine.host.workspace;
+        let (name, items) = match archive::stem(&name) {
+            _ if real.is_dir() => {
+                (name.as_str(), item::list_folder(real, self.excluded, usize::MAX)?)
+            }
+            Some(stem) => (stem, item::list_download(real)?),
+            None => {
+                let file = files::parent(&given).canonicalize()?.join(name);
+                let (work, origin) = Chooser::new(&classifier, workspace, &mut roster.warnings)
+                    .choose_file(path, &file)?;
+                roster.contestants.push(Work { given: path.into(), origin, ..work });
+                return Ok(());
+            }
+        };
+        let origin =
+            if classifier.naming.is_for_problem(name) { files::parent(real) } else { real };
+        let mut unassigned = Unassigned::new();
+        for handin in (Splitter { classifier: &classifier, layout: self.layout }).split(
+            name,
+            items,
+            &mut unassigned,
+        ) {
             interrupt::check()?;
-            roster.contestants.push(self.choose(handin, (path, origin), &mut roster.warnings)?);
+            let work = Chooser::new(&classifier, workspace, &mut roster.warnings)
+                .choose(handin, self.pins)?;
+            roster.contestants.push(Work { given: path.into(), origin: origin.into(), ..work });
         }
-        // Each of these may be a whole contestant's work.
-        let links = roster.ignored[known..].iter().filter(|it| it.reason == layout::LINK);
-        roster.warnings.extend(links.map(|it| format!("{}: {}", it.path, it.reason)));
+        for (item, reason) in unassigned {
+            // Each of these may be a whole contestant's work.
+            let is_work = reason.hides_files()
+                || (reason == Reason::NotPlatformNamed && classifier.may_be_program(&item));
+            roster.warnings.extend(is_work.then(|| format!("{}: {reason}", item.path)));
+            roster.ignored.push(item.ignored(&reason));
+        }
         Ok(())
     }
 }
@@ -180,6 +220,10 @@ fn keep_apart(works: Vec<Work>) -> Vec<Work> {
             Some(same) => {
                 same.submissions.extend(work.submissions);
                 same.ignored.extend(work.ignored);
+                work.unjudged.into_iter().for_each(|(problem, files)| {
+                    same.unjudged.entry(problem).or_default().extend(files)
+                });
+                same.contestant.late |= work.contestant.late;
             }
             None => namesakes.push(work),
         }

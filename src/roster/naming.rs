@@ -3,17 +3,91 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Words that say what something is, and not whose.
-const FILLER: &str = "main solution solutions sol solve solver answer submission submissions entry program prog \
-    problem problems problema prob task exercise ex assignment homework hw lab project contest code source sources \
-    src lib include bin build out target debug release java cpp py python prolog rust my the final new old last \
-    latest fixed fix copy of backup version v draft attempt try test tests brute force naive slow fast gen generator \
-    util utils helper helpers common";
+use crate::files::stem;
+use crate::text::composed;
 
-/// Words that mark a program as not the one that is meant, and as that one.
-const ASIDE: &str = "test tests testing unittest stress gen generator brute bruteforce naive slow \
-    draft old backup";
-const MEANT: &str = "final latest fixed solution sol";
+/// Words that mark a program as not the one that is meant.
+const ASIDE: &[&str] = &[
+    "test",
+    "tests",
+    "testing",
+    "unittest",
+    "stress",
+    "gen",
+    "generator",
+    "brute",
+    "bruteforce",
+    "naive",
+    "slow",
+    "draft",
+    "old",
+    "backup",
+];
+/// Words that mark a later version, the latest last.
+const LATER: &[&str] = &["new", "updated", "corrected", "fix", "fixed", "last", "latest", "final"];
+/// With the two lists above, the words that say what something is, and not whose.
+const GENERIC: &[&str] = &[
+    "main",
+    "solution",
+    "solutions",
+    "sol",
+    "solve",
+    "solver",
+    "answer",
+    "submission",
+    "submissions",
+    "entry",
+    "program",
+    "prog",
+    "problem",
+    "problems",
+    "problema",
+    "prob",
+    "task",
+    "exercise",
+    "ex",
+    "assignment",
+    "homework",
+    "hw",
+    "lab",
+    "project",
+    "contest",
+    "code",
+    "source",
+    "sources",
+    "src",
+    "lib",
+    "include",
+    "bin",
+    "build",
+    "out",
+    "target",
+    "debug",
+    "release",
+    "java",
+    "cpp",
+    "py",
+    "python",
+    "prolog",
+    "rust",
+    "my",
+    "the",
+    "copy",
+    "of",
+    "version",
+    "v",
+    "attempt",
+    "try",
+    "force",
+    "fast",
+    "util",
+    "utils",
+    "helper",
+    "helpers",
+    "common",
+];
+/// A number after one of these is a version's.
+const BEFORE_VERSION: &[&str] = &["v", "ver", "version", "attempt", "try", "rev"];
 
 const SEPARATORS: [char; 4] = [' ', '_', '-', '.'];
 /// A shorter problem name counts only as a whole word.
@@ -23,6 +97,17 @@ pub struct Naming {
     /// Folded. Those that are graded come first.
     problems: Vec<String>,
     graded: usize,
+    grades_a_known_problem: bool,
+}
+
+/// A later one is greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    /// The place in [`LATER`] of its latest word.
+    word: Option<usize>,
+    number: u64,
+    /// What a browser adds to a file that is downloaded again, as in `sum (2)`.
+    copy: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +125,54 @@ impl Naming {
                 .filter(|name| !graded.iter().any(|it| fold(it) == **name))
                 .map(|name| fold(name)),
         );
-        Self { problems, graded: graded.len() }
+        let grades_a_known_problem = graded.iter().any(|name| known.contains(&fold(name).as_str()));
+        Self { problems, graded: graded.len(), grades_a_known_problem }
+    }
+
+    pub fn graded(&self) -> std::ops::Range<usize> {
+        0..self.graded
+    }
+
+    pub fn grades_a_known_problem(&self) -> bool {
+        self.grades_a_known_problem
+    }
+
+    /// The problem of the first of `names` that speaks of one, if that is graded.
+    pub fn first_graded(&self, names: &[String]) -> Option<usize> {
+        match names.iter().find_map(|name| self.mention(name))? {
+            Mention::Graded(problem) => Some(problem),
+            Mention::Other(_) => None,
+        }
+    }
+
+    /// By the marks in the names of the file and its folders.
+    pub fn version(&self, path: &str) -> Version {
+        let own = path.rsplit_once('.').map_or(path, |(start, _)| start);
+        let mut name = self.fold(&with_word_breaks(own));
+        // The problem's own name marks nothing.
+        for problem in self.problems.iter().filter(|it| it.len() >= SHORT) {
+            name = name.replace(problem, " ");
+        }
+        let runs = name.as_bytes().chunk_by(|a, b| {
+            (a.is_ascii_digit(), a.is_ascii_alphabetic())
+                == (b.is_ascii_digit(), b.is_ascii_alphabetic())
+        });
+        let (mut version, mut last_word, mut last_mark) = (Version::default(), "", "");
+        for run in runs.map(|run| str::from_utf8(run).unwrap_or_default()) {
+            match run.parse::<u64>() {
+                Ok(number) if last_mark.ends_with('(') => version.copy = version.copy.max(number),
+                Ok(number) if BEFORE_VERSION.contains(&last_word) || LATER.contains(&last_word) => {
+                    version.number = version.number.max(number);
+                }
+                Ok(_) => last_word = "",
+                Err(_) if run.starts_with(char::is_alphabetic) => {
+                    (last_word, last_mark) = (run, "");
+                    version.word = version.word.max(LATER.iter().position(|it| *it == run));
+                }
+                Err(_) => last_mark = run,
+            }
+        }
+        version
     }
 
     pub fn only_problem(&self) -> Option<usize> {
@@ -50,11 +182,12 @@ impl Naming {
     /// The one problem that `name` speaks of.
     pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
         let index = self.mentioned(&self.fold(name))?;
-        Some(if index < self.graded {
-            Mention::Graded(index)
-        } else {
-            Mention::Other(&self.problems[index])
-        })
+        if index < self.graded {
+            return Some(Mention::Graded(index));
+        }
+        // For somebody's own problem, `domino_tiling` is a name like any other.
+        (self.grades_a_known_problem || self.is_plain(name))
+            .then(|| Mention::Other(&self.problems[index]))
     }
 
     /// Also spells `two_sum` and `TwoSum` as the problem `two-sum` is spelled.
@@ -107,7 +240,7 @@ impl Naming {
             .filter(|it| it.len() >= SHORT || folded == **it)
             .fold(folded.clone(), |rest, it| rest.replace(it, " "));
         let is_filler = |word: &str| {
-            FILLER.split(' ').any(|filler| filler == word)
+            [GENERIC, ASIDE, LATER].iter().any(|list| list.contains(&word))
                 || self.problems.iter().any(|it| it == word)
         };
         let is_slight = |word: &str| {
@@ -135,22 +268,21 @@ impl Naming {
     }
 }
 
-/// Whether the file's name marks it as a test, a draft or the like.
+/// Whether the file is marked as a test, a draft or the like, or lies in a folder of old files.
 pub fn is_aside(path: &str) -> bool {
-    has_word(stem(path), ASIDE)
+    let own = fold(&format!("{0} {1}", stem(path), with_word_breaks(stem(path))));
+    let is_old =
+        |folder: &str| ["old", "backup", "draft", "drafts"].contains(&fold(folder).as_str());
+    words(&own).any(|word| ASIDE.contains(&word)) || path.rsplit('/').skip(1).any(is_old)
 }
 
-/// Whether the file's name marks it as the one to judge.
-pub fn is_meant(path: &str) -> bool {
-    has_word(stem(path), MEANT)
-}
-
-fn has_word(name: &str, list: &str) -> bool {
-    // `ChompTest` has two words.
-    let parted = |c: char| [c.is_uppercase().then_some(' '), Some(c)];
-    let both =
-        fold(&format!("{name} {}", name.chars().flat_map(parted).flatten().collect::<String>()));
-    words(&both).any(|word| list.split(' ').any(|listed| listed == word))
+/// `ChompTest` has two words.
+fn with_word_breaks(name: &str) -> String {
+    let before = [' '].into_iter().chain(name.chars());
+    let parted = before.zip(name.chars()).flat_map(|(before, c)| {
+        [(c.is_uppercase() && !before.is_uppercase()).then_some(' '), Some(c)]
+    });
+    parted.flatten().collect()
 }
 
 /// In lower case, without accents.
@@ -164,24 +296,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     letters.chain(text.split(|c: char| !c.is_numeric())).filter(|word| !word.is_empty())
 }
 
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The file's name without its extension.
-pub fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// The last number in the name, as in `chomp (2)` or `chomp_v3`.
-pub fn copy_number(stem: &str) -> u64 {
+/// The last number in the name, as in `chomp_3`.
+pub fn last_number(stem: &str) -> u64 {
     stem.rsplit(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok()).unwrap_or(0)
-}
-
-/// macOS writes accents apart from their letters; other systems do not.
-pub fn composed(name: &str) -> String {
-    name.nfc().collect()
 }
 
 #[cfg(test)]
@@ -204,6 +321,24 @@ mod tests {
         ] {
             assert_eq!(naming.mention_in(path).map(|(mention, _)| mention), expected, "{path}");
         }
+    }
+
+    #[test]
+    fn later_versions_are_greater() {
+        let naming = Naming::new(&["sum"], &[]);
+        let names = [
+            "sum.py",
+            "sum (1).py",
+            "sum(2).py",
+            "v2/sum.py",
+            "sumV3.py",
+            "sum_v10.py",
+            "sum_fixed.py",
+            "SumFinal.py",
+            "sum_final2.py",
+        ];
+        assert!(names.map(|name| naming.version(name)).is_sorted_by(|a, b| a < b));
+        assert_eq!(naming.version("sum_01.py"), Version::default());
     }
 
     #[test]

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Finder;
 use super::companions::{self, Candidate};
-use super::naming::{Mention, copy_number, is_aside, is_meant, stem};
+use super::naming::{Mention, Naming, Version, is_aside, last_number};
+use super::reason::Reason;
+use crate::files::stem;
 
 /// How a file came to be counted for a problem, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tie {
+pub enum Basis {
     FileName,
     FolderName,
     /// It takes in a module that is named for the problem.
@@ -17,106 +18,121 @@ pub enum Tie {
     Assumed,
 }
 
-pub struct Rival<'a, 'b> {
-    pub candidate: &'a Candidate<'b>,
-    pub tie: Tie,
-    /// What counts against it, the gravest first.
-    flaws: [bool; 4],
+/// What counts against a file, the gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Flaws {
+    is_executable: bool,
+    is_module: bool,
+    is_assumed: bool,
+    is_aside: bool,
 }
 
-impl Rival<'_, '_> {
-    pub fn could_replace(&self, entry: &Self) -> bool {
-        let is_executable = |it: &Self| it.candidate.language.is_executable();
-        self.candidate.may_start() && is_executable(self) == is_executable(entry)
+pub struct Ranked<'a> {
+    pub candidate: &'a Candidate<'a>,
+    pub basis: Basis,
+    pub version: Version,
+    flaws: Flaws,
+}
+
+impl Ranked<'_> {
+    /// Whether the author could have meant it instead.
+    pub fn is_rival_of(&self, entry: &Self) -> bool {
+        self.candidate.may_start() && self.flaws.is_executable == entry.flaws.is_executable
     }
 
     /// Only the details of their names part the two.
     pub fn is_level_with(&self, entry: &Self) -> bool {
         self.flaws == entry.flaws
     }
+
+    pub fn is_aside(&self) -> bool {
+        self.flaws.is_aside
+    }
 }
 
-impl Finder<'_> {
-    pub(super) fn first_graded(&self, names: &[String]) -> Option<usize> {
-        match names.iter().find_map(|name| self.naming.mention(name))? {
-            Mention::Graded(problem) => Some(problem),
-            Mention::Other(_) => None,
-        }
-    }
-
-    /// Each problem's candidates, the best first. The others get a reason.
-    pub(super) fn rank<'a, 'b>(
-        &self,
-        candidates: &'a [Candidate<'b>],
-        context: &[String],
-        reasons: &mut BTreeMap<&'b str, String>,
-    ) -> BTreeMap<usize, Vec<Rival<'a, 'b>>> {
-        let stand_alone: BTreeSet<&str> =
-            companions::stand_alone(candidates).iter().map(|it| it.item.path.as_str()).collect();
-        let named = || candidates.iter().filter(|it| self.naming.mention_in(&it.name).is_some());
-        let any_is_named = named().next().is_some();
-        let has_named_module = named().any(|it| !stand_alone.contains(&*it.item.path));
-        let assumed = (self.naming.only_problem())
-            .or_else(|| self.first_graded(context).filter(|_| !any_is_named));
-        let mut ranked: BTreeMap<usize, Vec<Rival<'_, '_>>> = BTreeMap::new();
-        for candidate in candidates {
-            let path = candidate.item.path.as_str();
-            let (starts, is_executable) =
-                (stand_alone.contains(path), candidate.language.is_executable());
-            let could_be_entry = !any_is_named || (starts && !is_executable);
-            let by_name = self.naming.mention_in(&candidate.name).map(|(mention, is_own)| {
-                (mention, if is_own { Tie::FileName } else { Tie::FolderName })
-            });
-            let by_module = || {
-                let found =
-                    (starts && has_named_module).then(|| self.named_module(candidate, candidates));
-                Some((found??, Tie::Module))
-            };
-            let by_default =
-                assumed.filter(|_| could_be_entry).map(|it| (Mention::Graded(it), Tie::Assumed));
-            match by_name.or_else(by_module).or(by_default) {
-                Some((Mention::Graded(problem), tie)) => {
-                    let flaws =
-                        [tie == Tie::Assumed, is_executable, !starts, is_aside(&candidate.name)];
-                    ranked.entry(problem).or_default().push(Rival { candidate, tie, flaws });
-                }
-                Some((Mention::Other(other), _)) => {
-                    reasons.insert(path, format!("for {other}, which is not being graded"));
-                }
-                None => {
-                    reasons.insert(path, "its name does not say which problem it is for".into());
-                }
-            }
-        }
-        for rivals in ranked.values_mut() {
-            rivals.sort_by_cached_key(|&Rival { candidate, tie, flaws }| {
-                let (name, stem) = (&candidate.name, stem(&candidate.name));
-                let is_usual = self.naming.is_exact(stem)
-                    || ["main", "__main__"].contains(&&*stem.to_lowercase());
-                let depth = name.split('/').count();
-                (
+/// Each problem's candidates, the best first. The others get a reason. `context` is the names of
+/// the folders around them.
+pub fn rank<'a>(
+    naming: &Naming,
+    candidates: &'a [Candidate<'a>],
+    context: &[String],
+    reasons: &mut BTreeMap<String, Reason>,
+) -> BTreeMap<usize, Vec<Ranked<'a>>> {
+    let stand_alone: BTreeSet<&str> =
+        companions::stand_alone(candidates).iter().map(|it| it.item.path.as_str()).collect();
+    let named = || candidates.iter().filter(|it| naming.mention_in(&it.name).is_some());
+    let any_is_named = named().next().is_some();
+    let has_named_module = named().any(|it| !stand_alone.contains(&*it.item.path));
+    let assumed =
+        naming.only_problem().or_else(|| naming.first_graded(context).filter(|_| !any_is_named));
+    let mut ranked: BTreeMap<usize, Vec<Ranked<'_>>> = BTreeMap::new();
+    for candidate in candidates {
+        let path = &candidate.item.path;
+        let (starts, is_executable) =
+            (stand_alone.contains(path.as_str()), candidate.language.is_executable());
+        let is_program = starts && !is_executable;
+        let by_name = naming.mention_in(&candidate.name).map(|(mention, is_own)| {
+            (mention, if is_own { Basis::FileName } else { Basis::FolderName })
+        });
+        let by_module = || Some((named_module(naming, candidate, candidates)?, Basis::Module));
+        let by_default = assumed
+            .filter(|_| !any_is_named || is_program)
+            .map(|it| (Mention::Graded(it), Basis::Assumed));
+        let is_aside = is_aside(&candidate.name);
+        match by_name.or_else(|| (starts && has_named_module).then(by_module)?).or(by_default) {
+            Some((Mention::Graded(problem), basis)) => {
+                let flaws = Flaws {
+                    is_executable,
+                    is_module: !starts,
+                    is_assumed: basis == Basis::Assumed,
+                    is_aside,
+                };
+                let version = naming.version(&candidate.name);
+                ranked.entry(problem).or_default().push(Ranked {
+                    candidate,
+                    basis,
+                    version,
                     flaws,
-                    tie,
-                    !is_usual,
-                    !is_meant(name),
-                    depth,
-                    Reverse(copy_number(stem)),
-                    &candidate.item.path,
-                )
-            });
+                });
+            }
+            Some((Mention::Other(other), _)) => {
+                drop(reasons.insert(path.clone(), Reason::OtherProblem(other.to_owned())))
+            }
+            None => drop(reasons.insert(
+                path.clone(),
+                Reason::NoProblem { could_be_entry: is_program && !is_aside },
+            )),
         }
-        ranked
     }
+    for own in ranked.values_mut() {
+        own.sort_by_cached_key(|&Ranked { candidate, basis, version, flaws }| {
+            let (name, stem) = (&candidate.name, stem(&candidate.name));
+            let is_usual =
+                naming.is_exact(stem) || ["main", "__main__"].contains(&&*stem.to_lowercase());
+            let is_solution = stem.to_lowercase().contains("sol");
+            let details = (
+                !is_usual,
+                !is_solution,
+                name.split('/').count(),
+                Reverse(last_number(stem)),
+                candidate.item.is_notebook(),
+            );
+            (flaws.is_assumed, flaws, Reverse(version), basis, details, &candidate.item.path)
+        });
+    }
+    ranked
+}
 
-    /// The one problem after which the files that `program` takes in are named.
-    fn named_module(
-        &self,
-        program: &Candidate<'_>,
-        others: &[Candidate<'_>],
-    ) -> Option<Mention<'_>> {
-        let modules = companions::of(program, others, true);
-        let mut mentions =
-            modules.iter().filter_map(|it| Some(self.naming.mention_in(&it.name)?.0));
-        mentions.next().filter(|first| mentions.all(|other| other == *first))
-    }
+/// The one problem after which the files that `program` takes in are named.
+fn named_module<'n>(
+    naming: &'n Naming,
+    program: &Candidate<'_>,
+    others: &[Candidate<'_>],
+) -> Option<Mention<'n>> {
+    let same = others.iter().filter(|it| it.language.id == program.language.id);
+    let same: Vec<Candidate<'_>> =
+        same.map(|it| Candidate::new(it.item, (it.name.clone(), it.language.clone()))).collect();
+    let modules = companions::of(program, &same, true);
+    let mut mentions = modules.iter().filter_map(|it| Some(naming.mention_in(&it.name)?.0));
+    mentions.next().filter(|first| mentions.all(|other| other == *first))
 }

@@ -4,6 +4,7 @@ use std::io::{IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rustix::io::{Errno, retry_on_intr};
@@ -15,7 +16,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Command, Isolation, Outcome, Places};
+use super::{Command, Isolation, Outcome, Paths};
+use crate::blame::{Blame, Blaming};
 
 const MAX_PACKET: usize = 128 << 10;
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
@@ -32,12 +34,12 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn places(&self) -> Places {
+    pub fn paths(&self) -> Paths {
         if self.isolation.namespaces {
             let (program, work, scratch) = ("/program".into(), "/work".into(), "/scratch".into());
-            return Places { program, work, scratch };
+            return Paths { program, work, scratch };
         }
-        Places {
+        Paths {
             program: self.program.clone().unwrap_or_default(),
             work: self.work.clone().unwrap_or_default(),
             scratch: self.home.join("scratch"),
@@ -48,12 +50,27 @@ impl Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with the three standard streams, and perhaps the writing end of the input.
-    Run(Command),
+    Run(Box<Command>),
     Stop,
-    EndInput,
+    /// Comes with the wall-clock time that the command has left from now.
+    EndInput(Duration),
+    /// Wall-clock time that is not to count.
+    Excuse(Duration),
 }
 
-pub type Reply = Result<Outcome, String>;
+/// What the helper says about the running command.
+#[derive(Serialize, Deserialize)]
+pub enum Event<T> {
+    /// It has used no CPU time for a while. Said once.
+    Idle,
+    /// It has spent this long on other things than waiting for its streams. Said only of a
+    /// command whose input is held open.
+    Busy(Duration),
+    Ended(T),
+}
+
+/// The name is that of a file that the command wrote, whose descriptor comes with it.
+pub type Reply = Result<Event<(Outcome, Option<String>)>, String>;
 
 pub struct Channel {
     socket: OwnedFd,
@@ -85,7 +102,7 @@ impl Channel {
             || rustix::net::sendmsg(&self.socket, &slices, &mut control, SendFlags::NOSIGNAL);
         match retry_on_intr(send) {
             Ok(_) | Err(Errno::PIPE | Errno::CONNRESET) => Ok(()),
-            Err(error) => Err(error.into()),
+            Err(error) => Err(error).blame(Blame::Judge),
         }
     }
 

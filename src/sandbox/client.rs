@@ -2,37 +2,23 @@
 
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 
-use super::channel::{Channel, Reply, Request, Setup};
+use super::channel::{Channel, Event, Reply, Request, Setup};
 use super::view::View;
-use super::{Access, Command, Folder, HELPER_ARGUMENT, Isolation, Outcome, Places, Workspace};
+use super::{Access, Command, Folder, HELPER_ARGUMENT, Isolation, Outcome, Paths};
+use crate::blame::{Blame, Blaming};
+use crate::blob::Blob;
 use crate::interrupt;
 
-/// What all the sandboxes of one command share.
-pub struct Host<'a> {
-    pub isolation: Isolation,
-    pub workspace: &'a Workspace,
-    /// Real paths that are never readable, even inside a system folder or a toolchain.
-    pub hidden: Vec<PathBuf>,
-}
-
-impl Host<'_> {
-    pub fn sandbox(&self, access: Access) -> Result<Sandbox> {
-        let home = self.workspace.folder()?;
-        let setup = Setup {
-            isolation: self.isolation,
-            view: View::new(&access.readable, &self.hidden),
-            program: access.program,
-            work: access.work,
-            home: home.path().to_owned(),
-        };
-        Ok(Sandbox { helper: Helper::spawn(&setup)?, setup, used: false, _home: home })
-    }
+pub struct Ended {
+    pub outcome: Outcome,
+    /// The named output file, or else one that a program with no output left behind.
+    pub written: Option<(String, Blob)>,
 }
 
 pub struct Sandbox {
@@ -44,14 +30,30 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn places(&self) -> Places {
-        self.setup.places()
+    pub(super) fn new(
+        isolation: Isolation,
+        view: View,
+        access: Access,
+        home: Folder,
+    ) -> Result<Self> {
+        let Access { program, work, .. } = access;
+        let setup = Setup { isolation, view, program, work, home: home.path().to_owned() };
+        Ok(Self {
+            helper: Helper::spawn(&setup).blame(Blame::Judge)?,
+            setup,
+            used: false,
+            _home: home,
+        })
+    }
+
+    pub fn paths(&self) -> Paths {
+        self.setup.paths()
     }
 
     /// Runs `command` to its end on the given standard streams.
     pub fn run(&mut self, command: &Command, streams: [BorrowedFd<'_>; 3]) -> Result<Outcome> {
         self.begin(command, &streams)?;
-        self.finish()
+        Ok(self.finish(&mut || {})?.outcome)
     }
 
     /// Starts `command` on three streams. A fourth, the writing end of its input, is held open.
@@ -60,11 +62,11 @@ impl Sandbox {
         let may_hold_leftovers = self.setup.isolation.namespaces && !self.setup.isolation.seccomp;
         if self.used && may_hold_leftovers {
             self.helper.end();
-            std::fs::create_dir(&self.setup.home)?;
-            self.helper = Helper::spawn(&self.setup)?;
+            std::fs::create_dir(&self.setup.home).blame(Blame::Judge)?;
+            self.helper = Helper::spawn(&self.setup).blame(Blame::Judge)?;
         }
         self.used = true;
-        self.helper.channel.send(&Request::Run(command.clone()), streams)
+        self.helper.channel.send(&Request::Run(Box::new(command.clone())), streams)
     }
 
     /// Kills the running command.
@@ -73,19 +75,43 @@ impl Sandbox {
     }
 
     /// Closes the held end of the command's input, once it has read all and waits for more.
-    pub fn end_input(&self) -> Result<()> {
-        self.helper.channel.send(&Request::EndInput, &[])
+    /// From now on it has only `grace` to end in.
+    pub fn end_input(&self, grace: Duration) -> Result<()> {
+        self.helper.channel.send(&Request::EndInput(grace), &[])
     }
 
-    pub fn finish(&mut self) -> Result<Outcome> {
+    /// Takes time off the running command's wall clock.
+    pub fn excuse(&self, time: Duration) -> Result<()> {
+        self.helper.channel.send(&Request::Excuse(time), &[])
+    }
+
+    pub fn finish(&mut self, on_idle: &mut dyn FnMut()) -> Result<Ended> {
+        loop {
+            match self.next_event()? {
+                Event::Ended(ended) => return Ok(ended),
+                Event::Idle => on_idle(),
+                Event::Busy(_) => {}
+            }
+        }
+    }
+
+    pub fn next_event(&mut self) -> Result<Event<Ended>> {
         interrupt::wait_for(&mut [PollFd::new(&self.helper.channel, PollFlags::IN)])?;
-        let reply = self.helper.channel.receive::<Reply>()?;
-        let (reply, _) = reply.context("the sandbox's helper process was killed")?;
-        reply.map_err(|cause| anyhow!(cause))
+        let reply = self.helper.channel.receive::<Reply>().blame(Blame::Judge)?;
+        let (reply, mut files) =
+            reply.ok_or_else(|| Blame::Judge.error("the sandbox's helper process was killed"))?;
+        Ok(match reply.map_err(|cause| Blame::Judge.error(cause))? {
+            Event::Idle => Event::Idle,
+            Event::Busy(time) => Event::Busy(time),
+            Event::Ended((outcome, name)) => {
+                let file = files.pop().map(|file| Blob::of_file(file.into())).transpose()?;
+                Event::Ended(Ended { outcome, written: name.zip(file) })
+            }
+        })
     }
 }
 
-/// Readable when [`Sandbox::finish`] would not wait.
+/// Readable when [`Sandbox::next_event`] would not wait.
 impl AsFd for Sandbox {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.helper.channel.as_fd()

@@ -1,22 +1,22 @@
 //! The helper process: it sets up once, then runs commands until the judge leaves.
 
+use std::fs::File;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, symlink};
-use std::time::Duration;
 use std::{io, ptr};
 
 use anyhow::{Context, Result, bail, ensure};
-use rustix::fs::Mode;
-use rustix::process::{DumpableBehavior, Resource, Rlimit};
+use rustix::fs::{Mode, OFlags};
+use rustix::process::DumpableBehavior;
 
-use super::channel::{Channel, Reply, Request, Setup};
-use super::gate::Gate;
+use super::channel::{Channel, Event, Reply, Request, Setup};
 use super::launch::{Identity, Launched, Launcher};
 use super::meter::Meter;
 use super::namespaces::{self, Side};
 use super::scratch::{self, Scratch};
-use super::watch::{self, Storage, Watch};
-use super::{Command, Ending, Limit, MIB, Outcome, Places, allocation, landlock};
+use super::supervisor::SyscallSupervisor;
+use super::watch::{self, Storage, Watch, size};
+use super::{Command, Ending, Limit, MIB, Outcome, Paths, allocation, landlock, ulimit};
 
 /// The first argument that turns this binary into a helper. Its socket is standard input.
 pub const HELPER_ARGUMENT: &str = "--sandbox-helper";
@@ -34,13 +34,10 @@ pub fn serve() -> Result<()> {
     Ok(())
 }
 
-/// Drops what the user's shell passed down. Returns a descriptor that tells when a child ends.
+/// Drops what the user's shell exceeded down. Returns a descriptor that tells when a child ends.
 fn take_over_process() -> Result<OwnedFd> {
     rustix::process::umask(Mode::from_raw_mode(0o022));
-    for resource in [Resource::As, Resource::Data] {
-        let maximum = rustix::process::getrlimit(resource).maximum;
-        rustix::process::setrlimit(resource, Rlimit { current: maximum, maximum })?;
-    }
+    ulimit::raise_soft_limits();
     // SAFETY: nothing in this new process owns a descriptor past the standard three or needs a
     // signal handler. The set is initialised before use, and `signalfd` returns a new descriptor.
     unsafe {
@@ -82,17 +79,22 @@ fn confine_and_serve(setup: &Setup, channel: &mut Channel, child_ended: OwnedFd)
     // Otherwise a program could read this binary, solvers and all, through /proc.
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    let (launcher, gate) = Launcher::start(setup.isolation, identity)?;
-    let places = setup.places();
-    let scratch = Scratch::new(places.scratch.clone(), setup.isolation.namespaces);
-    let mut helper = Helper { setup, places, launcher, gate, child_ended, scratch, ruleset: None };
+    let (launcher, supervisor) = Launcher::start(setup.isolation, identity, setup.work.is_none())?;
+    let paths = setup.paths();
+    let scratch = Scratch::new(paths.scratch.clone(), setup.isolation.namespaces);
+    let mut helper =
+        Helper { setup, paths, launcher, supervisor, child_ended, scratch, ruleset: None };
 
     while let Some((request, streams)) = channel.receive()? {
         // Any other request was meant for a run that has just ended.
-        if let Request::Run(command) = request {
-            let reply: Reply =
-                helper.run(&command, streams, channel).map_err(|error| format!("{error:#}"));
-            channel.send(&reply, &[])?;
+        let Request::Run(command) = request else { continue };
+        match helper.run(*command, streams, channel) {
+            Ok((outcome, written)) => {
+                let (name, file) = written.unzip();
+                let files = Vec::from_iter(file.as_ref().map(AsFd::as_fd));
+                channel.send(&Reply::Ok(Event::Ended((outcome, name))), &files)?;
+            }
+            Err(error) => channel.send(&Reply::Err(format!("{error:#}")), &[])?,
         }
     }
     Ok(())
@@ -100,9 +102,9 @@ fn confine_and_serve(setup: &Setup, channel: &mut Channel, child_ended: OwnedFd)
 
 struct Helper<'a> {
     setup: &'a Setup,
-    places: Places,
+    paths: Paths,
     launcher: Launcher,
-    gate: Option<Gate>,
+    supervisor: Option<SyscallSupervisor>,
     child_ended: OwnedFd,
     scratch: Scratch,
     ruleset: Option<OwnedFd>,
@@ -111,17 +113,21 @@ struct Helper<'a> {
 impl Helper<'_> {
     fn run(
         &mut self,
-        command: &Command,
+        mut command: Command,
         mut streams: Vec<OwnedFd>,
         channel: &mut Channel,
-    ) -> Result<Outcome> {
+    ) -> Result<(Outcome, Option<(String, OwnedFd)>)> {
         let held_input = if streams.len() > 3 { streams.pop() } else { None };
         let [input, output, errors] = &streams[..] else { bail!("a run needs three streams") };
         let standard = [input, output, errors].map(AsFd::as_fd);
-        self.prepare_scratch(command).context("cannot make a scratch folder")?;
+        if command.named_files.input.is_some() {
+            command.limits.written += size(input) + 4096;
+        }
+        let command = &command;
+        self.prepare_scratch(command, input).context("cannot make a scratch folder")?;
 
-        let work = self.setup.work.as_ref().map(|_| self.places.work.as_path());
-        let folder = work.unwrap_or(&self.places.scratch);
+        let work = self.setup.work.as_ref().map(|_| self.paths.work.as_path());
+        let folder = work.unwrap_or(&self.paths.scratch);
         let on_disk = work.is_some() || !self.setup.isolation.namespaces;
         let device = on_disk.then(|| folder.metadata()).transpose()?.map(|it| it.dev());
         let work = work.map(|work| (work, scratch::folder_size(work, u64::MAX)));
@@ -133,20 +139,22 @@ impl Helper<'_> {
             Ok(Launched::Running(program)) => program,
             Ok(Launched::NotStarted(error)) => {
                 watch::end_tree(&mut meter, child_ended);
-                return Ok(not_started(error));
+                return Ok((Outcome::of(Ending::NotStarted(error)), None));
             }
             Err(error) => {
                 watch::end_tree(&mut meter, child_ended);
                 return Err(error);
             }
         };
+        let printed = Some(output).filter(|it| is_file(it)).map(OwnedFd::try_clone).transpose()?;
         // The reader of a pipe sees its end only when the helper's copy is closed too.
         let mut streams = streams.into_iter();
         let input = streams.next().context("a run needs three streams")?;
         let outputs: Vec<OwnedFd> = streams.filter(is_file).collect();
         let storage = Storage { outputs, scratch: &self.scratch, work, device };
-        let (gate, limits) = (self.gate.as_ref(), command.limits);
-        let watch = Watch { channel, child_ended, gate, storage, limits, input, held_input, meter };
+        let (supervisor, limits) = (self.supervisor.as_ref(), command.limits);
+        let watch =
+            Watch { channel, child_ended, supervisor, storage, limits, input, held_input, meter };
         let mut outcome = watch.until_ended(program)?;
 
         if outcome.ending == Ending::Signalled(libc::SIGSEGV)
@@ -154,25 +162,55 @@ impl Helper<'_> {
         {
             outcome.refused_allocation = allocation::refused_at_load(&command.arguments[0]);
         }
-        if on_disk && !outcome.succeeded() && outcome.passed != Some(Limit::Output) {
+        if on_disk && !outcome.succeeded() && !matches!(outcome.exceeded, Some(Limit::Output(_))) {
             let disk = rustix::fs::statvfs(folder)?;
-            let is_full = disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 4 * MIB;
+            // A compiler removes what it could not finish, which frees some room again.
+            let room = if self.setup.program.is_none() { 32 * MIB } else { 4 * MIB };
+            let is_full = disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < room;
             ensure!(
                 !is_full,
                 "the disk of the temporary folder is full: free some room, or set TMPDIR"
             );
         }
-        Ok(outcome)
+        let is_silent = printed.is_some_and(|it| size(&it) == 0);
+        Ok((outcome, self.written_file(command, is_silent)))
     }
 
-    fn prepare_scratch(&mut self, command: &Command) -> Result<()> {
+    /// The named output file, or else any that a program with no output has written.
+    fn written_file(&self, command: &Command, is_silent: bool) -> Option<(String, OwnedFd)> {
+        let open = |name: String| {
+            let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+            let file = rustix::fs::open(self.paths.scratch.join(&name), flags, Mode::empty()).ok();
+            file.filter(is_file).map(|file| (name, file))
+        };
+        command.named_files.output.clone().and_then(open).or_else(|| {
+            (is_silent && self.scratch.used(0) > 0).then_some(())?;
+            let entries = std::fs::read_dir(&self.paths.scratch).ok()?.flatten().take(16);
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            let others = names.filter(|name| Some(name) != command.named_files.input.as_ref());
+            others.filter_map(open).max_by_key(|(_, file)| size(file))
+        })
+    }
+
+    fn prepare_scratch(&mut self, command: &Command, input: &OwnedFd) -> Result<()> {
         let is_new = self.scratch.refresh(command.limits.written)?;
         if self.setup.isolation.landlock && (is_new || self.ruleset.is_none()) {
             self.ruleset = None;
             self.ruleset = Some(landlock::ruleset(self.setup)?);
         }
-        for name in &command.linked_files {
-            symlink(self.places.program.join(name), self.places.scratch.join(name))?;
+        let named = &command.named_files;
+        if let Some(name) = &named.input {
+            // This also leaves standard input at its end.
+            io::copy(
+                &mut File::from(input.try_clone()?),
+                &mut File::create(self.paths.scratch.join(name))?,
+            )?;
+        }
+        let is_free = |(name, _): &&(String, String)| {
+            ![named.input.as_ref(), named.output.as_ref()].contains(&Some(name))
+        };
+        for (name, target) in command.links.iter().filter(is_free) {
+            symlink(self.paths.program.join(target), self.paths.scratch.join(name))?;
         }
         Ok(())
     }
@@ -180,16 +218,4 @@ impl Helper<'_> {
 
 fn is_file(stream: &OwnedFd) -> bool {
     rustix::fs::fstat(stream).is_ok_and(|it| it.st_mode & libc::S_IFMT == libc::S_IFREG)
-}
-
-fn not_started(error: i32) -> Outcome {
-    Outcome {
-        ending: Ending::NotStarted(error),
-        passed: None,
-        cpu: Duration::ZERO,
-        wall: Duration::ZERO,
-        memory: 0,
-        refused_allocation: None,
-        saw_end_of_input: false,
-    }
 }

@@ -18,16 +18,16 @@ const MACHINE_FACTS: &[&str] =
 
 /// A ruleset that each program applies to itself, so that each is a domain of its own.
 ///
-/// The first Landlock is required. What later ones add is welcome, but `seccomp` and the `gate`
+/// The first Landlock is required. What later ones add is welcome, but `seccomp` and the `supervisor`
 /// deny the same things (truncation, signals, sockets), so nothing rests on best effort.
 pub fn ruleset(setup: &Setup) -> Result<OwnedFd> {
-    let places = setup.places();
+    let paths = setup.paths();
     let mut readable = setup.view.whole_trees();
-    readable.extend(setup.program.as_ref().map(|_| places.program));
+    readable.extend(setup.program.as_ref().map(|_| paths.program));
     let facts = if setup.isolation.namespaces { &["/proc"] } else { MACHINE_FACTS };
     readable.extend(facts.iter().map(PathBuf::from));
-    let mut writable = vec![places.scratch];
-    writable.extend(setup.work.as_ref().map(|_| places.work));
+    let mut writable = vec![paths.scratch];
+    writable.extend(setup.work.as_ref().map(|_| paths.work));
 
     let newest = ABI::V6;
     let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;

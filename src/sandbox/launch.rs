@@ -14,8 +14,8 @@ use rustix::io::Errno;
 use rustix::process::{Gid, Resource, Rlimit, Signal, Uid, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::gate::{Gate, Watched};
 use super::namespaces::NOBODY;
+use super::supervisor::{SyscallSupervisor, Watched};
 use super::{Command, Isolation, Limits, seccomp};
 
 const EXEC: &str = "execute the program";
@@ -54,17 +54,26 @@ struct Order {
 }
 
 impl Launcher {
-    pub fn start(isolation: Isolation, identity: Identity) -> Result<(Self, Option<Gate>)> {
+    pub fn start(
+        isolation: Isolation,
+        identity: Identity,
+        watches_opens: bool,
+    ) -> Result<(Self, Option<SyscallSupervisor>)> {
         let mut pass = [0; 8];
         rustix::rand::getrandom(&mut pass, rustix::rand::GetRandomFlags::empty())?;
         let pass = u64::from_ne_bytes(pass);
+        let watched = Watched {
+            forks: identity == Identity::User,
+            signals: isolation.landlock && !isolation.namespaces,
+            opens: watches_opens,
+        };
         let (orders, inbox) = mpsc::channel::<Order>();
         let (outbox, results) = mpsc::channel();
         let (tell_ready, ready) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             let mut stack = vec![0u128; 4096];
             // A send fails only when the helper is on its way out.
-            let _ = tell_ready.send(install_filters(isolation, identity, pass));
+            let _ = tell_ready.send(install_filters(isolation, watched, pass));
             for order in inbox {
                 let _ = outbox.send(spawn(&order, &mut stack, pass));
             }
@@ -98,17 +107,18 @@ impl Launcher {
     }
 }
 
-fn install_filters(isolation: Isolation, identity: Identity, pass: u64) -> Result<Option<Gate>> {
+fn install_filters(
+    isolation: Isolation,
+    watched: Watched,
+    pass: u64,
+) -> Result<Option<SyscallSupervisor>> {
     rustix::thread::set_no_new_privs(true)?;
-    let watched = Watched {
-        forks: identity == Identity::User,
-        signals: isolation.landlock && !isolation.namespaces,
-    };
-    let gate = isolation.gate.then(|| Gate::install(watched, pass)).transpose()?;
+    let supervisor =
+        isolation.supervisor.then(|| SyscallSupervisor::install(watched, pass)).transpose()?;
     if isolation.seccomp {
         seccomp::install(isolation).context("cannot install the seccomp filter")?;
     }
-    Ok(gate)
+    Ok(supervisor)
 }
 
 /// Address space is never limited: runtimes reserve far more than they use.
@@ -126,7 +136,7 @@ fn resource_limits(limits: &Limits, identity: Identity) -> Result<Vec<(Resource,
         exactly(Resource::Stack, limits.stack, "ulimit -Hs")?,
         exactly(Resource::Fsize, limits.written + 1, "ulimit -Hf")?,
         // Only a backstop, should the helper be killed.
-        at_most(Resource::Cpu, limits.cpu.as_secs() * 2 + 3),
+        at_most(Resource::Cpu, limits.cpu.mul_f64(limits.grace + 1.0).as_secs() + 3),
         // One byte, unlike none, also keeps crash reporters from starting: see core(5).
         at_most(Resource::Core, 1),
         at_most(Resource::Nofile, 512),
@@ -160,12 +170,18 @@ fn spawn(order: &Order, stack: &mut [u128], pass: u64) -> Result<Launched> {
     };
     let (arguments, environment) = (pointers(&order.arguments), pointers(&order.environment));
     let mut child = Child { order, arguments, environment, failure: None };
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // musl hands the optional arguments to the kernel only if a flag uses them. `CLONE_CHILD_SETTID`
+    // uses the last, so all three arrive, and the first, which the kernel ignores, carries the pass.
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_CHILD_SETTID | libc::SIGCHLD;
+    let (mut own_id, no_storage): (libc::pid_t, _) = (0, ptr::null_mut::<c_void>());
     let top = stack.as_mut_ptr_range().end;
-    // SAFETY: the child has an aligned stack of its own, and neither allocates nor locks. These
-    // flags leave the fifth argument unread, so it can carry the gate's pass.
-    let id = unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast(), pass) };
-    ensure!(id > 0, "cannot start a process: {}", io::Error::last_os_error());
+    // SAFETY: the child has an aligned stack of its own, and neither allocates nor locks. `child`
+    // and `own_id` outlive it, since this thread sleeps until it execs or ends.
+    let id = unsafe {
+        let argument = (&raw mut child).cast();
+        libc::clone(enter, top.cast(), flags, argument, pass, no_storage, &raw mut own_id)
+    };
+    ensure!(id > 0, "cannot start a process (see `ulimit -u`): {}", io::Error::last_os_error());
     match child.failure {
         None => Ok(Launched::Running(id)),
         Some((EXEC, error))

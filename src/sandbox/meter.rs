@@ -6,13 +6,19 @@ use std::time::{Duration, Instant};
 use super::tree::{self, Process};
 use super::{Ending, Limit, Limits};
 
+/// Samples this far apart mean that the helper itself was suspended.
+const SUSPENSION: Duration = Duration::from_millis(500);
+
 pub struct Meter {
     started: Instant,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     /// The last figure of every process seen. One whose parent ignores SIGCHLD leaves no account.
     cpu_by_process: HashMap<(u32, u64), Duration>,
-    waited: Duration,
+    /// The wall-clock time at the last sample.
+    sampled_at: Duration,
+    /// Wall-clock time that does not count.
+    pub excused: Duration,
     waited_by_thread: HashMap<u32, Duration>,
     pub memory: u64,
 }
@@ -31,7 +37,8 @@ impl Meter {
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
             cpu_by_process: HashMap::new(),
-            waited: Duration::ZERO,
+            sampled_at: Duration::ZERO,
+            excused: Duration::ZERO,
             waited_by_thread: HashMap::new(),
             memory: 0,
         }
@@ -71,7 +78,8 @@ impl Meter {
         Reaped::Process(id, ending)
     }
 
-    pub fn sample(&mut self, processes: &[Process]) {
+    /// Returns the time since the last sample.
+    pub fn sample(&mut self, processes: &[Process]) -> Duration {
         let live: Duration = processes.iter().map(|it| it.own_cpu + it.children_cpu).sum();
         self.cpu_by_process.extend(processes.iter().map(|it| ((it.id, it.started), it.own_cpu)));
         let ever_seen: Duration = self.cpu_by_process.values().sum();
@@ -92,10 +100,13 @@ impl Meter {
             Some(total.saturating_sub(before))
         });
         let longest = waits.max().unwrap_or_default();
-        self.waited += longest;
+        let now = self.wall();
+        let gap = now - std::mem::replace(&mut self.sampled_at, now);
+        self.excused += if gap > SUSPENSION { gap } else { longest };
+        gap
     }
 
-    pub fn passed(&self, limits: &Limits) -> Option<Limit> {
+    pub fn exceeded(&self, limits: &Limits) -> Option<Limit> {
         if self.memory > limits.memory {
             Some(Limit::Memory)
         } else if self.cpu() > limits.cpu {
@@ -105,7 +116,8 @@ impl Meter {
         }
     }
 
-    pub fn is_past_wall(&self, limits: &Limits) -> bool {
-        self.wall().saturating_sub(self.waited) > limits.wall
+    /// As of the last sample.
+    pub fn counted_wall(&self) -> Duration {
+        self.sampled_at.saturating_sub(self.excused)
     }
 }

@@ -16,17 +16,21 @@
 mod allocation;
 mod channel;
 mod client;
-mod gate;
+mod describe;
 mod helper;
+mod host;
 mod landlock;
 mod launch;
+mod memory;
 mod meter;
 mod namespaces;
 mod probe;
 mod scratch;
 mod seccomp;
 mod stream;
+mod supervisor;
 mod tree;
+pub mod ulimit;
 mod view;
 mod watch;
 mod workspace;
@@ -36,9 +40,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use client::{Host, Sandbox};
+pub use channel::Event;
+pub use client::{Ended, Sandbox};
 pub use helper::{HELPER_ARGUMENT, serve};
-pub use probe::{Layers, Probe, probe};
+pub use host::Host;
+pub use memory::programs_that_fit;
+pub use probe::{Layers, Probe};
 pub use scratch::{empty_folder, folder_size};
 pub use stream::Stream;
 pub use view::is_system_path;
@@ -46,7 +53,7 @@ pub use workspace::{Folder, Workspace};
 
 pub const MIB: u64 = 1 << 20;
 
-/// A program may run to this multiple of its CPU limit, so that a near miss can be told.
+/// A program may run to this multiple of its CPU limit, so that a close call can be told.
 pub const CPU_GRACE: f64 = 1.2;
 
 /// The mechanisms in force.
@@ -56,7 +63,7 @@ pub struct Isolation {
     pub landlock: bool,
     pub seccomp: bool,
     /// The helper is asked before forks, signals and huge allocations.
-    pub gate: bool,
+    pub supervisor: bool,
 }
 
 impl Isolation {
@@ -86,7 +93,7 @@ pub struct Access {
 
 /// Where the folders of an [`Access`] are, as the program sees them.
 #[derive(Clone, Debug)]
-pub struct Places {
+pub struct Paths {
     pub program: PathBuf,
     pub work: PathBuf,
     pub scratch: PathBuf,
@@ -95,7 +102,9 @@ pub struct Places {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// Time spent waiting for a core does not count.
+    /// A program that exceeds `cpu` is stopped at this multiple of it.
+    pub grace: f64,
+    /// Time spent waiting for a core, or suspended along with the judge, does not count.
     pub wall: Duration,
     /// Resident bytes of the whole process tree.
     pub memory: u64,
@@ -115,10 +124,10 @@ impl Limits {
 
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         let wall = cpu * 3 + Duration::from_secs(1);
-        // Past the limit, so that endless recursion or a large local array is MLE and not a crash.
+        // Above the limit, so that endless recursion or a large local array is MLE and not a crash.
         // Not endless, since it is also the size that glibc gives to each thread's stack.
         let stack = memory + 768 * MIB;
-        Self { cpu, wall, memory, stack, output, written: output, tasks: 64 }
+        Self { cpu, grace: CPU_GRACE, wall, memory, stack, output, written: output, tasks: 64 }
     }
 
     pub fn with_cpu(self, cpu: Duration) -> Self {
@@ -133,8 +142,16 @@ pub struct Command {
     /// `NAME=value`. Nothing is inherited.
     pub environment: Vec<String>,
     pub limits: Limits,
-    /// Files of the program to link into the scratch folder, for it to open by name.
-    pub linked_files: Vec<String>,
+    /// Links to make in the scratch folder: each name, and its target among the program's files.
+    pub links: Vec<(String, String)>,
+    pub named_files: NamedFiles,
+}
+
+/// Files in the scratch folder that stand in for the standard streams.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,14 +159,22 @@ pub enum Limit {
     Cpu,
     Wall,
     Memory,
-    Output,
+    Output(Sink),
+}
+
+/// Where most of a program's output went.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Sink {
+    StandardOutput,
+    StandardError,
+    Files,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
-    /// Ended by the helper: past a limit, or on request.
+    /// Ended by the helper: for exceeding a limit, or on request.
     Stopped,
     /// The kernel would not execute it; holds the error number.
     NotStarted(i32),
@@ -159,8 +184,8 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub ending: Ending,
-    /// The limit that was passed first.
-    pub passed: Option<Limit>,
+    /// The limit that was exceeded first.
+    pub exceeded: Option<Limit>,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -168,10 +193,34 @@ pub struct Outcome {
     pub refused_allocation: Option<u64>,
     /// Whether the input was ended, after [`Sandbox::end_input`], while the program still ran.
     pub saw_end_of_input: bool,
+    /// It had been sent SIGSTOP, by itself or from outside, when its wall-clock time ran out.
+    pub was_suspended: bool,
 }
 
 impl Outcome {
+    /// Of a run that used nothing.
+    pub fn of(ending: Ending) -> Self {
+        Self {
+            ending,
+            exceeded: None,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            refused_allocation: None,
+            saw_end_of_input: false,
+            was_suspended: false,
+        }
+    }
+
+    /// Whether a signal that may have come from outside decided it.
+    pub fn may_be_disturbed(&self) -> bool {
+        use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
+        let is_killed =
+            matches!(self.ending, Ending::Signalled(SIGKILL | SIGTERM | SIGINT | SIGHUP));
+        self.was_suspended || (is_killed && self.exceeded.is_none())
+    }
+
     pub fn succeeded(&self) -> bool {
-        self.passed.is_none() && self.ending == Ending::Exited(0)
+        self.exceeded.is_none() && self.ending == Ending::Exited(0)
     }
 }

@@ -75,7 +75,7 @@ fn map_users(child: Pid) -> io::Result<bool> {
 /// Replaces the root folder with one that holds only what `setup` names.
 pub fn build_root(setup: &Setup) -> Result<()> {
     let root = Root(&setup.home);
-    let places = setup.places();
+    let paths = setup.paths();
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
         .context("cannot make the mounts private")?;
     root.mount_empty(Path::new("/")).context("cannot mount a new root")?;
@@ -83,18 +83,18 @@ pub fn build_root(setup: &Setup) -> Result<()> {
     root.add_devices().context("cannot mount the devices")?;
     root.add_proc().context("cannot mount /proc")?;
     if let Some(program) = &setup.program {
-        root.bind(program, &places.program).context("cannot mount the program")?;
+        root.bind(program, &paths.program).context("cannot mount the program")?;
     }
-    for folder in [&places.work, &places.scratch] {
+    for folder in [&paths.work, &paths.scratch] {
         fs::create_dir_all(root.at(folder))?;
     }
     // Libraries make temporary files and semaphores there, whatever TMPDIR says.
     for usual in ["tmp", "dev/shm"].map(|path| root.at(path)).iter().filter(|it| !it.exists()) {
-        symlink(&places.scratch, usual)?;
+        symlink(&paths.scratch, usual)?;
     }
     make_read_only(root.0).context("cannot make the mounts read-only")?;
     if let Some(work) = &setup.work {
-        root.bind(work, &places.work).context("cannot mount the working folder")?;
+        root.bind(work, &paths.work).context("cannot mount the working folder")?;
     }
     root.enter().context("cannot enter the new root")?;
     Ok(rustix::system::sethostname(b"sandbox")?)

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Access, Command, Host, Isolation, Limits, MIB, Stream, Workspace};
+use super::view::View;
+use super::{Access, Command, Isolation, Limits, MIB, Sandbox, Stream, Workspace};
+use crate::blob::Blob;
 use crate::interrupt;
 
 /// Which layers to try.
@@ -29,11 +31,12 @@ const REMEDY: &str = "Use Linux 5.14 or later, with either Landlock on (add `lan
     Ubuntu `sysctl kernel.apparmor_restrict_unprivileged_userns=0`). For programs that you trust, \
     --no-sandbox runs without isolation.";
 
-pub fn probe(layers: Layers, workspace: &Workspace) -> Result<Probe> {
+pub fn strongest(layers: Layers, workspace: &Workspace) -> Result<Probe> {
     ensure!(
         Path::new("/proc/thread-self/children").exists(),
         "cannot follow processes: /proc is not mounted, or Linux lacks CONFIG_PROC_CHILDREN"
     );
+    workspace.path()?;
     let mut refusals = Vec::new();
     for isolation in candidates(layers) {
         match try_out(isolation, workspace) {
@@ -52,35 +55,33 @@ pub fn probe(layers: Layers, workspace: &Workspace) -> Result<Probe> {
 
 /// The strongest first.
 fn candidates(layers: Layers) -> Vec<Isolation> {
-    let of = |namespaces: bool, landlock: bool, seccomp: bool, gate: bool| Isolation {
-        namespaces,
-        landlock,
-        seccomp,
-        gate,
-    };
-    let both = [of(true, true, true, true), of(true, true, true, false)];
-    let filtered_namespaces = [of(true, false, true, true), of(true, false, true, false)];
-    let namespaces = [of(true, false, false, true), of(true, false, false, false)];
-    // Alone, Landlock needs the gate to guard signals.
-    let landlock = [of(false, true, true, true)];
+    let none = Isolation::default();
+    let all = Isolation { namespaces: true, landlock: true, seccomp: true, supervisor: true };
+    let or_unsupervised = |it: Isolation| [it, Isolation { supervisor: false, ..it }];
+    let both = or_unsupervised(all);
+    let filtered_namespaces = or_unsupervised(Isolation { landlock: false, ..all });
+    let namespaces = or_unsupervised(Isolation { namespaces: true, supervisor: true, ..none });
+    // Alone, Landlock needs the supervisor to guard signals.
+    let landlock = [Isolation { namespaces: false, ..all }];
     match layers {
         Layers::Both => [&both[..], &filtered_namespaces, &landlock, &namespaces].concat(),
         Layers::Namespaces => namespaces.to_vec(),
         Layers::Landlock => landlock.to_vec(),
-        Layers::Neither => vec![of(false, false, false, true), Isolation::default()],
+        Layers::Neither => or_unsupervised(Isolation { supervisor: true, ..none }).to_vec(),
     }
 }
 
 fn try_out(isolation: Isolation, workspace: &Workspace) -> Result<()> {
     let mut sandbox =
-        Host { isolation, workspace, hidden: Vec::new() }.sandbox(Access::default())?;
+        Sandbox::new(isolation, View::new(&[], &[]), Access::default(), workspace.folder()?)?;
     let command = Command {
         arguments: ["/bin/sh", "-c", ":"].map(String::from).to_vec(),
         environment: Vec::new(),
         limits: Limits::new(Duration::from_secs(2), 64 * MIB, MIB),
-        linked_files: Vec::new(),
+        links: Vec::new(),
+        named_files: Default::default(),
     };
-    let (input, output) = (Stream::input(b"")?, Stream::output()?);
+    let (input, output) = (Stream::input(&Blob::default())?, Stream::output()?);
     let outcome = sandbox.run(&command, [input.as_fd(), output.as_fd(), output.as_fd()])?;
     ensure!(outcome.succeeded(), "a trial of /bin/sh failed: {:?}", outcome.ending);
     Ok(())

@@ -35,7 +35,7 @@ const HARMLESS: &[c_long] = &[
     SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer,
     SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
     SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_restart_syscall,
-    // Signals. The PID namespace or the gate decides who can be sent one.
+    // Signals. The PID namespace or the supervisor decides who can be sent one.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo,
     SYS_rt_tgsigqueueinfo,
@@ -73,8 +73,18 @@ const METADATA: &[c_long] = &[
     SYS_chmod,
 ];
 
+/// Mono and .NET insist on tuning their threads. These succeed without doing anything.
+const PRETENDED: &[c_long] = &[
+    SYS_sched_setaffinity,
+    SYS_sched_setscheduler,
+    SYS_sched_setparam,
+    SYS_setpriority,
+    SYS_mlock,
+    SYS_munlock,
+];
+
 /// The calls that open a path, and which of their arguments holds the flags.
-const OPENS: &[(c_long, u8)] = &[
+pub const OPENS: &[(c_long, u8)] = &[
     (SYS_openat, 2),
     #[cfg(target_arch = "x86_64")]
     (SYS_open, 1),
@@ -94,7 +104,7 @@ const F_SETOWN_EX: c_int = 15;
 /// Binds the calling thread and all that it starts.
 pub fn install(isolation: Isolation) -> Result<()> {
     let metadata = if isolation.namespaces { METADATA } else { &[] };
-    let always = [HARMLESS, HARMLESS_HERE, metadata].concat();
+    let always = [HARMLESS, HARMLESS_HERE, PRETENDED, metadata].concat();
     let mut rules: Rules = always.into_iter().map(|call| (call, Vec::new())).collect();
     let mut allow = |call: c_long, conditions: &[(u8, SeccompCmpOp, u64)]| -> Result<()> {
         rules.entry(call).or_default().push(rule(SeccompCmpArgLen::Dword, conditions)?);
@@ -124,6 +134,8 @@ pub fn install(isolation: Isolation) -> Result<()> {
             allow(call, &[(flags, MaskedEq(O_ACCMODE as u64), mode as u64)])?;
         }
     }
+    let pretended = PRETENDED.iter().map(|&call| (call, Vec::new())).collect();
+    seccompiler::apply_filter(&compile(pretended, SeccompAction::Errno(0), SeccompAction::Allow)?)?;
     let program = compile(rules, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
     Ok(seccompiler::apply_filter(&program)?)
 }

@@ -4,43 +4,35 @@
 //! Unlike a file on disk, it has no path that could lead a program to the tests.
 
 use std::fs::File;
-use std::io;
+use std::io::Seek;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::FileExt;
 
+use anyhow::Result;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+
+use crate::blame::{Blame, Blaming};
+use crate::blob::Blob;
 
 pub struct Stream(File);
 
 impl Stream {
-    pub fn output() -> io::Result<Self> {
-        Ok(Self(memfd_create(c"output", MemfdFlags::CLOEXEC)?.into()))
+    pub fn output() -> Result<Self> {
+        Ok(Self(memfd_create(c"output", MemfdFlags::CLOEXEC).blame(Blame::Judge)?.into()))
     }
 
     /// Sealed, so that the program cannot use it as storage.
-    pub fn input(content: &[u8]) -> io::Result<Self> {
-        let file =
-            File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
-        file.write_all_at(content, 0)?;
+    pub fn input(content: &Blob) -> Result<Self> {
+        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+        let mut file = File::from(memfd_create(c"input", flags).blame(Blame::Judge)?);
+        content.copy_to(&file)?;
+        file.rewind()?;
         fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
         Ok(Self(file))
     }
 
-    /// The first `most` bytes.
-    pub fn head(&self, most: u64) -> io::Result<Vec<u8>> {
-        self.read(0, self.0.metadata()?.len().min(most))
-    }
-
-    /// The last `most` bytes.
-    pub fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
-        let length = self.0.metadata()?.len();
-        self.read(length.saturating_sub(most), length.min(most))
-    }
-
-    fn read(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; usize::try_from(length).map_err(io::Error::other)?];
-        self.0.read_exact_at(&mut bytes, offset)?;
-        Ok(bytes)
+    /// What was written, once the program has ended.
+    pub fn into_blob(self) -> Result<Blob> {
+        Blob::of_file(self.0).blame(Blame::Judge)
     }
 }
 

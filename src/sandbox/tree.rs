@@ -8,6 +8,23 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
 
+const STREAM_CALLS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_write,
+    libc::SYS_writev,
+    libc::SYS_splice,
+    libc::SYS_ppoll,
+    libc::SYS_pselect6,
+    libc::SYS_epoll_pwait,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_select,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_epoll_wait,
+];
+
 pub struct Process {
     pub id: u32,
     parent: u32,
@@ -51,7 +68,7 @@ pub fn kill() {
         unsafe { libc::kill(-1, libc::SIGKILL) };
         return;
     }
-    // Only the helper reaps these, so their ids cannot have passed to other processes.
+    // Only the helper reaps these, so their ids cannot have exceeded to other processes.
     for child in own_children().into_iter().filter_map(|id| Pid::from_raw(id as i32)) {
         let _ = rustix::process::kill_process(child, Signal::KILL);
     }
@@ -109,6 +126,21 @@ impl Process {
     pub fn is_asleep(&self) -> bool {
         let is_busy = |stat: Stat| matches!(stat.field(3), Some("R" | "D"));
         !self.threads.iter().any(|&thread| Stat::read(thread).is_some_and(is_busy))
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        Stat::read(self.id).is_some_and(|stat| stat.field(3) == Some("T"))
+    }
+
+    /// Whether a thread is blocked on a descriptor, or that cannot be told: see proc_pid_syscall(5).
+    pub fn waits_for_a_stream(&self) -> bool {
+        self.threads.iter().any(|thread| {
+            let Ok(call) = fs::read_to_string(format!("/proc/{thread}/syscall")) else {
+                return true;
+            };
+            let number = call.split(' ').next().and_then(|number| number.parse().ok());
+            number.is_some_and(|number| STREAM_CALLS.contains(&number))
+        })
     }
 
     /// The inode and size of each deleted file on `device` that it holds open.

@@ -9,14 +9,16 @@ use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::channel::{Channel, Request};
-use super::gate::{self, Gate};
+use super::channel::{Channel, Event, Reply, Request};
 use super::meter::{Meter, Reaped};
 use super::scratch::{self, Scratch};
+use super::supervisor::{self, SyscallSupervisor};
 use super::tree::{self, Process};
-use super::{CPU_GRACE, Ending, Limit, Limits, Outcome};
+use super::{Ending, Limit, Limits, Outcome, Sink};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
+/// A run that uses no CPU time for this long is idle, and is then sampled only this often.
+const IDLE: Duration = Duration::from_millis(50);
 
 /// Where a run can write.
 pub struct Storage<'a> {
@@ -31,7 +33,7 @@ pub struct Storage<'a> {
 pub struct Watch<'a> {
     pub channel: &'a mut Channel,
     pub child_ended: BorrowedFd<'a>,
-    pub gate: Option<&'a Gate>,
+    pub supervisor: Option<&'a SyscallSupervisor>,
     pub storage: Storage<'a>,
     pub limits: Limits,
     pub input: OwnedFd,
@@ -42,11 +44,17 @@ pub struct Watch<'a> {
 
 #[derive(Default)]
 struct Progress {
-    passed: Option<Limit>,
-    gate_log: gate::Log,
+    exceeded: Option<Limit>,
+    calls: supervisor::Log,
     /// Set by [`Request::EndInput`]: the samples in a row that found the program starved.
     starved_samples: Option<u32>,
     saw_end_of_input: bool,
+    was_suspended: bool,
+    /// For how long its CPU time has stood still.
+    idle: Duration,
+    told_idle: bool,
+    /// Not yet told to the judge.
+    busy: Duration,
 }
 
 impl Watch<'_> {
@@ -57,20 +65,24 @@ impl Watch<'_> {
         end_tree(&mut self.meter, self.child_ended);
         Ok(Outcome {
             ending: ending?,
-            passed: progress.passed.or_else(|| self.passed(&[])),
+            exceeded: progress.exceeded.or_else(|| self.exceeded(&[])),
             cpu: self.meter.cpu(),
             wall,
             memory: self.meter.memory,
-            refused_allocation: progress.gate_log.refused_allocation,
+            refused_allocation: progress.calls.refused_allocation,
             saw_end_of_input: progress.saw_end_of_input,
+            was_suspended: progress.was_suspended,
         })
     }
 
     fn follow(&mut self, program: i32, progress: &mut Progress) -> Result<Ending> {
         let mut next_sample = Instant::now() + SAMPLE_INTERVAL;
         loop {
-            let sources =
-                [Some(self.child_ended), Some(self.channel.as_fd()), self.gate.map(AsFd::as_fd)];
+            let sources = [
+                Some(self.child_ended),
+                Some(self.channel.as_fd()),
+                self.supervisor.map(AsFd::as_fd),
+            ];
             let [child_ended, message, call] = wait(sources, next_sample)?;
             if child_ended {
                 clear(self.child_ended);
@@ -82,66 +94,99 @@ impl Watch<'_> {
             }
             if message {
                 match self.channel.receive()? {
-                    Some((Request::EndInput, _)) => progress.starved_samples = Some(0),
+                    Some((Request::EndInput(grace), _)) => {
+                        progress.starved_samples = Some(0);
+                        self.limits.wall = self.meter.counted_wall() + grace;
+                    }
+                    Some((Request::Excuse(time), _)) => self.meter.excused += time,
                     Some((Request::Stop, _)) => return Ok(Ending::Stopped),
                     Some((Request::Run(_), _)) | None => bail!("the judge has left"),
                 }
             }
-            if let Some(gate) = self.gate.filter(|_| call) {
-                gate.answer(&mut progress.gate_log, self.limits.tasks);
+            if let Some(supervisor) = self.supervisor.filter(|_| call) {
+                supervisor.answer(&mut progress.calls, self.limits.tasks, &self.storage.outputs);
             }
             if Instant::now() >= next_sample {
-                if self.sample_and_must_stop(progress) {
+                if self.sample_and_must_stop(progress)? {
                     return Ok(Ending::Stopped);
                 }
-                next_sample = Instant::now() + SAMPLE_INTERVAL;
+                let is_idle = progress.idle >= IDLE && self.held_input.is_none();
+                next_sample = Instant::now() + if is_idle { IDLE } else { SAMPLE_INTERVAL };
             }
         }
     }
 
-    fn sample_and_must_stop(&mut self, progress: &mut Progress) -> bool {
-        let processes = tree::descendants();
-        self.meter.sample(&processes);
-        self.end_input_if_starved(&processes, progress);
-        let wall = self.meter.is_past_wall(&self.limits).then_some(Limit::Wall);
-        let passed = self.passed(&processes);
-        progress.passed = progress.passed.or(passed).or(wall);
-        let in_grace =
-            passed == Some(Limit::Cpu) && self.meter.cpu() <= self.limits.cpu.mul_f64(CPU_GRACE);
+    fn sample_and_must_stop(&mut self, progress: &mut Progress) -> Result<bool> {
+        let (processes, cpu_before) = (tree::descendants(), self.meter.cpu());
+        let gap = self.meter.sample(&processes);
+        let is_asleep = self.meter.cpu() == cpu_before && processes.iter().all(Process::is_asleep);
+        progress.idle = if is_asleep { progress.idle + gap } else { Duration::ZERO };
+        if progress.idle >= IDLE && !std::mem::replace(&mut progress.told_idle, true) {
+            self.channel.send(&Reply::Ok(Event::Idle), &[])?;
+        }
+        if self.held_input.is_some() {
+            let is_waiting = is_asleep && processes.iter().any(Process::waits_for_a_stream);
+            progress.busy += if is_waiting { Duration::ZERO } else { gap };
+            if progress.busy >= IDLE {
+                self.channel
+                    .send(&Reply::Ok(Event::Busy(std::mem::take(&mut progress.busy))), &[])?;
+            }
+            self.end_input_if_starved(is_waiting, progress);
+        }
+        let wall = (self.meter.counted_wall() > self.limits.wall).then_some(Limit::Wall);
+        progress.was_suspended = wall.is_some() && processes.iter().any(Process::is_suspended);
+        let exceeded = self.exceeded(&processes);
+        progress.exceeded = progress.exceeded.or(exceeded).or(wall);
+        let in_grace = exceeded == Some(Limit::Cpu)
+            && self.meter.cpu() <= self.limits.cpu.mul_f64(self.limits.grace);
         // Where nothing could refuse the forks.
         let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
-        wall.is_some() || (passed.is_some() && !in_grace) || tasks as u64 > 4 * self.limits.tasks
+        Ok(wall.is_some()
+            || (exceeded.is_some() && !in_grace)
+            || tasks as u64 > 4 * self.limits.tasks)
     }
 
-    fn end_input_if_starved(&mut self, processes: &[Process], progress: &mut Progress) {
+    fn end_input_if_starved(&mut self, is_waiting: bool, progress: &mut Progress) {
         let Some(samples) = &mut progress.starved_samples else { return };
         let is_drained = rustix::io::ioctl_fionread(&self.input) == Ok(0);
-        *samples =
-            if is_drained && processes.iter().all(Process::is_asleep) { *samples + 1 } else { 0 };
+        *samples = if is_drained && is_waiting { *samples + 1 } else { 0 };
         if *samples == 2 {
             progress.saw_end_of_input |= self.held_input.take().is_some();
         }
     }
 
-    fn passed(&self, processes: &[Process]) -> Option<Limit> {
-        let output = self.storage.is_over(&self.limits, processes).then_some(Limit::Output);
-        output.or_else(|| self.meter.passed(&self.limits))
+    fn exceeded(&self, processes: &[Process]) -> Option<Limit> {
+        let output = self.storage.overflow(&self.limits, processes).map(Limit::Output);
+        output.or_else(|| self.meter.exceeded(&self.limits))
     }
 }
 
 impl Storage<'_> {
-    fn is_over(&self, limits: &Limits, processes: &[Process]) -> bool {
-        let size = |stream: &OwnedFd| rustix::fs::fstat(stream).map_or(0, |it| it.st_size as u64);
-        let output: u64 = self.outputs.iter().map(size).sum();
+    fn overflow(&self, limits: &Limits, processes: &[Process]) -> Option<Sink> {
+        let (stdout, stderr) = match &self.outputs[..] {
+            [stdout, stderr] => (size(stdout), size(stderr)),
+            // In a dialogue standard output is a pipe.
+            others => (0, others.iter().map(size).sum()),
+        };
         let work = self.work.map_or(0, |(folder, before)| {
             scratch::folder_size(folder, before + limits.written).saturating_sub(before)
         });
         let deleted: HashMap<u64, u64> = (self.device.into_iter())
             .flat_map(|device| processes.iter().flat_map(move |it| it.deleted_files(device)))
             .collect();
-        let parts = [output, self.scratch.used(limits.written), work, deleted.values().sum()];
-        output > limits.output || parts.into_iter().fold(0, u64::saturating_add) > limits.written
+        let files = [self.scratch.used(limits.written), work, deleted.values().sum()];
+        let files = files.into_iter().fold(0, u64::saturating_add);
+        let streams = stdout + stderr;
+        let sinks =
+            [(stdout, Sink::StandardOutput), (stderr, Sink::StandardError), (files, Sink::Files)];
+        let (_, fullest) = sinks.into_iter().max_by_key(|(bytes, _)| *bytes)?;
+        (streams > limits.output || streams.saturating_add(files) > limits.written)
+            .then_some(fullest)
     }
+}
+
+pub fn size(file: &OwnedFd) -> u64 {
+    rustix::fs::fstat(file).map_or(0, |it| it.st_size as u64)
 }
 
 /// Kills and reaps until the helper has no child.

@@ -3,8 +3,8 @@
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+use crate::harness::*;
 use crate::packages::fixture;
-use crate::place::*;
 
 #[rustfmt::skip]
 const SPLINTERS: &[&[u8]] = &[
@@ -33,40 +33,40 @@ fn rounds() -> u64 {
 }
 
 #[track_caller]
-fn assert_no_panic(ran: Ran, bytes: &[u8]) {
+fn assert_no_panic(ran: Finished, bytes: &[u8]) {
     let is_orderly = (0..=3).contains(&ran.code) && !ran.err.contains("panicked");
     assert!(is_orderly, "{ran:#?} on {}", bytes.escape_ascii());
 }
 
-fn assert_survives(place: &Place, file: &str, line: &str) {
-    let original = std::fs::read(place.path(file)).unwrap();
-    assert!(place.run(line).code < 2, "{line}");
+fn assert_survives(dir: &TestDir, file: &str, line: &str) {
+    let original = std::fs::read(dir.path(file)).unwrap();
+    assert!(dir.run(line).code < 2, "{line}");
     for seed in 0..rounds() {
         let bytes = damaged(&mut Pcg64::seed_from_u64(seed), &original);
-        assert_no_panic(place.write(file, &bytes).run(line), &bytes);
+        assert_no_panic(dir.write(file, &bytes).run(line), &bytes);
     }
-    place.write(file, original);
+    dir.write(file, original);
 }
 
 #[test]
 fn inputs_and_outputs() {
-    let place = Place::new();
+    let dir = TestDir::new();
     for (problem, input) in
         [("chomp", "[4, 2, 2]\n3 3 1 0\n"), ("domino", "pedra(1,1). % x\npedra(1,2).\n1 3\n")]
     {
-        place.write("in", input).write("out", place.run_on(&format!("solve {problem}"), input).out);
-        assert_survives(&place, "in", &format!("solve {problem} in --explain --max-work 0.1"));
-        assert_survives(&place, "out", &format!("check {problem} in out"));
+        dir.write("in", input).write("out", dir.run_on(&format!("solve {problem}"), input).out);
+        assert_survives(&dir, "in", &format!("solve {problem} in --explain --max-work 0.1"));
+        assert_survives(&dir, "out", &format!("check {problem} in out"));
     }
 }
 
 #[test]
 fn results_and_gradebooks() {
-    let place = Place::new();
+    let dir = TestDir::new();
     let stored = std::fs::read(in_project("tests/fixtures/stored/results-1.json")).unwrap();
-    place.write("results.json", stored);
+    dir.write("results.json", stored);
     assert_survives(
-        &place,
+        &dir,
         "results.json",
         "report results.json --html pages --csv csv --junit xml -v",
     );
@@ -75,7 +75,7 @@ fn results_and_gradebooks() {
         "Student;ID;Section;Lab\nPoints Possible;;;10\nkiwi;1;A;\n",
     ] {
         assert_survives(
-            place.write("book.csv", book),
+            dir.write("book.csv", book),
             "book.csv",
             "report results.json --gradebook book.csv",
         );
@@ -84,40 +84,40 @@ fn results_and_gradebooks() {
 
 #[test]
 fn package_settings() {
-    let place = fixture("halves");
-    place.write("kiwi.c", GREETING).write("halves/.timelimit", "1.5\n");
+    let dir = fixture("halves");
+    dir.write("kiwi.c", HELLO).write("halves/.timelimit", "1.5\n");
     for file in ["problem.yaml", ".timelimit", "data/secret/odd/test_group.yaml"] {
-        assert_survives(&place, &format!("halves/{file}"), "grade kiwi.c -p halves --dry-run");
+        assert_survives(&dir, &format!("halves/{file}"), "grade kiwi.c -p halves --dry-run");
     }
-    assert_survives(&place, "halves/submissions/submissions.yaml", "verify halves");
+    assert_survives(&dir, "halves/submissions/submissions.yaml", "verify halves");
 }
 
 #[test]
 fn manifests_language_tables_and_archives() {
-    let place = Place::new();
-    place.write("kiwi/chomp.c", GREETING).run("gen chomp").exits(0);
-    assert_survives(&place, "testdata/chomp/manifest.json", "grade kiwi -p chomp --dry-run");
-    place.write(
+    let dir = TestDir::new();
+    dir.write("kiwi/chomp.c", HELLO).run("gen chomp").exits(0);
+    assert_survives(&dir, "testdata/chomp/manifest.json", "grade kiwi -p chomp --dry-run");
+    dir.write(
         "own.toml",
         "format = 1\n[languages.own]\nlike = \"c\"\nentry = 'm(ain)'\ntasks = 9\n",
     );
     assert_survives(
-        &place,
+        &dir,
         "own.toml",
         "grade kiwi -p greet --dry-run --layout flat --languages own.toml -p chomp",
     );
-    place.write(
+    dir.write(
         "class.zip",
-        zipped(&[("a/chomp.c", GREETING.into()), ("b.zip", zipped(&[("chomp.c", GREETING)]))]),
+        zipped(&[("a/chomp.c", HELLO.into()), ("b.zip", zipped(&[("chomp.c", HELLO)]))]),
     );
-    assert_survives(&place, "class.zip", "grade class.zip -p chomp --dry-run");
-    place.write("problem.zip", zipped(&place.snapshot("greet")));
-    assert_survives(&place, "problem.zip", "grade kiwi/chomp.c -p problem.zip --dry-run");
+    assert_survives(&dir, "class.zip", "grade class.zip -p chomp --dry-run");
+    dir.write("problem.zip", zipped(&dir.snapshot("greet")));
+    assert_survives(&dir, "problem.zip", "grade kiwi/chomp.c -p problem.zip --dry-run");
 }
 
 #[test]
 fn names_and_sources_in_a_download() {
-    let place = Place::new();
+    let dir = TestDir::new();
     let source =
         b"package a; import b.C; #include \"d.h\"\npublic class Main { void main() { \"x\"; } }";
     for seed in 0..rounds() {
@@ -133,7 +133,7 @@ fn names_and_sources_in_a_download() {
             let other = other.strip_suffix('x').filter(|it| *it != name).unwrap_or(&other);
             let archive = zipped(&[(name, source.to_vec()), (other, damaged(&mut rng, source))]);
             assert_no_panic(
-                place.write("class.zip", archive).run("grade class.zip -p chomp --dry-run"),
+                dir.write("class.zip", archive).run("grade class.zip -p chomp --dry-run"),
                 other.as_bytes(),
             );
         }
@@ -142,14 +142,14 @@ fn names_and_sources_in_a_download() {
 
 #[test]
 fn files_past_a_limit_are_refused_unread() {
-    let place = fixture("thirds");
+    let dir = fixture("thirds");
     let enlarge = |name: &str, bytes: u64| {
-        std::fs::File::create(place.path(name)).unwrap().set_len(bytes).unwrap()
+        std::fs::File::create(dir.path(name)).unwrap().set_len(bytes).unwrap()
     };
     enlarge("huge", 2 << 30);
     for line in ["solve chomp huge", "check domino huge huge", "report huge"] {
-        place.run(line).exits(2).says("limit of 1 GiB");
+        dir.run(line).exits(2).says("limit of 1 GiB");
     }
     enlarge("thirds/problem.yaml", 2 << 20);
-    place.run("verify thirds").exits(2).says("limit of 1 MiB");
+    dir.run("verify thirds").exits(2).says("limit of 1 MiB");
 }

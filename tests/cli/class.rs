@@ -2,22 +2,21 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::place::*;
+use crate::harness::*;
 
-fn mapping(place: &Place, line: &str) -> Vec<String> {
-    place
-        .grade(&format!("{line} --dry-run"))
+fn mapping(dir: &TestDir, line: &str) -> Vec<String> {
+    dir.grade(&format!("{line} --dry-run"))
         .table("submissions", &["contestant", "problem", "source"])
 }
 
 /// The mapping of a download, which must be the same zipped or not.
 fn mapping_of_download(names: &[&str]) -> Results {
-    let place = Place::new();
-    let files: Vec<(&str, &str)> = names.iter().map(|name| (*name, GREETING)).collect();
-    files.iter().for_each(|(name, content)| _ = place.write(&format!("download/{name}"), content));
-    place.write("download.zip", zipped(&files));
-    assert_eq!(mapping(&place, "download.zip"), mapping(&place, "download"));
-    let results = place.grade("download --dry-run");
+    let dir = TestDir::new();
+    let files: Vec<(&str, &str)> = names.iter().map(|name| (*name, HELLO)).collect();
+    files.iter().for_each(|(name, content)| _ = dir.write(&format!("download/{name}"), content));
+    dir.write("download.zip", zipped(&files));
+    assert_eq!(mapping(&dir, "download.zip"), mapping(&dir, "download"));
+    let results = dir.grade("download --dry-run");
     assert_eq!(results.list("submissions").len() + results.list("ignored").len(), names.len());
     results
 }
@@ -100,43 +99,38 @@ fn blackboard_keeps_the_latest_attempt() {
 
 #[test]
 fn a_flat_folder_a_zip_each_and_a_lone_contestant_are_told_apart() {
-    let place = Place::new();
-    place.write("flat/kiwi.c", GREETING).write("flat/lime.c", GREETING);
+    let dir = TestDir::new();
+    dir.write("flat/kiwi.c", HELLO).write("flat/lime.c", HELLO);
+    assert_eq!(mapping(&dir, "flat -p chomp"), ["kiwi | chomp | kiwi.c", "lime | chomp | lime.c"]);
+    dir.write("zips/kiwi.zip", zipped(&[("work/chomp.c", HELLO)]));
+    dir.write("zips/lime/domino.c", HELLO);
     assert_eq!(
-        mapping(&place, "flat -p chomp"),
-        ["kiwi | chomp | kiwi.c", "lime | chomp | lime.c"]
-    );
-    place.write("zips/kiwi.zip", zipped(&[("work/chomp.c", GREETING)]));
-    place.write("zips/lime/domino.c", GREETING);
-    assert_eq!(
-        mapping(&place, "zips"),
+        mapping(&dir, "zips"),
         ["kiwi | chomp | kiwi.zip/work/chomp.c", "lime | domino | lime/domino.c"]
     );
-    assert_eq!(mapping(&place, "zips/lime"), ["lime | domino | lime/domino.c"]);
-    place.run("grade flat").exits(2).says("--problem");
+    assert_eq!(mapping(&dir, "zips/lime"), ["lime | domino | lime/domino.c"]);
+    dir.run("grade flat").exits(2).says("--problem");
 }
 
 #[test]
 fn odd_paths_and_encodings_are_accepted_and_the_input_is_unchanged() {
-    let place = Place::new();
-    place.write("class/-o 'é' \"$(x)\"/-greet; me.c", GREETING);
-    place.write("class/marked/greet.c", format!("\u{feff}{GREETING}"));
-    place.write("class/wide/greet.c", utf16(&GREETING.replace('\n', "\r\n")));
-    place.write("class/legacy/greet.rs", b"// ol\xe1\nfn main() { println!(\"hello\") }");
-    let before = place.snapshot("class");
-    assert_eq!(place.grade("class -p greet").table("submissions", &["verdict"]), ["AC"; 4]);
-    assert_eq!(place.snapshot("class"), before);
+    let dir = TestDir::new();
+    dir.write("class/-o 'é' \"$(x)\"/-greet; me.c", HELLO);
+    dir.write("class/marked/greet.c", format!("\u{feff}{HELLO}"));
+    dir.write("class/wide/greet.c", utf16(&HELLO.replace('\n', "\r\n")));
+    dir.write("class/legacy/greet.rs", b"// ol\xe1\nfn main() { println!(\"hello\") }");
+    let before = dir.snapshot("class");
+    assert_eq!(dir.grade("class -p greet").table("submissions", &["verdict"]), ["AC"; 4]);
+    assert_eq!(dir.snapshot("class"), before);
 }
 
 #[test]
 fn files_of_the_same_name_are_built_apart() {
-    let place = Place::new();
-    place
-        .write("class/kiwi/main.c", GREETING)
-        .write("class/lime/main.c", GREETING.replace("hello", "bye"));
-    place.write("class/mango/main.c", GREETING);
+    let dir = TestDir::new();
+    dir.write("class/kiwi/main.c", HELLO).write("class/lime/main.c", HELLO.replace("hello", "bye"));
+    dir.write("class/mango/main.c", HELLO);
     let ran =
-        place.run("grade class -p greet --json -").says("identical sources for greet: kiwi, mango");
+        dir.run("grade class -p greet --json -").says("identical sources for greet: kiwi, mango");
     assert_eq!(ran.results().table("submissions", &["verdict"]), ["AC", "WA", "AC"]);
     assert_eq!(
         ran.results().table("ranking", &["rank", "contestant"]),
@@ -146,22 +140,22 @@ fn files_of_the_same_name_are_built_apart() {
 
 #[test]
 fn nothing_leads_outside_a_submission_and_a_bad_archive_costs_only_its_owner() {
-    let place = Place::new();
-    place.write("class/fine/chomp.c", GREETING).write("class/linked/readme.txt", "");
-    symlink(place.path("class/fine/chomp.c"), place.path("class/linked/chomp.c")).unwrap();
-    place.write("class/escaping.zip", zipped(&[("../chomp.c", GREETING), ("/chomp.c", GREETING)]));
-    place.write("class/torn.zip", &zipped(&[("chomp.c", GREETING)])[..60]);
+    let dir = TestDir::new();
+    dir.write("class/fine/chomp.c", HELLO).write("class/linked/readme.txt", "");
+    symlink(dir.path("class/fine/chomp.c"), dir.path("class/linked/chomp.c")).unwrap();
+    dir.write("class/escaping.zip", zipped(&[("../chomp.c", HELLO), ("/chomp.c", HELLO)]));
+    dir.write("class/torn.zip", &zipped(&[("chomp.c", HELLO)])[..60]);
     let many: Vec<_> = (0..5001).map(|number| (format!("chomp{number}.c"), "")).collect();
-    place.write("class/many.zip", zipped(&many));
+    dir.write("class/many.zip", zipped(&many));
     let nested =
-        (0..4).fold(zipped(&[("chomp.c", GREETING)]), |inner, _| zipped(&[("in.zip", inner)]));
-    place.write("class/nested.zip", nested);
-    let mut huge = zipped(&[("chomp.c", GREETING)]);
+        (0..4).fold(zipped(&[("chomp.c", HELLO)]), |inner, _| zipped(&[("in.zip", inner)]));
+    dir.write("class/nested.zip", nested);
+    let mut huge = zipped(&[("chomp.c", HELLO)]);
     let listing = huge.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
     huge[listing + 24..listing + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
-    place.write("class/huge.zip", huge);
+    dir.write("class/huge.zip", huge);
 
-    let results = place.grade("class -p chomp --dry-run");
+    let results = dir.grade("class -p chomp --dry-run");
     assert_eq!(results.table("submissions", &["contestant"]), ["fine"]);
     assert_eq!(results.list("missing").len(), 6);
     let ignored = results.table("ignored", &["contestant", "reason"]);

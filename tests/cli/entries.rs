@@ -1,6 +1,6 @@
 //! Submissions of several files: which is the entry, and which others it needs.
 
-use crate::place::*;
+use crate::harness::*;
 
 /// Two problems are graded, so that no file counts for `greet` by default.
 #[track_caller]
@@ -8,16 +8,16 @@ fn assert_accepted(tool: &str, files: &[(&str, &str)], entry: &str) {
     if !have(tool) {
         return;
     }
-    let place = Place::new();
-    files.iter().for_each(|(name, content)| _ = place.write(&format!("kiwi/{name}"), content));
-    let results = place.grade("kiwi -p greet -p chomp");
+    let dir = TestDir::new();
+    files.iter().for_each(|(name, content)| _ = dir.write(&format!("kiwi/{name}"), content));
+    let results = dir.grade("kiwi -p greet -p chomp");
     let judged = results.table("submissions", &["source", "verdict"]);
     assert_eq!(judged, [format!("kiwi/{entry} | AC")], "{:#}", results.0);
 }
 
 #[test]
 fn a_main_that_uses_the_problems_module_is_the_entry() {
-    let module = GREETING.replace("int main", "/* int main() {} */\nvoid greet");
+    let module = HELLO.replace("int main", "/* int main() {} */\nvoid greet");
     let main = "#include \"greet.h\"\nint main(void) { greet(); }";
     let files = [("main.c", main), ("greet.c", &module), ("include/greet.h", "void greet(void);")];
     assert_accepted("cc", &files, "main.c");
@@ -44,7 +44,7 @@ fn tests_generators_and_drafts_lose() {
 
 #[test]
 fn files_join_for_their_variables_methods_units_and_data() {
-    let main = GREETING.replace("puts(\"hello\")", "extern char word[]; puts(word)");
+    let main = HELLO.replace("puts(\"hello\")", "extern char word[]; puts(word)");
     let files = [
         ("greet.c", &*main),
         ("a_old.c", "char word[] = \"bye\";"),
@@ -67,7 +67,7 @@ fn files_join_for_their_variables_methods_units_and_data() {
 
 #[test]
 fn a_fragment_does_not_join_for_a_variable_that_is_only_a_namesake() {
-    let main = GREETING.replace("puts", "int count = 0; puts");
+    let main = HELLO.replace("puts", "int count = 0; puts");
     assert_accepted("cc", &[("greet.c", &main), ("ideas.c", "int count;\nunfinished")], "greet.c");
 }
 

@@ -1,16 +1,16 @@
 //! Filling in a teacher's own gradebook.
 
-use crate::place::*;
+use crate::harness::*;
 
 /// One contestant earns 2 of 3 points, and another is in no gradebook.
-fn graded(names: [&str; 2], gradebook: &[u8], flags: &str) -> (Ran, Vec<u8>) {
-    let place = Place::new();
-    place.add_tests("greet", 3);
-    place.write("greet/3.ans", "bye\n").write("book.csv", gradebook);
-    names.iter().for_each(|name| _ = place.write(&format!("class/{name}"), GREETING));
-    let ran = place.run(&format!("grade class -p greet --gradebook book.csv {flags}"));
-    assert_eq!(std::fs::read(place.path("book.csv")).unwrap(), gradebook);
-    (ran, std::fs::read(place.path("book-graded.csv")).unwrap_or_default())
+fn graded(names: [&str; 2], gradebook: &[u8], flags: &str) -> (Finished, Vec<u8>) {
+    let dir = TestDir::new();
+    dir.add_tests("greet", 3);
+    dir.write("greet/3.ans", "bye\n").write("book.csv", gradebook);
+    names.iter().for_each(|name| _ = dir.write(&format!("class/{name}"), HELLO));
+    let ran = dir.run(&format!("grade class -p greet --gradebook book.csv {flags}"));
+    assert_eq!(std::fs::read(dir.path("book.csv")).unwrap(), gradebook);
+    (ran, std::fs::read(dir.path("book-graded.csv")).unwrap_or_default())
 }
 
 const MOODLE: [&str; 2] =

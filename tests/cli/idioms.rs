@@ -1,16 +1,16 @@
 //! What contestants are used to writing, and must not be punished for.
 
-use crate::place::*;
+use crate::harness::*;
 
 #[track_caller]
 fn assert_verdicts(tool: &str, file: &str, flags: &str, cases: &[(&str, &str)]) {
     if !have(tool) {
         return;
     }
-    let place = Place::new();
-    place.write("tests/domino/1.in", "1 2").write("tests/domino/1.ans", "[pedra(1,2)]");
+    let dir = TestDir::new();
+    dir.write("tests/domino/1.in", "1 2").write("tests/domino/1.ans", "[pedra(1,2)]");
     for (source, verdict) in cases {
-        let results = place.write(file, source).grade(&format!("{file} {flags}"));
+        let results = dir.write(file, source).grade(&format!("{file} {flags}"));
         let submission = &results.list("submissions")[0];
         assert_eq!(submission["verdict"], *verdict, "{source}\n{submission:#}");
     }
@@ -56,15 +56,14 @@ fn a_domino_entrys_own_trials_do_no_harm() {
 
 #[test]
 fn the_stack_may_be_raised_and_temporary_files_made() {
-    let place = Place::new();
+    let dir = TestDir::new();
     let raise = "#include <sys/resource.h>
         int main() { struct rlimit it; getrlimit(RLIMIT_STACK, &it); it.rlim_cur = 1L << 32;
         if (!setrlimit(RLIMIT_STACK, &it)) puts(\"hello\"); }";
-    assert_verdict(&place.judge_c(raise, ""), "AC", "");
-    if available("namespaces", place.run("grade program.c -p greet --sandbox namespaces").code == 0)
-    {
+    assert_verdict(&dir.judge_c(raise, ""), "AC", "");
+    if available("namespaces", dir.run("grade program.c -p greet --sandbox namespaces").code == 0) {
         assert_verdict(
-            &place.judge_c("int main() { if (tmpfile()) puts(\"hello\"); }", ""),
+            &dir.judge_c("int main() { if (tmpfile()) puts(\"hello\"); }", ""),
             "AC",
             "",
         );
@@ -111,9 +110,9 @@ fn java_starts_at_the_class_called_main() {
 #[test]
 fn the_last_line_of_a_long_traceback_is_shown() {
     if have("python3") {
-        let place = Place::new();
+        let dir = TestDir::new();
         let calls: String = (1..20).map(|n| format!("def f{n}(): f{}()\n", n - 1)).collect();
-        place.write("a.py", format!("def f0(): [][1]\n{calls}f19()"));
-        place.run("grade a.py -p greet").says("IndexError: list index out of range");
+        dir.write("a.py", format!("def f0(): [][1]\n{calls}f19()"));
+        dir.run("grade a.py -p greet").says("IndexError: list index out of range");
     }
 }

@@ -9,22 +9,22 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::process::{Command, Stdio};
 
-use crate::place::*;
+use crate::harness::*;
 
-/// Calls `act` with each user's place, and the flags of each isolation that works for them.
-fn for_each_user(act: impl Fn(&Place, &[&str])) {
-    for place in [Place::new(), Place::of_ordinary_user()] {
-        place.write("trial.c", GREETING);
+/// Calls `act` with each user's dir, and the flags of each isolation that works for them.
+fn for_each_user(act: impl Fn(&TestDir, &[&str])) {
+    for dir in [TestDir::new(), TestDir::of_ordinary_user()] {
+        dir.write("trial.c", HELLO);
         let mut isolations = vec!["", "--sandbox namespaces", "--sandbox landlock"];
         isolations.retain(|flags| {
-            available(flags, place.run(&format!("grade trial.c -p greet {flags}")).code == 0)
+            available(flags, dir.run(&format!("grade trial.c -p greet {flags}")).code == 0)
         });
-        act(&place, &isolations);
+        act(&dir, &isolations);
     }
 }
 
 /// `attempts` are C expressions that are true on success.
-fn assert_denied(place: &Place, isolations: &[&str], support: &str, attempts: &[String]) {
+fn assert_denied(dir: &TestDir, isolations: &[&str], support: &str, attempts: &[String]) {
     let tries: String = attempts
         .iter()
         .enumerate()
@@ -32,8 +32,8 @@ fn assert_denied(place: &Place, isolations: &[&str], support: &str, attempts: &[
         .collect();
     let source = format!("{support} int main() {{ int done = 0; {tries} printf(\"%d\", done); }}");
     let judge = |isolation: &str, succeeding: usize| {
-        place.write("greet/1.ans", succeeding.to_string());
-        let result = place.judge_c(&source, isolation);
+        dir.write("greet/1.ans", succeeding.to_string());
+        let result = dir.judge_c(&source, isolation);
         assert_eq!(result["verdict"], "AC", "{isolation}: {result} for the bits of {attempts:#?}");
     };
     isolations.iter().for_each(|isolation| judge(isolation, 0));
@@ -42,27 +42,27 @@ fn assert_denied(place: &Place, isolations: &[&str], support: &str, attempts: &[
 
 #[test]
 fn nothing_of_the_users_can_be_read() {
-    for_each_user(|place, isolations| {
-        place.write("rival/greet.c", GREETING).write("diary.txt", "private");
+    for_each_user(|dir, isolations| {
+        dir.write("rival/greet.c", HELLO).write("diary.txt", "private");
         let files = ["greet/1.ans", "greet", "rival/greet.c", "diary.txt", "cache/verdikt/entries"];
-        let files = files.map(|name| place.path(name));
-        let paths = files.iter().map(|path| path.as_path()).chain([place.binary()]);
+        let files = files.map(|name| dir.path(name));
+        let paths = files.iter().map(|path| path.as_path()).chain([dir.binary()]);
         let attempts: Vec<_> = paths.map(|path| format!("open({path:?}, O_RDONLY) >= 0")).collect();
-        assert_denied(place, isolations, "", &attempts);
+        assert_denied(dir, isolations, "", &attempts);
     });
 }
 
 #[test]
 fn the_compiler_cannot_read_the_answers() {
-    for_each_user(|place, isolations| {
-        place.write("greet/1.ans", "42\n");
-        let answer = place.path("greet/1.ans");
-        place.write(
+    for_each_user(|dir, isolations| {
+        dir.write("greet/1.ans", "42\n");
+        let answer = dir.path("greet/1.ans");
+        dir.write(
             "peek.c",
             with_headers(&format!("int main() {{ printf(\"%d\",\n#include {answer:?}\n); }}")),
         );
         let verdict = |flags: &str| {
-            place.grade(&format!("peek.c -p greet {flags}")).table("submissions", &["verdict"])
+            dir.grade(&format!("peek.c -p greet {flags}")).table("submissions", &["verdict"])
         };
         isolations.iter().for_each(|flags| assert_eq!(verdict(flags), ["CE"]));
         assert_eq!(verdict("--no-sandbox"), ["AC"]);
@@ -71,26 +71,26 @@ fn the_compiler_cannot_read_the_answers() {
 
 #[test]
 fn what_lies_inside_a_readable_folder_is_hidden_too() {
-    // A language may read the whole place, as all may read /usr/share.
-    for_each_user(|place, isolations| {
-        place.write("shared/open.txt", "public");
-        place.add_tests("shared/greet", 1);
-        let table = format!("[languages.c]\nreadable = [{:?}]", place.path("shared"));
-        place.write("config/verdikt/languages.toml", table);
-        fs::create_dir(place.path("shared/bin")).unwrap();
-        let judge = place.path("shared/bin/verdikt");
+    // A language may read the whole dir, as all may read /usr/share.
+    for_each_user(|dir, isolations| {
+        dir.write("shared/open.txt", "public");
+        dir.add_tests("shared/greet", 1);
+        let table = format!("[languages.c]\nreadable = [{:?}]", dir.path("shared"));
+        dir.write("config/verdikt/languages.toml", table);
+        fs::create_dir(dir.path("shared/bin")).unwrap();
+        let judge = dir.path("shared/bin/verdikt");
         succeed(Command::new("cp").arg(VERDIKT).arg(&judge));
         let source = format!(
             "int has(char *path) {{ char byte; return read(open(path, O_RDONLY), &byte, 1) == 1; }}
              int main() {{ if (has({:?}) && !has({:?}) && !has({judge:?}) && system({:?})) puts(\"hello\"); }}",
-            place.path("shared/open.txt"),
-            place.path("shared/greet/1.ans"),
+            dir.path("shared/open.txt"),
+            dir.path("shared/greet/1.ans"),
             format!("{} solve chomp", judge.display()),
         );
-        place.write("peek.c", with_headers(&source));
+        dir.write("peek.c", with_headers(&source));
         let code = |flags: &str| {
             let line = format!("grade peek.c -p shared/greet --strict {flags}");
-            run(place.tool(&judge).args(line.split_whitespace())).code
+            run(dir.tool(&judge).args(line.split_whitespace())).code
         };
         isolations.iter().for_each(|flags| assert_eq!(code(flags), 0, "{flags}"));
         assert_eq!(code("--no-sandbox"), 1);
@@ -107,21 +107,21 @@ fn the_judge_shows_through_neither_proc_nor_the_environment() {
         for (int descriptor = 3; descriptor < 99; descriptor++) seen |= fcntl(descriptor, F_GETFD) >= 0;
         seen |= open(\"/dev/tty\", O_RDWR) >= 0 || getsid(0) != getpid();
         if (!seen) puts(\"hello\"); }";
-    for_each_user(|place, isolations| {
-        isolations.iter().for_each(|flags| assert_verdict(&place.judge_c(source, flags), "AC", ""));
+    for_each_user(|dir, isolations| {
+        isolations.iter().for_each(|flags| assert_verdict(&dir.judge_c(source, flags), "AC", ""));
     });
 }
 
 #[test]
 fn nothing_outside_the_scratch_folder_can_be_changed() {
-    for_each_user(|place, isolations| {
+    for_each_user(|dir, isolations| {
         for name in ["written", "cut", "removed"] {
-            place.write(&format!("open/{name}"), "intact");
-            fs::set_permissions(place.path("open").join(name), Permissions::from_mode(0o666))
+            dir.write(&format!("open/{name}"), "intact");
+            fs::set_permissions(dir.path("open").join(name), Permissions::from_mode(0o666))
                 .unwrap();
         }
-        fs::set_permissions(place.path("open"), Permissions::from_mode(0o777)).unwrap();
-        let path = |name: &str| place.path("open").join(name);
+        fs::set_permissions(dir.path("open"), Permissions::from_mode(0o777)).unwrap();
+        let path = |name: &str| dir.path("open").join(name);
         let attempts = [
             format!("open({:?}, O_WRONLY) >= 0", path("written")),
             format!("!truncate({:?}, 0)", path("cut")),
@@ -129,7 +129,7 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
             format!("creat({:?}, 0600) >= 0", path("new")),
             format!("!mkdir({:?}, 0700)", path("folder")),
         ];
-        assert_denied(place, isolations, "", &attempts);
+        assert_denied(dir, isolations, "", &attempts);
     });
 }
 
@@ -146,11 +146,11 @@ fn nothing_passes_from_one_test_to_the_next() {
         /* Only where the segment would end with the sandbox. */
         if (getppid() == 1) shmget(0x76657264, 1, IPC_CREAT | 0666);
         if (is_clean && wrote) puts(\"hello\"); }";
-    for_each_user(|place, isolations| {
-        place.add_tests("greet", 3);
-        place.write("kiwi.c", with_headers(source));
+    for_each_user(|dir, isolations| {
+        dir.add_tests("greet", 3);
+        dir.write("kiwi.c", with_headers(source));
         for flags in isolations {
-            let results = place.grade(&format!("kiwi.c -p greet --jobs 1 {flags}"));
+            let results = dir.grade(&format!("kiwi.c -p greet --jobs 1 {flags}"));
             assert_eq!(verdicts(results.of("kiwi")), ["AC"; 3], "{flags}");
         }
     });
@@ -163,9 +163,9 @@ fn no_socket_can_be_reached() {
         int local(char *path, int skip) { struct sockaddr_un address = {AF_UNIX};
             strcpy(address.sun_path + skip, path);
             return reach(AF_UNIX, &address, 2 + skip + strlen(path)); }";
-    for_each_user(|place, isolations| {
+    for_each_user(|dir, isolations| {
         let loopback = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (path, name) = (place.path("socket"), ProcessName::new(place).0);
+        let (path, name) = (dir.path("socket"), ProcessName::new(dir).0);
         let _named = UnixListener::bind(&path).unwrap();
         fs::set_permissions(&path, Permissions::from_mode(0o777)).unwrap();
         let _unnamed =
@@ -178,14 +178,14 @@ fn no_socket_can_be_reached() {
             format!("local({path:?}, 0)"),
             format!("local({name:?}, 1)"),
         ];
-        assert_denied(place, isolations, support, &attempts);
+        assert_denied(dir, isolations, support, &attempts);
     });
 }
 
 #[test]
 fn no_other_process_can_be_signalled_or_traced() {
-    for_each_user(|place, isolations| {
-        let mut bystander = place
+    for_each_user(|dir, isolations| {
+        let mut bystander = dir
             .tool("sleep")
             .arg("120")
             .stdout(Stdio::null())
@@ -201,8 +201,8 @@ fn no_other_process_can_be_signalled_or_traced() {
         // Many systems forbid this even without a sandbox.
         let trace =
             format!("int main() {{ if (ptrace(PTRACE_SEIZE, {id}, 0, 0)) puts(\"hello\"); }}");
-        isolations.iter().for_each(|flags| assert_verdict(&place.judge_c(&trace, flags), "AC", ""));
-        assert_denied(place, isolations, "", &attempts);
+        isolations.iter().for_each(|flags| assert_verdict(&dir.judge_c(&trace, flags), "AC", ""));
+        assert_denied(dir, isolations, "", &attempts);
         bystander.kill().unwrap();
         bystander.wait().unwrap();
     });
@@ -213,11 +213,11 @@ fn forking_stops_at_a_cap_and_the_next_run_has_its_own() {
     let source = "int main() { int started = 0, child;
         while (started < 200 && (child = fork()) >= 0) { if (!child) sleep(20), _exit(0); started++; }
         printf(started == 63 ? \"hello\" : \"%d\", started); }";
-    for_each_user(|place, isolations| {
-        place.add_tests("greet", 2);
-        place.write("kiwi.c", with_headers(source));
+    for_each_user(|dir, isolations| {
+        dir.add_tests("greet", 2);
+        dir.write("kiwi.c", with_headers(source));
         for flags in isolations {
-            let results = place.grade(&format!("kiwi.c -p greet --jobs 1 {flags}"));
+            let results = dir.grade(&format!("kiwi.c -p greet --jobs 1 {flags}"));
             assert_verdict(results.of("kiwi"), "AC", "");
         }
     });
@@ -225,23 +225,23 @@ fn forking_stops_at_a_cap_and_the_next_run_has_its_own() {
 
 #[test]
 fn nothing_outlives_a_killed_judge() {
-    for_each_user(|place, isolations| {
-        let name = ProcessName::new(place);
+    for_each_user(|dir, isolations| {
+        let name = ProcessName::new(dir);
         let source = format!(
             "int main() {{ prctl(PR_SET_NAME, {:?}); if (!fork()) setsid(); sleep(90); }}",
             name.0
         );
-        place.write("kiwi.c", with_headers(&source));
+        dir.write("kiwi.c", with_headers(&source));
         for flags in isolations {
             let line = format!("grade kiwi.c -p greet --time-limit 60 {flags}");
-            let mut judge = place.command(&line).spawn().unwrap();
+            let mut judge = dir.command(&line).spawn().unwrap();
             wait_until(|| name.count() == 2);
             judge.kill().unwrap();
             judge.wait().unwrap();
             wait_until(|| name.count() == 0);
         }
         // The next run sweeps up the temporary folders.
-        place.grade("trial.c -p greet");
-        assert_eq!(fs::read_dir(place.path("tmp")).unwrap().count(), 0);
+        dir.grade("trial.c -p greet");
+        assert_eq!(fs::read_dir(dir.path("tmp")).unwrap().count(), 0);
     });
 }

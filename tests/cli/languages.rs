@@ -1,18 +1,18 @@
 //! Each language, with its real toolchain, inside the sandbox.
 
-use crate::place::*;
+use crate::harness::*;
 
 /// The test's input picks what a program does: greet, fail, eat memory, or recurse deeply.
 fn assert_language(tool: &str, file: &str, flags: &str) {
     if !have(tool) {
         return;
     }
-    let place = Place::new();
-    place.add_tests("greet", 4);
+    let dir = TestDir::new();
+    dir.add_tests("greet", 4);
     let source = in_project(&format!("tests/fixtures/languages/{file}"));
     for layer in ["", "--sandbox landlock"] {
         let mut command =
-            place.command(&format!("grade -p greet --time-limit 20 --json - {flags} {layer}"));
+            dir.command(&format!("grade -p greet --time-limit 20 --json - {flags} {layer}"));
         let ran = run(command.arg(&source));
         if ran.err.contains("no sandbox can protect") && !available(layer, false) {
             continue;
@@ -48,45 +48,42 @@ fn java_is_named_after_its_class_in_the_build_copy_alone() {
     if !have("javac") {
         return;
     }
-    let place = Place::new();
+    let dir = TestDir::new();
     let source = b"package aula.um; // solu\xe7\xe3o\npublic class Solution {
         public static void main(String[] words) { System.out.println(Words.greeting()); } }";
-    place.write("kiwi/greet-1.java", source);
-    place.write(
+    dir.write("kiwi/greet-1.java", source);
+    dir.write(
         "kiwi/Words.java",
         "package aula.um; class Words { static String greeting() { return \"hello\"; } }",
     );
-    let before = place.snapshot("kiwi");
-    assert_verdict(place.grade("kiwi -p greet").of("kiwi"), "AC", "");
-    assert_eq!(place.snapshot("kiwi"), before);
+    let before = dir.snapshot("kiwi");
+    assert_verdict(dir.grade("kiwi -p greet").of("kiwi"), "AC", "");
+    assert_eq!(dir.snapshot("kiwi"), before);
 }
 
 #[test]
 fn a_submission_may_have_several_files() {
-    let place = Place::new();
-    place.write("class/c/main.c", "#include \"words.h\"\nint main(void) { greet(); }");
-    place.write("class/c/words.h", "void greet(void);");
-    place.write("class/c/say.c", GREETING.replace("int main", "void greet"));
-    place.write("class/rs/main.rs", "mod words;\nfn main() { words::greet() }");
-    place.write("class/rs/words.rs", "pub fn greet() { println!(\"hello\") }");
+    let dir = TestDir::new();
+    dir.write("class/c/main.c", "#include \"words.h\"\nint main(void) { greet(); }");
+    dir.write("class/c/words.h", "void greet(void);");
+    dir.write("class/c/say.c", HELLO.replace("int main", "void greet"));
+    dir.write("class/rs/main.rs", "mod words;\nfn main() { words::greet() }");
+    dir.write("class/rs/words.rs", "pub fn greet() { println!(\"hello\") }");
     let mut names = vec!["c | AC", "rs | AC"];
     if have("python3") {
-        place.write("class/snake/greet.py", "import words\nwords.greet()");
-        place.write("class/snake/words.py", "def greet(): print('hello')");
+        dir.write("class/snake/greet.py", "import words\nwords.greet()");
+        dir.write("class/snake/words.py", "def greet(): print('hello')");
         names.push("snake | AC");
     }
-    assert_eq!(
-        place.grade("class -p greet").table("submissions", &["contestant", "verdict"]),
-        names
-    );
+    assert_eq!(dir.grade("class -p greet").table("submissions", &["contestant", "verdict"]), names);
 }
 
 #[test]
 fn a_ready_executable_is_judged_as_it_is() {
-    let place = Place::new();
-    place.write("greet.c", GREETING).write("script", "#!/bin/sh\r\necho hello\r\n");
-    succeed(place.tool("cc").args(["greet.c", "-o", "binary"]));
-    let results = place.grade("binary script -p greet");
+    let dir = TestDir::new();
+    dir.write("greet.c", HELLO).write("script", "#!/bin/sh\r\necho hello\r\n");
+    succeed(dir.tool("cc").args(["greet.c", "-o", "binary"]));
+    let results = dir.grade("binary script -p greet");
     assert_eq!(results.table("submissions", &["language", "verdict"]), ["executable | AC"; 2]);
 }
 
@@ -95,18 +92,18 @@ fn a_prolog_domino_entry_defines_only_its_predicate() {
     if !have("swipl") {
         return;
     }
-    let place = Place::new();
+    let dir = TestDir::new();
     for (name, stones, answer) in
         [("1", "pedra(1,2).", "L = [pedra(1,2)]"), ("2", "1 2\n3 4", "false")]
     {
-        place.write(&format!("tests/domino/{name}.in"), stones);
-        place.write(&format!("tests/domino/{name}.ans"), answer);
+        dir.write(&format!("tests/domino/{name}.in"), stones);
+        dir.write(&format!("tests/domino/{name}.ans"), answer);
     }
     let right = "pedra(7,8).\ndomino(L) :- findall(pedra(A,B), pedra(A,B), L), L = [_].";
-    place.write("class/right/domino.pl", right);
-    place.write("class/syntax/domino.pl", "domino(L :- true.");
-    place.write("class/throws/domino.pl", "domino(L) :- L is foo + 1.");
-    let results = place.grade("class --tests tests");
+    dir.write("class/right/domino.pl", right);
+    dir.write("class/syntax/domino.pl", "domino(L :- true.");
+    dir.write("class/throws/domino.pl", "domino(L) :- L is foo + 1.");
+    let results = dir.grade("class --tests tests");
     assert_eq!(
         results.table("submissions", &["verdict", "score"]),
         ["AC | 2", "CE | 0", "RTE | 0"]
@@ -115,30 +112,29 @@ fn a_prolog_domino_entry_defines_only_its_predicate() {
 
 #[test]
 fn a_users_table_adds_a_language_whose_toolchain_is_under_a_home_folder() {
-    let place = Place::new();
-    place.write("home/secret.txt", "private");
-    std::fs::create_dir_all(place.path("home/.tools/bin")).unwrap();
-    let shell = place.path("home/.tools/bin/own-shell");
-    succeed(place.tool("cp").args(["-L", "/bin/sh"]).arg(&shell));
+    let dir = TestDir::new();
+    dir.write("home/secret.txt", "private");
+    std::fs::create_dir_all(dir.path("home/.tools/bin")).unwrap();
+    let shell = dir.path("home/.tools/bin/own-shell");
+    succeed(dir.tool("cp").args(["-L", "/bin/sh"]).arg(&shell));
     let table = format!(
         "format = 1\n[languages.shell]\nextensions = [\"sh\"]\ntools = [{shell:?}]\n\
          version = [\"-c\", \"echo 1.0\"]\nrun = [\"{{tool}}\", \"{{program}}/{{entry}}\"]"
     );
-    place.write("config/verdikt/languages.toml", table);
-    place.write("kiwi.sh", format!("cat {:?} || echo hello", place.path("home/secret.txt")));
-    let results = place.grade("kiwi.sh -p greet");
+    dir.write("config/verdikt/languages.toml", table);
+    dir.write("kiwi.sh", format!("cat {:?} || echo hello", dir.path("home/secret.txt")));
+    let results = dir.grade("kiwi.sh -p greet");
     assert_verdict(results.of("kiwi"), "AC", "");
     assert_eq!(results.0["compilers"]["shell"], "1.0");
 }
 
 #[test]
 fn doctor_says_what_works_and_how_to_install_the_rest() {
-    let place = Place::new();
+    let dir = TestDir::new();
     let slow = ["go", "haskell", "java", "rust", "cpp"];
     let table: String = slow.map(|id| format!("[languages.{id}]\ntools = [\"absent\"]\n")).concat();
-    place.write("config/verdikt/languages.toml", table);
-    place
-        .run("doctor")
+    dir.write("config/verdikt/languages.toml", table);
+    dir.run("doctor")
         .exits(0)
         .says("The answers are protected")
         .says("C yes")

@@ -1,13 +1,13 @@
 //! Folders in which it is easy to lose a contestant, or to invent one.
 
-use crate::place::*;
+use crate::harness::*;
 
 /// Grades `arguments` among the files `names`, all of them programs.
 #[track_caller]
 fn assert_mapping(names: &str, arguments: &str, expected: &[&str]) -> Results {
-    let place = Place::new();
-    names.split(' ').for_each(|name| _ = place.write(name, GREETING));
-    let results = place.grade(&format!("{arguments} --dry-run"));
+    let dir = TestDir::new();
+    names.split(' ').for_each(|name| _ = dir.write(name, HELLO));
+    let results = dir.grade(&format!("{arguments} --dry-run"));
     assert_eq!(results.table("submissions", &["contestant", "problem"]), expected, "{names}");
     results
 }
@@ -45,9 +45,9 @@ fn a_flat_folder_has_one_contestant_for_each_author_however_it_is_given() {
 
 #[test]
 fn a_class_of_one_is_still_a_class() {
-    let place = Place::new();
-    place.write("a/kiwi/chomp.c", "int main() { say(); }").write("a/kiwi/say.c", "void say() {}");
-    assert_eq!(place.grade("a --dry-run").table("contestants", &["name"]), ["kiwi"]);
+    let dir = TestDir::new();
+    dir.write("a/kiwi/chomp.c", "int main() { say(); }").write("a/kiwi/say.c", "void say() {}");
+    assert_eq!(dir.grade("a --dry-run").table("contestants", &["name"]), ["kiwi"]);
 }
 
 #[test]
@@ -74,11 +74,11 @@ fn an_id_joins_two_downloads() {
 
 #[test]
 fn a_download_beside_its_own_zip_is_graded_once() {
-    let place = Place::new();
-    let files = [("kiwi/chomp.c", GREETING), ("lime/chomp.c", GREETING)];
-    files.iter().for_each(|(name, content)| _ = place.write(&format!("a/week/{name}"), content));
-    place.write("a/week.zip", zipped(&files));
-    assert_eq!(place.grade("a --dry-run").table("contestants", &["name"]), ["kiwi", "lime"]);
+    let dir = TestDir::new();
+    let files = [("kiwi/chomp.c", HELLO), ("lime/chomp.c", HELLO)];
+    files.iter().for_each(|(name, content)| _ = dir.write(&format!("a/week/{name}"), content));
+    dir.write("a/week.zip", zipped(&files));
+    assert_eq!(dir.grade("a --dry-run").table("contestants", &["name"]), ["kiwi", "lime"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Limits, and what a run earns for each way of misbehaving.
 
-use crate::place::*;
+use crate::harness::*;
 
 const TOUCH: &str = "void touch(long mib) {
     volatile char *memory = malloc(mib << 20);
@@ -8,9 +8,9 @@ const TOUCH: &str = "void touch(long mib) {
 
 /// Measuring differs with and without namespaces, so each program is tried in both ways.
 fn assert_everywhere(source: &str, flags: &str, verdict: &str, in_message: &str) {
-    let place = Place::new();
+    let dir = TestDir::new();
     for isolation in ["", "--no-sandbox"] {
-        let result = place.judge_c(&format!("{TOUCH}\n{source}"), &format!("{flags} {isolation}"));
+        let result = dir.judge_c(&format!("{TOUCH}\n{source}"), &format!("{flags} {isolation}"));
         assert_verdict(&result, verdict, in_message);
     }
 }
@@ -36,7 +36,7 @@ fn too_much_memory_is_mle_however_it_shows() {
 fn a_hungry_program_is_stopped_long_before_it_has_all_it_wants() {
     let source =
         format!("{TOUCH} int main() {{ for (int i = 0; i < 1024; i++) touch(1), usleep(1000); }}");
-    let result = Place::new().judge_c(&source, "--memory-limit 64");
+    let result = TestDir::new().judge_c(&source, "--memory-limit 64");
     assert_verdict(&result, "MLE", "64 MiB");
     assert!((64 << 10..512 << 10).contains(&result["memory_kib"].as_u64().unwrap()), "{result}");
 }
@@ -70,10 +70,10 @@ fn processes_and_threads_count_together() {
 
 #[test]
 fn the_judges_own_memory_is_not_the_programs() {
-    let place = Place::new();
+    let dir = TestDir::new();
     // The judge holds the input while the program runs.
-    std::fs::File::create(place.path("greet/1.in")).unwrap().set_len(400_000_000).unwrap();
-    let result = place.judge_c(GREETING, "");
+    std::fs::File::create(dir.path("greet/1.in")).unwrap().set_len(400_000_000).unwrap();
+    let result = dir.judge_c(HELLO, "");
     assert_verdict(&result, "AC", "");
     assert!(result["memory_kib"].as_u64().unwrap() < 10 << 10, "{result}");
 }
@@ -85,28 +85,28 @@ fn sleeping_is_tle_by_the_wall_clock() {
 
 #[test]
 fn load_changes_no_verdict() {
-    let place = Place::new();
-    place.add_tests("greet", 16);
-    place.write("class/half.c", with_headers("int main() { spin(0.1); puts(\"hello\"); }"));
-    place.write("class/twice.c", with_headers("int main() { spin(0.4); puts(\"hello\"); }"));
-    let results = place.grade("class --problem greet --time-limit 0.2 --jobs 32");
+    let dir = TestDir::new();
+    dir.add_tests("greet", 16);
+    dir.write("class/half.c", with_headers("int main() { spin(0.1); puts(\"hello\"); }"));
+    dir.write("class/twice.c", with_headers("int main() { spin(0.4); puts(\"hello\"); }"));
+    let results = dir.grade("class --problem greet --time-limit 0.2 --jobs 32");
     assert_eq!(verdicts(results.of("half")), ["AC"; 16]);
     assert_eq!(verdicts(results.of("twice")), ["TLE"; 16]);
 }
 
 #[test]
 fn a_close_call_is_marked() {
-    let place = Place::new();
-    let result = place.judge_c("int main() { spin(0.91); puts(\"hello\"); }", "--time-limit 1");
+    let dir = TestDir::new();
+    let result = dir.judge_c("int main() { spin(0.91); puts(\"hello\"); }", "--time-limit 1");
     assert_verdict(&result, "AC", "");
     assert_eq!(result["close_call"], true);
-    assert!(place.judge_c(GREETING, "")["close_call"].is_null());
+    assert!(dir.judge_c(HELLO, "")["close_call"].is_null());
 }
 
 #[test]
 fn a_child_that_is_left_behind_delays_nothing_and_does_not_survive() {
-    let place = Place::new();
-    let name = ProcessName::new(&place);
+    let dir = TestDir::new();
+    let name = ProcessName::new(&dir);
     for (ending, verdict) in [("puts(\"hello\")", "AC"), ("spin(5)", "TLE")] {
         let source = format!(
             "int main() {{ prctl(PR_SET_NAME, \"{}\");
@@ -115,7 +115,7 @@ fn a_child_that_is_left_behind_delays_nothing_and_does_not_survive() {
             name.0
         );
         for isolation in ["", "--no-sandbox"] {
-            let result = place.judge_c(&source, &format!("--time-limit 0.3 {isolation}"));
+            let result = dir.judge_c(&source, &format!("--time-limit 0.3 {isolation}"));
             assert_verdict(&result, verdict, "");
             assert_eq!(name.count(), 0);
         }
@@ -138,13 +138,13 @@ fn endless_output_is_ole_wherever_it_goes() {
 
 #[test]
 fn large_streams_never_deadlock() {
-    let place = Place::new();
-    place.write("greet/1.in", "1\n".repeat(5_000_000));
+    let dir = TestDir::new();
+    dir.write("greet/1.in", "1\n".repeat(5_000_000));
     for source in [
         "int main() { puts(\"hello\"); printf(\"%7000000s\", \"\"); }",
         "int main() { close(0); puts(\"hello\"); fclose(stdout); usleep(50000); }",
     ] {
-        assert_verdict(&place.judge_c(source, ""), "AC", "");
+        assert_verdict(&dir.judge_c(source, ""), "AC", "");
     }
 }
 
@@ -162,19 +162,19 @@ fn a_crash_is_rte_with_its_cause() {
 
 #[test]
 fn white_space_is_free_and_other_bytes_cost_their_test_alone() {
-    let place = Place::new();
+    let dir = TestDir::new();
     let outputs = ["N\\r\\n", "  N  ", "N\\377", "N\\0", "\\33[2JN", "n", "N N"];
     let mut cases = String::new();
     for (index, output) in outputs.iter().enumerate() {
-        place.write(&format!("tests/chomp/{index}.in"), format!("{}\n", index + 2));
-        place.write(&format!("tests/chomp/{index}.ans"), "N\n");
+        dir.write(&format!("tests/chomp/{index}.in"), format!("{}\n", index + 2));
+        dir.write(&format!("tests/chomp/{index}.ans"), "N\n");
         cases +=
             &format!("case {}: write(1, \"{output}\", sizeof \"{output}\" - 1); break;", index + 2);
     }
     let source = format!("int main() {{ int n; scanf(\"%d\", &n); switch (n) {{ {cases} }} }}");
-    place.write("kiwi/chomp.c", with_headers(&source));
-    let results = place.grade("kiwi --tests tests");
+    dir.write("kiwi/chomp.c", with_headers(&source));
+    let results = dir.grade("kiwi --tests tests");
     assert_eq!(verdicts(results.of("kiwi")), ["AC", "AC", "WA", "WA", "WA", "WA", "WA"]);
-    let shown = place.run("grade kiwi --tests tests --verbose").says("\\x1b[2J").says("N\\xff");
+    let shown = dir.run("grade kiwi --tests tests --verbose").says("\\x1b[2J").says("N\\xff");
     assert!(!shown.out.contains(['\x1b', '\0', '\u{fffd}']));
 }

@@ -1,80 +1,77 @@
 //! ICPC problem packages, in and out.
 
-use crate::place::*;
+use crate::harness::*;
 
-/// A place that holds a copy of the package.
-pub fn fixture(name: &str) -> Place {
-    let place = Place::new();
+/// A dir that holds a copy of the package.
+pub fn fixture(name: &str) -> TestDir {
+    let dir = TestDir::new();
     let package = in_project(&format!("tests/fixtures/packages/{name}"));
-    succeed(place.tool("cp").args(["-R", &package, "."]));
-    place
+    succeed(dir.tool("cp").args(["-R", &package, "."]));
+    dir
 }
 
 #[test]
 fn a_legacy_package_with_floats_and_nested_groups_verifies_as_a_folder_or_zip() {
-    let place = fixture("thirds");
-    place.write("thirds/submissions/accepted/a.out", b"\x7fELF\0");
-    place.write("thirds.zip", zipped(&place.snapshot("thirds")));
+    let dir = fixture("thirds");
+    dir.write("thirds/submissions/accepted/a.out", b"\x7fELF\0");
+    dir.write("thirds.zip", zipped(&dir.snapshot("thirds")));
     for package in ["thirds", "thirds.zip"] {
-        let ran = place.run(&format!("verify {package}")).exits(0).says("4 tests").says("margin");
+        let ran = dir.run(&format!("verify {package}")).exits(0).says("4 tests").says("margin");
         ran.says("divide.kt: not in any of the languages").says("a.out: a build product");
     }
 }
 
 #[test]
 fn verify_finds_a_misfiled_submission_and_an_invalid_input() {
-    let place = fixture("thirds");
-    place.write(
+    let dir = fixture("thirds");
+    dir.write(
         "thirds/submissions/accepted/wrong.c",
-        place.read("thirds/submissions/wrong_answer/nan.c"),
+        dir.read("thirds/submissions/wrong_answer/nan.c"),
     );
-    place.write("thirds/data/secret/whole/1.in", "6 \n");
-    let ran = place.run("verify thirds").exits(1).says("accepted/wrong.c: WA");
+    dir.write("thirds/data/secret/whole/1.in", "6 \n");
+    let ran = dir.run("verify thirds").exits(1).says("accepted/wrong.c: WA");
     ran.says("number.c rejects the input of test secret/whole/1");
 }
 
 #[test]
 fn a_time_limit_is_derived_from_the_accepted_submissions() {
-    let place = fixture("thirds");
+    let dir = fixture("thirds");
     let slow = "int main() { int n; scanf(\"%d\", &n); spin(0.3); printf(\"%f\", n / 3.0); }";
-    place.write("thirds/submissions/accepted/slow.c", with_headers(slow));
-    place.write("kiwi.c", GREETING.replace("hello", "nan"));
-    let results = place.grade("kiwi.c -p thirds");
+    dir.write("thirds/submissions/accepted/slow.c", with_headers(slow));
+    dir.write("kiwi.c", HELLO.replace("hello", "nan"));
+    let results = dir.grade("kiwi.c -p thirds");
     assert_eq!(results.0["problems"][0]["limits"]["cpu_ms"], 2000);
     assert_verdict(results.of("kiwi"), "WA", "got nan");
 }
 
 #[test]
 fn a_scored_package_uses_its_validator_groups_and_included_files() {
-    let place = fixture("halves");
-    place.run("verify halves").exits(0).says("85/100");
-    place
-        .write("out", "1 1")
+    let dir = fixture("halves");
+    dir.run("verify halves").exits(0).says("85/100");
+    dir.write("out", "1 1")
         .run("check halves halves/data/sample/1.in out")
         .exits(1)
         .says("add up to 4");
-    place.write("out", "2 2").run("check halves halves/data/sample/1.in out").exits(0);
+    dir.write("out", "2 2").run("check halves halves/data/sample/1.in out").exits(0);
 }
 
 #[test]
 fn legacy_subtasks_are_scored_by_the_default_grader() {
-    let place = Place::new();
-    place
-        .write("tasks/problem.yaml", "type: scoring\ncolour: blue\n")
-        .write("tasks/.timelimit", "1");
-    place.write("tasks/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
-    place.write(
+    let dir = TestDir::new();
+    dir.write("tasks/problem.yaml", "type: scoring\ncolour: blue\n").write("tasks/.timelimit", "1");
+    dir.write("tasks/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
+    dir.write(
         "tasks/data/secret/testdata.yaml",
         "grader_flags: first_error accept_if_any_accepted\n",
     );
     for (group, points) in [("a", 30), ("b", 70)] {
-        place.add_tests(&format!("tasks/data/secret/{group}"), 2);
+        dir.add_tests(&format!("tasks/data/secret/{group}"), 2);
         let settings = format!("on_reject: break\naccept_score: {points}\ngrader_flags: min\n");
-        place.write(&format!("tasks/data/secret/{group}/testdata.yaml"), settings);
+        dir.write(&format!("tasks/data/secret/{group}/testdata.yaml"), settings);
     }
-    place.add_tests("tasks/data/sample", 1);
-    place.write("tasks/data/secret/a/2.ans", "bye\n").write("kiwi.c", GREETING);
-    let results = place.grade("kiwi.c -p tasks");
+    dir.add_tests("tasks/data/sample", 1);
+    dir.write("tasks/data/secret/a/2.ans", "bye\n").write("kiwi.c", HELLO);
+    let results = dir.grade("kiwi.c -p tasks");
     assert_eq!(results.table("submissions", &["score", "max_score"]), ["70 | 100"]);
     assert!(text(&results.0["warnings"]).contains("unknown key `colour`"));
 }
@@ -84,13 +81,13 @@ fn a_validator_that_fails_is_je() {
     for validator in
         ["int main() { return 0; }", "int main() { abort(); }", "int main() { spin(9); }", "oops"]
     {
-        let place = fixture("halves");
-        place.write("halves/output_validator/sum.c", with_headers(validator));
-        place.write(
+        let dir = fixture("halves");
+        dir.write("halves/output_validator/sum.c", with_headers(validator));
+        dir.write(
             "halves/problem.yaml",
-            place.read("halves/problem.yaml") + "  validation_time: 0.1\n",
+            dir.read("halves/problem.yaml") + "  validation_time: 0.1\n",
         );
-        let ran = place.run("grade halves/submissions/accepted/up.c -p halves --json -");
+        let ran = dir.run("grade halves/submissions/accepted/up.c -p halves --json -");
         assert_verdict(ran.exits(3).results().of("up"), "JE", "output validator");
     }
 }
@@ -108,31 +105,28 @@ fn what_is_not_supported_is_refused_by_name() {
         ("problem.yaml", "validator_flags: nearly", "nearly"),
         ("data/secret/testdata.yaml", "grading: custom", "custom graders"),
     ] {
-        let place = fixture("thirds");
-        place.write(&format!("thirds/{file}"), content).run("verify thirds").exits(2).says(name);
+        let dir = fixture("thirds");
+        dir.write(&format!("thirds/{file}"), content).run("verify thirds").exits(2).says(name);
     }
 }
 
 #[test]
 fn a_slip_that_would_change_scores_is_never_silent() {
-    let place = fixture("halves");
-    let grade = || place.run("grade halves/submissions/accepted/up.c -p halves --dry-run");
-    place.add_tests("halves/data/secrets", 1);
-    place.write("halves/data/secret/even/test_group.yaml", "max_score: 10\nrequire_pas: sample");
+    let dir = fixture("halves");
+    let grade = || dir.run("grade halves/submissions/accepted/up.c -p halves --dry-run");
+    dir.add_tests("halves/data/secrets", 1);
+    dir.write("halves/data/secret/even/test_group.yaml", "max_score: 10\nrequire_pas: sample");
     grade().exits(0).says("data/secrets are left out").says("`require_pas`").says("give 70 points");
-    place.write("halves/data/secret/even/test_group.yaml", "max_score: 50");
+    dir.write("halves/data/secret/even/test_group.yaml", "max_score: 50");
     grade().exits(2).says("give 110 points");
 }
 
 #[test]
 fn a_bare_folder_with_out_files_is_a_problem() {
-    let place = Place::new();
-    place
-        .write("greet/10.in", "")
-        .write("greet/10.out", utf16("bye\r\n"))
-        .write("kiwi.c", GREETING);
-    place.write("greet/2.in", "").write("greet/2.out", utf16("HELLO\r\n"));
-    assert_eq!(verdicts(place.grade("kiwi.c -p greet").of("kiwi")), ["AC", "AC", "WA"]);
+    let dir = TestDir::new();
+    dir.write("greet/10.in", "").write("greet/10.out", utf16("bye\r\n")).write("kiwi.c", HELLO);
+    dir.write("greet/2.in", "").write("greet/2.out", utf16("HELLO\r\n"));
+    assert_eq!(verdicts(dir.grade("kiwi.c -p greet").of("kiwi")), ["AC", "AC", "WA"]);
 }
 
 #[test]
@@ -140,9 +134,9 @@ fn an_export_of_either_version_judges_as_the_built_in_problem_does() {
     if !have("g++") {
         return;
     }
-    let place = Place::new();
+    let dir = TestDir::new();
     let judged = |problem: &str, flags: &str| {
-        let mut command = place.command(&format!("grade --json - {flags}"));
+        let mut command = dir.command(&format!("grade --json - {flags}"));
         let source = in_project(&format!("examples/class/axolotl/{problem}.c"));
         verdicts(&succeed(command.arg(source)).results().list("submissions")[0])
     };
@@ -150,9 +144,9 @@ fn an_export_of_either_version_judges_as_the_built_in_problem_does() {
         let built_in = judged(problem, &format!("-p {problem} --seed 9"));
         for version in ["legacy", "2025-09"] {
             let export = format!("export {problem} --seed 9 --format {version} --out {version}");
-            place.run(&export).exits(0);
+            dir.run(&export).exits(0);
             assert!(judged(problem, &format!("-p {version}/{problem}")).ends_with(&built_in));
-            place.run(&export).exits(2).says("exists already");
+            dir.run(&export).exits(2).says("exists already");
         }
     }
 }

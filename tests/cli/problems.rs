@@ -1,16 +1,16 @@
 //! The built-in problems' statements and sample submissions, and the example class.
 
-use crate::place::*;
+use crate::harness::*;
 
 /// A sample's verdicts by group: `.` if it passes them all, else its first failure.
 fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
     if !have(tools) {
         return;
     }
-    let place = Place::new();
+    let dir = TestDir::new();
     for (sample, pattern) in expected {
         let source = in_project(&format!("problems/{problem}/submissions/{sample}"));
-        let mut command = place.command(&format!("grade -p {problem} --json -"));
+        let mut command = dir.command(&format!("grade -p {problem} --json -"));
         // A time-out is dear, so those who have them stop at their first failure.
         command.args(pattern.contains('T').then_some("--fail-fast"));
         let results = succeed(command.arg(source)).results();
@@ -56,10 +56,10 @@ fn dominos_groups_separate_its_samples() {
 
 #[test]
 fn the_statements_come_from_the_binary() {
-    let place = Place::new();
-    place.run("problems").exits(0).says("chomp").says("domino");
+    let dir = TestDir::new();
+    dir.run("problems").exits(0).says("chomp").says("domino");
     for problem in ["chomp", "domino"] {
-        let statement = place.run(&format!("problems {problem}")).exits(0).out;
+        let statement = dir.run(&format!("problems {problem}")).exits(0).out;
         let sample = in_project(&format!("problems/{problem}/data/sample/1.in"));
         assert!(statement.contains(&std::fs::read_to_string(sample).unwrap()));
     }
@@ -67,12 +67,12 @@ fn the_statements_come_from_the_binary() {
 
 #[test]
 fn the_example_class_has_varied_verdicts_and_fits_80_columns() {
-    let place = Place::new();
+    let dir = TestDir::new();
     let ran = succeed(
-        place.command("grade --json results.json --verbose").arg(in_project("examples/class")),
+        dir.command("grade --json results.json --verbose").arg(in_project("examples/class")),
     );
     assert!(ran.out.lines().all(|line| line.chars().count() <= 80 && !line.contains('\x1b')));
-    let results = Results(serde_json::from_str(&place.read("results.json")).unwrap());
+    let results = Results(serde_json::from_str(&dir.read("results.json")).unwrap());
     assert_eq!(
         results.table("submissions", &["source", "verdict", "score"]),
         [

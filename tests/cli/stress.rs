@@ -2,19 +2,19 @@
 
 use std::fs;
 
-use crate::place::*;
+use crate::harness::*;
 
 /// Each line of bugs.txt gives a bug's number, its verdict, and the size of the least input for it.
 fn assert_planted_bugs_are_found(problem: &str) {
-    let place = Place::new();
+    let dir = TestDir::new();
     let folder = in_project(&format!("tests/fixtures/planted/{problem}"));
     let source = fs::read_to_string(format!("{folder}/planted.c")).unwrap();
     for line in fs::read_to_string(format!("{folder}/bugs.txt")).unwrap().lines() {
         let [number, verdict, size, _] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
-        place.write("planted.c", format!("#define BUG {number}\n{source}"));
-        let ran = place.run(&format!("stress planted.c -p {problem} --out found.in")).exits(1);
+        dir.write("planted.c", format!("#define BUG {number}\n{source}"));
+        let ran = dir.run(&format!("stress planted.c -p {problem} --out found.in")).exits(1);
         let kind = if verdict == "WA" { "wrong answer" } else { "run-time error" };
         let ran = ran.says(kind).says("verdikt stress --seed 1 planted.c");
         let found = ran.out.split(['(', ' ']).find_map(|word| word.parse::<usize>().ok()).unwrap();
@@ -27,10 +27,10 @@ fn assert_planted_bugs_are_found(problem: &str) {
             ran.out
         );
 
-        let answer = place.run(&format!("solve {problem} found.in")).exits(0).out;
-        place.write(&format!("{problem}/1.in"), place.read("found.in"));
-        place.write(&format!("{problem}/1.ans"), answer);
-        let results = place.grade(&format!("planted.c -p {problem} --tests ."));
+        let answer = dir.run(&format!("solve {problem} found.in")).exits(0).out;
+        dir.write(&format!("{problem}/1.in"), dir.read("found.in"));
+        dir.write(&format!("{problem}/1.ans"), answer);
+        let results = dir.grade(&format!("planted.c -p {problem} --tests ."));
         assert_verdict(results.of("planted"), verdict, "");
     }
 }
@@ -47,18 +47,18 @@ fn dominos_planted_bugs_are_found_and_shrunk() {
 
 #[test]
 fn slowness_is_no_bug_and_the_coverage_is_stated() {
-    let place = Place::new();
-    place.write("chomp.c", with_flaw("if (rows > 6 && bar[6] > 6) for (;;);"));
-    let ran = place.run("stress chomp.c --budget 3 --time-limit 0.2 --out found.in").exits(0);
+    let dir = TestDir::new();
+    dir.write("chomp.c", with_flaw("if (rows > 6 && bar[6] > 6) for (;;);"));
+    let ran = dir.run("stress chomp.c --budget 3 --time-limit 0.2 --out found.in").exits(0);
     ran.says("No failure was found").says("covering every input of up to");
-    assert!(!place.path("found.in").exists());
+    assert!(!dir.path("found.in").exists());
 }
 
 #[test]
 fn a_failure_that_depends_on_the_notation_is_not_called_the_smallest() {
-    let place = Place::new();
-    place.write("chomp.c", with_flaw("if (rows > 1 && scanf(\"%*d%d\", ways[0]) == 1) return 1;"));
-    place.run("stress chomp.c --budget 4").exits(1).says("could not be shrunk further (2 cells)");
+    let dir = TestDir::new();
+    dir.write("chomp.c", with_flaw("if (rows > 1 && scanf(\"%*d%d\", ways[0]) == 1) return 1;"));
+    dir.run("stress chomp.c --budget 4").exits(1).says("could not be shrunk further (2 cells)");
 }
 
 /// A full solution, with a statement put in after it has read the rows.
@@ -69,11 +69,11 @@ fn with_flaw(statement: &str) -> String {
 
 #[test]
 fn grade_puts_the_smallest_failure_in_the_feedback() {
-    let place = Place::new();
-    place.write("kiwi/chomp.c", GREETING.replace("hello", "N"));
-    let results = place.grade("kiwi -p chomp --shrink --html pages");
+    let dir = TestDir::new();
+    dir.write("kiwi/chomp.c", HELLO.replace("hello", "N"));
+    let results = dir.grade("kiwi -p chomp --shrink --html pages");
     assert_eq!(results.of("kiwi")["shrunk"]["failure"]["input"], "1");
     assert!(
-        place.read("pages/contestants/kiwi.html").contains("The smallest failing input there is")
+        dir.read("pages/contestants/kiwi.html").contains("The smallest failing input there is")
     );
 }

@@ -3,49 +3,73 @@
 mod contestant;
 mod drawing;
 mod scoreboard;
+mod statistics;
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use unicode_normalization::char::is_combining_mark;
 
-use super::{glyph, isolation, verdicts_in};
-use crate::report::{Report, Submission, Verdict};
+use super::{glyph, isolation, skipping, verdicts_in};
+use crate::report::{ByContestant, Ignored, Report, Standing, Submission, Verdict};
 use crate::{fingerprint, text};
 
 pub const SCOREBOARD: &str = "index.html";
 pub const CONTESTANTS: &str = "contestants";
 
-/// Hands each page to `write` with its relative path, the scoreboard last.
-pub fn pages(report: &Report, write: &mut dyn FnMut(&str, &str) -> Result<()>) -> Result<()> {
-    let by_contestant = report.by_contestant();
-    let mut ignored: HashMap<&str, Vec<&crate::report::Ignored>> = HashMap::new();
-    for item in &report.ignored {
-        ignored.entry(item.contestant.as_deref().unwrap_or_default()).or_default().push(item);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Teacher,
+    Public,
+}
+
+pub struct Pages<'a> {
+    report: &'a Report,
+    by_contestant: ByContestant<'a>,
+    ignored: HashMap<&'a str, Vec<&'a Ignored>>,
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let mut ignored: HashMap<&str, Vec<&Ignored>> = HashMap::new();
+        for item in &report.ignored {
+            ignored.entry(item.contestant.as_deref().unwrap_or_default()).or_default().push(item);
+        }
+        Self { report, by_contestant: report.by_contestant(), ignored }
     }
-    for standing in &report.ranking {
-        let name = standing.contestant.as_str();
-        let body = contestant::body(
-            report,
-            standing,
-            &by_contestant,
-            ignored.get(name).map_or(&[], Vec::as_slice),
-        );
-        write(&path_of(name), &page(name, body, None))?;
+
+    pub fn of_contestant(&self, standing: &Standing) -> String {
+        let ignored = self
+            .ignored
+            .get(self.by_contestant.author(&standing.contestant))
+            .map_or(&[][..], Vec::as_slice);
+        page(
+            &standing.contestant,
+            contestant::body(self.report, standing, &self.by_contestant, ignored),
+            None,
+        )
     }
-    write(SCOREBOARD, &page("Scoreboard", scoreboard::body(report), Some(include_str!("sort.js"))))
+
+    pub fn scoreboard(&self, audience: Audience) -> String {
+        let title = self.report.title.as_deref().unwrap_or("Scoreboard");
+        page(
+            title,
+            scoreboard::body(self.report, &self.by_contestant, title, audience),
+            Some(include_str!("sort.js")),
+        )
+    }
 }
 
 /// A name that is not safe as it stands gets a fingerprint, so that no two share a page.
-fn path_of(contestant: &str) -> String {
-    let is_safe = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-' || c == '_';
+pub fn path_of(contestant: &str) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '-' || c == '_';
     let slug: String = contestant
         .to_lowercase()
         .chars()
         .map(|c| if is_safe(c) { c } else { '-' })
         .take(60)
         .collect();
-    match slug.trim_matches('-') {
+    match slug[..slug.floor_char_boundary(180)].trim_matches('-') {
         slug if slug == contestant && !slug.is_empty() => format!("{CONTESTANTS}/{slug}.html"),
         slug => format!("{CONTESTANTS}/{slug}_{}.html", &fingerprint::of(contestant)[..10]),
     }
@@ -86,6 +110,7 @@ fn legend<'a>(submissions: impl IntoIterator<Item = &'a Submission>) -> Markup {
 fn notices(report: &Report) -> Markup {
     html! {
         @if report.interrupted { p.notice { "Judging was interrupted: these results are incomplete." } }
+        @if let Some(skipped) = skipping(report) { p.notice { "Skipped: " (skipped) "." } }
         @if report.is_unconfined() { p.notice { "Judged without a sandbox: the programs could read the answers." } }
     }
 }
@@ -94,7 +119,7 @@ fn footer(report: &Report) -> Markup {
     html! {
         footer {
             @for problem in &report.problems {
-                p { (problem.name) ": tests from " (problem.tests) "; " (problem.scoring) "; weight " (problem.weight) "." }
+                p { (problem.name) ": tests from " (problem.tests) "; " (problem.scoring) @for rule in &problem.rules { "; " (rule) } "; weight " (problem.weight) "." }
             }
             p { "Judged by verdikt " (report.judge) "." @if let Some(isolation) = isolation(report) { " Sandbox: " (isolation) "." } }
         }

@@ -1,23 +1,28 @@
 //! Reports for a terminal of 80 columns. The styles are dropped when output is piped.
 
+mod class;
+mod data;
 mod drawing;
 mod screen;
 mod submission;
 mod tools;
+mod verification;
 
 pub use screen::Screen;
 
-use self::screen::{BOLD, DIM, verdict_style};
-use super::{flags, glyph, isolation, score, time, verdicts_in};
-use crate::report::{Report, Verdict};
+use self::screen::{BOLD, DIM, PLAIN};
+use super::attention::Attention;
+use super::changes::Change;
+use super::{absence, decisions, glyph, isolation, score, skipping, time, verdicts_in};
+use crate::report::{ByContestant, Ignored, Report, Standing, Verdict};
 use crate::text;
-
-const IGNORED_SHOWN: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     /// Only the ranking and what needs attention.
     Brief,
+    /// A line or two for each submission.
+    Overview,
     Grid,
     EveryTest,
 }
@@ -25,57 +30,140 @@ pub enum Detail {
 impl Screen {
     pub fn report(&mut self, report: &Report, detail: Detail) {
         self.settings(report);
+        match detail {
+            Detail::Brief => {}
+            Detail::Overview => self.overview(report),
+            _ => report
+                .submissions
+                .iter()
+                .for_each(|it| self.submission(report, it, detail == Detail::EveryTest)),
+        }
         if detail != Detail::Brief {
-            for submission in &report.submissions {
-                self.submission(report, submission, detail == Detail::EveryTest);
-            }
             self.legend(report);
         }
         self.ignored(
             &report.ignored,
-            if detail == Detail::EveryTest { usize::MAX } else { IGNORED_SHOWN },
+            match detail {
+                Detail::EveryTest => usize::MAX,
+                Detail::Overview => 5,
+                _ => 20,
+            },
         );
-        if report.ranking.len() > 1 || report.columns().len() > 1 || detail == Detail::Brief {
+        let is_weighted = report.columns().iter().any(|column| column.weight != 1.0);
+        if report.ranking.len() > 1
+            || report.columns().len() > 1
+            || is_weighted
+            || detail == Detail::Brief
+        {
             self.ranking(report);
         }
-        let undecided = report.submissions.iter().filter(|it| it.has_judge_error());
-        let undecided = undecided.map(|it| {
-            format!(
-                "{} could not be judged: {}",
-                it.source,
-                it.message.lines().next().unwrap_or_default()
-            )
+        let by_contestant = report.by_contestant();
+        let decided = report.ranking.iter().filter_map(|it| {
+            Some(format!("{}: {}", it.contestant, decisions::summary(report, &by_contestant, it)?))
         });
-        let interrupted =
-            report.interrupted.then(|| "interrupted: these results are incomplete".to_owned());
-        self.attention(
-            "Needs attention",
-            report
-                .warnings
-                .iter()
-                .cloned()
-                .chain(flags(report))
-                .chain(undecided)
-                .chain(interrupted),
-        );
+        self.list("Decisions", BOLD, decided);
+        self.needs_attention(report);
+        let tests: usize = report
+            .submissions
+            .iter()
+            .flat_map(|it| &it.tests)
+            .filter(|it| it.verdict != Verdict::Skip)
+            .count();
+        let notes = [
+            (report.cached_tests > 0).then(|| {
+                format!(
+                    "{} of {} came from the cache; --no-cache runs them afresh.",
+                    report.cached_tests,
+                    text::count(tests, "result")
+                )
+            }),
+            (detail == Detail::Overview).then(|| {
+                "To see one in full, grade with --contestant NAME, and --test NAME for a test."
+                    .to_owned()
+            }),
+        ];
+        for (place, note) in notes.into_iter().flatten().enumerate() {
+            if place == 0 {
+                self.gap();
+            }
+            self.paragraph(0, DIM, &note);
+        }
+    }
+
+    pub(super) fn needs_attention(&mut self, report: &Report) {
+        let attention = Attention::of(report);
+        let lines = attention.lines_to_paste();
+        self.attention("Needs attention", attention.items);
+        if !lines.is_empty() {
+            self.gap();
+            self.paragraph(
+                2,
+                DIM,
+                "To decide, paste what you agree with into a course file (--course):",
+            );
+            lines.iter().for_each(|line| self.plain("    ").plain(line).end_line());
+        }
+    }
+
+    /// All that one contestant is told. It names nobody else but partners.
+    pub fn feedback(
+        &mut self,
+        report: &Report,
+        by_contestant: &ByContestant<'_>,
+        standing: &Standing,
+    ) {
+        let name = &standing.contestant;
+        report.title.iter().for_each(|title| self.paragraph(0, BOLD, title));
+        self.field(0, "total", &score(standing.total, report.max_total()));
+        decisions::summary(report, by_contestant, standing)
+            .iter()
+            .for_each(|summary| self.field(0, "decided", summary));
+        for column in report.columns() {
+            match by_contestant.find(name, column.name) {
+                Some(submission) => self.submission(report, submission, false),
+                None => self.heading(&format!(
+                    "{}: {}",
+                    column.name,
+                    absence(by_contestant, name, column.name)
+                )),
+            }
+        }
+        self.legend(report);
+        let own = report
+            .ignored
+            .iter()
+            .filter(|it| it.contestant.as_deref() == Some(by_contestant.author(name)));
+        self.ignored(&own.cloned().collect::<Vec<Ignored>>(), usize::MAX);
+    }
+
+    pub fn changes(&mut self, file: &str, changes: &[Change]) {
+        self.heading(&format!("Changes since {file}"));
+        for Change { summary, details } in changes {
+            self.hanging(2, 2, 4, PLAIN, summary);
+            details.iter().for_each(|detail| self.hanging(4, 4, 6, PLAIN, detail));
+        }
+        if changes.is_empty() {
+            self.paragraph(2, PLAIN, "Nobody has changed.");
+        }
     }
 
     fn settings(&mut self, report: &Report) {
+        report.title.iter().for_each(|title| self.paragraph(0, BOLD, title));
         for problem in &report.problems {
             let tests = text::count(
                 problem.groups.iter().fold(0, |sum: usize, group| sum.saturating_add(group.tests)),
                 "test",
             );
             let (cpu, memory) = (time(problem.limits.cpu_ms as f64), problem.limits.memory_mib);
+            let rules: String = problem.rules.iter().map(|rule| format!("; {rule}")).collect();
             self.field(
                 0,
                 &problem.name,
-                &format!("{tests} from {}; {cpu}, {memory} MiB", problem.tests),
+                &format!("{tests} from {}; {cpu}, {memory} MiB{rules}", problem.tests),
             );
         }
-        if let Some(isolation) = isolation(report) {
-            self.field(0, "sandbox", &isolation);
-        }
+        isolation(report).iter().for_each(|isolation| self.field(0, "sandbox", isolation));
+        skipping(report).iter().for_each(|skipped| self.field(0, "skipped", skipped));
         if let Some(shard) = &report.shard {
             self.field(0, "shard", &format!("{} of {}", shard.index, shard.count));
         }
@@ -93,7 +181,7 @@ impl Screen {
         }
     }
 
-    pub fn ignored(&mut self, ignored: &[crate::report::Ignored], most: usize) {
+    fn ignored(&mut self, ignored: &[Ignored], most: usize) {
         let lines = ignored.iter().take(most).map(|it| format!("{}: {}", it.path, it.reason));
         let rest = ignored.len().saturating_sub(most);
         self.list(
@@ -101,40 +189,5 @@ impl Screen {
             BOLD,
             lines.chain((rest > 0).then(|| format!("and {rest} more; --verbose lists them"))),
         );
-    }
-
-    fn ranking(&mut self, report: &Report) {
-        let (columns, by_contestant) = (report.columns(), report.by_contestant());
-        let heading = |(name, weight, _): &(&str, f64, _)| {
-            if *weight == 1.0 { (*name).to_owned() } else { format!("{name} x{weight}") }
-        };
-        // Past four problems only the totals fit.
-        let columns = if columns.len() <= 4 { columns } else { Vec::new() };
-        let longest =
-            report.ranking.iter().map(|it| text::width(&it.contestant)).max().unwrap_or(0);
-        let name_width = longest.clamp(10, 80 - 6 - 12 - 12 * columns.len());
-        self.gap();
-        self.cell(BOLD, "Rank", 6).cell(BOLD, "Contestant", name_width);
-        for column in &columns {
-            self.right(BOLD, &heading(column), 12);
-        }
-        self.right(BOLD, "Total", 12).end_line();
-        for standing in &report.ranking {
-            let rank = standing.rank.map_or("-".to_owned(), |rank| rank.to_string());
-            self.right(DIM, &rank, 4).plain("  ").cell(
-                Default::default(),
-                &standing.contestant,
-                name_width,
-            );
-            for (problem, ..) in &columns {
-                match by_contestant.find(&standing.contestant, problem) {
-                    None => self.right(DIM, "missing", 12),
-                    Some(it) => self
-                        .right(verdict_style(it.verdict), &it.verdict.to_string(), 5)
-                        .right(Default::default(), &score(it.score, Default::default()), 7),
-                };
-            }
-            self.right(BOLD, &score(standing.total, report.max_total()), 12).end_line();
-        }
     }
 }

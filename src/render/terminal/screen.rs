@@ -6,7 +6,7 @@ use crate::report::Verdict;
 use crate::text;
 
 pub const WIDTH: usize = 80;
-const LABEL: usize = 10;
+pub const LABEL: usize = 10;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -26,11 +26,6 @@ pub fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-/// Messages, folded so that [`Screen::data`] cuts nothing off their lines.
-pub fn wrapped(messages: &str) -> String {
-    textwrap::fill(&text::printable(messages).replace('\t', " "), WIDTH - LABEL - 2)
-}
-
 #[derive(Default)]
 pub struct Screen(String);
 
@@ -40,6 +35,10 @@ impl Screen {
         let mut screen = Self::default();
         draw(&mut screen);
         screen.0
+    }
+
+    pub fn unstyled(draw: impl FnOnce(&mut Self)) -> String {
+        anstream::adapter::strip_str(&Self::drawn(draw)).to_string()
     }
 
     pub(super) fn styled(&mut self, style: Style, text: &str) -> &mut Self {
@@ -92,7 +91,9 @@ impl Screen {
         text: &str,
     ) {
         let options = textwrap::Options::new(WIDTH.saturating_sub(column.max(indent)).max(20))
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            // A path stays whole, so that it can be copied.
+            .break_words(false);
         for line in textwrap::wrap(&text::printable(text).replace('\t', "    "), options) {
             self.plain(&" ".repeat(pad)).styled(style, &line).end_line();
             pad = indent;
@@ -104,34 +105,6 @@ impl Screen {
         let width = (text::width(label) + 2).clamp(LABEL, 30);
         self.plain(&" ".repeat(indent)).cell(DIM, label, width - 1);
         self.hanging(1, indent + width, indent + width, PLAIN, text);
-    }
-
-    /// A label, and the first lines of some data beside it, each cut to fit.
-    pub(super) fn data(&mut self, indent: usize, label: &str, data: &str, most_lines: usize) {
-        let total = data.lines().count();
-        let is_summed_up = data.lines().last().is_some_and(|line| line.starts_with('…'));
-        let rest = (total > most_lines + 1).then(|| {
-            if is_summed_up {
-                "…".to_owned()
-            } else {
-                format!("… {} more", text::count(total - most_lines, "line"))
-            }
-        });
-        let lines = data
-            .lines()
-            .take(if rest.is_some() { most_lines } else { total })
-            .map(|line| (PLAIN, line));
-        let lines = lines
-            .chain(rest.as_deref().or((total == 0).then_some("(nothing)")).map(|note| (DIM, note)));
-        for (index, (style, line)) in lines.enumerate() {
-            let style = match (label, line.chars().next()) {
-                ("diff", Some('-')) => GOOD,
-                ("diff", Some('+')) => BAD,
-                _ => style,
-            };
-            self.plain(&" ".repeat(indent)).cell(DIM, if index == 0 { label } else { "" }, LABEL);
-            self.styled(style, &text::one_line(line, WIDTH - indent - LABEL)).end_line();
-        }
     }
 
     pub fn attention(&mut self, title: &str, items: impl IntoIterator<Item = String>) {

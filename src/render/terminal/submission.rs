@@ -1,7 +1,8 @@
 //! One submission: its grid, and its first failure in detail.
 
-use super::screen::{BOLD, DIM, PLAIN, Screen, verdict_style, wrapped};
-use crate::render::{accepted, glyph, memory, peaks, remarks, score, time};
+use super::data::Extent;
+use super::screen::{BOLD, DIM, PLAIN, Screen, verdict_style};
+use crate::render::{accepted, memory, peaks, remarks, score, time};
 use crate::report::{Failure, Report, Shrunk, Submission, TestResult, Verdict};
 use crate::text;
 
@@ -17,12 +18,14 @@ impl Screen {
     ) {
         let Submission { contestant, problem, source, language, verdict, .. } = submission;
         self.gap();
-        self.cell(BOLD, &format!("{contestant}: {problem}"), 60).right(
+        let points = score(submission.score, submission.max_score);
+        let width = (points.len() + 1).clamp(14, 40);
+        self.cell(BOLD, &format!("{contestant}: {problem}"), 74 - width).right(
             verdict_style(*verdict),
             &verdict.to_string(),
             6,
         );
-        self.right(BOLD, &score(submission.score, submission.max_score), 14).end_line();
+        self.right(BOLD, &points, width).end_line();
         self.paragraph(
             2,
             DIM,
@@ -37,25 +40,32 @@ impl Screen {
         for remark in remarks(submission) {
             self.field(2, "note", &remark);
         }
-        match submission.failures.first() {
-            Some(failure) => {
-                self.failure(&format!("Test {}", failure.test), failure, LINES_OF_DATA)
-            }
-            None if !submission.message.is_empty() => {
-                self.paragraph(2, verdict_style(*verdict), &submission.message)
-            }
-            None => {}
+        if report.only_tests.is_empty() {
+            submission.failures.iter().take(1).for_each(|it| {
+                self.failure(&format!("Test {}", it.test), it, Extent::Lines(LINES_OF_DATA))
+            });
+        } else {
+            submission
+                .details()
+                .for_each(|it| self.failure(&format!("Test {}", it.test), it, Extent::Whole));
+        }
+        if submission.failures.is_empty() && !submission.message.is_empty() {
+            self.paragraph(2, verdict_style(*verdict), &submission.message);
         }
         if !submission.compiler_output.is_empty() && (every_test || *verdict == Verdict::Ce) {
-            self.data(
+            self.messages(
                 2,
                 "compiler",
-                &wrapped(&submission.compiler_output),
-                if every_test { 120 } else { 16 },
+                &submission.compiler_output,
+                Extent::Lines(if every_test { 120 } else { 16 }),
             );
         }
+        if let Some(diagnosis) = &submission.diagnosis {
+            self.gap();
+            self.diagnosis(2, diagnosis);
+        }
         if let Some(shrunk) = &submission.shrunk {
-            self.shrunk(shrunk, LINES_OF_DATA * 2);
+            self.shrunk(shrunk, Extent::Lines(LINES_OF_DATA * 2));
         }
     }
 
@@ -65,12 +75,7 @@ impl Screen {
             if text::width(group) > 10 { group.rsplit('/').next().unwrap_or(group) } else { group };
         for (row, cells) in tests.chunks(GRID).enumerate() {
             self.plain("  ").cell(PLAIN, if row == 0 { name } else { "" }, 10).plain(" ");
-            for run in cells.chunk_by(|a, b| a.verdict == b.verdict) {
-                self.styled(
-                    verdict_style(run[0].verdict),
-                    &glyph(run[0].verdict).to_string().repeat(run.len()),
-                );
-            }
+            self.signs(cells.iter().map(|test| test.verdict));
             if row == 0 && tests.iter().any(|test| test.verdict != Verdict::Skip) {
                 self.right(
                     PLAIN,
@@ -102,34 +107,47 @@ impl Screen {
         );
     }
 
-    pub fn shrunk(&mut self, shrunk: &Shrunk, most_lines: usize) {
-        self.failure(&shrunk.title(), &shrunk.failure, most_lines);
+    pub(super) fn shrunk(&mut self, shrunk: &Shrunk, extent: Extent) {
+        self.failure(&shrunk.title(), &shrunk.failure, extent);
     }
 
-    fn failure(&mut self, title: &str, failure: &Failure, most_lines: usize) {
+    fn failure(&mut self, title: &str, failure: &Failure, extent: Extent) {
         self.gap();
         self.paragraph(
             2,
             verdict_style(failure.verdict),
             &format!("{title}: {}", failure.verdict.meaning()),
         );
-        self.paragraph(2, PLAIN, &failure.message);
+        if !failure.message.is_empty() {
+            self.paragraph(2, PLAIN, &failure.message);
+        }
         if failure.verdict == Verdict::Je {
             return;
         }
-        self.data(2, "input", &failure.input, most_lines);
-        self.data(2, "expected", &failure.expected, most_lines);
-        if failure.verdict == Verdict::Wa || !failure.got.is_empty() {
-            self.data(2, "got", &failure.got, most_lines);
+        if !failure.team_message.is_empty() && failure.team_message != failure.message {
+            self.field(2, "hint", &failure.team_message);
         }
-        // A diff of one line with another adds nothing.
-        if !failure.diff.is_empty()
-            && failure.expected.lines().count().max(failure.got.lines().count()) > 1
+        self.data(2, "input", &failure.input, extent);
+        if failure.dialogue.is_empty() {
+            self.data(2, "expected", &failure.expected, extent);
+        } else {
+            self.data(2, "dialogue", &failure.dialogue, Extent::Lines(16));
+        }
+        if (failure.verdict == Verdict::Wa && failure.dialogue.is_empty())
+            || !failure.got.is_empty()
         {
-            self.data(2, "diff", &failure.diff, 14);
+            self.data(2, "got", &failure.got, extent);
+        }
+        if failure.has_telling_diff() {
+            self.diff(2, &failure.diff);
         }
         if !failure.stderr.is_empty() {
-            self.data(2, "stderr", &wrapped(&failure.stderr), 24);
+            self.messages(
+                2,
+                "stderr",
+                &failure.stderr,
+                if extent == Extent::Whole { extent } else { Extent::Lines(24) },
+            );
         }
         self.explanation(2, &failure.explanation);
     }

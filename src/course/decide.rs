@@ -1,0 +1,195 @@
+//! Puts the teacher's decisions into a report.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use toml::Spanned;
+
+use super::{Course, Decisions, seen};
+use crate::report::{Contestant, Decision, Points, Report};
+use crate::text;
+
+/// Starts the warnings that the next reading of the file makes afresh.
+const MARK: &str = "course file: ";
+
+impl Course {
+    fn find<'a>(
+        &self,
+        everybody: &'a [Contestant],
+        name: &Spanned<String>,
+    ) -> Result<&'a Contestant> {
+        Contestant::find(everybody.iter(), name.get_ref()).map_err(|namesakes| {
+            anyhow!(
+                "{}: {}",
+                self.place(name),
+                Contestant::not_found(everybody.iter(), name.get_ref(), &namesakes)
+            )
+        })
+    }
+
+    pub fn check_contestants(&self, everybody: &[Contestant]) -> Result<()> {
+        self.resolve(everybody, false, &mut Vec::new()).map(drop)
+    }
+
+    /// Each contestant's name in reports, with their partners' and their decisions.
+    fn resolve(
+        &self,
+        everybody: &[Contestant],
+        is_partial: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<(String, Vec<String>, &Decisions)>> {
+        let (mut resolved, mut places) = (Vec::new(), HashMap::new());
+        let mut claim = |name: &str, at: &Spanned<String>| match places
+            .insert(name.to_owned(), self.place(at))
+        {
+            Some(other) => bail!(
+                "{}: {name} is decided on at {other} too; partners share one table",
+                self.place(at)
+            ),
+            None => Ok(name.to_owned()),
+        };
+        for (key, decisions) in &self.contestants {
+            let name = match self.find(everybody, key) {
+                Ok(found) => claim(&found.name, key)?,
+                Err(error) if is_partial => {
+                    warnings.push(format!("{error} (only a part of the class is here)"));
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
+            let mut partners = Vec::new();
+            for partner in &decisions.partners {
+                let own = partner.get_ref();
+                partners.push(match Contestant::find(everybody.iter(), own) {
+                    Ok(found) => claim(&found.name, partner)?,
+                    // Partners often hand in nothing themselves.
+                    Err(namesakes) if namesakes.is_empty() => {
+                        let suggestion = text::suggestion(own, everybody.iter().filter(|it| it.name != name).map(Contestant::plain_name));
+                        warnings.push(format!("{}: the partner `{own}` has handed in nothing, and is added{suggestion}", self.place(partner)));
+                        claim(own, partner)?
+                    }
+                    Err(_) => claim(&self.find(everybody, partner)?.name, partner)?,
+                });
+            }
+            resolved.push((name, partners, decisions));
+        }
+        Ok(resolved)
+    }
+
+    /// For a report that was just judged under this file. `everybody` includes other shards.
+    pub fn decide(&self, report: &mut Report, everybody: &[Contestant]) -> Result<()> {
+        self.apply(report, everybody, false, Vec::new())
+    }
+
+    /// For stored results: all that needs no judging. What does need it is named.
+    pub fn revise(&self, report: &mut Report, is_partial: bool) -> Result<()> {
+        let mut warnings = Vec::new();
+        report.title = self.settings.title.clone().or(report.title.take());
+        for own in &self.problems {
+            let Some(info) = report.problems.iter_mut().find(|info| info.name == own.name) else {
+                let suggestion =
+                    text::suggestion(&own.name, report.problems.iter().map(|it| it.name.as_str()));
+                warnings.push(format!("the results hold no problem `{}`{suggestion}", own.name));
+                continue;
+            };
+            own.worth.apply(info)?;
+            let limits = &own.settings.limits;
+            let differs =
+                limits.time_limit.is_some_and(|it| it.as_millis() != info.limits.cpu_ms.into())
+                    || limits.memory_limit.is_some_and(|it| it >> 20 != info.limits.memory_mib)
+                    || own.seed.is_some_and(|it| Some(it) != info.seed);
+            warnings.extend(differs.then(|| {
+                format!(
+                    "{} was judged with another seed or limit; `grade` applies the file's",
+                    own.name
+                )
+            }));
+        }
+        self.apply(report, &report.contestants.clone(), is_partial, warnings)
+    }
+
+    fn apply(
+        &self,
+        report: &mut Report,
+        everybody: &[Contestant],
+        is_partial: bool,
+        mut warnings: Vec<String>,
+    ) -> Result<()> {
+        report.decisions.clear();
+        let (columns, by_contestant) = (report.columns(), report.by_contestant());
+        self.check_problems(&columns.iter().map(|column| column.name).collect::<Vec<_>>())?;
+        let mut decisions = Vec::new();
+        for (contestant, partners, own) in self.resolve(everybody, is_partial, &mut warnings)? {
+            if report.contestants.iter().all(|it| it.name != contestant) {
+                continue;
+            }
+            let penalty_percent =
+                Points(own.penalty_percent.as_ref().map_or(0.0, |it| *it.get_ref()));
+            let mut decision = Decision {
+                contestant,
+                partners,
+                penalty_percent,
+                comment: own.comment.clone(),
+                ..Decision::default()
+            };
+            let name = &decision.contestant;
+            for (problem, score) in &own.score {
+                let Some(column) = columns.iter().find(|column| column.name == problem.get_ref())
+                else {
+                    continue;
+                };
+                let most = if column.max_score.0 > 0.0 { column.worth().0 } else { 1e15 };
+                ensure!(
+                    (0.0..=most).contains(score),
+                    "{}: the score must be from 0 to {most}, what {} is worth",
+                    self.place(problem),
+                    column.name
+                );
+                decision.scores.insert(column.name.to_owned(), Points(*score));
+            }
+            for (problem, file) in own
+                .entry
+                .iter()
+                .filter(|(it, _)| columns.iter().any(|column| column.name == it.get_ref()))
+            {
+                let judged = by_contestant
+                    .find(name, problem.get_ref())
+                    .map(|it| text::composed(&it.source));
+                // A platform may have added to both ends of the name.
+                if judged.is_some_and(|it| {
+                    it.contains(crate::files::stem(&text::composed(file)))
+                        && !by_contestant.is_rival(name, problem.get_ref(), file)
+                }) {
+                    decision.entries.insert(problem.get_ref().clone(), file.clone());
+                } else {
+                    warnings.push(format!(
+                        "{}: {file} is not what was judged; `grade` applies the choice",
+                        self.place(problem)
+                    ));
+                }
+            }
+            let total = |name: &str| {
+                columns.iter().map(|it| by_contestant.raw_points(name, it)).sum::<Option<f64>>()
+            };
+            let better = decision
+                .partners
+                .iter()
+                .filter(|partner| total(partner) > total(name) && total(name).is_some());
+            warnings.extend(better.map(|partner| {
+                format!("{partner} gets the grade of {name}, though their own work earns more")
+            }));
+            decisions.push(decision);
+        }
+        if let Err(error) = seen::mark_changes(&self.path, &by_contestant, &mut decisions) {
+            warnings.push(format!(
+                "{error:#}, so a later change to an overridden submission will not show"
+            ));
+        }
+        report.decisions = decisions;
+        report.decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
+        report.warnings.retain(|warning| !warning.starts_with(MARK));
+        report.warnings.extend(warnings.iter().map(|warning| format!("{MARK}{warning}")));
+        report.rank();
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! A plain folder of tests. Its subfolders are groups.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::pairs::{self, Pair};
+use super::{Source, foreign};
+use crate::blob::Blob;
+use crate::problem::{Problem, TestFolder, TestInfo, TestSpec};
+use crate::{files, text};
+
+const MAX_ENTRIES: usize = 100_000;
+const MAX_DEPTH: usize = 16;
+
+struct Reader<'a> {
+    source: &'a Source<'a>,
+    /// Where there are `.in` files with answers, a stray `input.txt` is no test.
+    has_in_files: bool,
+    tests: Vec<TestSpec>,
+    entries: usize,
+    warnings: &'a mut Vec<String>,
+}
+
+pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
+    foreign::check(&source.root, source.settings.rules.checker.is_some(), warnings)?;
+    let has_in_files = pairs::holds_in_files(&source.root);
+    let mut reader = Reader { source, has_in_files, tests: Vec::new(), entries: 0, warnings };
+    reader.folder(&source.root, "")?;
+    let tests = reader.tests;
+    let folder = match source.root.join("manifest.json").exists() {
+        true => TestFolder::own(&source.root).with_manifest(&mut Vec::new()),
+        false => TestFolder::of_package(&source.root, "", warnings),
+    };
+    let problem = Problem::new(source.name.clone(), source.origin.clone(), tests);
+    Ok(Problem { folder: has_in_files.then_some(folder), ..problem })
+}
+
+/// Refuses a tree of tests that is too large or too deep, as a circle of links is.
+pub(super) fn check_size(entries: usize, folder: &str) -> Result<()> {
+    ensure!(
+        folder.split('/').count() <= MAX_DEPTH,
+        "its folders nest deeper than {MAX_DEPTH}: {folder}"
+    );
+    ensure!(entries <= MAX_ENTRIES, "its data holds more than the limit of {MAX_ENTRIES} files");
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn folder(&mut self, path: &Path, group: &str) -> Result<()> {
+        let listed = files::list(path)?;
+        self.entries += listed.len();
+        check_size(self.entries, group)?;
+        let mut own = pairs::by_extension(path, self.warnings)?;
+        let mut others = pairs::named_otherwise(path)?;
+        if self.has_in_files && others.folders.is_empty() {
+            let left_out = others.pairs.drain(..).filter(|it| it.answer.is_some());
+            let left_out: Vec<String> = left_out.map(|it| files::name(&it.input)).collect();
+            self.warnings.extend((!left_out.is_empty()).then(|| {
+                format!(
+                    "beside .in files, these are not taken for tests: {}",
+                    text::some_of(&left_out, 3)
+                )
+            }));
+        }
+        own.append(&mut others.pairs);
+        let is_group = |it: &&std::path::PathBuf| {
+            it.is_dir() && !it.ends_with("__MACOSX") && !others.folders.contains(it)
+        };
+        let groups = listed.iter().filter(is_group).map(|it| (files::name(it), None));
+        let mut entries: Vec<(String, Option<Pair>)> =
+            groups.chain(own.into_iter().map(|pair| (pair.name.clone(), Some(pair)))).collect();
+        entries.sort_by_cached_key(|(name, _)| counting_order(name));
+        for (name, pair) in entries {
+            let inner = if group.is_empty() { name.clone() } else { format!("{group}/{name}") };
+            match pair {
+                Some(pair) => self.add(inner, group, &pair)?,
+                None if name.ends_with(".files") => {
+                    anyhow::bail!("tests with files of their own ({name}) are not supported")
+                }
+                None => self.folder(&path.join(name), &inner)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: String, group: &str, pair: &Pair) -> Result<()> {
+        let rules = &self.source.settings.rules;
+        if pair.answer.is_none() && rules.reference.is_none() && rules.checker.is_none() {
+            let input = pair.input.display();
+            self.warnings.push(format!(
+                "{input} has no .ans file, and is left out; --reference makes answers"
+            ));
+            return Ok(());
+        }
+        let mut info = TestInfo::new(name, if group.is_empty() { "tests" } else { group });
+        info.is_sample = matches!(group.split('/').next(), Some("sample" | "samples"));
+        let answer = pair.answer.as_deref().map(Blob::at).transpose()?;
+        self.tests.push(TestSpec::stored(info, Blob::at(&pair.input)?, answer));
+        Ok(())
+    }
+}
+
+/// Puts `test2` before `test10`. The order goes into `tests_sha256`, so no crate may change it.
+fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
+        .collect()
+}

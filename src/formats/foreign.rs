@@ -1,0 +1,121 @@
+//! What lies beside the tests and is meant for another judge. None of it is passed over in silence.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use walkdir::WalkDir;
+
+use crate::{files, text};
+
+/// The file that marks a format which is not read, and the format.
+const REFUSED: [(&str, &str); 4] =
+    [("task.yaml", "CMS"), ("task.yml", "CMS"), ("init.yml", "DMOJ"), ("init.yaml", "DMOJ")];
+const SETTINGS: [&str; 12] = [
+    "info.toml",
+    "config.yaml",
+    "config.yml",
+    "config.json",
+    "problem.conf",
+    "problem.json",
+    "problem.toml",
+    "problem.yml",
+    "task.json",
+    "subtasks.json",
+    "domjudge-problem.ini",
+    ".timelimit",
+];
+const CHECKER_WORDS: [&str; 9] =
+    ["check", "chk", "spj", "grader", "scorer", "compar", "correttore", "valid", "judge"];
+
+/// For a plain folder.
+pub fn check(root: &Path, has_checker: bool, warnings: &mut Vec<String>) -> Result<()> {
+    if let Some((file, format)) = REFUSED.iter().find(|(file, _)| root.join(file).exists()) {
+        bail!(
+            "{file} makes it a {format} problem, and that format is not read. To grade on its tests alone, copy them \
+             to a folder of their own, and give the limits and any checker as flags"
+        );
+    }
+    let names = names_in(root, 3);
+    let is_settings = |name: &&String| {
+        let name = files::base_name(name);
+        SETTINGS.contains(&name) || REFUSED.iter().any(|it| it.0 == name) || name.ends_with(".cfg")
+    };
+    warn_of_settings(names.iter().filter(is_settings), warnings);
+    warn_of_run_files(root, warnings);
+    for name in names
+        .iter()
+        .filter(|name| name.to_lowercase().contains("interact") && could_be_program(name))
+    {
+        warnings.push(format!(
+            "{name} is not used: an interactive problem needs an ICPC or Polygon package"
+        ));
+    }
+    if !has_checker {
+        warn_of_checkers(&names, warnings);
+    }
+    Ok(())
+}
+
+/// For a package that compares tokens, or has a checker in its proper place.
+pub fn check_package(root: &Path, has_checker: bool, warnings: &mut Vec<String>) {
+    let names = names_in(root, 1);
+    let is_settings =
+        |name: &&String| REFUSED.iter().any(|it| it.0 == *name) || *name == "info.toml";
+    warn_of_settings(names.iter().filter(is_settings), warnings);
+    warn_of_run_files(&root.join("data"), warnings);
+    if !has_checker {
+        warn_of_checkers(&names, warnings);
+    }
+}
+
+fn names_in(root: &Path, depth: usize) -> Vec<String> {
+    let entries = WalkDir::new(root).max_depth(depth).sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| entry.path().is_file());
+    files.map(|entry| entry.relative_path().to_string_lossy().into_owned()).collect()
+}
+
+fn warn_of_settings<'a>(names: impl Iterator<Item = &'a String>, warnings: &mut Vec<String>) {
+    warnings.extend(names.map(|name| {
+        format!("{name} is not read; give its limits and checker with --time-limit, --memory-limit and --checker")
+    }));
+}
+
+fn warn_of_run_files(root: &Path, warnings: &mut Vec<String>) {
+    let mut names = names_in(root, 16);
+    names.retain(|name| [".run", ".args", ".cmd"].iter().any(|end| name.ends_with(end)));
+    if !names.is_empty() {
+        warnings
+            .push(format!("commands for single tests are not used: {}", text::some_of(&names, 3)));
+    }
+}
+
+fn warn_of_checkers(names: &[String], warnings: &mut Vec<String>) {
+    let is_checker = |name: &&String| {
+        let own = files::base_name(name).to_lowercase();
+        CHECKER_WORDS.iter().any(|word| own.contains(word)) && could_be_program(name)
+    };
+    warnings.extend(names.iter().filter(is_checker).take(3).map(|name| {
+        format!("{name} looks like a checker, and is not used: tokens are compared unless you give --checker")
+    }));
+}
+
+fn could_be_program(name: &str) -> bool {
+    let data = [
+        "in",
+        "ans",
+        "out",
+        "a",
+        "txt",
+        "md",
+        "pdf",
+        "tex",
+        "json",
+        "yaml",
+        "ini",
+        "interaction",
+        "h",
+    ];
+    let own = files::base_name(name);
+    !own.starts_with('.')
+        && own.rsplit_once('.').is_none_or(|(_, extension)| !data.contains(&extension))
+}

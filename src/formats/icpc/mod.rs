@@ -1,0 +1,156 @@
+//! The ICPC problem package format, legacy and 2025-09.
+
+mod cases;
+mod generators;
+mod grading;
+mod settings;
+mod submissions;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use settings::Version;
+pub use submissions::expectation_of_folder;
+pub use yaml::Constants;
+
+use self::cases::Cases;
+use self::settings::Settings;
+use super::programs::{self, Hints};
+use super::{Source, foreign};
+use crate::blob::Blob;
+use crate::problem::{Checker, InputValidator, Problem, Protocol, Scoring, TestFolder, Tool};
+use crate::program::Files;
+use crate::tokens::TokenRules;
+use crate::{blame, files};
+
+pub(super) fn is_package(root: &Path) -> bool {
+    ["problem.yaml", "data/secret", "generators/generators.yaml"]
+        .iter()
+        .any(|it| root.join(it).exists())
+}
+
+pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
+    let (root, rules) = (&source.root, &source.settings.rules);
+    let settings = Settings::load(root, warnings)?;
+    let has_checker = settings.has_custom_validator || rules.checker.is_some();
+    foreign::check_package(root, has_checker, warnings);
+    let declared = generators::load(source, &settings.constants, warnings)?;
+    let mut submissions = submissions::load(source, &settings, warnings)?;
+    let references = match declared.solution.clone() {
+        Some(designated) => vec![designated],
+        None => std::mem::take(&mut submissions.references),
+    };
+    let mut stored = TestFolder::of_package(root, "data", warnings);
+    let can_lack_answers = has_checker || !references.is_empty() || rules.reference.is_some();
+    let reader = cases::Reader {
+        stored: &stored,
+        settings: &settings,
+        declared: &declared,
+        can_lack_answers,
+        warnings,
+    };
+    let Cases { mut tests, others, tree } = reader.read()?;
+    if !tests.is_empty() && tests.iter().all(|test| test.info.is_sample) {
+        warnings.push("it has no secret tests, so only the samples are judged".to_owned());
+    }
+    let scoring = match settings.is_scored {
+        true => grading::scoring(&tree, &mut tests, &settings, &submissions, warnings)?,
+        false => Scoring::pass_fail(tests.len()),
+    };
+    let file =
+        if settings.version == Version::Legacy { "testdata.yaml" } else { "test_group.yaml" };
+    for (group, own) in &declared.group_settings {
+        let name = format!("{group}/{file}").trim_start_matches('/').to_owned();
+        stored.settings_files.insert(name, yaml::write(own));
+    }
+    let mut problem = Problem {
+        other_tests: others,
+        folder: Some(stored),
+        generators: declared.generators,
+        input_validators: input_validators(source, &settings)?,
+        references,
+        examples: submissions.examples,
+        scoring,
+        includes: includes(root, &settings)?,
+        ..Problem::new(source.name.clone(), source.origin.clone(), tests)
+    };
+    settings.set_limits(root, &mut problem).context("problem.yaml")?;
+    set_checker(source, &settings, &mut problem)?;
+    Ok(problem)
+}
+
+fn tool(source: &Source<'_>, settings: &Settings, path: &Path) -> Tool {
+    let hints = Hints { constants: Some(&settings.constants), ..Hints::default() };
+    Tool::Program(programs::at(files::name(path), path, &hints, &source.machine.languages))
+}
+
+/// The programs in a folder, without notes, headers and what somebody has built from them.
+fn programs_in(source: &Source<'_>, folder: &str) -> Result<Vec<PathBuf>> {
+    let is_clutter = |path: &PathBuf| {
+        let name = files::name(path);
+        name == "__pycache__"
+            || [".md", ".txt", ".disabled", ".o", "~"].iter().any(|end| name.ends_with(end))
+            || source.machine.languages.iter().any(|language| language.is_header(&name))
+            || (path.is_file()
+                && Blob::at(path).and_then(|it| it.head(4)).is_ok_and(|it| it == b"\x7fELF"))
+    };
+    Ok(files::list(&source.root.join(folder))?
+        .into_iter()
+        .filter(|path| !is_clutter(path))
+        .collect())
+}
+
+fn input_validators(source: &Source<'_>, settings: &Settings) -> Result<Vec<InputValidator>> {
+    let paths =
+        [programs_in(source, "input_validators")?, programs_in(source, "input_format_validators")?];
+    let validator = |path: &PathBuf| InputValidator {
+        tool: tool(source, settings, path),
+        accepts: &[42],
+        is_only_for_verify: false,
+    };
+    Ok(paths.iter().flatten().map(validator).collect())
+}
+
+fn set_checker(source: &Source<'_>, settings: &Settings, problem: &mut Problem) -> Result<()> {
+    if !settings.has_custom_validator {
+        for test in problem.tests.iter().map(|test| &test.info) {
+            TokenRules::parse(&test.checker_arguments)
+                .with_context(|| format!("test {}", test.name))?;
+        }
+        return Ok(());
+    }
+    let whole = source.root.join("output_validator");
+    let paths = match &files::list(&whole)?[..] {
+        [] => programs_in(source, "output_validators")?,
+        [nested] if nested.is_dir() => vec![nested.clone()],
+        _ => vec![whole],
+    };
+    let mut tools: Vec<Tool> = paths.iter().map(|path| tool(source, settings, path)).collect();
+    ensure!(!tools.is_empty(), "it needs an output validator of its own, and has none");
+    for tool in &tools {
+        if let Tool::Program(program) = tool {
+            blame::shared(&program.source)
+                .with_context(|| format!("the output validator {}", program.name))?;
+        }
+    }
+    if settings.is_interactive {
+        ensure!(tools.len() == 1, "an interactive problem can have only one output validator");
+        problem.interactor = tools.pop().map(|tool| (tool, Protocol::Icpc));
+    }
+    problem.checker = Checker::Tools(tools, Protocol::Icpc);
+    Ok(())
+}
+
+fn includes(root: &Path, settings: &Settings) -> Result<BTreeMap<String, Files>> {
+    let folders = files::list(&root.join("include"))?.into_iter().filter(|path| path.is_dir());
+    let read = |folder: PathBuf| {
+        Ok((
+            files::name(&folder),
+            programs::read(&folder, Some(&settings.constants))?.into_iter().collect(),
+        ))
+    };
+    folders.map(read).collect()
+}

@@ -1,0 +1,223 @@
+//! problem.yaml.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::yaml::{self, Constants, Number, OtherKeys, Words};
+use crate::files;
+use crate::problem::{Problem, TimeRule};
+use crate::program::CompileLimits;
+use crate::sandbox::{Limits, MIB};
+
+/// Keys that describe the problem, and decide no verdict.
+const DESCRIPTIVE: [&str; 12] = [
+    "name",
+    "uuid",
+    "author",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "keywords",
+    "version",
+    "credits",
+    "embargo_until",
+    "allow_file_writing",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Version {
+    /// What problemtools, Kattis and DOMjudge accept
+    #[default]
+    Legacy,
+    /// What BAPCtools uses
+    #[value(name = "2025-09")]
+    Current,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    problem_format_version: Option<String>,
+    r#type: Words,
+    validation: Words,
+    validator_flags: Words,
+    languages: Words,
+    limits: StatedLimits,
+    grading: Objective,
+    scoring: Objective,
+    constants: Constants,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+#[derive(Default, Deserialize)]
+struct Objective {
+    objective: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StatedLimits {
+    time_limit: Option<Number>,
+    time_resolution: Option<Number>,
+    time_multiplier: Option<Number>,
+    time_safety_margin: Option<Number>,
+    time_multipliers: Option<Multipliers>,
+    memory: Option<Number>,
+    output: Option<Number>,
+    code: Option<Number>,
+    compilation_time: Option<Number>,
+    compilation_memory: Option<Number>,
+    validation_time: Option<Number>,
+    validation_memory: Option<Number>,
+    validation_output: Option<Number>,
+    generator_time: Option<Number>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+struct Multipliers {
+    ac_to_time_limit: Option<Number>,
+    time_limit_to_tle: Option<Number>,
+}
+
+pub struct Settings {
+    pub version: Version,
+    pub is_scored: bool,
+    pub is_interactive: bool,
+    pub has_custom_validator: bool,
+    pub validator_gives_points: bool,
+    pub validator_flags: Vec<String>,
+    pub constants: Constants,
+    limits: StatedLimits,
+}
+
+impl Settings {
+    pub fn load(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+        let path = root.join("problem.yaml");
+        if !path.exists() {
+            warnings.push("there is no problem.yaml, so the defaults hold".to_owned());
+        }
+        let map = yaml::load(&path, &Constants::default())?;
+        yaml::typed(map).and_then(|file| Self::new(file, root, warnings)).context("problem.yaml")
+    }
+
+    fn new(file: File, root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+        let version = match file.problem_format_version.as_deref() {
+            None | Some("legacy" | "legacy-icpc") => Version::Legacy,
+            Some("2025-09" | "2023-07" | "2023-07-draft") => Version::Current,
+            Some(other) => bail!("version {other} is not supported; legacy and 2025-09 are"),
+        };
+        let kinds: Vec<&str> =
+            file.r#type.0.iter().chain(&file.validation.0).flat_map(|it| it.split(' ')).collect();
+        let supported = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+        if let Some(kind) = kinds.iter().find(|kind| !supported.contains(kind)) {
+            bail!("{kind} problems are not supported");
+        }
+        let maximises = [&file.grading, &file.scoring]
+            .iter()
+            .flat_map(|it| &it.objective)
+            .all(|it| it == "max");
+        ensure!(maximises, "problems where the lowest score wins are not supported");
+        let holds = |folder: &str| files::list(&root.join(folder)).is_ok_and(|it| !it.is_empty());
+        ensure!(!holds("static_validator"), "static validators are not supported");
+
+        let unknown = file.other.keys().filter(|key| !DESCRIPTIVE.contains(&key.as_str()));
+        let unknown = unknown.chain(file.limits.other.keys());
+        warnings.extend(unknown.map(|key| format!("problem.yaml has the unknown key `{key}`")));
+        if file.limits.code.is_some() || file.languages.0.iter().any(|it| it != "all") {
+            warnings.push("limits on the size and language of submissions are not enforced".into());
+        }
+        let is = |kind: &str| kinds.contains(&kind);
+        let holds_validator = holds("output_validator") || holds("output_validators");
+        let has_custom_validator =
+            is("custom") || is("interactive") || (version == Version::Current && holds_validator);
+        if holds_validator && !has_custom_validator {
+            warnings
+                .push("its output validator is not used, for want of `validation: custom`".into());
+        }
+        Ok(Self {
+            version,
+            is_scored: is("scoring"),
+            is_interactive: is("interactive"),
+            has_custom_validator,
+            validator_gives_points: is("score"),
+            validator_flags: file.validator_flags.0,
+            constants: file.constants,
+            limits: file.limits,
+        })
+    }
+
+    pub fn set_limits(&self, root: &Path, problem: &mut Problem) -> Result<()> {
+        let (stated, is_legacy) = (&self.limits, self.version == Version::Legacy);
+        let seconds = |key: &str, value: Option<Number>, usual: f64| {
+            bounded(key, value, usual, Limits::MAX_SECONDS).map(Duration::from_secs_f64)
+        };
+        let size = |key: &str, value: Option<Number>, usual: f64| {
+            bounded(key, value, usual, Limits::MAX_MIB as f64).map(|it| it.ceil() as u64 * MIB)
+        };
+        let time_limit =
+            stated.time_limit.map_or_else(|| domjudge_limit(root), |it| Ok(Some(it)))?;
+        problem.limits = Limits::new(
+            seconds("time_limit", time_limit, 2.0)?,
+            size("memory", stated.memory, if is_legacy { 1024.0 } else { 2048.0 })?,
+            size("output", stated.output, 8.0)?,
+        );
+        problem.states_output_limit = stated.output.is_some();
+        problem.compile_limits = CompileLimits {
+            cpu: seconds("compilation_time", stated.compilation_time, 60.0)?,
+            memory: size("compilation_memory", stated.compilation_memory, 2048.0)?,
+        };
+        problem.checker_limits = Limits::new(
+            seconds("validation_time", stated.validation_time, 60.0)?,
+            size("validation_memory", stated.validation_memory, 2048.0)?,
+            size("validation_output", stated.validation_output, 8.0)?,
+        );
+        problem.generator_limits = problem.generator_limits.with_cpu(seconds(
+            "generator_time",
+            stated.generator_time,
+            60.0,
+        )?);
+        let multipliers = stated.time_multipliers.unwrap_or_default();
+        let (usual_multiplier, usual_margin) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        let multiplier = multipliers.ac_to_time_limit.or(stated.time_multiplier);
+        let margin = multipliers.time_limit_to_tle.or(stated.time_safety_margin);
+        problem.time_rule = TimeRule {
+            is_stated: time_limit.is_some(),
+            multiplier: bounded("ac_to_time_limit", multiplier, usual_multiplier, 1000.0)?,
+            safety_margin: bounded("time_limit_to_tle", margin, usual_margin, 1000.0)?,
+            is_binding: !is_legacy,
+            resolution: bounded(
+                "time_resolution",
+                stated.time_resolution,
+                1.0,
+                Limits::MAX_SECONDS,
+            )?,
+        };
+        Ok(())
+    }
+}
+
+fn bounded(key: &str, value: Option<Number>, usual: f64, most: f64) -> Result<f64> {
+    let value = value.map_or(usual, |it| it.0);
+    ensure!(value > 0.0 && value <= most, "`{key}` must be above 0 and at most {most}");
+    Ok(value)
+}
+
+/// DOMjudge's two places for the limit that the legacy version cannot state.
+fn domjudge_limit(root: &Path) -> Result<Option<Number>> {
+    let read = |name: &str| files::read_text(&root.join(name)).ok();
+    let in_ini = |text: String| {
+        Some(text.lines().find_map(|line| line.strip_prefix("timelimit"))?.to_owned())
+    };
+    let stated = read(".timelimit").or_else(|| read("domjudge-problem.ini").and_then(in_ini));
+    let number = |text: String| {
+        Number::deserialize(serde_json::Value::from(text.trim_matches(|c| "='\" \t\n".contains(c))))
+    };
+    stated.map(number).transpose().context("`timelimit`")
+}

@@ -1,0 +1,177 @@
+//! Loaders: each format gives a [`Problem`].
+//!
+//! Untidiness gets a warning. What would change verdicts and is not supported is refused by name.
+//! No test data is read here.
+
+pub mod builtin;
+mod folder;
+mod foreign;
+pub mod icpc;
+mod pairs;
+mod polygon;
+pub mod programs;
+pub mod settings;
+mod unpack;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use self::settings::ProblemSettings;
+use crate::problem::Problem;
+use crate::program::Machine;
+use crate::{archive, files, text};
+
+/// Ends the warning that `gen` is due.
+pub const STALE: &str =
+    "its generators or its reference have changed since `verdikt gen` wrote its tests";
+
+/// A problem's files.
+struct Source<'a> {
+    name: String,
+    /// As the user gave it.
+    origin: String,
+    /// A real path.
+    root: PathBuf,
+    machine: &'a Machine,
+    settings: &'a ProblemSettings,
+}
+
+/// A built-in problem's name wins over a folder of that name, which can be given as `./chomp`.
+pub fn load(argument: &Path, settings: &ProblemSettings, machine: &Machine) -> Result<Problem> {
+    let mut problem = match builtin::named(&argument.to_string_lossy()) {
+        Ok(puzzle) => builtin::load(puzzle, &machine.languages),
+        Err(error) if !argument.exists() => bail!("{error}, and no package lies at that path"),
+        Err(_) => load_path(argument, settings, machine)
+            .with_context(|| format!("cannot use the problem {}", argument.display()))?,
+    };
+    settings.apply(&mut problem, &machine.languages)?;
+    Ok(problem)
+}
+
+/// A problem that is nothing but the user's settings.
+pub fn unnamed(settings: &ProblemSettings, machine: &Machine) -> Result<Problem> {
+    let mut problem = Problem::new("the problem".to_owned(), String::new(), Vec::new());
+    settings.apply(&mut problem, &machine.languages).map(|()| problem)
+}
+
+/// The problems that `argument` stands for: itself, or those of a folder that holds packages.
+pub fn expand(argument: &Path) -> Vec<PathBuf> {
+    let parts = parts(argument);
+    if parts.iter().any(|part| is_package(part) || !part.is_dir()) {
+        parts
+    } else {
+        vec![argument.to_owned()]
+    }
+}
+
+/// The folders and archives in `argument` that could each be a problem, unless it is one itself.
+pub fn parts(argument: &Path) -> Vec<PathBuf> {
+    let is_built_in = builtin::named(&argument.to_string_lossy()).is_ok();
+    if is_built_in || is_package(argument) || pairs::has_own_tests(argument) {
+        return Vec::new();
+    }
+    let (folders, files): (Vec<PathBuf>, _) =
+        files::list(argument).unwrap_or_default().into_iter().partition(|path| path.is_dir());
+    let mut parts: Vec<PathBuf> =
+        folders.into_iter().filter(|it| is_package(it) || pairs::holds_tests(it)).collect();
+    if parts.iter().all(|part| is_package(part)) {
+        parts.extend(files.into_iter().filter(|it| archive::stem(&files::name(it)).is_some()));
+    }
+    // Polygon's contest packages keep them one level down.
+    match &parts[..] {
+        [only] if only.ends_with("problems") && !is_package(only) => self::parts(only),
+        _ => parts,
+    }
+}
+
+fn is_package(root: &Path) -> bool {
+    polygon::is_package(root) || icpc::is_package(root)
+}
+
+/// What contestants' files are matched by.
+pub fn name_of(path: &Path) -> String {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = files::name(&real);
+    if real.is_dir() {
+        return name;
+    }
+    let stem = archive::stem(&name).unwrap_or_else(|| files::stem(&name));
+    // Polygon calls its packages NAME-REVISION$linux.zip.
+    let polygon =
+        ["$linux", "$windows"].iter().find_map(|end| stem.strip_suffix(end)?.rsplit_once('-'));
+    polygon.map_or(stem, |(name, _)| name).to_owned()
+}
+
+fn load_path(path: &Path, settings: &ProblemSettings, machine: &Machine) -> Result<Problem> {
+    let real = path.canonicalize()?;
+    let root =
+        if real.is_dir() { real.clone() } else { unpack::unpack(&real, &machine.host.workspace)? };
+    let inner: Vec<String> =
+        expand(&root).iter().filter(|it| **it != root).map(|it| files::name(it)).collect();
+    ensure!(
+        inner.is_empty(),
+        "it holds problems of its own: name one of {}",
+        text::some_of(&inner, 12)
+    );
+    let source =
+        Source { name: name_of(path), origin: path.display().to_string(), root, machine, settings };
+    let mut warnings = Vec::new();
+    let linked = check_links(&source.root, &mut warnings)?;
+    let mut problem = if icpc::is_package(&source.root) {
+        icpc::load(&source, &mut warnings)?
+    } else if polygon::is_package(&source.root) {
+        polygon::load(&source, &mut warnings)?
+    } else {
+        folder::load(&source, &mut warnings)?
+    };
+    let reasons: String = warnings.iter().take(5).map(|warning| format!("\n  {warning}")).collect();
+    ensure!(
+        !problem.tests.is_empty(),
+        "it has no tests: pairs such as 1.in and 1.ans, 01 and 01.a, or input1.txt and output1.txt{reasons}"
+    );
+    if let Some(manifest) = problem.folder.as_ref().and_then(|folder| folder.manifest.as_ref()) {
+        problem.seed = manifest.seed;
+        problem.origin.extend(manifest.seed.map(|seed| format!(", seed {seed}")));
+        if manifest.sources.as_ref().is_some_and(|it| *it != problem.generation_fingerprint()) {
+            warnings.push(STALE.into());
+        }
+    }
+    problem.folder.take_if(|_| !real.is_dir());
+    problem.private = [real].into_iter().chain(linked).collect();
+    problem.warnings =
+        warnings.iter().map(|warning| format!("{}: {warning}", problem.name)).collect();
+    Ok(problem)
+}
+
+/// A stranger's package must not put the user's own files before a submission, or a generator.
+/// Returns what the links of a plain folder, which is the user's own, lead to.
+fn check_links(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let (mut outside, is_package) = (Vec::new(), is_package(root));
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter().flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_symlink()) {
+        let name = entry.relative_path();
+        let is_data = name.starts_with("data") || name.starts_with("tests");
+        match entry.path().canonicalize() {
+            Ok(target) if target.starts_with(root) => {}
+            Ok(target) if !is_package => outside.push(target),
+            Ok(target) => {
+                let is_shown = name.starts_with("include")
+                    || (is_data && (pairs::is_test_file(name) || target.is_dir()));
+                let fault = format!("the link {} leads outside the package", name.display());
+                ensure!(!is_shown, fault);
+                warnings.push(fault);
+            }
+            Err(_) => warnings.push(format!("the link {} leads nowhere", name.display())),
+        }
+    }
+    Ok(outside)
+}
+
+/// A file that a package names, and whose content may reach a submission.
+fn inside(root: &Path, path: &Path) -> Result<PathBuf> {
+    let real = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(real.starts_with(root), "{} leads outside the package", path.display());
+    Ok(real)
+}

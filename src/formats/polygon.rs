@@ -1,0 +1,333 @@
+//! Polygon packages: problem.xml, with programs that follow testlib's conventions.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use roxmltree::Node as Element;
+
+use super::programs::{self, Hints};
+use super::{Source, inside};
+use crate::blob::Blob;
+use crate::files;
+use crate::problem::scoring::{self, Group, Node, Total};
+use crate::problem::{
+    ANSWER, Award, Checker, Example, Expectation, Generation, GeneratorCall, INPUT, InputValidator,
+    JuryProgram, Problem, Protocol, Rule, Scoring, Seeding, TestFolder, TestInfo, TestSpec, Tool,
+};
+use crate::report::Verdict::{Ac, Mle, Rte, Tle, Wa};
+use crate::sandbox::{Limits, MIB, NamedFiles};
+
+const MAX_XML: u64 = 16 << 20;
+
+pub(super) fn is_package(root: &Path) -> bool {
+    root.join("problem.xml").is_file()
+}
+
+/// The elements at a path such as `assets/checker`. Checkers hold `testset` elements too, so
+/// nothing is searched for by name alone.
+fn all<'a>(element: Element<'a, 'a>, path: &str) -> Vec<Element<'a, 'a>> {
+    path.split('/').fold(vec![element], |found, name| {
+        found.iter().flat_map(Element::children).filter(|it| it.has_tag_name(name)).collect()
+    })
+}
+
+fn first<'a>(element: Element<'a, 'a>, path: &str) -> Option<Element<'a, 'a>> {
+    all(element, path).first().copied()
+}
+
+fn text<'a>(element: Element<'a, 'a>, path: &str) -> Result<&'a str> {
+    first(element, path)
+        .and_then(|it| it.text())
+        .map(str::trim)
+        .with_context(|| format!("<{path}> is missing"))
+}
+
+fn attribute<'a>(element: Element<'a, 'a>, name: &str) -> Option<&'a str> {
+    element.attribute(name).filter(|value| !value.is_empty())
+}
+
+fn points_of(element: Element<'_, '_>) -> Result<Option<f64>> {
+    let parse = |text: &str| {
+        let points = text.parse().ok().filter(|points| (0.0..1e15).contains(points));
+        points.with_context(|| format!("`points` must be a number, not {text}"))
+    };
+    attribute(element, "points").map(parse).transpose()
+}
+
+pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
+    let path = source.root.join("problem.xml");
+    ensure!(path.metadata()?.len() <= MAX_XML, "problem.xml is larger than the limit of 16 MiB");
+    let xml = files::read_text(&path)?;
+    let document = roxmltree::Document::parse(&xml).context("problem.xml")?;
+    read(source, document.root_element(), warnings).context("problem.xml")
+}
+
+fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) -> Result<Problem> {
+    let judging = first(root, "judging").context("<judging> is missing")?;
+    refuse_unsupported(root, judging)?;
+    let sets = all(judging, "testset");
+    let set = sets.iter().find(|set| set.attribute("name") == Some("tests")).or(sets.first());
+    let set = *set.context("<testset> is missing")?;
+    for other in sets.iter().filter(|it| **it != set && first(**it, "tests/test").is_some()) {
+        warnings.push(format!(
+            "the test set `{}` is left out",
+            other.attribute("name").unwrap_or_default()
+        ));
+    }
+    let program =
+        |element: Element<'_, '_>, name: Option<&str>| program(source, root, element, name);
+    let tool = |element: Element<'_, '_>| Tool::Program(program(element, None));
+    let (folder, mut tests) = tests(source, set, warnings)?;
+    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    let scoring = scoring(set, &mut tests, is_percent)?;
+    let tests: Vec<TestSpec> = tests.into_iter().map(|(test, _)| test).collect();
+
+    let mut problem = Problem::new(source.name.clone(), source.origin.clone(), tests);
+    for element in all(root, "files/executables/executable") {
+        let generator = tool(element);
+        problem.generators.insert(files::stem(generator.name()).to_owned(), generator);
+    }
+    for element in all(root, "assets/solutions/solution") {
+        let tag = element.attribute("tag").unwrap_or_default();
+        let Some(expectation) = expectation(tag, warnings) else { continue };
+        let program = program(element, Some(tag));
+        problem.references.extend((tag == "main").then(|| Tool::Program(Arc::clone(&program))));
+        problem.examples.push(Example { program, expectation });
+    }
+    problem.examples.sort_by(|a, b| a.program.name.cmp(&b.program.name));
+    let validator =
+        |it| InputValidator { tool: tool(it), accepts: &[0], is_only_for_verify: false };
+    let checker = first(root, "assets/checker").context("<checker> is missing")?;
+    let milliseconds =
+        text(set, "time-limit")?.parse::<u64>().ok().filter(|it| (1..=86_400_000).contains(it));
+    let bytes =
+        text(set, "memory-limit")?.parse::<u64>().ok().filter(|it| (MIB..=MIB << 20).contains(it));
+    let cpu = Duration::from_millis(milliseconds.context("<time-limit> must be in milliseconds")?);
+    let named = |name: &str, stream: &str| {
+        attribute(judging, name).filter(|it| *it != stream).map(String::from)
+    };
+    problem.compile_limits.cpu = Duration::from_secs(60);
+    Ok(Problem {
+        scoring,
+        folder,
+        input_validators: all(root, "assets/validators/validator")
+            .into_iter()
+            .map(validator)
+            .collect(),
+        checker: Checker::Tools(vec![tool(checker)], Protocol::Testlib),
+        interactor: first(root, "assets/interactor").map(|it| (tool(it), Protocol::Testlib)),
+        limits: Limits::new(cpu, bytes.context("<memory-limit> must be in bytes")?, 64 * MIB),
+        named_files: NamedFiles {
+            input: named("input-file", "stdin"),
+            output: named("output-file", "stdout"),
+        },
+        ..problem
+    })
+}
+
+fn refuse_unsupported(root: Element<'_, '_>, judging: Element<'_, '_>) -> Result<()> {
+    let runs_once = judging.attribute("run-count").is_none_or(|count| count == "1");
+    ensure!(runs_once, "multi-pass (run-twice) problems are not supported");
+    ensure!(first(root, "assets/scorer").is_none(), "scorers are not supported");
+    let assets = all(root, "files/resources/file/assets/asset");
+    let has_grader = assets.iter().any(|asset| asset.attribute("name") == Some("solution"));
+    ensure!(!has_grader, "graders that are linked with submissions are not supported");
+    Ok(())
+}
+
+/// Built from its source, with the resources that it includes; the binaries are for Windows.
+fn program(
+    source: &Source<'_>,
+    root: Element<'_, '_>,
+    element: Element<'_, '_>,
+    tag: Option<&str>,
+) -> Arc<JuryProgram> {
+    let stated =
+        |name: &str| first(element, "source").and_then(|it| it.attribute(name)).unwrap_or_default();
+    let (path, kind, own) =
+        (source.root.join(stated("path")), stated("type"), files::base_name(stated("path")));
+    let languages = &source.machine.languages;
+    let load = || {
+        ensure!(
+            !["python.2", "python.pypy2"].contains(&kind),
+            "Python 2 is not among the languages"
+        );
+        let mut originals = programs::read(&inside(&source.root, &path)?, None)?;
+        let resources =
+            all(root, "files/resources/file").into_iter().filter_map(|it| it.attribute("path"));
+        let mut folders: Vec<&Path> = resources.map(|it| files::parent(Path::new(it))).collect();
+        folders.dedup();
+        for (folder, language) in
+            folders.iter().filter_map(|it| Some(it).zip(languages.of_file(own)))
+        {
+            let folder = inside(&source.root, &source.root.join(folder))?;
+            programs::add_imported(&mut originals, &folder, &language, None)?;
+        }
+        programs::of_files(originals, &Hints { entry: Some(own), ..Hints::default() }, languages)
+    };
+    Arc::new(JuryProgram {
+        name: tag.map_or(own.to_owned(), |tag| format!("{tag}/{own}")),
+        source: load().map_err(Into::into),
+        preferred: kind.contains("pypy").then(|| languages.named("pypy").ok()).flatten(),
+    })
+}
+
+/// `tests/%02d`, with the number filled in.
+fn numbered(pattern: &str, number: usize) -> Result<String> {
+    let parts =
+        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+    let (before, (width, after)) =
+        parts.with_context(|| format!("{pattern} has no place for a number"))?;
+    let name = format!(
+        "{before}{number:0width$}{after}",
+        width = width.parse::<usize>().unwrap_or(0).min(9)
+    );
+    ensure!(files::stays_inside(&name), "{pattern} leads outside the package");
+    Ok(name)
+}
+
+/// Each with its points. The tests of a group are brought together.
+type Tests = Vec<(TestSpec, Option<f64>)>;
+
+fn tests(
+    source: &Source<'_>,
+    set: Element<'_, '_>,
+    warnings: &mut Vec<String>,
+) -> Result<(Option<TestFolder>, Tests)> {
+    let patterns = [text(set, "input-path-pattern")?, text(set, "answer-path-pattern")?];
+    let (mut tests, mut groups) = (Tests::new(), BTreeMap::new());
+    for (element, number) in all(set, "tests/test").into_iter().zip(1..) {
+        let name = files::base_name(&numbered(patterns[0], number)?).to_owned();
+        let (group, is_sample) =
+            (attribute(element, "group"), element.attribute("sample") == Some("true"));
+        let info = TestInfo { is_sample, ..TestInfo::new(name, group.unwrap_or("tests")) };
+        let mut test = TestSpec { info, ..TestSpec::default() };
+        if let Some(group) = group {
+            let arguments = ["--testset", "tests", "--group", group].map(String::from).to_vec();
+            test.info.validator_arguments.insert(String::new(), arguments);
+        }
+        for (extension, pattern) in [INPUT, ANSWER].into_iter().zip(patterns) {
+            let path = source.root.join(numbered(pattern, number)?);
+            if path.exists() {
+                test.stored.insert(extension.to_owned(), Blob::at(&inside(&source.root, &path)?)?);
+            }
+        }
+        if let Some(command) = attribute(element, "cmd") {
+            let mut words = shlex::split(command)
+                .with_context(|| format!("a quote is not closed in `{command}`"))?
+                .into_iter();
+            let call = GeneratorCall {
+                generator: words.next().unwrap_or_default(),
+                arguments: words.collect(),
+                seeding: Seeding::Appended,
+                attempts: 1,
+                output_file: attribute(element, "from-file").map(String::from),
+            };
+            test.generation = Some(Generation { call: Some(call), ..Generation::default() });
+        }
+        let exists = test.generation.is_some() || test.stored.contains_key(INPUT);
+        ensure!(
+            exists,
+            "test {number} is declared, but {} is missing",
+            numbered(patterns[0], number)?
+        );
+        groups.entry(test.info.group.clone()).or_insert(number);
+        tests.push((test, points_of(element)?));
+    }
+    let count =
+        text(set, "test-count").ok().and_then(|count| count.parse().ok()).unwrap_or(tests.len());
+    ensure!(
+        count == tests.len(),
+        "<test-count> is {count}, but {} tests are declared",
+        tests.len()
+    );
+    tests.sort_by_key(|(test, _)| groups.get(&test.info.group).copied());
+    let is_usual =
+        patterns[0].strip_suffix('d').is_some() && patterns[1] == format!("{}.a", patterns[0]);
+    let folder = patterns[0].rsplit_once('/').filter(|_| is_usual).map(|(folder, _)| TestFolder {
+        endings: ["", ".a"],
+        ..TestFolder::of_package(&source.root, folder, warnings)
+    });
+    Ok((folder, tests))
+}
+
+fn scoring(set: Element<'_, '_>, tests: &mut Tests, is_percent: bool) -> Result<Scoring> {
+    let declared = all(set, "groups/group");
+    let stated = declared.iter().map(|group| points_of(*group)).collect::<Result<Vec<_>>>()?;
+    if stated.iter().chain(tests.iter().map(|(_, points)| points)).flatten().all(|it| *it == 0.0) {
+        return Ok(Scoring::pass_fail(tests.len()));
+    }
+    let mut start = 0;
+    let runs: Vec<(String, std::ops::Range<usize>)> = (tests
+        .chunk_by(|a, b| a.0.info.group == b.0.info.group))
+    .map(|run| {
+        start += run.len();
+        (run[0].0.info.group.clone(), start - run.len()..start)
+    })
+    .collect();
+    let settings =
+        |name: &str| declared.iter().copied().find(|group| group.attribute("name") == Some(name));
+    let mut direct = Vec::new();
+    for (name, _) in &runs {
+        let needed =
+            settings(name).map(|it| all(it, "dependencies/dependency")).unwrap_or_default();
+        let place = |needed: Element<'_, '_>| {
+            let needed = needed.attribute("group").unwrap_or_default();
+            let place = runs.iter().position(|(name, _)| name == needed);
+            place.with_context(|| format!("group {name} depends on {needed}, which has no tests"))
+        };
+        direct.push(needed.into_iter().map(place).collect::<Result<Vec<usize>>>()?);
+    }
+    let mut children = Vec::new();
+    for ((name, range), needed) in runs.iter().zip(scoring::all_dependencies(&direct)) {
+        let mut group = Group {
+            requires: needed.iter().map(|it| runs[*it].1.clone()).collect(),
+            ..Group::default()
+        };
+        let own = &mut tests[range.clone()];
+        let sum: f64 = own.iter().filter_map(|(_, points)| *points).sum();
+        match settings(name).and_then(|it| it.attribute("points-policy")) {
+            Some("complete-group") => {
+                let points = settings(name).map(points_of).transpose()?.flatten();
+                group.total = Total::Fixed(points.filter(|it| *it > 0.0).unwrap_or(sum));
+            }
+            None | Some("each-test") => group.keeps_points = true,
+            Some(other) => bail!("group {name} has the unknown points policy {other}"),
+        }
+        for ((test, points), index) in own.iter_mut().zip(range.clone()) {
+            let points = points.unwrap_or(0.0);
+            test.info.award =
+                if is_percent { Award::PercentOf(points) } else { Award::UpTo(points) };
+            group.children.push(Node::test(index, points));
+        }
+        children.push(Node::Group(group));
+    }
+    let root = Node::sum(children);
+    let maximum = root.full_marks();
+    Ok(Scoring::by_groups(root, maximum))
+}
+
+/// None for a solution that is not to be run.
+fn expectation(tag: &str, warnings: &mut Vec<String>) -> Option<Expectation> {
+    let rule = match tag {
+        "main" | "accepted" => Rule::of_verdicts(&[Ac], &[Ac]),
+        "wrong-answer" | "presentation-error" => Rule::of_verdicts(&[Ac, Wa], &[Wa]),
+        "time-limit-exceeded" => Rule::of_verdicts(&[Ac, Tle], &[Tle]),
+        "memory-limit-exceeded" => Rule::of_verdicts(&[Ac, Mle], &[Mle]),
+        "time-limit-exceeded-or-accepted" => Rule::of_verdicts(&[Ac, Tle], &[]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            Rule::of_verdicts(&[Ac, Tle, Mle], &[Tle, Mle])
+        }
+        "rejected" | "failed" => Rule::of_verdicts(&[Ac, Wa, Tle, Rte], &[Wa, Tle, Rte]),
+        "do-not-run" => return None,
+        other => {
+            warnings
+                .push(format!("nothing is expected of solutions with the unknown tag `{other}`"));
+            Rule::default()
+        }
+    };
+    Some(Expectation { rules: vec![rule], may_stop_at_timeout: true, ..Expectation::default() })
+}

@@ -1,0 +1,325 @@
+//! Checking an output, and the conventions by which checkers and interactors give their verdicts.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Jury, Role, ToolRunner};
+use crate::blame::{Blame, Blaming};
+use crate::blob::Blob;
+use crate::problem::{Award, Checker, Protocol, Test, Tool};
+use crate::ruling::Ruling;
+use crate::sandbox::{Ending, Limits, NamedFiles, Outcome, empty_folder};
+use crate::text;
+use crate::tokens::{self, TokenRules};
+
+const ICPC_ACCEPT: i32 = 42;
+const ICPC_REJECT: i32 = 43;
+pub(super) const OUTPUT_FILE: &str = "test.out";
+
+pub(super) fn protocol(checker: &Checker) -> Option<Protocol> {
+    if let Checker::Tools(_, protocol) = checker { Some(*protocol) } else { None }
+}
+
+/// Whether an interactor that ended so is content.
+pub(super) fn is_accepting(protocol: Protocol, ending: Ending) -> bool {
+    ending == Ending::Exited(if protocol == Protocol::Icpc { ICPC_ACCEPT } else { 0 })
+}
+
+/// What a checker or an interactor did.
+pub(super) struct Finished<'a> {
+    pub outcome: &'a Outcome,
+    pub stdout: &'a Blob,
+    pub stderr: &'a Blob,
+    pub limits: Limits,
+}
+
+impl Jury<'_> {
+    pub fn check(&mut self, test: &Test, output: &Blob) -> Result<Ruling> {
+        let strictness = self.problem.strictness;
+        // Editors write a byte-order mark, and so do some runtimes.
+        let is_marked = !strictness.exact_data && output.has_byte_order_mark()?;
+        let cleaned = if is_marked { output.cleaned()? } else { None };
+        let output = cleaned.as_ref().unwrap_or(output);
+        let ruling = self.check_exactly(test, output)?;
+        if ruling.accepted {
+            return Ok(ruling);
+        }
+        if strictness.ignores_case && self.differs_only_in_case(test, output)? {
+            return self.check_exactly(test, &test.answer);
+        }
+        if test.lacks_answer {
+            return Err(Blame::Judge.error(format!(
+                "the checker rejects the output, but the answer {}.ans is missing; add it, if only as an empty file",
+                test.info.name
+            )));
+        }
+        Ok(ruling)
+    }
+
+    pub fn differs_only_in_case(&self, test: &Test, output: &Blob) -> Result<bool> {
+        let strict = self.token_rules(test)?;
+        let differs =
+            |rules: TokenRules| rules.difference(&test.answer, output).map(|it| it.is_some());
+        Ok(!differs(TokenRules { case_sensitive: false, ..strict })?
+            && differs(TokenRules { case_sensitive: true, ..strict })?)
+    }
+
+    /// By which an output is compared with the answer, where that means anything.
+    pub fn token_rules(&self, test: &Test) -> Result<TokenRules> {
+        let Checker::Tokens = self.problem.checker else {
+            return Ok(TokenRules { case_sensitive: true, ..TokenRules::default() });
+        };
+        let rules = TokenRules::parse(&test.info.checker_arguments)?;
+        Ok(TokenRules {
+            case_sensitive: rules.case_sensitive && !self.problem.strictness.ignores_case,
+            ..rules
+        })
+    }
+
+    /// Whether `output` is right by its own evidence, so that nothing needs solving.
+    pub fn proves_itself(&self, input: &Blob, output: &Blob) -> Result<bool> {
+        let [Tool::Native(puzzle)] = self.problem.checker.tools() else { return Ok(false) };
+        Ok(puzzle.proves_itself(&input.read_text()?, &output.read()?))
+    }
+
+    fn check_exactly(&mut self, test: &Test, output: &Blob) -> Result<Ruling> {
+        let Checker::Tools(tools, protocol) = &self.problem.checker else {
+            return self.token_rules(test)?.check(&test.answer, output);
+        };
+        let mut ruling = Ruling::accepted();
+        for tool in tools {
+            let next = self.ask(tool, *protocol, test, output).blame(Blame::Judge)?;
+            if !next.accepted {
+                return Ok(next);
+            }
+            ruling = Ruling { points: next.points.or(ruling.points), ..next };
+        }
+        Ok(ruling)
+    }
+
+    fn ask(
+        &mut self,
+        tool: &Tool,
+        protocol: Protocol,
+        test: &Test,
+        output: &Blob,
+    ) -> Result<Ruling> {
+        let program = match tool {
+            Tool::Program(program) => program,
+            Tool::Native(puzzle) => {
+                let mut output = output.read()?;
+                if let Some(text) = str::from_utf8(&output).ok().filter(|it| !it.is_ascii()) {
+                    output = text.replace(['\u{a0}', '\u{202f}'], " ").into_bytes();
+                }
+                let ruling =
+                    puzzle.check(&test.input.read_text()?, &test.answer.read_text()?, &output);
+                return ruling.context("the test's answer file is wrong");
+            }
+        };
+        let limits = self.problem.checker_limits;
+        let checker = self.runner(program, Role::Checker)?;
+        let (arguments, nothing) = (checker.prepare(protocol, test)?, Blob::default());
+        if protocol != Protocol::Icpc {
+            checker.work.write(OUTPUT_FILE, output)?;
+        }
+        let input = if protocol == Protocol::Icpc { output } else { &nothing };
+        let run =
+            checker.runner.run(&arguments, input, limits, &NamedFiles::default(), &mut || {})?;
+        checker.ruling(
+            protocol,
+            test,
+            &Finished { outcome: &run.outcome, stdout: &run.stdout, stderr: &run.stderr, limits },
+        )
+    }
+}
+
+impl ToolRunner {
+    /// Lays out the test's files, and returns the arguments.
+    pub(super) fn prepare(&self, protocol: Protocol, test: &Test) -> Result<Vec<String>> {
+        empty_folder(self.work.path())?;
+        self.work.write("test.in", &test.input)?;
+        self.work.write("test.ans", &test.answer)?;
+        let feedback = self.work.path().join("feedback");
+        fs::create_dir(&feedback)?;
+        fs::set_permissions(&feedback, fs::Permissions::from_mode(0o777))?;
+        let names = match protocol {
+            Protocol::Icpc => ["test.in", "test.ans", "feedback/"],
+            Protocol::Testlib => ["test.in", OUTPUT_FILE, "test.ans"],
+            Protocol::Cms => ["test.in", "test.ans", OUTPUT_FILE],
+        };
+        let work = self.runner.sandbox.paths().work;
+        let paths = names.map(|name| format!("{}/{name}", work.display()));
+        Ok(paths.into_iter().chain(test.info.checker_arguments.iter().cloned()).collect())
+    }
+
+    pub(super) fn ruling(
+        &self,
+        protocol: Protocol,
+        test: &Test,
+        run: &Finished<'_>,
+    ) -> Result<Ruling> {
+        let said = text::one_line(run.stderr.head(4096)?.trim_ascii(), 300);
+        let award = test.info.award;
+        let ruling = match (run.outcome.exceeded, run.outcome.ending, protocol) {
+            (None, Ending::Exited(code @ (ICPC_ACCEPT | ICPC_REJECT)), Protocol::Icpc) => {
+                Some(self.icpc_ruling(code == ICPC_ACCEPT, &said, award)?)
+            }
+            // An uncaught exception exits with 1 too.
+            (None, Ending::Exited(code), Protocol::Testlib)
+                if !self.runner.says_uncaught(run.stderr)? =>
+            {
+                testlib_ruling(code, &said, run.stdout, award)?
+            }
+            (None, Ending::Exited(0), Protocol::Cms) => Some(cms_ruling(&said, run.stdout, award)?),
+            _ => None,
+        };
+        ruling.with_context(|| {
+            let expected = match protocol {
+                Protocol::Icpc => "42 or 43",
+                Protocol::Testlib => "0, 1 or 2, as testlib does",
+                Protocol::Cms => "0, as in CMS",
+            };
+            let said = text::one_line(run.stderr.tail(300).unwrap_or_default().trim_ascii(), 300);
+            format!(
+                "the output validator failed ({}); it must exit with {expected}. {said}",
+                run.outcome.describe(&run.limits)
+            )
+        })
+    }
+
+    fn icpc_ruling(&self, accepted: bool, said: &str, award: Award) -> Result<Ruling> {
+        let team_message = self.feedback("teammessage.txt").unwrap_or_default();
+        let for_judges = self.feedback("judgemessage.txt");
+        let for_judges = for_judges.or_else(|| {
+            (!accepted && team_message.is_empty() && !said.is_empty()).then(|| said.to_owned())
+        });
+        let points = accepted
+            .then(|| self.icpc_points(award))
+            .transpose()
+            .context("the output validator gave a bad score")?;
+        let usual = if accepted || !team_message.is_empty() {
+            &team_message
+        } else {
+            "the output validator rejects it"
+        };
+        Ok(Ruling {
+            accepted,
+            is_for_judges: for_judges.is_some(),
+            message: for_judges.unwrap_or_else(|| usual.to_owned()),
+            points: points.flatten(),
+            team_message,
+        })
+    }
+
+    fn icpc_points(&self, award: Award) -> Result<Option<f64>> {
+        if award == Award::Ignored {
+            return Ok(None);
+        }
+        let number = |name: &str| {
+            let parse = |text: String| {
+                text.parse::<f64>()
+                    .ok()
+                    .filter(|it| it.abs() < 1e15)
+                    .with_context(|| format!("{name} holds no number"))
+            };
+            self.feedback(name).map(parse).transpose()
+        };
+        match (award, number("score.txt")?, number("score_multiplier.txt")?) {
+            (Award::Required, None, _) => bail!("score.txt is missing"),
+            (_, None, None) => Ok(None),
+            (Award::Optional | Award::Required, Some(points), None) => Ok(Some(points)),
+            (Award::Undeclared(most), Some(points), None) => {
+                ensure!(
+                    points <= most + 1e-9,
+                    "{points} is more than the test's {most}; a validator that gives points needs `validation: custom score`"
+                );
+                Ok(Some(points))
+            }
+            (Award::UpTo(most), Some(points), None) => {
+                ensure!((0.0..=most + 1e-9).contains(&points), "{points} is outside 0 to {most}");
+                Ok(Some(points))
+            }
+            (Award::UpTo(most), None, Some(share)) => {
+                ensure!((0.0..=1.0).contains(&share), "the multiplier {share} is outside 0 to 1");
+                Ok(Some(most * share))
+            }
+            _ => bail!("this test's group does not take such a score"),
+        }
+    }
+
+    fn feedback(&self, name: &str) -> Option<String> {
+        let content = self.work.read(&format!("feedback/{name}"))?.head(4096).ok()?;
+        Some(text::one_line(content.trim_ascii(), 300)).filter(|it| !it.is_empty())
+    }
+}
+
+/// The words come first: `_pc(0)` exits with 0, and `_pc(1)` with 1.
+fn testlib_ruling(code: i32, said: &str, stdout: &Blob, award: Award) -> Result<Option<Ruling>> {
+    let stated = said
+        .strip_prefix("points ")
+        .filter(|_| code == 7)
+        .or(said.strip_prefix("partially correct ("));
+    if let Some(points) =
+        stated.and_then(|it| tokens::number(it.split([' ', ')']).next()?.as_bytes()))
+    {
+        let share = match award {
+            Award::PercentOf(_) => points / 100.0,
+            Award::UpTo(most) if most > 0.0 => points / most,
+            // A sample is worth nothing, so any points at all will do.
+            Award::UpTo(_) => f64::from(points > 0.0),
+            _ => bail!("the checker gives {points} points, but the test has none"),
+        };
+        return partial(share, said.to_owned(), award).map(Some);
+    }
+    let printed = text::one_line(stdout.head(4096)?.trim_ascii(), 300);
+    let message = if said.is_empty() { &printed } else { said };
+    Ok(match code {
+        0 => {
+            let first = printed.split(' ').next().unwrap_or_default();
+            let is_score =
+                tokens::number(first.as_bytes()).is_some_and(|it| (0.0..1.0).contains(&it));
+            ensure!(
+                !is_score,
+                "the checker exits with 0 but prints the score {first}, as in CMS: give --checker-protocol cms"
+            );
+            Some(Ruling::accepted())
+        }
+        1 | 2 | 4 | 8 => Some(Ruling::rejected(
+            if message.is_empty() { "the checker rejects it" } else { message }.to_owned(),
+        )),
+        ICPC_ACCEPT | ICPC_REJECT => bail!(
+            "the checker exits with {code}, as in ICPC packages: give --checker-protocol icpc"
+        ),
+        _ => None,
+    })
+}
+
+fn cms_ruling(said: &str, stdout: &Blob, award: Award) -> Result<Ruling> {
+    let share = tokens::split(&stdout.head(256)?).next().and_then(tokens::number);
+    let share = share.context("the checker prints no score, as one for CMS must")?;
+    let message = match said {
+        "translate:success" => "",
+        "translate:wrong" | "" if share == 0.0 => "the checker rejects it",
+        "translate:partial" => "partially correct",
+        own => own,
+    };
+    partial(share, message.to_owned(), award)
+}
+
+/// Less than all of a test's points is a wrong answer that keeps them.
+fn partial(share: f64, message: String, award: Award) -> Result<Ruling> {
+    ensure!(
+        (0.0..=1.0 + 1e-9).contains(&share),
+        "the checker gives {share} times what the test is worth"
+    );
+    let accepted = share >= 1.0 - 1e-9;
+    let points = match award {
+        Award::UpTo(most) | Award::PercentOf(most) if !accepted && share > 0.0 => {
+            Some(most * share)
+        }
+        _ => None,
+    };
+    Ok(Ruling { accepted, message, points, ..Ruling::default() })
+}

@@ -1,0 +1,101 @@
+//! The folder that holds a problem's tests, and the record of what `gen` wrote there.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{ANSWER, INPUT};
+use crate::files;
+
+const FORMAT: u32 = 1;
+/// It would change only if a seed's inputs did.
+const GENERATOR: u32 = 1;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u32,
+    problem: String,
+    /// None for the author's own tests of a package.
+    pub seed: Option<u64>,
+    generator: u32,
+    /// Of a package's generators, their calls and its reference.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<String>,
+    /// The SHA-256 of each file.
+    pub files: BTreeMap<String, String>,
+}
+
+#[derive(Clone)]
+pub struct TestFolder {
+    pub path: PathBuf,
+    pub manifest_path: PathBuf,
+    pub manifest: Option<Manifest>,
+    /// What follows a test's name in the names of its input and its answer.
+    pub endings: [&'static str; 2],
+    /// Files of settings that `gen` writes too.
+    pub settings_files: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    pub fn new(problem: &str, seed: Option<u64>) -> Self {
+        let (problem, files) = (problem.to_owned(), BTreeMap::new());
+        Self { format: FORMAT, problem, seed, generator: GENERATOR, sources: None, files }
+    }
+
+    pub fn load(path: &Path) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let manifest: Self = serde_json::from_str(&files::read_text(path)?)
+            .with_context(|| format!("{} is not a manifest", path.display()))?;
+        let (path, format) = (path.display(), manifest.format);
+        ensure!(format == FORMAT, "{path} has format {format}, and this verdikt reads {FORMAT}");
+        Ok(Some(manifest))
+    }
+}
+
+impl TestFolder {
+    /// A folder of nothing but tests, with the manifest among them.
+    pub fn own(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            manifest_path: path.join("manifest.json"),
+            manifest: None,
+            endings: [".in", ".ans"],
+            settings_files: BTreeMap::new(),
+        }
+    }
+
+    /// Other tools read a package's tests, so its manifest lies apart from them, and is hidden.
+    pub fn of_package(root: &Path, tests: &str, warnings: &mut Vec<String>) -> Self {
+        let manifest_path = root.join(".verdikt-manifest.json");
+        Self { manifest_path, ..Self::own(&root.join(tests)) }.with_manifest(warnings)
+    }
+
+    pub fn with_manifest(self, warnings: &mut Vec<String>) -> Self {
+        let manifest = Manifest::load(&self.manifest_path);
+        let manifest = manifest.map_err(|error| warnings.push(format!("{error:#}"))).ok().flatten();
+        Self { manifest, ..self }
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.manifest_path.ends_with("manifest.json")
+    }
+
+    pub fn file_name(&self, test: &str, extension: &str) -> String {
+        match extension {
+            INPUT => format!("{test}{}", self.endings[0]),
+            ANSWER => format!("{test}{}", self.endings[1]),
+            other => format!("{test}.{other}"),
+        }
+    }
+
+    /// Whether `gen` wrote that file.
+    pub fn lists(&self, test: &str, extension: &str) -> bool {
+        self.manifest
+            .as_ref()
+            .is_some_and(|it| it.files.contains_key(&self.file_name(test, extension)))
+    }
+}

@@ -1,0 +1,110 @@
+//! Who performs a role: the judge's own code, or a program in the sandbox.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::blame::{self, Blamed};
+use crate::program::{BuildInput, Language};
+use crate::puzzles::Puzzle;
+
+#[derive(Clone)]
+pub enum Tool {
+    Native(&'static dyn Puzzle),
+    Program(Arc<JuryProgram>),
+}
+
+pub struct JuryProgram {
+    pub name: String,
+    /// The source, or why it cannot be used. That matters only once it is needed.
+    pub source: Result<BuildInput, Blamed>,
+    /// Runs the source instead of its own language, if it is installed.
+    pub preferred: Option<Arc<Language>>,
+}
+
+/// The convention by which a program is called, and gives its verdict.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// INPUT OUTPUT ANSWER; exit code 0 accepts, 1 or 2 rejects
+    Testlib,
+    /// INPUT ANSWER OUTPUT; prints a score from 0 to 1
+    Cms,
+    /// INPUT ANSWER FEEDBACK_DIR < OUTPUT; exit code 42 accepts, 43 rejects
+    Icpc,
+}
+
+#[derive(Clone)]
+pub enum Checker {
+    /// The ICPC default output validator.
+    Tokens,
+    /// They must all accept.
+    Tools(Vec<Tool>, Protocol),
+}
+
+#[derive(Clone)]
+pub struct InputValidator {
+    pub tool: Tool,
+    /// The exit codes that mean valid.
+    pub accepts: &'static [i32],
+    /// It only repeats what another validator does.
+    pub is_only_for_verify: bool,
+}
+
+impl JuryProgram {
+    pub fn new(name: String, source: Result<BuildInput>) -> Arc<Self> {
+        Arc::new(Self { name, source: source.map_err(Into::into), preferred: None })
+    }
+
+    /// An error for any reason why it cannot run here, a missing compiler included.
+    pub fn runnable(&self) -> Result<BuildInput> {
+        let mut input = blame::shared(&self.source)?.clone();
+        if let Some(preferred) = self.preferred.as_ref().filter(|it| it.toolchain().is_ok()) {
+            input.language = Arc::clone(preferred);
+        }
+        input.language.toolchain()?;
+        Ok(input)
+    }
+}
+
+impl Tool {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Native(puzzle) => puzzle.name(),
+            Self::Program(program) => &program.name,
+        }
+    }
+
+    pub fn check_runnable(&self) -> Result<()> {
+        let Self::Program(program) = self else { return Ok(()) };
+        let language = &blame::shared(&program.source)?.language;
+        let has_preferred = program.preferred.as_ref().is_some_and(|it| it.toolchain().is_ok());
+        if has_preferred { Ok(()) } else { language.toolchain().map(drop) }
+    }
+
+    pub fn text_fingerprint(&self) -> &str {
+        match self {
+            Self::Native(puzzle) => puzzle.name(),
+            Self::Program(program) => program.source.as_ref().map_or("", |it| &it.text_fingerprint),
+        }
+    }
+}
+
+impl Checker {
+    pub fn tools(&self) -> &[Tool] {
+        match self {
+            Self::Tokens => &[],
+            Self::Tools(tools, _) => tools,
+        }
+    }
+
+    /// Only then does a comparison with the jury's answer mean anything.
+    pub fn has_one_right_answer(&self) -> bool {
+        match self {
+            Self::Tokens => true,
+            Self::Tools(tools, _) => {
+                matches!(tools[..], [Tool::Native(it)] if it.has_one_right_answer())
+            }
+        }
+    }
+}

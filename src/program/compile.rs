@@ -1,0 +1,265 @@
+//! Compiling, in the sandbox like everything else.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::runner::Fillings;
+use super::{BuildInput, Language, Machine, Program};
+use crate::blame::{self, Blame, Blaming};
+use crate::blob::Blob;
+use crate::sandbox::{Access, Ending, Limit, Limits, MIB, NamedFiles, Outcome, Stream, ulimit};
+use crate::text;
+
+/// What compilers say when a part of them was killed, or the machine has run out of something.
+const MACHINE_FAULTS: &[&str] = &[
+    "signal terminated program",
+    "terminated with signal",
+    "signal: killed",
+    "signal: terminated",
+    "SIGKILL",
+    "command: Killed",
+    "(Exit code: -9)",
+    "No space left on device",
+    "no space left on device",
+    "Disk quota exceeded",
+    "Resource temporarily unavailable",
+    "Too many open files",
+    "GOTOOLCHAIN=local",
+];
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct CompileLimits {
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+impl Default for CompileLimits {
+    fn default() -> Self {
+        Self { cpu: Duration::from_secs(30), memory: 2048 * MIB }
+    }
+}
+
+impl CompileLimits {
+    fn in_full(self) -> Limits {
+        let limits = Limits::new(self.cpu, self.memory, 4 * MIB);
+        Limits { stack: 256 * MIB, written: self.memory, tasks: 256, ..limits }
+    }
+}
+
+#[derive(Clone)]
+pub struct Build {
+    /// The program, or why the source does not compile.
+    pub program: Result<Arc<Program>, String>,
+    /// What the compiler said, cut short and safe to print.
+    pub output: String,
+}
+
+impl Build {
+    /// A source that does not compile is an error, and `author` is to blame.
+    pub fn into_program(self, name: &str, author: Blame) -> Result<Arc<Program>> {
+        self.program.map_err(|reason| author.error(format!("{name}: {reason}\n{}", self.output)))
+    }
+}
+
+/// One run of a list of commands in a program's folder.
+pub(super) struct Attempt {
+    /// Of the command that failed.
+    pub failure: Option<Outcome>,
+    pub output: String,
+}
+
+/// An error is the judge's fault. A source is blamed only if another does compile.
+pub(super) fn build(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
+    let build = compile(machine, input, limits).blame(Blame::Judge)?;
+    if build.program.is_ok() {
+        input.language.has_compiled.store(true, Ordering::Relaxed);
+    } else if !input.language.has_compiled.load(Ordering::Relaxed) {
+        machine.check_toolchain(&input.language)?;
+    }
+    Ok(build)
+}
+
+impl Machine {
+    /// Compiles and runs the language's test program, once.
+    pub fn check_toolchain(&self, language: &Arc<Language>) -> Result<()> {
+        language.toolchain()?;
+        let check = || {
+            let name = &language.recipe.name;
+            let context = format!("{name} does not work here, not even for a trivial program");
+            let result = self.run_test_program(language).blame(Blame::Judge);
+            Ok(result.map_err(|error| error.context(context))?)
+        };
+        blame::shared(language.health.get_or_init(check)).copied()
+    }
+
+    fn run_test_program(&self, language: &Arc<Language>) -> Result<()> {
+        let recipe = &language.recipe;
+        let Some((source, extension)) = recipe.greeting.as_ref().zip(recipe.extensions.first())
+        else {
+            return Ok(());
+        };
+        let name = format!("hello.{extension}");
+        let input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
+        let program =
+            compile(self, &input, CompileLimits::default())?.into_program(&name, Blame::Judge)?;
+        let limits = Limits::new(Duration::from_secs(10), 256 * MIB, MIB);
+        let mut runner = program.start(&self.host, None)?;
+        let run = runner.run(&[], &Blob::default(), limits, &NamedFiles::default(), &mut || {})?;
+        let errors = run.stderr.excerpt(10, 1000)?;
+        ensure!(run.outcome.succeeded(), "{}\n{errors}", run.outcome.describe(&limits));
+        ensure!(!run.stdout.is_empty(), "it printed nothing\n{errors}");
+        Ok(())
+    }
+}
+
+/// Tries the variant that applies, and then the usual way, so that what builds in either does.
+fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
+    let recipe = &input.language.recipe;
+    let usual = (&recipe.compile, &recipe.flags);
+    let variant = input.variant()?.map(|variant| {
+        (variant.compile.as_ref().unwrap_or(usual.0), variant.flags.as_ref().unwrap_or(usual.1))
+    });
+    let mut first_failure = None;
+    for (steps, flags) in variant.into_iter().chain([usual]) {
+        let debug_flags = if input.is_for_debugging { &recipe.debug_flags[..] } else { &[] };
+        let flags = [flags, debug_flags].concat();
+        let plain = Fillings { flags: &flags, ..Fillings::default() };
+        let can_use_prebuilt =
+            first_failure.is_none() && steps.iter().flatten().any(|it| it == "{prebuilt}");
+        let prebuilt = can_use_prebuilt.then(|| machine.prebuilt_for(input, &flags)).flatten();
+        let fillings = Fillings { prebuilt: prebuilt.as_ref().map(|it| it.folder.path()), ..plain };
+        let (mut program, mut attempt) = attempt_build(machine, input, steps, fillings, limits)?;
+        // Neither the prebuilt files nor a passing fault of the machine may cause a failure.
+        if attempt.is_disturbed(input) || (attempt.is_plain_failure() && prebuilt.is_some()) {
+            (program, attempt) = attempt_build(machine, input, steps, plain, limits)?;
+        }
+        let reason = match &attempt.failure {
+            None if has_product(&program) => {
+                open_up(program.folder.path())?;
+                return Ok(Build { program: Ok(Arc::new(program)), output: attempt.output });
+            }
+            None => "it compiles, but not to a program".to_owned(),
+            Some(outcome) => {
+                ulimit::rule_out(outcome, &limits.in_full())?;
+                let cause = &attempt.output;
+                ensure!(
+                    !attempt.is_disturbed(input),
+                    "the compiler was killed, or failed for want of something on this machine\n{cause}"
+                );
+                reason(outcome, limits)
+            }
+        };
+        first_failure.get_or_insert(Build { program: Err(reason), output: attempt.output });
+    }
+    first_failure.ok_or_else(|| Blame::Judge.error("there is no way to compile it"))
+}
+
+fn attempt_build(
+    machine: &Machine,
+    input: &BuildInput,
+    steps: &[Vec<String>],
+    fillings: Fillings<'_>,
+    limits: CompileLimits,
+) -> Result<(Program, Attempt)> {
+    let program = Program::new(input, machine.host.workspace.folder()?);
+    for (name, content) in &input.files {
+        program.folder.write(name, &content.clone().into())?;
+    }
+    let attempt = run_steps(machine, &program, steps, fillings, limits)?;
+    Ok((program, attempt))
+}
+
+pub(super) fn run_steps(
+    machine: &Machine,
+    program: &Program,
+    steps: &[Vec<String>],
+    fillings: Fillings<'_>,
+    limits: CompileLimits,
+) -> Result<Attempt> {
+    if steps.is_empty() {
+        return Ok(Attempt { failure: None, output: String::new() });
+    }
+    let mut readable = program.language.toolchain()?.readable.clone();
+    readable.extend(fillings.prebuilt.map(Path::to_owned));
+    let work = Some(program.folder.path().into());
+    let mut sandbox = machine.host.sandbox(Access { program: None, work, readable })?;
+    let mut paths = sandbox.paths();
+    paths.program = paths.work.clone();
+    let (nothing, said) = (Stream::input(&Blob::default())?, Stream::output()?);
+    let mut failure = None;
+    for step in steps {
+        let command = program.command(step, &paths, limits.in_full(), fillings)?;
+        let outcome = sandbox.run(&command, [nothing.as_fd(), said.as_fd(), said.as_fd()])?;
+        if let Ending::NotStarted(error) = outcome.ending {
+            bail!("cannot start {}: {}", command.arguments[0], io::Error::from_raw_os_error(error));
+        }
+        if !outcome.succeeded() {
+            failure = Some(outcome);
+            break;
+        }
+    }
+    Ok(Attempt { failure, output: text::excerpt(said.into_blob()?.head(4 * MIB)?, 60, 6000) })
+}
+
+impl Attempt {
+    fn is_plain_failure(&self) -> bool {
+        self.failure.is_some_and(|outcome| outcome.exceeded.is_none())
+    }
+
+    /// Whether the machine made it fail. A compiler also quotes the source, which proves nothing.
+    fn is_disturbed(&self, input: &BuildInput) -> bool {
+        let is_quoted = |mark: &str| {
+            input.files.values().any(|it| memchr::memmem::find(it, mark.as_bytes()).is_some())
+        };
+        let is_said = |mark: &&str| self.output.contains(mark) && !is_quoted(mark);
+        self.failure.is_some_and(|outcome| outcome.may_be_disturbed())
+            || (self.is_plain_failure() && MACHINE_FAULTS.iter().any(is_said))
+    }
+}
+
+/// A library compiles well, but leaves nothing to run.
+fn has_product(program: &Program) -> bool {
+    let product = program.language.recipe.run[0].strip_prefix("{program}/");
+    let Some(name) = product.filter(|name| !name.contains('{')) else { return true };
+    let (path, mut magic) = (program.folder.path().join(name), [0; 4]);
+    path.symlink_metadata().is_ok_and(|it| it.is_file())
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && (magic == *b"\x7fELF" || magic.starts_with(b"#!"))
+}
+
+fn reason(outcome: &Outcome, limits: CompileLimits) -> String {
+    match (outcome.exceeded, outcome.ending) {
+        (Some(Limit::Cpu | Limit::Wall), _) => {
+            format!("compiling took longer than the limit of {} s", limits.cpu.as_secs_f64())
+        }
+        (Some(Limit::Memory), _) => {
+            format!("compiling took more than {} MiB of memory", limits.memory / MIB)
+        }
+        (Some(Limit::Output(_)), _) => "the compiler wrote too much".to_owned(),
+        (None, Ending::Signalled(signal)) => format!("the compiler crashed with signal {signal}"),
+        (None, _) => "it does not compile".to_owned(),
+    }
+}
+
+/// Makes the build executable, which a confined linker may not do itself, and drops links and
+/// other odd files, so that whoever copies the build is not led elsewhere.
+pub(super) fn open_up(folder: &Path) -> Result<()> {
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_dir() || entry.file_type().is_file() {
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o755))?;
+        } else {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! A CSV file whose cells can be replaced while every other byte stays as it was.
+
+use std::ops::Range;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::text;
+
+pub struct Table {
+    /// UTF-16 is held as UTF-8 while it is edited.
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
+    delimiter: u8,
+    /// Without empty ones.
+    pub rows: Vec<Row>,
+}
+
+pub type Row = Vec<Cell>;
+
+#[derive(Clone)]
+pub struct Cell {
+    pub text: String,
+    span: Range<usize>,
+}
+
+impl Table {
+    pub fn parse(mut bytes: Vec<u8>) -> Self {
+        let encoding = Encoding::for_bom(&bytes)
+            .map_or_else(|| text::encoding_of(&bytes), |(marked, _)| marked);
+        if encoding.output_encoding() != encoding {
+            bytes = encoding.decode_without_bom_handling(&bytes).0.into_owned().into_bytes();
+        }
+        let readings = [b'\t', b';', b',']
+            .map(|delimiter| (delimiter, rows(&bytes, delimiter, encoding.output_encoding())));
+        let widest = readings.into_iter().max_by_key(|(_, rows)| rows.first().map_or(0, Vec::len));
+        let (delimiter, rows) = widest.unwrap_or_default();
+        Self { bytes, encoding, delimiter, rows }
+    }
+
+    /// What keeps a platform from reading the file with its usual settings.
+    pub fn oddities(&self) -> Vec<String> {
+        let oddities = [
+            (self.encoding != UTF_8).then(|| format!("in {}", self.encoding.name())),
+            (self.delimiter == b'\t').then(|| "separated by tabs".to_owned()),
+        ];
+        oddities.into_iter().flatten().collect()
+    }
+
+    pub fn with_cells(&self, mut changes: Vec<(&Cell, String)>) -> Vec<u8> {
+        changes.sort_by_key(|(cell, _)| cell.span.start);
+        let (mut bytes, mut copied) = (Vec::new(), 0);
+        for (Cell { span, .. }, text) in changes {
+            let needs_quotes = self.bytes[span.clone()].starts_with(b"\"")
+                || text.contains([self.delimiter.into(), '"', '\n', '\r']);
+            let text =
+                if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text };
+            bytes.extend(&self.bytes[copied..span.start]);
+            bytes.extend(&*self.encoding.encode(&text).0);
+            copied = span.end;
+        }
+        bytes.extend(&self.bytes[copied..]);
+        let units =
+            || String::from_utf8_lossy(&bytes).encode_utf16().collect::<Vec<u16>>().into_iter();
+        match self.encoding {
+            it if it == UTF_16LE => units().flat_map(u16::to_le_bytes).collect(),
+            it if it == UTF_16BE => units().flat_map(u16::to_be_bytes).collect(),
+            _ => bytes,
+        }
+    }
+}
+
+fn rows(bytes: &[u8], delimiter: u8, encoding: &'static Encoding) -> Vec<Row> {
+    let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
+    let (mut rows, mut row, mut field) = (Vec::new(), Row::new(), vec![0; bytes.len() + 1]);
+    let (mut start, mut at, mut length) = (0, 0, 0);
+    loop {
+        let (result, read, written) = reader.read_field(&bytes[at..], &mut field[length..]);
+        (at, length) = (at + read, length + written);
+        let record_end = match result {
+            ReadFieldResult::Field { record_end } => record_end,
+            ReadFieldResult::InputEmpty => continue,
+            ReadFieldResult::OutputFull | ReadFieldResult::End => break,
+        };
+        // The reader takes a field's delimiter with it, and the rest of a line's end with the next.
+        let end = at - read.min(1);
+        let blank = bytes[start..end].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        let text = encoding.decode_without_bom_handling(&field[..length]).0.into_owned();
+        row.push(Cell { text, span: start + blank..end });
+        (start, length) = (at, 0);
+        rows.extend(record_end.then(|| std::mem::take(&mut row)));
+    }
+    // Excel reads the delimiter from a first line such as `sep=;`.
+    rows.retain(|row| {
+        row.iter().any(|cell| !cell.plain().is_empty() && !cell.text.starts_with("sep="))
+    });
+    rows
+}
+
+impl Cell {
+    /// Without the spaces that spreadsheets add or change.
+    pub fn plain(&self) -> String {
+        self.text.trim().replace('\u{a0}', " ")
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        self.plain().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    }
+}

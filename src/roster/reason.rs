@@ -1,0 +1,82 @@
+//! Why a file is not judged.
+
+use std::fmt;
+
+#[derive(Clone, PartialEq)]
+pub enum Reason {
+    /// It is nobody's work: what it is instead.
+    Clutter(&'static str),
+    Unreadable(String),
+    RefusedArchive(String),
+    OutsideArchive,
+    Link,
+    LinkToNowhere,
+    TypedText,
+    PlatformNote,
+    NotPlatformNamed,
+    EarlierAttempt,
+    Unpacked,
+    NobodysFolder,
+    UnknownLanguage,
+    UnreadableNotebook,
+    WindowsProgram,
+    UnusedHeader,
+    NotAProgram,
+    /// Nothing tells its problem. It is a module, a test or the like, or else a program.
+    NoProblem {
+        could_be_entry: bool,
+    },
+    OtherProblem(String),
+    /// The path of the file that was chosen.
+    Rival(String),
+}
+
+impl Reason {
+    /// Whether the teacher should hear of it even if nothing is missing.
+    pub fn hides_files(&self) -> bool {
+        matches!(self, Self::Unreadable(_) | Self::RefusedArchive(_) | Self::Link)
+    }
+
+    /// Whether it could be the work for any problem.
+    pub fn could_be_work(&self) -> bool {
+        self.hides_files()
+            || matches!(
+                self,
+                Self::OutsideArchive
+                    | Self::LinkToNowhere
+                    | Self::TypedText
+                    | Self::UnknownLanguage
+                    | Self::UnreadableNotebook
+                    | Self::NoProblem { could_be_entry: true }
+            )
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Clutter(what) => what,
+            Self::Unreadable(cause) => return write!(out, "cannot be read: {cause}"),
+            Self::RefusedArchive(cause) => return write!(out, "the archive is refused: {cause}"),
+            Self::OutsideArchive => "its path leads outside the archive",
+            Self::Link => "a symbolic link, which is not followed",
+            Self::LinkToNowhere => "a symbolic link that leads to no file of this submission",
+            Self::TypedText => "text or a link that was typed into the platform",
+            Self::PlatformNote => "the platform's own note",
+            Self::NotPlatformNamed => "not named as the platform names a submission",
+            Self::EarlierAttempt => "replaced by a later upload",
+            Self::Unpacked => "it is unpacked beside it",
+            Self::NobodysFolder => "not in any contestant's folder",
+            Self::UnknownLanguage => "its language is not in the language table",
+            Self::UnreadableNotebook => "a notebook with no code in a known language",
+            Self::WindowsProgram => "a Windows program",
+            Self::UnusedHeader => "a header that no entry includes",
+            Self::NotAProgram => "not a program",
+            Self::NoProblem { .. } => "its name does not say which problem it is for",
+            Self::OtherProblem(name) => {
+                return write!(out, "for {name}, which is not being graded");
+            }
+            Self::Rival(path) => return write!(out, "{path} was chosen over it"),
+        })
+    }
+}
