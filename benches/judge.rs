@@ -4,12 +4,11 @@
 
 mod support;
 
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs, io, thread};
 
 use anyhow::{Result, ensure};
-use support::{is_wanted, medians, seconds, seconds_and_mib, verdikt};
+use support::{is_wanted, medians, seconds, seconds_and_mib, verdikt, write};
 
 const TRIVIAL: &str = "#include <stdio.h>\nint main(void) { puts(\"N\"); }\n";
 
@@ -34,11 +33,6 @@ fn main() -> Result<()> {
         part()?;
     }
     Ok(())
-}
-
-fn write(path: &str, content: &str) -> Result<()> {
-    Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
-    Ok(fs::write(path, content)?)
 }
 
 /// `set100` and the like, in the forms that the three judges read.

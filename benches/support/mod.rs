@@ -1,6 +1,7 @@
 //! What the benchmarks share: choosing parts, and measuring whole commands.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -11,6 +12,11 @@ pub fn verdikt(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_verdikt"));
     command.args(line.split_whitespace()).stdout(Stdio::null());
     command
+}
+
+pub fn write(path: &str, content: &str) -> Result<()> {
+    Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(fs::write(path, content)?)
 }
 
 /// Without arguments, every part is wanted.

@@ -148,6 +148,7 @@ fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) 
     if graded.as_mut().is_some_and(|last| std::mem::replace(last, grading.fingerprint()) == *last) {
         return Ok(Exit::Done);
     }
+    outputs.check_size_of_class(grading.authors())?;
     if let Some(folder) = &arguments.sources {
         grading.write_sources(folder)?;
     }

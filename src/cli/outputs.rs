@@ -128,6 +128,14 @@ impl<'a> Outputs<'a> {
         stated.chain(self.gradebook.as_ref().map(|(_, path)| path)).cloned().collect()
     }
 
+    pub fn check_size_of_class(&self, authors: usize) -> Result<()> {
+        ensure!(
+            self.flags.gradescope.is_none() || authors == 1,
+            "--gradescope is for one contestant, and there are {authors}: see --contestant and --layout"
+        );
+        Ok(())
+    }
+
     pub fn has_json(&self) -> bool {
         self.flags.json.is_some()
     }

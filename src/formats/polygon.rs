@@ -329,5 +329,12 @@ fn expectation(tag: &str, warnings: &mut Vec<String>) -> Option<Expectation> {
             Rule::default()
         }
     };
-    Some(Expectation { rules: vec![rule], may_stop_at_timeout: true, ..Expectation::default() })
+    // Any failure meets these tags, so later tests can show nothing.
+    let first_failure_decides = ["rejected", "failed"].contains(&tag);
+    Some(Expectation {
+        rules: vec![rule],
+        first_failure_decides,
+        may_stop_at_timeout: true,
+        ..Expectation::default()
+    })
 }

@@ -97,6 +97,11 @@ impl<'a> Grading<'a> {
         Ok(Self { request, selection, roster, everybody, shard })
     }
 
+    /// How many contestants are judged.
+    pub fn authors(&self) -> usize {
+        self.roster.contestants.len()
+    }
+
     pub fn is_class(&self) -> bool {
         self.everybody.len() > 1
     }
@@ -153,6 +158,7 @@ impl<'a> Grading<'a> {
                 chosen,
             ));
         }
+        report.restate();
         Ok(report)
     }
 
@@ -192,7 +198,6 @@ impl<'a> Grading<'a> {
             submission.rivals = own
                 .map(|Submission { source, verdict, score, .. }| Rival { source, verdict, score })
                 .collect();
-            report.warnings.extend(submission.rivals_warning());
             report.cached_tests += judged.cached_tests;
             report.submissions.push(submission);
         }
@@ -216,6 +221,7 @@ impl<'a> Grading<'a> {
         {
             course.decide(&mut report, &self.everybody)?;
         }
+        report.restate();
         report.rank();
         Ok(report)
     }
@@ -277,7 +283,6 @@ impl<'a> Grading<'a> {
         problems.retain(|info| !info.groups.is_empty());
         let mut warnings =
             [&self.selection.warnings[..], &warnings.concat(), &roster.warnings].concat();
-        warnings.extend(missing.iter().filter_map(Missing::warning));
         warnings.extend(
             uneven_worth(&problems).filter(|_| !is_weighted && request.only_tests.is_empty()),
         );

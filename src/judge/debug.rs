@@ -115,10 +115,10 @@ fn kind_of(error: &str) -> String {
         .enumerate()
         .take_while(|(place, _)| *place == 0 || error.starts_with("std::") && *place < 3);
     let kind = kind.map(|(_, part)| part).collect::<Vec<&str>>().join(":");
-    let words = kind.split(' ').filter(|word| {
+    let words = kind.split(", but").next().unwrap_or_default().split(' ').filter(|word| {
         !word.contains(|c: char| c.is_ascii_digit()) || error.starts_with("Runtime")
     });
-    match words.collect::<Vec<&str>>().join(" ").split(", but").next().unwrap_or_default().trim() {
+    match words.collect::<Vec<&str>>().join(" ").trim() {
         "SEGV" => "a bad memory access (SEGV)".to_owned(),
         "FPE" => "an arithmetic error (FPE)".to_owned(),
         "ABRT" => "an abort".to_owned(),

@@ -9,8 +9,7 @@ const MIN_TOKENS: usize = 70;
 /// Words that are no author's choice. All others count as one.
 const KEPT: &[&str] = &[
     "if", "else", "elif", "for", "while", "do", "loop", "switch", "match", "case", "break",
-    "continue", "return", "and", "or", "not", "in", "true", "false", "True", "False", "min", "max",
-    "abs", "sum", "len", "sort", "sorted",
+    "continue", "return", "and", "or", "not", "in", "true", "false", "True", "False",
 ];
 
 /// Empty if the program is too short to tell, and none if it has no source.

@@ -158,7 +158,8 @@ impl<'a> TestRunner<'a> {
     }
 
     fn run(&mut self, test: &Test, on_idle: &mut dyn FnMut()) -> Result<(Record, Run)> {
-        let Interaction { run, ruling, came_first, .. } = self.execute(test, on_idle)?;
+        let Interaction { run, ruling, came_first, has_unread, .. } =
+            self.execute(test, on_idle)?;
         let (output, is_batch) =
             (run.output(&self.problem.named_files), self.problem.interactor.is_none());
         let failure = if came_first { None } else { self.failure_of(&run)? };
@@ -223,7 +224,14 @@ impl<'a> TestRunner<'a> {
             .then(|| Evidence::of(&self.jury, self.problem, test, &run, verdict, self.excerpts))
             .transpose()?;
         if let Some(evidence) = evidence.as_mut().filter(|_| !is_batch) {
-            self.add_dialogue(test, &run, &mut result, evidence);
+            let is_awaited = self.add_dialogue(test, &run, evidence);
+            result.message += match (run.outcome.exceeded, has_unread) {
+                (Some(Limit::Wall), true) => ". It has not read what it was sent",
+                (Some(Limit::Wall), false) if is_awaited => {
+                    ". It has sent nothing that awaits a reply: flush the output after each line"
+                }
+                _ => "",
+            };
         }
         let printed =
             run.outcome.succeeded().then(|| fingerprint_of(&output)).transpose()?.flatten();
@@ -233,26 +241,18 @@ impl<'a> TestRunner<'a> {
         ))
     }
 
-    fn add_dialogue(
-        &mut self,
-        test: &Test,
-        run: &Run,
-        result: &mut TestResult,
-        evidence: &mut Evidence,
-    ) {
+    /// Says whether it was the submission's turn at the end.
+    fn add_dialogue(&mut self, test: &Test, run: &Run, evidence: &mut Evidence) -> bool {
         self.dialogues += 1;
         if self.dialogues > DIALOGUES && self.excerpts == Excerpts::Short {
-            return;
+            return true;
         }
         // Long enough to get as far again, but not to wait out a deadlock.
         let cpu = (run.outcome.cpu * 2)
             .clamp(Duration::from_millis(100), self.limits.cpu.max(Duration::from_millis(100)));
         let dialogue = self.jury.record_dialogue(&mut self.runner, test, self.limits.with_cpu(cpu));
         evidence.dialogue = dialogue.shown();
-        if run.outcome.exceeded == Some(Limit::Wall) && dialogue.awaits_submission() {
-            result.message +=
-                ". It has sent nothing that awaits a reply: flush the output after each line";
-        }
+        dialogue.awaits_submission()
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Interaction {
     pub ruling: Option<Ruling>,
     /// The interactor rejected what it was sent, whatever the submission did afterwards.
     pub came_first: bool,
+    /// The submission did not read all that it was sent.
+    pub has_unread: bool,
     /// What a testlib interactor wrote for the checker.
     transcript: Blob,
 }
@@ -44,7 +46,13 @@ pub struct Interaction {
 /// Of a problem with no interactor.
 impl From<Run> for Interaction {
     fn from(run: Run) -> Self {
-        Self { run, ruling: None, came_first: false, transcript: Blob::default() }
+        Self {
+            run,
+            ruling: None,
+            came_first: false,
+            has_unread: false,
+            transcript: Blob::default(),
+        }
     }
 }
 
@@ -127,7 +135,7 @@ impl Jury<'_> {
             Side::new(&mut runner.sandbox, replies),
             Side::new(&mut interactor.runner.sandbox, questions),
         ];
-        let [outcome, own_outcome] = follow(sides, *protocol, limits, on_idle)?;
+        let ([outcome, own_outcome], has_unread) = follow(sides, *protocol, limits, on_idle)?;
         let (own_stderr, nothing) = (own_stderr.into_blob()?, Blob::default());
         let finished = Finished {
             outcome: &own_outcome,
@@ -156,17 +164,18 @@ impl Jury<'_> {
             },
             transcript: interactor.work.read(OUTPUT_FILE).unwrap_or_default(),
             ruling,
+            has_unread,
         })
     }
 }
 
-/// Until both sides have ended.
+/// Until both sides have ended. Also says whether the submission left any of its input unread.
 fn follow(
     sides: [Side<'_>; 2],
     protocol: Protocol,
     limits: Limits,
     on_idle: &mut dyn FnMut(),
-) -> Result<[Outcome; 2]> {
+) -> Result<([Outcome; 2], bool)> {
     let [mut submission, mut jury] = sides;
     let mut jury_was_busy = false;
     loop {
@@ -174,7 +183,10 @@ fn follow(
             let flooded =
                 (jury.unread > limits.output).then_some(Limit::Output(Sink::StandardOutput));
             outcome.exceeded = outcome.exceeded.or(flooded);
-            return Ok([outcome, own]);
+            return Ok((
+                [outcome, own],
+                submission.unread > 0 || (submission.input.is_some() && !submission.has_read_all()),
+            ));
         }
         let [submission_is_ready, jury_is_ready] = wait([&submission, &jury])?;
         match submission_is_ready.then(|| submission.advance()).transpose()?.flatten() {

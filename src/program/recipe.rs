@@ -23,6 +23,7 @@ pub struct Recipe {
     pub slow_version: bool,
     pub toolchain_parts: Vec<String>,
     pub readable: Vec<String>,
+    pub reads_proc: bool,
 
     pub compile: Vec<Vec<String>>,
     pub flags: Vec<String>,

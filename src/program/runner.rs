@@ -147,12 +147,19 @@ impl Program {
             .map(String::from);
         let environment = own.chain(usual).map(|setting| fill(&setting, value)).collect();
         let tasks = recipe.tasks.map_or(limits.tasks, |tasks| limits.tasks.max(tasks.into()));
+        let is_sanitized = recipe
+            .compile
+            .iter()
+            .flatten()
+            .chain(&recipe.flags)
+            .any(|it| it.starts_with("-fsanitize"));
         Ok(Command {
             arguments,
             environment,
             limits: Limits { tasks, ..limits },
             links: Vec::new(),
             named_files: NamedFiles::default(),
+            reads_proc: recipe.reads_proc || self.is_for_debugging || is_sanitized,
         })
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files;
-use crate::report::{ByContestant, Column, Missing, Points, Report, Slip, Submission};
+use crate::report::{ByContestant, Column, Points, Report, Slip, Submission};
 use crate::text;
 
 #[derive(Default)]
 pub struct Attention {
     pub items: Vec<String>,
-    /// By the table's heading, and then by key. A line with no value to suggest is a comment.
+    /// By the table's heading, and then by key. A line that is unlikely to be right as it stands is a comment.
     tables: BTreeMap<String, BTreeMap<String, String>>,
 }
 
@@ -51,15 +51,11 @@ impl Attention {
                 && by_contestant.author(contestant) == contestant;
             columns.iter().find(|column| column.name == problem).filter(|_| is_open)
         };
-        let restated: BTreeSet<String> = report
-            .missing
-            .iter()
-            .filter_map(Missing::warning)
-            .chain(report.submissions.iter().filter_map(Submission::rivals_warning))
-            .collect();
+        let restated: BTreeSet<String> = report.restatements().collect();
         attention
             .items
             .extend(report.warnings.iter().filter(|warning| !restated.contains(*warning)).cloned());
+        let mut pinned = BTreeSet::new();
         for missing in &report.missing {
             if let Some((warning, column)) =
                 missing.warning().zip(open(&missing.contestant, &missing.problem))
@@ -71,6 +67,7 @@ impl Attention {
                         &missing.contestant,
                         column,
                         files::base_name(&file.path),
+                        pinned.insert(&file.path),
                     ),
                     None => attention.score(&by_contestant, &missing.contestant, column, None),
                 }
@@ -157,6 +154,7 @@ impl Attention {
                 contestant,
                 column,
                 best.source.splitn(shared + 1, '/').last().unwrap_or_default(),
+                best.score > submission.score,
             );
         }
         self.items.extend(
@@ -192,9 +190,15 @@ impl Attention {
         contestant: &str,
         column: &Column<'_>,
         file: &str,
+        is_likely: bool,
     ) {
         let key = format!("entry.{}", as_key(column.name));
-        self.suggest(by_contestant, contestant, &key, format!("{key} = {}", quoted(file)));
+        self.suggest(
+            by_contestant,
+            contestant,
+            &key,
+            format!("{}{key} = {}", if is_likely { "" } else { "# " }, quoted(file)),
+        );
     }
 
     fn score(

@@ -68,6 +68,7 @@ pub fn merge(parts: Vec<(String, Report)>, allow_missing: bool) -> Result<Report
     merged.decisions.dedup_by(|a, b| a.contestant == b.contestant);
     merged.ignored.sort();
     merged.ignored.dedup();
+    merged.restate();
     merged.rank();
     Ok(merged)
 }

@@ -416,6 +416,22 @@ impl Report {
         grouped
     }
 
+    /// The warnings that say in words what `missing` and the submissions' `rivals` hold.
+    pub fn restatements(&self) -> impl Iterator<Item = String> {
+        self.missing
+            .iter()
+            .filter_map(Missing::warning)
+            .chain(self.submissions.iter().filter_map(Submission::rivals_warning))
+    }
+
+    /// Puts those last and in order, however the grading was split.
+    pub fn restate(&mut self) {
+        let restated: Vec<String> = self.restatements().collect();
+        let known: std::collections::HashSet<&String> = restated.iter().collect();
+        self.warnings.retain(|warning| !known.contains(warning));
+        self.warnings.extend(restated);
+    }
+
     pub fn is_unconfined(&self) -> bool {
         self.isolation.as_ref().is_some_and(Vec::is_empty)
     }

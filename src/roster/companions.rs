@@ -166,6 +166,12 @@ impl<'a> Needs<'a> {
             |it: &&Candidate<'_>| it.language.is_header(&it.name) && module_of(&it.name) == module;
         let is_taken = |it: &&Candidate<'_>| base_name(&it.name) == base_name(&file.name);
         match file.language.recipe.name_files_by_class {
+            // A class that is indented is not among the definitions.
+            true if file.definitions().next().is_none() && file.language.is_source(&file.name) => {
+                self.used.contains(module)
+                    && !self.defined.contains(module)
+                    && !self.files.iter().any(is_taken)
+            }
             true => self.used.contains(module) && self.lacks(file),
             false => {
                 file.language.is_source(&file.name)

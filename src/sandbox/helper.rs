@@ -34,7 +34,7 @@ pub fn serve() -> Result<()> {
     Ok(())
 }
 
-/// Drops what the user's shell exceeded down. Returns a descriptor that tells when a child ends.
+/// Drops what the user's shell passed down. Returns a descriptor that tells when a child ends.
 fn take_over_process() -> Result<OwnedFd> {
     rustix::process::umask(Mode::from_raw_mode(0o022));
     ulimit::raise_soft_limits();
@@ -123,6 +123,8 @@ impl Helper<'_> {
         if command.named_files.input.is_some() {
             command.limits.written += size(input) + 4096;
         }
+        // In a namespace, all of /proc is its own.
+        command.reads_proc &= !self.setup.isolation.namespaces;
         let command = &command;
         self.prepare_scratch(command, input).context("cannot make a scratch folder")?;
 
@@ -132,7 +134,7 @@ impl Helper<'_> {
         let device = on_disk.then(|| folder.metadata()).transpose()?.map(|it| it.dev());
         let work = work.map(|work| (work, scratch::folder_size(work, u64::MAX)));
 
-        let mut meter = Meter::start();
+        let mut meter = Meter::start(command.limits.memory);
         let child_ended = self.child_ended.as_fd();
         let ruleset = self.ruleset.as_ref().map(AsFd::as_fd);
         let program = match self.launcher.launch(command, folder, standard, ruleset) {
@@ -194,7 +196,8 @@ impl Helper<'_> {
 
     fn prepare_scratch(&mut self, command: &Command, input: &OwnedFd) -> Result<()> {
         let is_new = self.scratch.refresh(command.limits.written)?;
-        if self.setup.isolation.landlock && (is_new || self.ruleset.is_none()) {
+        if self.setup.isolation.landlock && (is_new || self.ruleset.is_none() || command.reads_proc)
+        {
             self.ruleset = None;
             self.ruleset = Some(landlock::ruleset(self.setup)?);
         }

@@ -1,6 +1,7 @@
 //! The second layer's rules for files.
 
-use std::os::fd::OwnedFd;
+use std::ffi::CStr;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -8,6 +9,8 @@ use landlock::{
     ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
     Scope, path_beneath_rules,
 };
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
 
 use super::channel::Setup;
 use super::view::DEVICES;
@@ -15,6 +18,9 @@ use super::view::DEVICES;
 /// Runtimes size themselves by these. The rest of the host's /proc shows others' command lines.
 const MACHINE_FACTS: &[&str] =
     &["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"];
+
+const OWN_PROCESS: [&CStr; 4] =
+    [c"/proc/self/maps", c"/proc/self/environ", c"/proc/self/cmdline", c"/proc/self/status"];
 
 /// A ruleset that each program applies to itself, so that each is a domain of its own.
 ///
@@ -44,4 +50,26 @@ pub fn ruleset(setup: &Setup) -> Result<OwnedFd> {
         .add_rules(path_beneath_rules(DEVICES.iter().map(Path::new), device_access))?
         .add_rules(path_beneath_rules(writable, AccessFs::from_all(newest) & !special_files))?;
     Option::<OwnedFd>::from(ruleset).context("the kernel has no Landlock")
+}
+
+/// Called by the child, since the files exist only once it does. It allocates nothing.
+pub fn allow_own_process(ruleset: RawFd) -> Result<(), Errno> {
+    /// `landlock_path_beneath_attr`.
+    #[repr(C, packed)]
+    struct Rule(u64, RawFd);
+    const PATH_BENEATH: i32 = 1;
+    for path in OWN_PROCESS {
+        let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let rule = Rule(AccessFs::ReadFile as u64, file.as_raw_fd());
+        // SAFETY: the kernel only reads the rule, which has the layout of landlock_add_rule(2).
+        if unsafe {
+            libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0)
+        } < 0
+        {
+            return Err(
+                Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL)
+            );
+        }
+    }
+    Ok(())
 }

@@ -49,6 +49,7 @@ struct Order {
     folder: CString,
     streams: [RawFd; 3],
     ruleset: Option<RawFd>,
+    reads_proc: bool,
     limits: Vec<(Resource, u64)>,
     as_nobody: bool,
 }
@@ -98,6 +99,7 @@ impl Launcher {
             folder: CString::new(folder.as_os_str().as_encoded_bytes())?,
             streams: streams.map(|stream| stream.as_raw_fd()),
             ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()),
+            reads_proc: command.reads_proc,
             limits: resource_limits(&command.limits, self.identity)?,
             as_nobody: self.identity == Identity::Nobody,
         };
@@ -243,6 +245,9 @@ impl Child<'_> {
 
     fn apply_landlock(&self) -> Result<(), Errno> {
         self.order.ruleset.map_or(Ok(()), |ruleset| {
+            if self.order.reads_proc {
+                super::landlock::allow_own_process(ruleset)?;
+            }
             // SAFETY: the call takes only integers.
             checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) })
         })

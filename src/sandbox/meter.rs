@@ -20,6 +20,7 @@ pub struct Meter {
     /// Wall-clock time that does not count.
     pub excused: Duration,
     waited_by_thread: HashMap<u32, Duration>,
+    memory_limit: u64,
     pub memory: u64,
 }
 
@@ -31,8 +32,9 @@ pub enum Reaped {
 }
 
 impl Meter {
-    pub fn start() -> Self {
+    pub fn start(memory_limit: u64) -> Self {
         Self {
+            memory_limit,
             started: Instant::now(),
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
@@ -69,7 +71,10 @@ impl Meter {
             self.reaped_cpu +=
                 Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec) as u64);
         }
-        self.memory = self.memory.max(usage.ru_maxrss as u64 * 1024);
+        // The kernel starts a program's peak at the helper's, which must not exceed a small limit for it.
+        let peak = usage.ru_maxrss as u64 * 1024;
+        let is_helpers = peak > self.memory_limit && peak <= tree::own_peak();
+        self.memory = self.memory.max(if is_helpers { self.memory_limit } else { peak });
         let ending = if libc::WIFEXITED(status) {
             Ending::Exited(libc::WEXITSTATUS(status))
         } else {

@@ -145,6 +145,8 @@ pub struct Command {
     /// Links to make in the scratch folder: each name, and its target among the program's files.
     pub links: Vec<(String, String)>,
     pub named_files: NamedFiles,
+    /// It needs its own memory map and the like from /proc, as Mono and the sanitizers do.
+    pub reads_proc: bool,
 }
 
 /// Files in the scratch folder that stand in for the standard streams.

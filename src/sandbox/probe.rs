@@ -80,6 +80,7 @@ fn try_out(isolation: Isolation, workspace: &Workspace) -> Result<()> {
         limits: Limits::new(Duration::from_secs(2), 64 * MIB, MIB),
         links: Vec::new(),
         named_files: Default::default(),
+        reads_proc: false,
     };
     let (input, output) = (Stream::input(&Blob::default())?, Stream::output()?);
     let outcome = sandbox.run(&command, [input.as_fd(), output.as_fd(), output.as_fd()])?;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, ResolveFlags, Timespec, Timestamps};
 use rustix::mount::{MountFlags, UnmountFlags, mount, unmount};
 
-/// What a file costs at least, so that a flood of empty ones passes the limit too.
+/// What a file costs at least, so that a flood of empty ones exceeds the limit too.
 const ENTRY_COST: u64 = 4096;
 
 pub struct Scratch {

@@ -48,6 +48,7 @@ const HARMLESS: &[c_long] = &[
     SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_capget,
     // Giving up rights, as every launch does.
     SYS_capset, SYS_setgroups, SYS_setresuid, SYS_setresgid, SYS_landlock_restrict_self,
+    SYS_landlock_add_rule,
 ];
 
 /// Calls that newer architectures have dropped, or that the `libc` crate names only here.

@@ -68,7 +68,7 @@ pub fn kill() {
         unsafe { libc::kill(-1, libc::SIGKILL) };
         return;
     }
-    // Only the helper reaps these, so their ids cannot have exceeded to other processes.
+    // Only the helper reaps these, so their ids cannot have passed to other processes.
     for child in own_children().into_iter().filter_map(|id| Pid::from_raw(id as i32)) {
         let _ = rustix::process::kill_process(child, Signal::KILL);
     }
@@ -159,6 +159,15 @@ impl Process {
 pub fn time_waited(thread: u32) -> Option<Duration> {
     let text = fs::read_to_string(format!("/proc/{thread}/schedstat")).ok()?;
     Some(Duration::from_nanos(text.split_whitespace().nth(1)?.parse().ok()?))
+}
+
+/// The helper's peak memory in bytes, and a little for the kernel's counters, which are not exact.
+pub fn own_peak() -> u64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kib = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
+    });
+    kib.map_or(0, |kib| (kib + 512) * 1024)
 }
 
 fn own_children() -> Vec<u32> {

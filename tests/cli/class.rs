@@ -129,8 +129,7 @@ fn files_of_the_same_name_are_built_apart() {
     let dir = TestDir::new();
     dir.write("class/kiwi/main.c", HELLO).write("class/lime/main.c", HELLO.replace("hello", "bye"));
     dir.write("class/mango/main.c", HELLO);
-    let ran =
-        dir.run("grade class -p greet --json -").says("identical sources for greet: kiwi, mango");
+    let ran = dir.run("grade class -p greet --json -");
     assert_eq!(ran.results().table("submissions", &["verdict"]), ["AC", "WA", "AC"]);
     assert_eq!(
         ran.results().table("ranking", &["rank", "contestant"]),

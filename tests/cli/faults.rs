@@ -60,7 +60,7 @@ fn a_source_that_overwhelms_the_compiler_is_ce_and_the_class_goes_on() {
 fn without_namespaces_landlock_carries_on_and_without_both_grading_is_refused() {
     let dir = TestDir::new();
     dir.write("kiwi.c", HELLO);
-    if !available("Landlock", dir.run("grade kiwi.c -p greet --sandbox landlock").code == 0) {
+    if !has_landlock() {
         return;
     }
     succeed(dir.tool("cc").args([&in_project("tests/fixtures/refuse.c"), "-o", "refuse"]));
@@ -88,6 +88,9 @@ fn a_full_disk_is_je() {
     if have("unshare") && available("mounting a small disk", on_small_disk("64m").code == 0) {
         fs::remove_dir_all(dir.path("cache")).unwrap();
         on_small_disk("8k").exits(3).says("TMPDIR");
+        // The source fits here, and the compiler's files do not.
+        on_small_disk("12k").exits(3);
+        assert_verdict(dir.grade("kiwi.c -p greet").of("kiwi"), "AC", "");
     }
 }
 

@@ -29,7 +29,8 @@ fn a_moodle_worksheet_changes_in_its_grade_cells_alone() {
             |text: &str| text.as_bytes().to_vec(),
             |text: &str| utf16(text.trim_start_matches('\u{feff}')),
         ] {
-            let (ran, filled) = graded(MOODLE, &encode(&sheet.replace('@', "")), "");
+            let (ran, filled) =
+                graded(MOODLE, &encode(&sheet.replace('@', "")), "--no-gradebook-comments");
             ran.exits(0)
                 .says("Lime (999) is not in the gradebook")
                 .says("Kiwi (100) has no submission");
@@ -67,4 +68,51 @@ fn any_other_table_is_refused_before_judging() {
     let (ran, filled) = graded(CANVAS, b"name,points\nkiwi,3\n", "");
     assert_eq!(ran.exits(2).says("neither a Moodle").out, "");
     assert!(filled.is_empty());
+}
+
+#[test]
+fn each_replaced_grade_is_listed_and_marks_stay() {
+    let sheet = "Student,ID,Section,Lab (1)\nPoints Possible,,,3\nkiwi,4711,A,1.5\nlime,999,A,@\n";
+    for mark in ["EX", "N/A"] {
+        let (ran, filled) = graded(CANVAS, sheet.replace('@', mark).as_bytes(), "");
+        ran.says("kiwi (4711): 1.5 becomes 2.00")
+            .says(&format!("marked {mark}, which stays"))
+            .says("an old export");
+        assert_eq!(filled, sheet.replace('@', mark).replace("1.5", "2.00").as_bytes());
+    }
+    let with_another =
+        "Student,ID,Section,Quiz (1),Project (2)\nPoints Possible,,,3,0.00\nkiwi,4711,A,,\n";
+    graded(CANVAS, with_another.as_bytes(), "").0.exits(2).says("Quiz (1), Project (2)");
+}
+
+#[test]
+fn a_team_is_matched_by_its_group_and_every_member_is_filled() {
+    for header in [
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade",
+        "ID,Name,Status,Gruppe,Bewertung,Bestwertung",
+    ] {
+        let sheet = format!(
+            "{header}\nP 5,kiwi,-,Blue,,3\nP 6,lime,-,Blue,,3\nP 7,plum,-,No_va,@,3\nP 8,fig,-,No_va,@,3\nP 9,pear,-,01,@,3\n"
+        );
+        let (ran, filled) = graded(
+            ["No va_5_assignsubmission_file/a.c", "01_6_assignsubmission_file/a.c"],
+            sheet.replace('@', "").as_bytes(),
+            "",
+        );
+        ran.says("Moodle skips stale rows");
+        assert_eq!(String::from_utf8(filled).unwrap(), sheet.replace('@', "2.00"));
+    }
+}
+
+#[test]
+fn feedback_joins_the_teachers_comment_once_and_in_the_files_encoding() {
+    let sheet = |grade: &str, comment: &str| {
+        let text = format!(
+            "Identifier;Full name;Grade;Maximum Grade;Feedback comments\r\nParticipant 101;Kiwi;{grade};3;{comment}\r\n"
+        );
+        encoding_rs::WINDOWS_1252.encode(&text).0.into_owned()
+    };
+    let filled = graded(MOODLE, &sheet("", "\"Très \"\"bien\"\"\""), "").1;
+    assert_eq!(filled, sheet("2.00", "\"Très \"\"bien\"\" [verdikt: greet 2/3, wrong answer.]\""));
+    assert_eq!(graded(MOODLE, &filled, "").1, filled);
 }

@@ -241,6 +241,21 @@ pub fn available(what: &str, is_there: bool) -> bool {
     is_there
 }
 
+/// Asked of the kernel, and not of the judge: a layer that the kernel offers must start.
+pub fn has_landlock() -> bool {
+    use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    available(
+        "Landlock",
+        ruleset.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create).is_ok(),
+    )
+}
+
+pub fn has_namespaces(dir: &TestDir) -> bool {
+    let trial = dir.tool("unshare").args(["-rmnpif", "--mount-proc", "true"]).output();
+    available("namespaces", trial.is_ok_and(|it| it.status.success()))
+}
+
 pub fn have(tools: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let is_on_path = |tool: &str| std::env::split_paths(&path).any(|it| it.join(tool).is_file());

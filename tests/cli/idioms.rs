@@ -61,7 +61,7 @@ fn the_stack_may_be_raised_and_temporary_files_made() {
         int main() { struct rlimit it; getrlimit(RLIMIT_STACK, &it); it.rlim_cur = 1L << 32;
         if (!setrlimit(RLIMIT_STACK, &it)) puts(\"hello\"); }";
     assert_verdict(&dir.judge_c(raise, ""), "AC", "");
-    if available("namespaces", dir.run("grade program.c -p greet --sandbox namespaces").code == 0) {
+    if has_namespaces(&dir) {
         assert_verdict(
             &dir.judge_c("int main() { if (tmpfile()) puts(\"hello\"); }", ""),
             "AC",

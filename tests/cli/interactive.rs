@@ -6,7 +6,7 @@ use crate::packages::fixture;
 #[test]
 fn each_sample_gets_what_its_folder_expects() {
     let dir = fixture("hidden");
-    dir.run("verify hidden").exits(0).says("All is as expected");
+    dir.run("verify hidden").exits(0).says("No difference was found");
 }
 
 #[test]

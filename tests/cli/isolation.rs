@@ -15,10 +15,19 @@ use crate::harness::*;
 fn for_each_user(act: impl Fn(&TestDir, &[&str])) {
     for dir in [TestDir::new(), TestDir::of_ordinary_user()] {
         dir.write("trial.c", HELLO);
-        let mut isolations = vec!["", "--sandbox namespaces", "--sandbox landlock"];
-        isolations.retain(|flags| {
-            available(flags, dir.run(&format!("grade trial.c -p greet {flags}")).code == 0)
-        });
+        let (namespaces, landlock) = (has_namespaces(&dir), has_landlock());
+        let offered = [
+            ("", namespaces || landlock),
+            ("--sandbox namespaces", namespaces),
+            ("--sandbox landlock", landlock),
+        ];
+        let isolations: Vec<&str> = offered
+            .into_iter()
+            .filter_map(|(flags, is_offered)| is_offered.then_some(flags))
+            .collect();
+        isolations
+            .iter()
+            .for_each(|flags| _ = dir.grade(&format!("trial.c -p greet --strict {flags}")));
         act(&dir, &isolations);
     }
 }

@@ -10,13 +10,11 @@ fn assert_language(tool: &str, file: &str, flags: &str) {
     let dir = TestDir::new();
     dir.add_tests("greet", 4);
     let source = in_project(&format!("tests/fixtures/languages/{file}"));
-    for layer in ["", "--sandbox landlock"] {
+    for layer in ["", "--sandbox landlock"].into_iter().filter(|it| it.is_empty() || has_landlock())
+    {
         let mut command =
             dir.command(&format!("grade -p greet --time-limit 20 --json - {flags} {layer}"));
         let ran = run(command.arg(&source));
-        if ran.err.contains("no sandbox can protect") && !available(layer, false) {
-            continue;
-        }
         let results = ran.exits(0).results();
         let submission = &results.list("submissions")[0];
         assert_eq!(verdicts(submission), ["AC", "RTE", "MLE", "AC"], "{layer} {submission:#}");
@@ -37,6 +35,8 @@ languages! {
     pypy: "pypy3", "moods.py", "--language pypy";
     prolog: "swipl", "moods.pl", "";
     java: "javac", "Moods.java", "";
+    kotlin: "kotlinc", "moods.kt", "";
+    csharp: "mcs", "moods.cs", "";
     javascript: "node", "moods.js", "";
     go: "go", "moods.go", "";
     haskell: "ghc", "moods.hs", "";
@@ -131,7 +131,7 @@ fn a_users_table_adds_a_language_whose_toolchain_is_under_a_home_folder() {
 #[test]
 fn doctor_says_what_works_and_how_to_install_the_rest() {
     let dir = TestDir::new();
-    let slow = ["go", "haskell", "java", "rust", "cpp"];
+    let slow = ["go", "haskell", "java", "kotlin", "rust", "cpp"];
     let table: String = slow.map(|id| format!("[languages.{id}]\ntools = [\"absent\"]\n")).concat();
     dir.write("config/verdikt/languages.toml", table);
     dir.run("doctor")
@@ -139,4 +139,51 @@ fn doctor_says_what_works_and_how_to_install_the_rest() {
         .says("The answers are protected")
         .says("C yes")
         .says("apt install ghc");
+}
+
+#[test]
+fn what_contestants_write_for_other_judges_works() {
+    let (dir, mut count) = (TestDir::new(), 0);
+    for (tool, file, source) in [
+        ("gcc", "defined.c", &format!("#ifdef ONLINE_JUDGE\n{HELLO}#endif")[..]),
+        (
+            "gcc",
+            "reopened.c",
+            &HELLO.replace("puts", "freopen(\"/dev/stdout\", \"w\", stdout); puts"),
+        ),
+        (
+            "g++",
+            "newest.cpp",
+            "#include <cstdio>\nint main() { if (sizeof 1uz && ONLINE_JUDGE && __cplusplus > 202002) puts(\"hello\"); }",
+        ),
+        ("python3", "digits.py", "print('hello' * (len(str(10**5000)) > 0))"),
+        ("rustc", "flag.rs", "#[cfg(ONLINE_JUDGE)] fn main() { println!(\"hello\") }"),
+        (
+            "javac",
+            "real.java",
+            "class Solver { void main() { System.out.println(\"hello\"); } }\nclass Start { public static void main(String[] w) { if (System.getProperty(\"ONLINE_JUDGE\") != null) new Solver().main(); } }",
+        ),
+        ("ghc", "named.hs", "module Greet where\nmain :: IO ()\nmain = putStrLn \"hello\""),
+        (
+            "fpc",
+            "delphi.dpr",
+            "function Word: string; begin Result := 'hello' end;\nbegin {$IFDEF ONLINE_JUDGE} writeln(Word) {$ENDIF} end.",
+        ),
+    ] {
+        if have(tool) {
+            dir.write(&format!("class/{file}"), source);
+            count += 1;
+        }
+    }
+    let results = dir.grade("class -p greet");
+    assert_eq!(results.table("submissions", &["verdict"]), ["AC"].repeat(count), "{:#}", results.0);
+    let noisy = dir.judge_c(
+        "int main() { for (int i = 0; i < 9999; i++) fprintf(stderr, \"%999d\", i); }",
+        "--output-limit 1",
+    );
+    assert_verdict(&noisy, "OLE", "standard error");
+    if have("javac") {
+        dir.write("thread.java", "class Main { public static void main(String[] w) { new Thread(() -> { throw new Error(); }).start(); } }");
+        assert_verdict(dir.grade("thread.java -p greet").of("thread"), "RTE", "uncaught");
+    }
 }

@@ -83,7 +83,7 @@ fn a_download_beside_its_own_zip_is_graded_once() {
 
 #[test]
 fn whatever_may_have_cost_a_contestant_needs_attention() {
-    let results = assert_mapping("a/chomp_01.c a/chomp_02.c a/domino.cs", "a", &["a | chomp"]);
+    let results = assert_mapping("a/chomp_01.c a/chomp_02.c a/domino.rb", "a", &["a | chomp"]);
     let warnings = text(&results.0["warnings"]);
-    assert!(warnings.contains("--layout") && warnings.contains("domino.cs"), "{warnings}");
+    assert!(warnings.contains("--layout") && warnings.contains("domino.rb"), "{warnings}");
 }

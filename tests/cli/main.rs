@@ -2,9 +2,13 @@
 //!
 //! Every runaway program here stops by itself, and aims only at what its test has made.
 
+mod authoring;
 mod bad_input;
+mod blame;
 mod cache;
 mod class;
+mod course;
+mod data;
 mod entries;
 mod faults;
 mod generate;
@@ -18,9 +22,15 @@ mod layouts;
 mod measuring;
 mod packages;
 mod pages;
+mod polygon;
 mod problems;
 mod released;
 mod reports;
+mod shortcuts;
+mod shrinking;
 mod snapshots;
 mod solve;
 mod stress;
+mod unjudged;
+mod whole;
+mod why;

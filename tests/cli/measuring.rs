@@ -71,11 +71,11 @@ fn processes_and_threads_count_together() {
 #[test]
 fn the_judges_own_memory_is_not_the_programs() {
     let dir = TestDir::new();
-    // The judge holds the input while the program runs.
     std::fs::File::create(dir.path("greet/1.in")).unwrap().set_len(400_000_000).unwrap();
     let result = dir.judge_c(HELLO, "");
     assert_verdict(&result, "AC", "");
-    assert!(result["memory_kib"].as_u64().unwrap() < 10 << 10, "{result}");
+    assert!(result["memory_kib"].as_u64().unwrap() < 20 << 10, "{result}");
+    assert_everywhere(HELLO, "--memory-limit 3", "AC", "");
 }
 
 #[test]

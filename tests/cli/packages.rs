@@ -17,7 +17,7 @@ fn a_legacy_package_with_floats_and_nested_groups_verifies_as_a_folder_or_zip() 
     dir.write("thirds.zip", zipped(&dir.snapshot("thirds")));
     for package in ["thirds", "thirds.zip"] {
         let ran = dir.run(&format!("verify {package}")).exits(0).says("4 tests").says("margin");
-        ran.says("divide.kt: not in any of the languages").says("a.out: a build product");
+        ran.says("divide.rb: not in any of the languages").says("a.out: a build product");
     }
 }
 

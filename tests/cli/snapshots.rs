@@ -65,7 +65,9 @@ fn pages() {
 #[test]
 fn other_commands() {
     let dir = fixture("halves");
-    assert_snapshot!("verify", untimed(&dir.run("verify halves").out));
+    // Which submission is the slowest is up to chance.
+    let slowest = regex_lite::Regex::new(r"\s*\( _,[^)]*\)").unwrap();
+    assert_snapshot!("verify", slowest.replace(&untimed(&dir.run("verify halves").out), ""));
     let mapping = succeed(dir.command("grade --dry-run").arg(in_project("examples/class")));
     assert_snapshot!("dry_run", mapping.out);
     dir.write("in", "2 2\n1\n").write("out", "N\nN\n");

@@ -57,7 +57,10 @@ fn slowness_is_no_bug_and_the_coverage_is_stated() {
 #[test]
 fn a_failure_that_depends_on_the_notation_is_not_called_the_smallest() {
     let dir = TestDir::new();
-    dir.write("chomp.c", with_flaw("if (rows > 1 && scanf(\"%*d%d\", ways[0]) == 1) return 1;"));
+    dir.write(
+        "chomp.c",
+        with_flaw("if (rows > 1 && sscanf(rest, \"%d\", ways[0]) == 1) return 1;"),
+    );
     dir.run("stress chomp.c --budget 4").exits(1).says("could not be shrunk further (2 cells)");
 }
 

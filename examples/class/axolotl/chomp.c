@@ -2,6 +2,7 @@
    and marks every bar that can be bitten down to it. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int rows, bar[512], now[512], ways[512][512];
 static char *wins;
@@ -44,6 +45,9 @@ static int mover_wins(void) {
 }
 
 int main(void) {
-    while (scanf("%d", &bar[rows]) == 1 && bar[rows] > 0) rows++;
-    puts(mover_wins() ? "N" : "P");
+    for (char line[8192], *rest; (rest = fgets(line, sizeof line, stdin));) {
+        memset(bar, 0, sizeof bar);
+        for (rows = 0; (bar[rows] = strtol(rest, &rest, 10)) > 0;) rows++;
+        puts(mover_wins() ? "N" : "P");
+    }
 }

@@ -31,22 +31,24 @@ impl Screen {
         let (messages, width) =
             (text::printable(messages).replace('\t', " "), WIDTH - indent - LABEL);
         let lines: Vec<&str> = messages.lines().collect();
-        let mut fitted = Vec::new();
+        let (mut fitted, mut hidden) = (Vec::new(), 0);
         for (index, line) in lines.iter().enumerate().filter(|_| extent != Extent::Whole) {
-            let (own, below) =
-                (caret_in(line), lines.get(index + 1).and_then(|next| caret_in(next)));
-            // Both lines lose the same start, if the caret would be out of sight.
-            let line: String = match own.or(below).filter(|caret| caret + 8 > width) {
-                Some(caret) => [if own.is_some() { ' ' } else { '…' }]
-                    .into_iter()
-                    .chain(line.chars().skip(caret - width / 2))
-                    .collect(),
-                None => (*line).to_owned(),
-            };
-            fitted.push(if own.is_none() && below.is_some() {
-                line
-            } else {
-                textwrap::fill(&line, width)
+            let below = lines.get(index + 1).and_then(|next| caret_in(next));
+            let gutter = line
+                .find('|')
+                .filter(|bar| line[..*bar].chars().all(|c| c == ' ' || c.is_ascii_digit()));
+            let (gutter, rest) = line.split_at(gutter.map_or(0, |bar| bar + 1));
+            // Quoted lines all lose the same start, if their caret would be out of sight.
+            if let Some(caret) = below.filter(|_| caret_in(line).is_none()) {
+                hidden = if caret + 8 > width { caret - width / 2 } else { 0 };
+            }
+            let start = if below.is_some() && hidden > 0 { "…" } else { " " };
+            let shifted: String =
+                start.chars().take(hidden.min(1)).chain(rest.chars().skip(hidden)).collect();
+            fitted.push(match (caret_in(line), below) {
+                (None, None) if gutter.is_empty() => textwrap::fill(line, width),
+                (Some(_), _) => textwrap::fill(&format!("{gutter}{shifted}"), width),
+                _ => format!("{gutter}{shifted}"),
             });
         }
         self.data(

@@ -33,9 +33,9 @@ impl Screen {
         if verification.validator_tests > 0 {
             self.field(
                 0,
-                "validators",
+                "trials",
                 &format!(
-                    "tried on {} of their own",
+                    "{} of the validators themselves",
                     text::count(verification.validator_tests, "test")
                 ),
             );

@@ -141,7 +141,11 @@ fn choices(parts: Vec<Part>) -> Vec<Vec<Part>> {
     for one in parts.iter().take(4) {
         choices.extend([vec![one.clone()], only(&|part| part != one)]);
     }
-    choices.push(Vec::new());
+    let shifted = |part: &Part| Part {
+        scale: if part.scale == Scale::Twice { Scale::TwiceShifted } else { part.scale },
+        ..part.clone()
+    };
+    choices.extend([parts.iter().map(shifted).collect(), Vec::new()]);
     let is_new = |(place, choice): &(usize, &Vec<Part>)| !choices[..*place].contains(choice);
     choices.iter().enumerate().filter(is_new).map(|(_, choice)| choice.clone()).collect()
 }
@@ -220,7 +224,10 @@ impl Part {
             Scale::Same => {}
             Scale::OneLess => drop(kept.remove(kept.iter().position(|it| *it).unwrap_or(0))),
             Scale::OneMore => kept.push(true),
-            Scale::Twice => kept = kept.into_iter().flat_map(|it| [it, it]).collect(),
+            Scale::Twice | Scale::TwiceShifted => {
+                kept = kept.into_iter().flat_map(|it| [it, it]).collect();
+                kept.rotate_right(usize::from(self.scale == Scale::TwiceShifted));
+            }
             Scale::PowerOfTwo => {
                 let bits: usize = removed
                     .iter()

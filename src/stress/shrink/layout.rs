@@ -25,6 +25,8 @@ pub enum Scale {
     /// As a polynomial's coefficients.
     OneMore,
     Twice,
+    /// The same, with the pairs starting at the second item, as within brackets.
+    TwiceShifted,
     PowerOfTwo,
 }
 
@@ -72,7 +74,7 @@ impl Scale {
             Self::Same => Some(count),
             Self::OneLess => count.checked_sub(1),
             Self::OneMore => count.checked_add(1),
-            Self::Twice => count.checked_mul(2),
+            Self::Twice | Self::TwiceShifted => count.checked_mul(2),
             Self::PowerOfTwo => (count < 32).then(|| 1 << count),
         }
     }

@@ -26,8 +26,8 @@ use crate::rng::Rng;
 
 /// In tokens. Above this, a run costs more than a process's start.
 const LARGE: usize = 5000;
-/// Perturbing ends after this many inputs in a row that do not help.
-const PERTURBATIONS: usize = 160;
+/// In bytes. Perturbing gets a batch for each few of them, since a small input has little to gain.
+const BYTES_PER_BATCH: usize = 3;
 const BATCH: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -210,7 +210,9 @@ impl Shrinker<'_, '_> {
         deletions.retain(|it| {
             self.rejections.get(&it.identity) == Some(&None) && it.items(&self.best) > 1
         });
-        for _ in (0..PERTURBATIONS / BATCH).filter(|_| !deletions.is_empty()) {
+        for _ in
+            (0..(self.size.bytes / BYTES_PER_BATCH).clamp(3, 30)).filter(|_| !deletions.is_empty())
+        {
             let mut inputs = Vec::new();
             for _ in (0..20 * BATCH).filter(|_| self.size.tokens <= LARGE) {
                 let deletion = &deletions[self.rng.below(deletions.len())];

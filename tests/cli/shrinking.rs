@@ -1,0 +1,138 @@
+//! `stress` on problems that are not built in.
+
+use std::fs;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::harness::*;
+
+/// A format's first line says how many tokens its least failing input has, and perhaps bytes.
+fn assert_shrinks(format: &str) {
+    if !have("python3") {
+        return;
+    }
+    let (dir, read) = (TestDir::new(), |name: &str| {
+        fs::read_to_string(in_project(&format!("tests/fixtures/shrinking/{name}.py"))).unwrap()
+    });
+    for role in ["start", "validator", "reference", "wrong"] {
+        dir.write(
+            &format!("{role}.py"),
+            format!("{}\nROLE = {role:?}\n{}", read(format), read("roles")),
+        );
+    }
+    // Without its site packages, Python starts several times sooner.
+    dir.write(
+        "config/verdikt/languages.toml",
+        "[languages.python]\nrun = ['{tool}', '-S', '{program}/{entry}']",
+    );
+    dir.write("start.in", succeed(dir.tool("python3").arg("start.py")).out);
+    dir.run("stress wrong.py --reference reference.py --validator validator.py --start start.in --out found.in --budget 300").exits(1).says("could not be shrunk further");
+    let answer = |role: &str| {
+        succeed(dir.tool("python3").arg(role).stdin(fs::File::open(dir.path("found.in")).unwrap()))
+            .out
+    };
+    assert_ne!(answer("validator.py") + &answer("reference.py"), answer("wrong.py"));
+    let least: Vec<usize> = read(format)
+        .split('.')
+        .next()
+        .unwrap()
+        .split(' ')
+        .filter_map(|word| word.parse().ok())
+        .collect();
+    let found = dir.read("found.in");
+    assert!(
+        [found.split_whitespace().count(), found.len()]
+            .iter()
+            .zip(&least)
+            .all(|(size, least)| *size <= 2 * least),
+        "{found}"
+    );
+}
+
+macro_rules! formats {
+    ($($name:ident)*) => { $(#[test] fn $name() { assert_shrinks(stringify!($name)); })* };
+}
+
+formats!(brackets cases graph grid knapsack lists matrix names overflow parents permutation queries terminated tree);
+
+const SUM: &str = "int main() { int n, x, sum = 0; scanf(\"%d\", &n); while (n--) scanf(\"%d\", &x), sum += x; printf(\"%d\\n\", sum); }";
+
+/// The wrong program is wrong wherever there is a 7.
+fn by_hand() -> TestDir {
+    let dir = TestDir::new();
+    let generator =
+        "int main(int count, char **words) { int n = atoi(words[1]); srand(atoi(words[2]));
+        printf(\"%d\\n\", n); while (n--) printf(\"%d%c\", 1 + rand() % 9, n ? ' ' : '\\n'); }";
+    let validator = "int main() { int n, x; if (scanf(\"%d\", &n) != 1 || n < 1) return 1;
+        while (scanf(\"%d\", &x) == 1 && x > 0) n--; return n != 0 || x < 1; }";
+    for (name, source) in [
+        ("right", SUM),
+        ("wrong", &SUM.replace("sum += x", "sum += x % 7 ? x : 0")),
+        ("gen", generator),
+        ("valid", validator),
+    ] {
+        dir.write(&format!("{name}.c"), with_headers(source));
+    }
+    dir
+}
+
+fn stress(dir: &TestDir, source: &str, generator: &str, flags: &str) -> Finished {
+    run(dir
+        .command(&format!("stress {source} --reference right.c --out found.in {flags}"))
+        .args(["--generator", generator]))
+}
+
+#[test]
+fn a_generator_a_brute_force_and_a_validator_are_enough() {
+    let dir = by_hand();
+    stress(&dir, "wrong.c", "gen.c {50..100} {seed}", "--validator valid.c")
+        .exits(1)
+        .says("--generator 'gen.c {50..100} {seed}'");
+    assert_eq!(dir.read("found.in"), "1\n7\n");
+    stress(&dir, "right.c", "gen.c {1..100} {seed}", "--budget 0.5")
+        .exits(0)
+        .says("No failure was found");
+}
+
+#[test]
+fn with_no_validator_only_the_arguments_vary() {
+    let dir = by_hand();
+    stress(&dir, "wrong.c", "gen.c {20..1000} {seed}", "--budget 1")
+        .exits(1)
+        .says("input validator");
+    let found = dir.read("found.in");
+    assert!((21..=24).contains(&found.split_whitespace().count()), "{found}");
+}
+
+#[test]
+fn a_search_that_tried_nothing_does_not_say_that_all_is_well() {
+    let dir = by_hand();
+    stress(&dir, "wrong.c", "gen.c 0 {seed}", "--validator valid.c --budget 0.5")
+        .exits(3)
+        .says("no input could be tried");
+    dir.write("bad.in", "2\n7\n");
+    dir.run("stress wrong.c --reference right.c --validator valid.c --start bad.in")
+        .exits(2)
+        .says("valid.c rejects it");
+    dir.run("stress wrong.c --reference right.c").exits(2).says("--generator or --start");
+    dir.run("stress wrong.c -p greet").exits(2).says("no reference");
+    dir.run("grade wrong.c -p greet --shrink").exits(0).says("--shrink does nothing for greet");
+}
+
+#[test]
+fn ctrl_c_prints_the_best_so_far() {
+    let dir = by_hand();
+    let name = ProcessName::new(&dir);
+    let stuck = format!("if (n < 3) prctl(PR_SET_NAME, {:?}), sleep(50); while (n--)", name.0);
+    dir.write("wrong.c", dir.read("wrong.c").replace("while (n--)", &stuck))
+        .write("start.in", "8\n7 7 7 7 7 7 7 7\n");
+    let mut command = dir.command("stress wrong.c --reference right.c --validator valid.c --start start.in --out found.in --time-limit 30 -j1");
+    let judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| name.count() > 0);
+    kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
+    Finished::from(judge.wait_with_output().unwrap())
+        .exits(130)
+        .says("as far as time allowed (5 tokens)");
+    assert_eq!(dir.read("found.in"), "4\n7 7 7 7\n");
+}

@@ -1,0 +1,136 @@
+//! Work that was not judged is never a 0, and a doubtful choice is made harmless.
+
+use crate::harness::*;
+
+#[test]
+fn what_could_be_the_work_is_flagged_everywhere_and_gets_no_grade() {
+    let dir = TestDir::new();
+    dir.add_tests("other", 1);
+    let handed_in = [
+        "file/greet.rb",
+        "file/work.rar",
+        "file/ex1.c",
+        "onlinetext/onlinetext.html",
+        "file/work.zip",
+    ];
+    let mut book = "Identifier,Full name,Grade,Maximum Grade\n".to_owned();
+    for (number, file) in handed_in.iter().chain(&["file/greet.c"]).enumerate() {
+        dir.write(&format!("dl/kiwi_{number}_assignsubmission_{file}"), HELLO);
+        book += &format!("Participant {number},kiwi,,8\n");
+    }
+    dir.write("book.csv", &book);
+    let ran = dir.run("grade dl -p greet -p other --gradebook book.csv --csv out.csv --html pages --junit out.xml").exits(0);
+    assert_eq!(dir.read("book-graded.csv"), book.replace("5,kiwi,", "5,kiwi,4.00"));
+    for file in handed_in {
+        let reports = [
+            ran.out.split("Needs attention").nth(1).unwrap(),
+            &dir.read("out.csv"),
+            &dir.read("pages/index.html"),
+            &dir.read("out.xml"),
+        ];
+        assert!(reports.iter().all(|report| report.contains(file)), "{file}: {reports:#?}");
+    }
+}
+
+#[test]
+fn the_usual_archives_are_opened_and_guarded() {
+    let dir = TestDir::new();
+    dir.write("work/greet.c", HELLO);
+    std::fs::create_dir(dir.path("class")).unwrap();
+    let mut expected = Vec::new();
+    for (tool, name, command) in [
+        ("7z", "a.7z", "7z a @ work"),
+        ("7z", "b.zip", "7z a -mm=BZip2 @ work"),
+        ("7z", "c.zip", "7z a -mm=LZMA @ work"),
+        ("tar", "d.tar", "tar cf @ work"),
+        ("tar gzip", "e.tgz", "tar czf @ ./work"),
+        ("tar bzip2", "f.tar.bz2", "tar cjf @ work"),
+        ("tar xz", "g.tar.xz", "tar cJf @ work"),
+        ("tar zstd", "h.tar.zst", "tar --zstd -cf @ work"),
+    ] {
+        if have(tool) {
+            succeed(dir.tool("sh").args(["-c", &command.replace('@', &format!("class/{name}"))]));
+            expected.push(format!("{} | AC", &name[..1]));
+        }
+    }
+    let hostile = "tar cPf class/up.tar --transform s,work,../.., work/greet.c && mkdir link && ln -s ../greet/1.ans link/greet.c \
+        && tar cf class/link.tar link && truncate -s 300M work/zeros && tar cSf class/bomb.tar work";
+    succeed(dir.tool("sh").args(["-c", hostile]));
+    let ran = dir
+        .run("grade class -p greet --json -")
+        .exits(0)
+        .says("leads outside the archive")
+        .says("256 MiB");
+    assert_eq!(ran.results().table("submissions", &["contestant", "verdict"]), expected);
+}
+
+#[test]
+fn notebooks_and_projects_without_dependencies_are_judged() {
+    if !have("python3 cargo go") {
+        return;
+    }
+    let dir = TestDir::new();
+    let notebook = r#"{"metadata": {"kernelspec": {"language": "python"}}, "cells": [{"cell_type": "markdown", "source": ["My work"]},
+        {"cell_type": "code", "source": ["%time\n", "word = 'hello'"]}, {"cell_type": "code", "source": "print(word)"}]}"#;
+    for (name, content) in [
+        ("fig/greet.ipynb", notebook),
+        ("kiwi/Cargo.toml", "[package]\nname = 'words'\nversion = '0.1.0'\nedition = '2021'"),
+        ("kiwi/src/lib.rs", "pub const WORD: &str = \"hello\";"),
+        ("kiwi/src/main.rs", "fn main() { println!(\"{}\", words::WORD) }"),
+        ("lime/go.mod", "module example.org/greet\ngo 1.18"),
+        ("lime/words/words.go", "package words\nconst Word = \"hello\""),
+        (
+            "lime/main.go",
+            "package main\nimport (\"fmt\"; \"example.org/greet/words\")\nfunc main() { fmt.Println(words.Word) }",
+        ),
+        ("plum/Makefile", "CFLAGS = -DWORD='\"hello\"'"),
+        ("plum/greet.c", &HELLO.replace("\"hello\"", "WORD")),
+    ] {
+        dir.write(&format!("class/{name}"), content);
+    }
+    let results = dir.grade("class -p greet");
+    assert_eq!(results.table("submissions", &["verdict"]), ["AC", "AC", "AC", "CE"]);
+    assert!(text(&results.of("plum")["notes"]).contains("Makefile was not run"));
+}
+
+#[test]
+fn the_latest_version_counts_and_a_rival_with_another_score_is_shown() {
+    let dir = TestDir::new();
+    let versions = [
+        ("greet.c", "greet (1).c"),
+        ("greet.c", "greet_v2.c"),
+        ("greet_v3.c", "greet_final.c"),
+        ("greet.c", "greet_fixed.c"),
+        ("greet.c", "v2/greet.c"),
+        ("greet_v2.c", "greet_v10.c"),
+    ];
+    for (number, (old, new)) in versions.iter().enumerate() {
+        dir.write(&format!("class/kiwi{number}/{old}"), HELLO.replace("hello", "bye"))
+            .write(&format!("class/kiwi{number}/{new}"), HELLO);
+    }
+    let ran = dir.run("grade class -p greet --json -").says("kiwi0/greet.c would get WA, 0/1");
+    assert_eq!(ran.results().table("submissions", &["verdict"]), ["AC"; 6]);
+}
+
+#[test]
+fn names_that_only_look_like_something_else_are_judged() {
+    let dir = TestDir::new();
+    let mark = "3f2b8c1e-9a4d-4e7b-8c55-0d1e2f3a4b5c";
+    dir.write(&format!("dl/kiwi_47_1_greet-{mark}.c"), "#include \"all.h\"")
+        .write(&format!("dl/kiwi_47_2_all-{mark}.h"), HELLO);
+    dir.write("dl/lime_48_3_domino_tiling.c", HELLO);
+    assert_eq!(dir.grade("dl -p greet").table("submissions", &["verdict"]), ["AC"; 2]);
+    for number in 1..=2 {
+        dir.add_tests(&format!("task-{number}"), 1);
+        dir.write(&format!("tasks/kiwi_47_{number}_task-{number}.c"), HELLO);
+    }
+    assert_eq!(dir.grade("tasks -p task-1 -p task-2").table("ranking", &["total"]), ["2"]);
+}
+
+#[test]
+fn problems_of_very_different_worth_get_a_warning() {
+    let dir = TestDir::new();
+    dir.write("kiwi/greet.c", HELLO);
+    dir.run("grade kiwi -p greet -p chomp").says("--weight greet=100");
+    assert!(!dir.run("grade kiwi -p greet -p chomp --weight greet=2").out.contains("is worth"));
+}
