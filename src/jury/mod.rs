@@ -341,8 +341,9 @@ fn start(
     let work = machine.host.workspace.folder()?;
     let has_files = matches!(role, Role::Generator | Role::Checker);
     let mut runner = built.start(&machine.host, has_files.then(|| work.path()))?;
-    // BAPCtools' validation.h generates only if its own path holds this word.
-    runner.alias = (role == Role::Generator).then_some("generator");
+    // Generators read their own path: BAPCtools' validation.h generates only if it holds this word.
+    let own_name = text::file_name_for(files::base_name(&program.name));
+    runner.alias = (role == Role::Generator).then(|| format!("generators/{own_name}"));
     Ok(ToolRunner { runner, work })
 }
 

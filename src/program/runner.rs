@@ -41,7 +41,7 @@ pub struct Runner {
     pub program: Arc<Program>,
     pub sandbox: Sandbox,
     /// A name for its folder, as the program sees it in its own path.
-    pub alias: Option<&'static str>,
+    pub alias: Option<String>,
 }
 
 pub struct Run {
@@ -211,13 +211,13 @@ impl Runner {
     pub fn command(&self, arguments: &[String], limits: Limits) -> Result<Command> {
         let template = &self.program.language.recipe.run;
         let mut paths = self.sandbox.paths();
-        if let Some(alias) = self.alias {
+        if let Some(alias) = &self.alias {
             paths.program = paths.scratch.join(alias);
         }
         let mut command = self.program.command(template, &paths, limits, Fillings::default())?;
         command.arguments.extend_from_slice(arguments);
-        command.links = match self.alias {
-            Some(alias) => vec![(alias.to_owned(), String::new())],
+        command.links = match &self.alias {
+            Some(alias) => vec![(alias.clone(), String::new())],
             None => self.program.data_files.iter().map(|it| (it.clone(), it.clone())).collect(),
         };
         Ok(command)

@@ -213,7 +213,9 @@ impl Helper<'_> {
             ![named.input.as_ref(), named.output.as_ref()].contains(&Some(name))
         };
         for (name, target) in command.links.iter().filter(is_free) {
-            symlink(self.paths.program.join(target), self.paths.scratch.join(name))?;
+            let link = self.paths.scratch.join(name);
+            link.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            symlink(self.paths.program.join(target), link)?;
         }
         Ok(())
     }

@@ -51,7 +51,12 @@ pub fn generate(
     }
     let key = Key::new(
         "generated",
-        &(jury.fingerprint(generator, Role::Generator)?, arguments, &call.output_file),
+        &(
+            jury.fingerprint(generator, Role::Generator)?,
+            generator.name(),
+            arguments,
+            &call.output_file,
+        ),
     );
     if let Some(files) = recall_files(&machine.cache, &key) {
         return Ok(Generated::Files(files));
