@@ -55,7 +55,8 @@ impl Blob {
 
     /// Reads nothing yet, unless the path is that of a pipe or the like.
     pub fn at(path: &Path) -> Result<Self> {
-        let metadata = fs_err::metadata(path)?;
+        let metadata =
+            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         let blob = match metadata.is_file() {
             true => files::check_size(metadata.len()).map(|()| {
                 Self::new(metadata.len(), Content::Path(path.to_owned(), Stamp::of(&metadata)))

@@ -98,11 +98,14 @@ pub fn char_start(bytes: &[u8], offset: usize) -> usize {
     (offset.saturating_sub(3)..=offset).rfind(starts).unwrap_or(offset)
 }
 
-/// "; did you mean `x`?", with the one of `known` that is most like `name`.
+/// "; did you mean `x`?", with the one of `known` that is most like `name`, if any is like it.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let likeness = |it: &str| strsim::jaro_winkler(&name.to_lowercase(), &it.to_lowercase());
     let nearest = known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default()
+    nearest
+        .filter(|it| likeness(it) >= 0.6)
+        .map(|nearest| format!("; did you mean `{nearest}`?"))
+        .unwrap_or_default()
 }
 
 /// "a, b, c and 4 more".

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::console;
+use crate::blob::Blob;
 use crate::files;
 use crate::render::html;
 
@@ -48,7 +49,18 @@ fn is_free_or_a_report(path: &Path) -> bool {
             std::fs::File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok());
         archive.is_some_and(|it| it.comment() == crate::render::feedback::COMMENT.as_bytes())
     };
+    // How the results file, the CSV, JUnit and Gradescope's file start.
+    let marks = [
+        "\"format\": 1,\n  \"judge\"",
+        "rank,contestant,id,",
+        "name=\"verdikt\"",
+        "{\n  \"output\": ",
+    ];
+    let head = Blob::at(path).and_then(|file| file.head(200)).unwrap_or_default();
+    let is_ours = marks.iter().any(|mark| String::from_utf8_lossy(&head).contains(mark));
     !path.exists()
-        || path.extension().is_some_and(|it| it == "json" || it == "csv" || it == "xml")
+        || head.is_empty()
+        || is_ours
+        || files::name(path).ends_with("graded.csv")
         || is_feedback()
 }

@@ -73,7 +73,7 @@ fn generate(
             ),
             None => {
                 let own = problem.folder.clone().with_context(|| {
-                    format!("{name} has no folder of its own to write in: give --out")
+                    format!("the tests of {name} cannot be written in place: give --out")
                 })?;
                 (own, [&problem.tests[..], &problem.other_tests].concat())
             }

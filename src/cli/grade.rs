@@ -131,15 +131,21 @@ fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) 
         .iter()
         .map(|it| &it.argument)
         .filter(|it| builtin::named(&it.to_string_lossy()).is_err());
+    let tools = request
+        .problems
+        .iter()
+        .flat_map(|it| [&it.settings.rules.checker, &it.settings.rules.reference])
+        .flatten();
     let inputs: Vec<PathBuf> = request
         .paths
         .iter()
         .chain(packages)
+        .chain(tools)
         .chain(&request.tests)
         .chain(&arguments.course)
         .cloned()
         .collect();
-    let outputs = Outputs::plan(&arguments.reports, &inputs, request.course.as_ref())?;
+    let outputs = Outputs::plan(&arguments.reports, &inputs)?;
     request.outputs = outputs.destinations().into_iter().chain(arguments.sources.clone()).collect();
     let settings =
         request.course.as_ref().map(|course| course.settings.clone()).unwrap_or_default();
@@ -236,6 +242,7 @@ fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> 
         },
         shrink: *shrink || settings.shrink,
         debug: *debug || settings.debug,
+        needs_report: arguments.reports.gradescope.is_some(),
         course,
         outputs: Vec::new(),
     })

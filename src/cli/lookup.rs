@@ -44,7 +44,7 @@ pub struct GivenInput<'a> {
 }
 
 impl<'a> GivenInput<'a> {
-    /// From a file, from standard input for `-`, or by the name of a stored test.
+    /// From a file, or from standard input for `-`.
     pub fn read(path: &Path, problem: &'a Problem) -> Result<Self> {
         let tests = || {
             problem
@@ -53,13 +53,7 @@ impl<'a> GivenInput<'a> {
                 .chain(&problem.other_tests)
                 .filter(|it| it.info.purpose == Purpose::Judging)
         };
-        let named = tests()
-            .find(|test| Path::new(&test.info.name) == path && !path.exists())
-            .and_then(|test| test.stored.get(INPUT));
-        let (raw, file) = named.map_or_else(
-            || console::read(path),
-            |input| Ok((input.clone(), path.display().to_string())),
-        )?;
+        let (raw, file) = console::read(path)?;
         let is_same = |test: &&TestSpec| {
             test.stored
                 .get(INPUT)

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::{Exit, console, destinations};
-use crate::course::Course;
 use crate::render::gradebook::{Comments, Gradebook};
 use crate::render::html::{self, Audience};
 use crate::render::terminal::{Detail, Screen};
@@ -42,7 +41,7 @@ pub struct ReportFlags {
     feedback_zip: Option<PathBuf>,
     /// One contestant's results.json, for Gradescope
     #[arg(long, value_name = "FILE")]
-    gradescope: Option<PathBuf>,
+    pub gradescope: Option<PathBuf>,
     /// Keep secret test data and the seed out of the pages, the feedback and JUnit
     #[arg(long)]
     hide_tests: bool,
@@ -80,16 +79,11 @@ pub struct Outputs<'a> {
     gradebook: Option<(Gradebook, PathBuf)>,
     /// Read at the start, since the new results may replace it.
     earlier: Option<(String, Report)>,
-    hides_tests: bool,
 }
 
 impl<'a> Outputs<'a> {
     /// Finds what would go wrong before any time is spent. No report may replace one of `inputs`.
-    pub fn plan(
-        flags: &'a ReportFlags,
-        inputs: &[PathBuf],
-        course: Option<&Course>,
-    ) -> Result<Self> {
+    pub fn plan(flags: &'a ReportFlags, inputs: &[PathBuf]) -> Result<Self> {
         let usual = if flags.no_gradebook_comments { Comments::Nowhere } else { Comments::Usual };
         let comments = flags.gradebook_comments.as_deref().map_or(usual, Comments::Column);
         let gradebook = |path: &PathBuf| -> Result<(Gradebook, PathBuf)> {
@@ -111,8 +105,6 @@ impl<'a> Outputs<'a> {
             flags,
             gradebook: flags.gradebook.as_ref().map(gradebook).transpose()?,
             earlier: flags.since.as_ref().map(earlier).transpose()?,
-            hides_tests: flags.hide_tests
-                || course.is_some_and(|course| course.settings.hide_tests),
         };
         ensure!(
             !flags.html.as_deref().is_some_and(console::is_standard_stream),
@@ -132,6 +124,16 @@ impl<'a> Outputs<'a> {
         ensure!(
             self.flags.gradescope.is_none() || authors == 1,
             "--gradescope is for one contestant, and there are {authors}: see --contestant and --layout"
+        );
+        Ok(())
+    }
+
+    pub fn check_grades(&self, report: &Report) -> Result<()> {
+        let ReportFlags { gradebook, feedback_zip, gradescope, .. } = self.flags;
+        let goes_to_platform = [gradebook, feedback_zip, gradescope].iter().any(|it| it.is_some());
+        ensure!(
+            report.only_tests.is_empty() || !goes_to_platform,
+            "these results are of some tests only, so they are no grades for a platform"
         );
         Ok(())
     }
@@ -167,7 +169,7 @@ impl<'a> Outputs<'a> {
             self.summarise(&report),
             self.fill_gradebook(&report),
         ];
-        if self.hides_tests {
+        if flags.hide_tests || report.hide_tests {
             report.hide_tests();
         }
         results.push(write(&flags.junit, &report, junit::write));
@@ -208,11 +210,14 @@ impl<'a> Outputs<'a> {
 
     fn fill_gradebook(&self, report: &Report) -> Result<()> {
         let Some((gradebook, path)) = &self.gradebook else { return Ok(()) };
-        ensure!(
-            report.only_tests.is_empty(),
-            "these results are of some tests only, so they are no grades for a gradebook"
-        );
-        let filled = gradebook.fill(report)?;
+        let earlier = std::fs::metadata(path)
+            .is_ok_and(|it| it.is_file())
+            .then(|| files::read(path))
+            .transpose()?;
+        let earlier = earlier.and_then(|bytes| {
+            Gradebook::parse(bytes, Some(&gradebook.column), &Comments::Nowhere).ok()
+        });
+        let filled = gradebook.fill(report, earlier.as_ref())?;
         console::write(path, |out| Ok(out.write_all(&filled.bytes)?))?;
         self.show(|screen| {
             let (count, column, most) =

@@ -28,12 +28,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let course = arguments.course.as_deref().map(Course::load).transpose()?;
     let inputs: Vec<PathBuf> = arguments.files.iter().chain(&arguments.course).cloned().collect();
-    let outputs = Outputs::plan(&arguments.reports, &inputs, course.as_ref())?;
+    let outputs = Outputs::plan(&arguments.reports, &inputs)?;
     let parts =
         arguments.files.iter().map(|path| Ok((path.display().to_string(), merge::load(path)?)));
     let mut report = merge::merge(parts.collect::<Result<_>>()?, arguments.partial)?;
     if let Some(course) = course.filter(|_| report.only_tests.is_empty()) {
         course.revise(&mut report, arguments.partial)?;
     }
+    outputs.check_grades(&report)?;
     Ok(outputs.deliver(report))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::lookup::{self, GivenInput};
@@ -13,6 +13,7 @@ use crate::formats::{self, settings::ProblemSettings};
 use crate::judge::{Record, TestRunner, debug};
 use crate::problem::{Problem, Test};
 use crate::report::Verdict;
+use crate::testset::{Maker, Mode};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -38,8 +39,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(problem) => formats::load(problem, &arguments.settings, &session.machine)?,
         None => formats::unnamed(&arguments.settings, &session.machine)?,
     };
-    let mut given =
-        GivenInput::read(arguments.input.as_deref().unwrap_or(Path::new("-")), &problem)?;
+    let path = arguments.input.as_deref().unwrap_or(Path::new("-"));
+    let mut tests =
+        problem.tests.iter().chain(problem.other_tests.iter().filter(|it| it.info.is_sample));
+    let named = tests.find(|test| !path.exists() && test.info.is_called(&path.to_string_lossy()));
+    let given = named.is_none().then(|| GivenInput::read(path, &problem)).transpose()?;
     let (_, mut source) = lookup::program(&arguments.source, &[&problem.name], &session.machine)?;
     problem.complete(&mut source);
     let machine = session.prepare_for(&problem, [arguments.source.clone()]);
@@ -48,19 +52,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
     let mut runner = TestRunner::new(machine, &problem, &program)?;
     let wants_verdict = arguments.problem.is_some() || !problem.references.is_empty();
-    let answered = wants_verdict.then(|| answered(&mut runner, &problem, &mut given)).transpose();
-    let (test, (record, run), has_verdict) = match answered {
-        Ok(Some(test)) => (test.clone(), runner.judge(&test, &mut || {})?, true),
-        Err(error) if Blame::of(&error) == Blame::Judge => return Err(error),
-        unanswered => {
-            unanswered
-                .err()
-                .iter()
-                .for_each(|error| console::warning(&format!("there is no verdict: {error:#}")));
-            let test = Test::new(given.info, given.input, None)?;
-            (test.clone(), runner.run_unchecked(&test)?, false)
+    let (test, has_verdict) = match given {
+        Some(given) => test_of(given, &mut runner, &problem, wants_verdict)?,
+        None => {
+            let maker = Maker { machine, problem: &problem, seed: problem.seed, mode: Mode::Judge };
+            let mut made = maker.make(&Vec::from_iter(named.cloned()), &())?.tests;
+            (made.pop().context("there is no such test")?.test, true)
         }
     };
+    let (record, run) =
+        if has_verdict { runner.judge(&test, &mut || {})? } else { runner.run_unchecked(&test)? };
     console::pass_on(&run.output(&problem.named_files), &run.stderr)?;
     let diagnosis =
         arguments.debug.then(|| debug::diagnose(machine, &problem, source, &test)).transpose()?;
@@ -75,14 +76,25 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(if result.verdict == Verdict::Ac { Exit::Done } else { Exit::No })
 }
 
-fn answered(
+/// Also says whether it has an answer to check against.
+fn test_of(
+    mut given: GivenInput<'_>,
     runner: &mut TestRunner<'_>,
     problem: &Problem,
-    given: &mut GivenInput<'_>,
-) -> Result<Test> {
-    if let Some(cause) = runner.jury.rejection(&given.info, &given.input)? {
-        bail!("{} is invalid: {cause}", given.file);
+    wants_verdict: bool,
+) -> Result<(Test, bool)> {
+    let answered = || {
+        if let Some(cause) = runner.jury.rejection(&given.info, &given.input)? {
+            bail!("{} is invalid: {cause}", given.file);
+        }
+        given.input = runner.jury.tidy(&given.input)?.unwrap_or(given.input.clone());
+        given.with_answer(&mut runner.jury, problem, None, None)
+    };
+    match wants_verdict.then(answered) {
+        Some(Ok(test)) => return Ok((test, true)),
+        Some(Err(error)) if Blame::of(&error) == Blame::Judge => return Err(error),
+        Some(Err(error)) => console::warning(&format!("there is no verdict: {error:#}")),
+        None => {}
     }
-    given.input = runner.jury.tidy(&given.input)?.unwrap_or(given.input.clone());
-    given.with_answer(&mut runner.jury, problem, None, None)
+    Ok((Test::new(given.info, given.input, None)?, false))
 }

@@ -60,12 +60,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (mut problem, mut source) = find_program(arguments, &session.machine)?;
     let commands = add_tools(arguments, &mut problem, &session.machine)?;
     if let Some(out) = arguments.out.as_ref().filter(|_| !to_standard_output) {
-        let is_replaced =
-            |path: &PathBuf| out.exists() && out.canonicalize().ok() == path.canonicalize().ok();
+        let is_replaced = |path: &PathBuf| {
+            out.canonicalize()
+                .is_ok_and(|out| path.canonicalize().is_ok_and(|it| out.starts_with(it)))
+        };
         ensure!(!is_replaced(&arguments.source), "--out would replace the source");
         ensure!(
-            !problem.private.iter().any(is_replaced),
-            "--out would replace one of the jury's programs"
+            !problem.private.iter().chain(&arguments.start).any(is_replaced),
+            "--out would replace {}, which is an input",
+            out.display()
         );
         files::check_writable(out, false)
             .with_context(|| format!("cannot write {}", out.display()))?;
@@ -108,7 +111,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let Some(finding) = finding else {
         let unit = problem.extras.map_or("token", |extras| extras.unit());
         return console::show_beside(to_standard_output, |screen| {
-            screen.coverage(&stress.coverage, unit, seed)
+            screen.coverage(stress.coverage(), unit, seed)
         })
         .map(|()| Exit::Done);
     };

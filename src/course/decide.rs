@@ -1,12 +1,12 @@
 //! Puts the teacher's decisions into a report.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use toml::Spanned;
 
 use super::{Course, Decisions, seen};
-use crate::report::{Contestant, Decision, Points, Report};
+use crate::report::{Contestant, Decision, Points, Report, Submission};
 use crate::text;
 
 /// Starts the warnings that the next reading of the file makes afresh.
@@ -85,6 +85,23 @@ impl Course {
     pub fn revise(&self, report: &mut Report, is_partial: bool) -> Result<()> {
         let mut warnings = Vec::new();
         report.title = self.settings.title.clone().or(report.title.take());
+        report.hide_tests = self.settings.hide_tests;
+        let (now, then) = (self.judging_settings(), report.course_settings.clone());
+        // Results that no course file was given for hold their seed and limits, which are compared below.
+        let is_told_otherwise = |key: &str| {
+            then.is_none()
+                && ["path", "seed", "time_limit", "memory_limit", "output_limit"]
+                    .iter()
+                    .any(|it| key.ends_with(it))
+        };
+        let keys: BTreeSet<&String> =
+            now.keys().chain(then.iter().flat_map(BTreeMap::keys)).collect();
+        let changed = keys.into_iter().filter(|key| {
+            now.get(*key) != then.as_ref().and_then(|it| it.get(*key)) && !is_told_otherwise(key)
+        });
+        warnings.extend(changed.map(|key| {
+            format!("the results were judged with another `{key}`; `grade` applies the file's")
+        }));
         for own in &self.problems {
             let Some(info) = report.problems.iter_mut().find(|info| info.name == own.name) else {
                 let suggestion =
@@ -97,6 +114,7 @@ impl Course {
             let differs =
                 limits.time_limit.is_some_and(|it| it.as_millis() != info.limits.cpu_ms.into())
                     || limits.memory_limit.is_some_and(|it| it >> 20 != info.limits.memory_mib)
+                    || limits.output_limit.is_some_and(|it| it >> 20 != info.limits.output_mib)
                     || own.seed.is_some_and(|it| Some(it) != info.seed);
             warnings.extend(differs.then(|| {
                 format!(
@@ -152,14 +170,14 @@ impl Course {
                 .iter()
                 .filter(|(it, _)| columns.iter().any(|column| column.name == it.get_ref()))
             {
-                let judged = by_contestant
-                    .find(name, problem.get_ref())
-                    .map(|it| text::composed(&it.source));
-                // A platform may have added to both ends of the name.
-                if judged.is_some_and(|it| {
-                    it.contains(crate::files::stem(&text::composed(file)))
-                        && !by_contestant.is_rival(name, problem.get_ref(), file)
-                }) {
+                let is_pinned = |it: &Submission| {
+                    let start = text::composed(&it.source)
+                        .strip_suffix(&text::composed(file))
+                        .map(String::from);
+                    it.pinned_as.as_ref() == Some(file)
+                        || start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
+                };
+                if by_contestant.find(name, problem.get_ref()).is_some_and(is_pinned) {
                     decision.entries.insert(problem.get_ref().clone(), file.clone());
                 } else {
                     warnings.push(format!(
@@ -168,19 +186,31 @@ impl Course {
                     ));
                 }
             }
-            let total = |name: &str| {
-                columns.iter().map(|it| by_contestant.raw_points(name, it)).sum::<Option<f64>>()
-            };
-            let better = decision
+            for (partner, column) in decision
                 .partners
                 .iter()
-                .filter(|partner| total(partner) > total(name) && total(name).is_some());
-            warnings.extend(better.map(|partner| {
-                format!("{partner} gets the grade of {name}, though their own work earns more")
-            }));
+                .flat_map(|partner| columns.iter().map(move |column| (partner, column)))
+            {
+                let [own, theirs] = [name, partner].map(|it| by_contestant.raw_points(it, column));
+                let is_lost = !decision.scores.contains_key(column.name)
+                    && own.is_some_and(|own| theirs.is_none_or(|it| it > own));
+                warnings.extend(is_lost.then(|| format!("{partner} gets {name}'s points for {}, though their own work may earn more; `score` sets others", column.name)));
+            }
             decisions.push(decision);
         }
-        if let Err(error) = seen::mark_changes(&self.path, &by_contestant, &mut decisions) {
+        for Submission { contestant, problem, source, .. } in
+            report.submissions.iter().filter(|it| it.pinned_as.is_some())
+        {
+            if !decisions
+                .iter()
+                .any(|it| it.contestant == *contestant && it.entries.contains_key(problem))
+            {
+                warnings.push(format!(
+                    "{source} was judged for a pin that is gone; `grade` chooses afresh"
+                ));
+            }
+        }
+        if let Err(error) = seen::mark_changes(&self.path, report, &mut decisions, &mut warnings) {
             warnings.push(format!(
                 "{error:#}, so a later change to an overridden submission will not show"
             ));

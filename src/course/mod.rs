@@ -234,6 +234,24 @@ impl Course {
         Ok(())
     }
 
+    /// All that only `grade` can apply, by its dotted key.
+    pub fn judging_settings(&self) -> BTreeMap<String, String> {
+        let mut top: toml::Table = self.read().unwrap_or_default();
+        let problems = top.remove("problems");
+        let problems = problems.iter().filter_map(toml::Value::as_table).flatten();
+        let own = problems.flat_map(|(name, keys)| {
+            keys.as_table()
+                .into_iter()
+                .flatten()
+                .map(move |(key, value)| (format!("problems.{name}."), key, value))
+        });
+        let all = top.iter().map(|(key, value)| (String::new(), key, value)).chain(own);
+        let needs_no_judging = ["format", "title", "hide_tests", "contestants", "points", "weight"];
+        all.filter(|(_, key, _)| !needs_no_judging.contains(&key.as_str()))
+            .map(|(table, key, value)| (table + key, value.to_string()))
+            .collect()
+    }
+
     /// The settings at the top of the file, which hold for every problem.
     pub fn shared(&self) -> Result<(ProblemSettings, Option<Scheme>)> {
         let settings =

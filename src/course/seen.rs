@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::report::{ByContestant, Decision, Points};
+use crate::report::{Decision, Points, Report};
 
 const FORMAT: u32 = 1;
 
@@ -22,16 +22,20 @@ struct File {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Seen {
     score: Points,
-    /// Empty if nothing was judged.
+    /// What the problem was worth.
+    out_of: Points,
+    /// Of what was judged, and of each file that could not be.
     source_sha256: String,
 }
 
 /// Notes in `decisions` where the source has changed, and records the scores that are new.
 pub fn mark_changes(
     course: &Path,
-    results: &ByContestant<'_>,
+    report: &Report,
     decisions: &mut [Decision],
+    warnings: &mut Vec<String>,
 ) -> Result<()> {
+    let (results, columns) = (report.by_contestant(), report.columns());
     let path = course.with_extension("lock");
     // Shards may run side by side.
     let guard = std::fs::File::open(course)?;
@@ -51,17 +55,27 @@ pub fn mark_changes(
     for Decision { contestant, scores, changed, .. } in decisions {
         for (problem, &score) in scores.iter() {
             let submission = results.find(contestant, problem);
-            let source_sha256 = submission.map(|it| it.source_sha256.clone()).unwrap_or_default();
+            let mut source_sha256 =
+                submission.map(|it| it.source_sha256.clone()).unwrap_or_default();
             // An interrupted grading has not read it.
             if submission.is_some() && source_sha256.is_empty() {
                 continue;
             }
+            source_sha256.extend(
+                results.unjudged(contestant, problem).iter().map(|file| file.sha256.as_str()),
+            );
+            let out_of = columns
+                .iter()
+                .find(|it| it.name == problem)
+                .map(|it| it.worth())
+                .unwrap_or_default();
             let own = file.scores.entry(contestant.clone()).or_default();
             match own.get(problem).filter(|seen| seen.score == score) {
                 Some(seen) => {
-                    changed.extend((seen.source_sha256 != source_sha256).then(|| problem.clone()))
+                    changed.extend((seen.source_sha256 != source_sha256).then(|| problem.clone()));
+                    warnings.extend((seen.out_of != out_of && score.0 > 0.0).then(|| format!("{contestant}'s {score} for {problem} was set out of {}, and now counts out of {out_of}", seen.out_of)));
                 }
-                None => drop(own.insert(problem.clone(), Seen { score, source_sha256 })),
+                None => drop(own.insert(problem.clone(), Seen { score, out_of, source_sha256 })),
             }
         }
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::pairs::{self, Pair};
 use super::{Source, foreign};
 use crate::blob::Blob;
-use crate::problem::{Problem, TestFolder, TestInfo, TestSpec};
+use crate::problem::{INPUT, Problem, TestFolder, TestInfo, TestSpec};
 use crate::{files, text};
 
 const MAX_ENTRIES: usize = 100_000;
@@ -32,8 +32,12 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
         true => TestFolder::own(&source.root).with_manifest(&mut Vec::new()),
         false => TestFolder::of_package(&source.root, "", warnings),
     };
+    // `gen` writes NAME.ans, which only counts beside NAME.in.
+    let is_usual = tests.iter().all(|it| {
+        it.stored[INPUT].path() == Some(&source.root.join(folder.file_name(&it.info.name, INPUT)))
+    });
     let problem = Problem::new(source.name.clone(), source.origin.clone(), tests);
-    Ok(Problem { folder: has_in_files.then_some(folder), ..problem })
+    Ok(Problem { folder: is_usual.then_some(folder), ..problem })
 }
 
 /// Refuses a tree of tests that is too large or too deep, as a circle of links is.
@@ -89,10 +93,20 @@ impl Reader<'_> {
         if pair.answer.is_none() && rules.reference.is_none() && rules.checker.is_none() {
             let input = pair.input.display();
             self.warnings.push(format!(
-                "{input} has no .ans file, and is left out; --reference makes answers"
+                "{input} has no answer file, and is left out; --reference makes answers"
             ));
             return Ok(());
         }
+        let other = pair
+            .answer
+            .as_ref()
+            .filter(|it| it.extension().is_some_and(|it| it == "ans"))
+            .map(|it| it.with_extension("out"));
+        self.warnings.extend(
+            other
+                .filter(|it| it.exists())
+                .map(|it| format!("{} is not used: the answer is the .ans file", it.display())),
+        );
         let mut info = TestInfo::new(name, if group.is_empty() { "tests" } else { group });
         info.is_sample = matches!(group.split('/').next(), Some("sample" | "samples"));
         let answer = pair.answer.as_deref().map(Blob::at).transpose()?;

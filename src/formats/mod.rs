@@ -134,7 +134,9 @@ fn load_path(path: &Path, settings: &ProblemSettings, machine: &Machine) -> Resu
     if let Some(manifest) = problem.folder.as_ref().and_then(|folder| folder.manifest.as_ref()) {
         problem.seed = manifest.seed;
         problem.origin.extend(manifest.seed.map(|seed| format!(", seed {seed}")));
-        if manifest.sources.as_ref().is_some_and(|it| *it != problem.generation_fingerprint()) {
+        if !problem.references.is_empty()
+            && manifest.sources.as_ref().is_some_and(|it| *it != problem.generation_fingerprint())
+        {
             warnings.push(STALE.into());
         }
     }

@@ -52,7 +52,7 @@ fn attribute<'a>(element: Element<'a, 'a>, name: &str) -> Option<&'a str> {
 fn points_of(element: Element<'_, '_>) -> Result<Option<f64>> {
     let parse = |text: &str| {
         let points = text.parse().ok().filter(|points| (0.0..1e15).contains(points));
-        points.with_context(|| format!("`points` must be a number, not {text}"))
+        points.with_context(|| format!("`points` must be a number from 0 up, not {text}"))
     };
     attribute(element, "points").map(parse).transpose()
 }
@@ -82,7 +82,7 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
     let tool = |element: Element<'_, '_>| Tool::Program(program(element, None));
     let (folder, mut tests) = tests(source, set, warnings)?;
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    let scoring = scoring(set, &mut tests, is_percent)?;
+    let scoring = scoring(set, &mut tests, is_percent, warnings)?;
     let tests: Vec<TestSpec> = tests.into_iter().map(|(test, _)| test).collect();
 
     let mut problem = Problem::new(source.name.clone(), source.origin.clone(), tests);
@@ -228,6 +228,11 @@ fn tests(
             };
             test.generation = Some(Generation { call: Some(call), ..Generation::default() });
         }
+        let is_whole = test.stored.len() == 2;
+        ensure!(
+            is_whole || !source.settings.rules.no_generate,
+            "test {number} is not stored, so --no-generate cannot be used"
+        );
         let exists = test.generation.is_some() || test.stored.contains_key(INPUT);
         ensure!(
             exists,
@@ -254,7 +259,12 @@ fn tests(
     Ok((folder, tests))
 }
 
-fn scoring(set: Element<'_, '_>, tests: &mut Tests, is_percent: bool) -> Result<Scoring> {
+fn scoring(
+    set: Element<'_, '_>,
+    tests: &mut Tests,
+    is_percent: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Scoring> {
     let declared = all(set, "groups/group");
     let stated = declared.iter().map(|group| points_of(*group)).collect::<Result<Vec<_>>>()?;
     if stated.iter().chain(tests.iter().map(|(_, points)| points)).flatten().all(|it| *it == 0.0) {
@@ -270,12 +280,20 @@ fn scoring(set: Element<'_, '_>, tests: &mut Tests, is_percent: bool) -> Result<
     .collect();
     let settings =
         |name: &str| declared.iter().copied().find(|group| group.attribute("name") == Some(name));
+    let undeclared =
+        runs.iter().filter(|(name, _)| !declared.is_empty() && settings(name).is_none());
+    warnings.extend(
+        undeclared.map(|(name, _)| {
+            format!("group {name} is not declared, so its tests count one by one")
+        }),
+    );
     let mut direct = Vec::new();
     for (name, _) in &runs {
         let needed =
             settings(name).map(|it| all(it, "dependencies/dependency")).unwrap_or_default();
         let place = |needed: Element<'_, '_>| {
             let needed = needed.attribute("group").unwrap_or_default();
+            ensure!(needed != name, "group {name} depends on itself");
             let place = runs.iter().position(|(name, _)| name == needed);
             place.with_context(|| format!("group {name} depends on {needed}, which has no tests"))
         };

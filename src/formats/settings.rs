@@ -75,6 +75,9 @@ pub struct RuleSettings {
     /// Use test data byte for byte, even text that was saved on Windows
     #[arg(long)]
     pub exact_data: bool,
+    /// Use only the tests that a package has stored, with their answers
+    #[arg(long)]
+    pub no_generate: bool,
 }
 
 impl ProblemSettings {
@@ -99,6 +102,7 @@ impl ProblemSettings {
                 ignore_case: b.ignore_case || y.ignore_case,
                 ignore_exit_code: b.ignore_exit_code || y.ignore_exit_code,
                 exact_data: b.exact_data || y.exact_data,
+                no_generate: b.no_generate || y.no_generate,
             },
         }
     }

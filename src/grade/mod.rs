@@ -47,6 +47,8 @@ pub struct Request {
     pub skipping: Skipping,
     pub shrink: bool,
     pub debug: bool,
+    /// Even if nothing can be judged.
+    pub needs_report: bool,
     pub course: Option<Course>,
     /// Where the reports go. They are nobody's work, and no program may see them.
     pub outputs: Vec<PathBuf>,
@@ -88,7 +90,7 @@ impl<'a> Grading<'a> {
                 text::suggestion(name, all_tests().flat_map(|it| [&*it.info.name, &it.info.group]))
             };
             ensure!(
-                all_tests().any(|test| is_chosen(&test.info, name)),
+                all_tests().any(|test| test.info.is_called(name)),
                 "no test or group is called `{name}`{}",
                 suggestion()
             );
@@ -242,7 +244,7 @@ impl<'a> Grading<'a> {
             return Ok(task);
         }
         let Task { mut problem, mut tests, .. } = task;
-        let is_wanted = |test: &TestInfo| only.iter().any(|name| is_chosen(test, name));
+        let is_wanted = |test: &TestInfo| only.iter().any(|name| test.is_called(name));
         tests.retain(|test| is_wanted(&test.info));
         problem.tests.retain(|test| is_wanted(&test.info));
         problem.scoring = Scoring::of(Scheme::Test, &problem.tests);
@@ -256,7 +258,7 @@ impl<'a> Grading<'a> {
         let (request, roster) = (self.request, &self.roster);
         let (mut problems, warnings): (Vec<ProblemInfo>, Vec<Vec<String>>) =
             described.into_iter().unzip();
-        let mut is_weighted = false;
+        let mut unweighted = Vec::new();
         for (info, selected) in problems
             .iter_mut()
             .zip(&self.selection.problems)
@@ -265,9 +267,8 @@ impl<'a> Grading<'a> {
             match request.weights.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(&info.name)) {
                 Some((_, weight)) => info.weight = Points::new(*weight),
                 None if selected.worth.is_stated() => selected.worth.apply(info)?,
-                None => continue,
+                None => unweighted.push(info.clone()),
             }
-            is_weighted = true;
         }
         let mut missing = Vec::new();
         for work in &roster.contestants {
@@ -283,9 +284,16 @@ impl<'a> Grading<'a> {
         problems.retain(|info| !info.groups.is_empty());
         let mut warnings =
             [&self.selection.warnings[..], &warnings.concat(), &roster.warnings].concat();
-        warnings.extend(
-            uneven_worth(&problems).filter(|_| !is_weighted && request.only_tests.is_empty()),
-        );
+        warnings.extend(uneven_worth(&unweighted));
+        if problems.iter().any(|it| it.points.is_some()) {
+            warnings.extend(unweighted.iter().map(|it| {
+                format!("{} has no `points`, so it is worth its raw {}", it.name, it.max_score)
+            }));
+        }
+        let left_out = self.selection.left_out(request);
+        warnings.extend((!left_out.is_empty()).then(|| {
+            format!("the totals leave out {}, which the course file lists", left_out.join(" and "))
+        }));
         let is_shown = |it: &&crate::report::Ignored| {
             request.only_contestants.is_empty() || it.contestant.is_some()
         };
@@ -299,6 +307,8 @@ impl<'a> Grading<'a> {
             skips_settled: request.skipping.after_failure == AfterFailure::Settled,
             max_timeouts: request.skipping.timeouts,
             only_tests: request.only_tests.clone(),
+            course_settings: request.course.as_ref().map(Course::judging_settings),
+            hide_tests: request.course.as_ref().is_some_and(|course| course.settings.hide_tests),
             shard: self.shard.clone(),
             contestants: roster.contestants.iter().map(|work| work.contestant.clone()).collect(),
             problems,
@@ -320,22 +330,14 @@ fn samples(problem: &Problem) -> impl Iterator<Item = &crate::problem::TestSpec>
     problem.other_tests.iter().filter(|test| test.info.is_sample)
 }
 
-/// By its name in full or its last part, with or without leading zeros; by its group; or as a sample.
-fn is_chosen(test: &TestInfo, name: &str) -> bool {
-    let name = name.trim_end_matches('/').trim_end_matches(".in");
-    let is_end_of = |path: &str| path == name || path.ends_with(&format!("/{name}"));
-    let is_number = name.parse::<u64>().is_ok_and(|number| test.name.parse() == Ok(number));
-    let in_group = std::path::Path::new(&test.group)
-        .ancestors()
-        .any(|group| is_end_of(&group.to_string_lossy()));
-    !name.is_empty()
-        && (is_end_of(&test.name) || is_number || in_group || (name == "sample" && test.is_sample))
-}
-
 fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
     submission.source.clone_from(&chosen.path);
     submission.language.clone_from(&chosen.source.language.id);
     submission.companions.clone_from(&chosen.companions);
+    submission.pinned_as.clone_from(&chosen.pinned_as);
+    if submission.verdict != Verdict::Ac {
+        submission.unjudged.clone_from(&chosen.unjudged);
+    }
     submission.notes.splice(..0, chosen.notes.iter().cloned());
     if submission.verdict == Verdict::Ce {
         let project = chosen
@@ -372,7 +374,8 @@ fn find_submissions(request: &Request, selection: &Selection, machine: &Machine)
     let excluded = [selection.private_paths(), request.outputs.clone()].concat();
     let excluded: Vec<PathBuf> =
         excluded.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let (names, known) = (selection.names(), builtin::names());
+    let (names, known) =
+        (selection.names(), [builtin::names(), selection.left_out(request)].concat());
     let pins = request.course.as_ref().map(|course| course.pins(&names)).unwrap_or_default();
     let finder = Finder {
         layout: request.layout,
@@ -393,7 +396,9 @@ fn find_submissions(request: &Request, selection: &Selection, machine: &Machine)
         );
     }
     let roster = finder.find(&request.paths)?;
-    if roster.submissions().next().is_none() {
+    if roster.submissions().next().is_none()
+        && (!request.needs_report || roster.contestants.is_empty())
+    {
         let reasons: String = roster
             .all_ignored()
             .take(10)

@@ -174,6 +174,13 @@ impl Selection {
         self.problems.iter().map(|selected| selected.problem.name.as_str()).collect()
     }
 
+    /// The course file's problems that are not graded.
+    pub fn left_out<'a>(&self, request: &'a Request) -> Vec<&'a str> {
+        let listed =
+            request.course.iter().flat_map(|course| &course.problems).map(|it| it.name.as_str());
+        listed.filter(|name| !self.names().contains(name)).collect()
+    }
+
     /// Where tests and answers lie.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         self.problems

@@ -81,7 +81,12 @@ fn read(said: &str, input: &BuildInput) -> Diagnosis {
         if is_last { found.last() } else { found.first() }.copied()
     });
     let detail = text::one_line(
-        error.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "),
+        error
+            .unwrap_or_default()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("' what():", ":"),
         300,
     );
     let mut diagnosis = Diagnosis { kind: kind_of(&detail), ..Diagnosis::default() };
@@ -118,7 +123,13 @@ fn kind_of(error: &str) -> String {
     let words = kind.split(", but").next().unwrap_or_default().split(' ').filter(|word| {
         !word.contains(|c: char| c.is_ascii_digit()) || error.starts_with("Runtime")
     });
-    match words.collect::<Vec<&str>>().join(" ").trim() {
+    match words
+        .collect::<Vec<&str>>()
+        .join(" ")
+        .trim()
+        .trim_end_matches(" of type")
+        .trim_end_matches(" for type")
+    {
         "SEGV" => "a bad memory access (SEGV)".to_owned(),
         "FPE" => "an arithmetic error (FPE)".to_owned(),
         "ABRT" => "an abort".to_owned(),

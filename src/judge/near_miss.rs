@@ -1,5 +1,7 @@
 //! Rejected outputs that hold the right answer after all. They are named, and stay rejected.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use crate::blob::Blob;
@@ -23,7 +25,10 @@ pub fn find(
     let output = run.output(&problem.named_files);
     if output.is_empty() {
         let written = run.written.as_ref().map(|(_, file)| (file, Slip::WrittenToFile));
-        let elsewhere = written.into_iter().chain([(&run.stdout, Slip::PrintedInsteadOfWritten)]);
+        let elsewhere = written.into_iter().chain([
+            (&run.stdout, Slip::PrintedInsteadOfWritten),
+            (&run.stderr, Slip::OnStandardError),
+        ]);
         return Ok(elsewhere
             .into_iter()
             .find(|(file, _)| is_accepted(jury, test, file))
@@ -36,7 +41,9 @@ pub fn find(
         return Ok(Some(Slip::LetterCase));
     }
     let (rules, answer, output) = (jury.token_rules(test)?, test.answer.read()?, output.read()?);
-    if has_extra_text(&rules, &answer, &output) {
+    let is_echo = test.input.len() <= MAX_BYTES
+        && tokens::split(&test.input.read()?).eq(tokens::split(&output));
+    if !is_echo && has_extra_text(&rules, &answer, &output) {
         return Ok(Some(Slip::ExtraText));
     }
     if !problem.checker.has_one_right_answer() {
@@ -69,62 +76,75 @@ fn last_lines(output: &[u8], count: usize) -> Option<Vec<u8>> {
 /// Whether each line of the answer is in the output, in order, with more besides: lines of its
 /// own, or words on the same line. More numbers on the same line are just a wrong answer.
 fn has_extra_text(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
-    let vocabulary: std::collections::HashSet<Vec<u8>> =
+    let vocabulary: HashSet<Vec<u8>> =
         tokens::split(answer).map(<[u8]>::to_ascii_lowercase).collect();
+    let is_number = |token: &[u8]| tokens::number(token).is_some();
     let is_word = |token: &&[u8]| {
-        tokens::number(token).is_none()
-            && token.len() > 1
-            && !vocabulary.contains(&token.to_ascii_lowercase())
+        !is_number(token) && token.len() > 1 && !vocabulary.contains(&token.to_ascii_lowercase())
     };
-    let mut has_words = false;
-    let mut holds = |line: &[u8], wanted: &[&[u8]]| {
+    // None if the line does not hold what is wanted, and else whether it holds nothing more.
+    let holds = |line: &[u8], wanted: &[&[u8]]| {
         let agree = |got: &[&[u8]]| {
             got.len() == wanted.len() && wanted.iter().zip(got).all(|(a, b)| rules.agree(a, b))
         };
         if agree(&tokens::split(line).collect::<Vec<_>>()) {
-            return true;
+            return Some(true);
         }
-        let pieces: Vec<&[u8]> = tokens::split(line)
-            .flat_map(|it| it.split_inclusive(|byte| PROMPT_ENDS.contains(byte)))
-            .collect();
+        let pieces = tokens::split(line)
+            .flat_map(|it| it.split_inclusive(|byte| PROMPT_ENDS.contains(byte)));
+        let pieces: Vec<&[u8]> = pieces.map(without_punctuation).collect();
         let (before, end) = pieces.split_at(pieces.len().saturating_sub(wanted.len()));
+        // Before a word, another may be part of the answer, as in `not possible`.
         let is_label = |last: &&[u8]| {
-            is_word(last) || last.last().is_some_and(|byte| PROMPT_ENDS.contains(byte))
+            (is_word(last) && is_number(wanted[0]))
+                || last.last().is_some_and(|byte| PROMPT_ENDS.contains(byte))
         };
-        has_words |= pieces.iter().any(is_word);
-        agree(end) && before.last().is_some_and(is_label)
+        (agree(end) && before.last().is_none_or(is_label)).then_some(false)
     };
-    let mut got = lines(output);
-    let holds_all = lines(answer).all(|line| {
-        let wanted: Vec<&[u8]> = tokens::split(line).collect();
-        got.any(|line| holds(line, &wanted))
-    });
+    let (mut got, mut all_are_bare, mut wanted) = (lines(output), true, Vec::new());
+    for line in lines(answer) {
+        wanted = tokens::split(line).collect();
+        let Some(is_bare) = got.find_map(|line| holds(line, &wanted)) else { return false };
+        all_are_bare &= is_bare;
+    }
+    // After a line with a label, one that looks like an answer is the answer.
+    let is_like_answer =
+        |line: &[u8]| tokens::split(line).map(is_number).eq(wanted.iter().map(|it| is_number(it)));
+    let has_later_answer = got.any(|line| is_like_answer(line) && holds(line, &wanted).is_none());
     // Among many bare numbers a short answer turns up by chance.
-    let is_telling = has_words
-        || got.any(|line| tokens::split(line).any(|it| is_word(&it)))
+    let is_telling = !all_are_bare
+        || tokens::split(output).any(|it| is_word(&it))
         || is_at_an_end(answer, output);
-    holds_all
-        && !vocabulary.is_empty()
+    !vocabulary.is_empty()
         && is_telling
+        && (all_are_bare || !has_later_answer)
         && tokens::split(output).ne(tokens::split(answer))
+}
+
+fn without_punctuation(token: &[u8]) -> &[u8] {
+    let start = token.iter().take_while(|byte| b"[(".contains(byte)).count();
+    let end = token.len()
+        - token[start..].iter().rev().take_while(|byte| b".,;!)]".contains(byte)).count();
+    &token[start..end]
 }
 
 fn is_at_an_end(answer: &[u8], output: &[u8]) -> bool {
     let (answer, output): (Vec<&[u8]>, Vec<&[u8]>) =
         (lines(answer).collect(), lines(output).collect());
-    output.ends_with(&answer)
-        || output.starts_with(&answer)
-        || output.concat().len() > answer.concat().len() && answer.len() == output.len()
+    output.ends_with(&answer) || output.starts_with(&answer)
 }
 
-/// Whether only fractions differ, and by no more than rounding to two places would explain.
+/// Whether only fractions differ, and by no more than rounding to two or more places would explain.
 fn is_nearly_equal(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
+    let places =
+        |token: &[u8]| token.iter().skip_while(|byte| **byte != b'.').skip(1).count() as i32;
     let is_near = |(expected, got): (&[u8], &[u8])| {
         let has_fraction =
             [expected, got].iter().any(|it| it.iter().any(|byte| b".eE".contains(byte)));
         let numbers = tokens::number(expected).zip(tokens::number(got)).filter(|_| has_fraction);
+        let rounding = 0.51 * 0.1_f64.powi(places(expected).min(places(got)).max(2));
         rules.agree(expected, got)
-            || numbers.is_some_and(|(a, b)| (a - b).abs() <= 0.0051_f64.max(1e-4 * a.abs()))
+            || numbers.is_some_and(|(a, b)| (a - b).abs() <= rounding.max(1e-4 * a.abs()))
     };
     let pairs = || tokens::split(answer).zip(tokens::split(output));
     tokens::split(answer).count() == tokens::split(output).count()
@@ -145,6 +165,11 @@ mod tests {
             ("3", "> 3", true),
             ("1 2\n3", "debug: n = 2\n1 2\nnext\n3\ndone", true),
             ("3", "1 2\n3", true),
+            ("3", "The sum is 3.", true),
+            ("1 2", "[1, 2]", true),
+            ("possible", "not possible", false),
+            ("possible", "debug: possible\nimpossible", false),
+            ("3", "debug 3\n-1", false),
             ("3", "1 2 3", false),
             ("3", "1\n3\n5", false),
             ("3", "The sum is 4", false),
@@ -167,6 +192,7 @@ mod tests {
             ("3", "3.0", true),
             ("100000", "100001", false),
             ("0.5", "0.6", false),
+            ("0.000001", "0.000009", false),
         ] {
             assert_eq!(
                 is_nearly_equal(&TokenRules::default(), answer.as_bytes(), output.as_bytes()),

@@ -24,7 +24,8 @@ pub fn fingerprint(input: &BuildInput) -> Option<String> {
             Kind::Word if !token.starts_with(char::is_numeric) && !KEPT.contains(&token) => {
                 Some("")
             }
-            _ => Some(token),
+            Kind::Literal => Some(token.trim_matches(['"', '\''])),
+            _ => Some(token).filter(|token| *token != "\\"),
         });
         files.push(fingerprint::of_parts(kept.inspect(|_| length += 1)));
     }

@@ -1,10 +1,11 @@
 //! From a submission's source and the records of its tests to its entry in the report.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use super::{Excerpts, Record, Task, structure};
 use crate::problem::Test;
-use crate::program::{BuildInput, Machine};
+use crate::program::{BuildInput, Machine, Pattern};
 use crate::report::{Failure, NearMiss, Points, Slip, SourceText, Submission, TestResult, Verdict};
 use crate::{interrupt, text};
 
@@ -12,6 +13,10 @@ pub const INTERRUPTED: &str = "interrupted before all tests had run";
 const DETAILED_FAILURES: usize = 5;
 /// Of all the files of a submission.
 const SOURCE_BYTES: usize = 128 << 10;
+
+static OPENED: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(r#"(?:open|stream \w+|File\w*)\(\s*["']([\w-]+\.in|input\.txt)["']"#)
+});
 
 pub fn describe_source(input: &BuildInput, submission: &mut Submission) {
     submission.language.clone_from(&input.language.id);
@@ -67,6 +72,17 @@ pub fn add_results(
     submission.notes.extend(submission.near_misses.iter().map(|it| it.describe()));
     (submission.failures, submission.accepted_tests) =
         details(machine, task, records).into_iter().partition(|it| it.verdict.is_failure());
+    let is_unexplained =
+        submission.near_misses.is_empty() && tests.iter().all(|test| test.verdict != Verdict::Ac);
+    if is_unexplained && task.problem.named_files == Default::default() {
+        submission.opened_file = submission
+            .sources
+            .iter()
+            .find_map(|it| Some((*OPENED.find_all(&it.text).first()?).to_owned()));
+        submission.notes.extend(submission.opened_file.iter().map(|file| {
+            format!("it opens {file}, but the problem uses standard input and output")
+        }));
+    }
     submission.tests = tests;
 }
 

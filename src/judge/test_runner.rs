@@ -207,7 +207,10 @@ impl<'a> TestRunner<'a> {
                 }
             },
         };
-        if verdict == Verdict::Wa && is_batch {
+        let has_exited = verdict == Verdict::Rte
+            && matches!(run.outcome.ending, Ending::Exited(_))
+            && !output.is_empty();
+        if (verdict == Verdict::Wa || has_exited) && is_batch && slip.is_none() {
             slip = near_miss::find(&mut self.jury, self.problem, test, &run)?;
         }
         let Ruling { message, is_for_judges, team_message, points, .. } = ruling;
@@ -228,7 +231,7 @@ impl<'a> TestRunner<'a> {
             result.message += match (run.outcome.exceeded, has_unread) {
                 (Some(Limit::Wall), true) => ". It has not read what it was sent",
                 (Some(Limit::Wall), false) if is_awaited => {
-                    ". It has sent nothing that awaits a reply: flush the output after each line"
+                    ". It has sent nothing that awaits a reply: flush the output after each line, and read no more than is sent"
                 }
                 _ => "",
             };

@@ -207,7 +207,7 @@ impl<'a> Jury<'a> {
     ) -> Result<Option<String>> {
         let program = match &validator.tool {
             Tool::Native(puzzle) => {
-                return Ok(puzzle.tidy(&input.read_text()?).err().map(|it| it.to_string()));
+                return Ok(puzzle.tidy(&input.read_text()?).err().map(|it| format!("at {it}")));
             }
             Tool::Program(program) => program,
         };

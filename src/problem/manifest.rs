@@ -23,6 +23,9 @@ pub struct Manifest {
     /// Of a package's generators, their calls and its reference.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<String>,
+    /// Of a package: for each test whose answer is among `files`, the SHA-256 of the input that it answers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub answered: BTreeMap<String, String>,
     /// The SHA-256 of each file.
     pub files: BTreeMap<String, String>,
 }
@@ -41,7 +44,15 @@ pub struct TestFolder {
 impl Manifest {
     pub fn new(problem: &str, seed: Option<u64>) -> Self {
         let (problem, files) = (problem.to_owned(), BTreeMap::new());
-        Self { format: FORMAT, problem, seed, generator: GENERATOR, sources: None, files }
+        Self {
+            format: FORMAT,
+            problem,
+            seed,
+            generator: GENERATOR,
+            sources: None,
+            answered: BTreeMap::new(),
+            files,
+        }
     }
 
     pub fn load(path: &Path) -> Result<Option<Self>> {

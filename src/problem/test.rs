@@ -104,6 +104,21 @@ impl TestInfo {
         Self { name, group: group.to_owned(), ..Self::default() }
     }
 
+    /// By its name in full or its last part, with or without leading zeros; by its group; or as a sample.
+    pub fn is_called(&self, name: &str) -> bool {
+        let name = name.trim_end_matches('/').trim_end_matches(".in");
+        let is_end_of = |path: &str| path == name || path.ends_with(&format!("/{name}"));
+        let is_number = name.parse::<u64>().is_ok_and(|number| self.name.parse() == Ok(number));
+        let in_group = std::path::Path::new(&self.group)
+            .ancestors()
+            .any(|group| is_end_of(&group.to_string_lossy()));
+        !name.is_empty()
+            && (is_end_of(&self.name)
+                || is_number
+                || in_group
+                || (name == "sample" && self.is_sample))
+    }
+
     pub fn arguments_of_validator(&self, name: &str) -> Vec<String> {
         let own = [name, files::stem(name), ""]
             .into_iter()

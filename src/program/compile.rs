@@ -149,7 +149,14 @@ fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Resu
             }
             None => "it compiles, but not to a program".to_owned(),
             Some(outcome) => {
-                ulimit::rule_out(outcome, &limits.in_full())?;
+                let is_short = ["emory", "alloc", "reserve", "thread"]
+                    .iter()
+                    .any(|it| attempt.output.contains(it));
+                ulimit::rule_out_unless(
+                    outcome,
+                    &limits.in_full(),
+                    !is_short && matches!(outcome.ending, Ending::Exited(_)),
+                )?;
                 let cause = &attempt.output;
                 ensure!(
                     !attempt.is_disturbed(input),

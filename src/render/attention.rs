@@ -141,7 +141,16 @@ impl Attention {
         column: &Column<'_>,
     ) {
         let Submission { contestant, problem, source, .. } = submission;
-        self.items.extend(submission.rivals_warning());
+        self.items
+            .extend(submission.rivals_warning().into_iter().chain(submission.unjudged_warning()));
+        match submission.unjudged.first() {
+            Some(file) if file.is_program => {
+                self.pin(by_contestant, contestant, column, files::base_name(&file.path), true)
+            }
+            Some(_) => self.score(by_contestant, contestant, column, None),
+            None => {}
+        }
+        self.items.extend(submission.opened_file.iter().map(|file| format!("{contestant}'s {problem} passes no test, and opens {file}: see --input-file and --output-file")));
         if let Some(best) = submission
             .differing_rivals()
             .max_by(|a, b| a.score.unwrap_or_default().0.total_cmp(&b.score.unwrap_or_default().0))
@@ -174,7 +183,13 @@ impl Attention {
         if missed > 0 && report.ranking.len() > 1 {
             let is_all =
                 super::accepted(&submission.tests).saturating_add(missed) == submission.tests.len();
-            self.score(by_contestant, contestant, column, is_all.then(|| column.worth()));
+            self.score(
+                by_contestant,
+                contestant,
+                column,
+                (is_all && !submission.near_misses.iter().any(|it| it.kind.is_a_guess()))
+                    .then(|| column.worth()),
+            );
         }
         if submission.has_judge_error() {
             self.items.push(format!(
@@ -223,7 +238,12 @@ impl Attention {
         key: &str,
         line: String,
     ) {
-        let table = format!("[contestants.{}]", as_key(&key_of(by_contestant, contestant)));
+        let advice = if by_contestant.decision(contestant).is_some() {
+            "  # the file has this table: add the lines there"
+        } else {
+            ""
+        };
+        let table = format!("[contestants.{}]{advice}", as_key(&key_of(by_contestant, contestant)));
         self.tables.entry(table).or_default().insert(key.to_owned(), line);
     }
 

@@ -93,6 +93,7 @@ fn notes_on(by_contestant: &ByContestant<'_>, name: &str, column: &Column<'_>) -
         (submission.verdict == Verdict::Ce).then(|| "does not compile".to_owned()),
         submission.constant_output.then(|| "same answer on every test".to_owned()),
         submission.rivals_warning(),
+        submission.unjudged_warning(),
         (skipped > 0).then(|| format!("{} skipped", text::count(skipped, "test"))),
     ];
     notes

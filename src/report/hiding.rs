@@ -20,6 +20,14 @@ impl Report {
             for test in submission.tests.iter_mut().filter(|test| is_telling(test.verdict)) {
                 (test.message, test.is_for_judges) = (test.team_message.clone(), false);
             }
+            // An exit code can carry a byte of the input.
+            for test in submission
+                .tests
+                .iter_mut()
+                .filter(|it| it.verdict == Verdict::Rte && it.message.contains(char::is_numeric))
+            {
+                test.message = test.verdict.meaning().to_owned();
+            }
             if let Some(test) = submission.tests.iter().find(|test| test.verdict.is_failure()) {
                 let (name, meaning, hint) =
                     (&test.name, test.verdict.meaning(), &test.team_message);

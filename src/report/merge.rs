@@ -79,6 +79,8 @@ fn absorb(merged: &mut Report, part: Report) {
     merged.fail_fast |= part.fail_fast;
     merged.skips_settled |= part.skips_settled;
     merged.max_timeouts = part.max_timeouts;
+    merged.hide_tests |= part.hide_tests;
+    merged.course_settings = part.course_settings;
     merged.only_tests = part.only_tests;
     merged.title = part.title.or(merged.title.take());
     merged.decisions.extend(part.decisions);

@@ -38,6 +38,12 @@ pub struct Report {
     /// Only these tests were run, so the scores are no grades.
     #[serde(skip_serializing_if = "is_default")]
     pub only_tests: Vec<String>,
+    /// The course file's settings for judging, by key, if there was one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub course_settings: Option<BTreeMap<String, String>>,
+    /// The course file says so, and every later report keeps to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hide_tests: bool,
     pub shard: Option<Shard>,
     /// The mechanisms in force; empty under `--no-sandbox`.
     pub isolation: Option<Vec<String>>,
@@ -173,7 +179,7 @@ pub struct Missing {
     pub unjudged: Vec<Ignored>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ignored {
     pub path: String,
     pub reason: String,
@@ -182,6 +188,9 @@ pub struct Ignored {
     /// It could be judged, if it were pinned for a problem.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_program: bool,
+    /// Of a file that could be somebody's work.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sha256: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -349,18 +358,11 @@ impl<'a> ByContestant<'a> {
 
     /// What they handed in that could be the problem, but was not judged.
     pub fn unjudged(&self, contestant: &str, problem: &str) -> &[Ignored] {
+        if let Some(submission) = self.find(contestant, problem) {
+            return &submission.unjudged;
+        }
         let mut own = self.unjudged.get(self.author(contestant)).into_iter().flatten();
         own.find(|it| it.problem == problem).map_or(&[], |missing| &missing.unjudged)
-    }
-
-    /// Whether the file is one that lost to the entry.
-    pub fn is_rival(&self, contestant: &str, problem: &str, file: &str) -> bool {
-        let is_file = |path: &str| {
-            path.strip_suffix(file)
-                .is_some_and(|start| start.is_empty() || start.ends_with(['/', '_']))
-        };
-        self.find(contestant, problem)
-            .is_some_and(|it| it.rivals.iter().any(|rival| is_file(&rival.source)))
     }
 
     pub fn decision(&self, contestant: &str) -> Option<&'a Decision> {
@@ -416,12 +418,13 @@ impl Report {
         grouped
     }
 
-    /// The warnings that say in words what `missing` and the submissions' `rivals` hold.
+    /// The warnings that say in words what `missing` and the submissions' `rivals` and `unjudged` hold.
     pub fn restatements(&self) -> impl Iterator<Item = String> {
-        self.missing
-            .iter()
-            .filter_map(Missing::warning)
-            .chain(self.submissions.iter().filter_map(Submission::rivals_warning))
+        self.missing.iter().filter_map(Missing::warning).chain(
+            self.submissions
+                .iter()
+                .flat_map(|it| it.rivals_warning().into_iter().chain(it.unjudged_warning())),
+        )
     }
 
     /// Puts those last and in order, however the grading was split.

@@ -21,10 +21,10 @@ impl Column<'_> {
 impl ByContestant<'_> {
     /// What the tests add to the total. None if there is work that has no score.
     pub fn raw_points(&self, contestant: &str, column: &Column<'_>) -> Option<f64> {
-        match self.find(contestant, column.name) {
-            Some(submission) => submission.score.map(|score| score.0 * column.weight),
-            None => self.unjudged(contestant, column.name).is_empty().then_some(0.0),
-        }
+        let score = self
+            .find(contestant, column.name)
+            .map_or(Some(0.0), |it| Some(it.score?.0 * column.weight));
+        score.filter(|_| self.unjudged(contestant, column.name).is_empty())
     }
 
     pub fn decided_points(&self, contestant: &str, problem: &str) -> Option<f64> {

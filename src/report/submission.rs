@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Points, Verdict, is_default};
+use super::{Ignored, Points, Verdict, is_default};
 use crate::explanation::Explanation;
 use crate::text;
 
@@ -43,9 +43,18 @@ pub struct Submission {
     pub near_misses: Vec<NearMiss>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub diagnosis: Option<Diagnosis>,
+    /// A file of tests that it names in its source, though the problem uses the standard streams.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opened_file: Option<String>,
     /// Other files that could have been the entry.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rivals: Vec<Rival>,
+    /// Files that could not be judged, and are likelier to be the entry. The score is then no grade.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unjudged: Vec<Ignored>,
+    /// As the course file names it, if that is how it was chosen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned_as: Option<String>,
     /// The text that was judged, cut short if it is very long.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
@@ -84,6 +93,7 @@ pub enum Slip {
     WrittenToFile,
     PrintedInsteadOfWritten,
     Precision,
+    OnStandardError,
 }
 
 /// Where a failure arose, as a run with more checks shows it.
@@ -206,6 +216,14 @@ impl Submission {
         })
     }
 
+    pub fn unjudged_warning(&self) -> Option<String> {
+        let Ignored { path, reason, .. } = self.unjudged.first()?;
+        Some(format!(
+            "{} gets {}, but {}'s {} is more likely {path}, which was not judged ({reason})",
+            self.source, self.verdict, self.contestant, self.problem
+        ))
+    }
+
     /// Even one that a failure on an earlier test keeps out of the verdict.
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::Je || self.tests.iter().any(|test| test.verdict == Verdict::Je)
@@ -227,6 +245,11 @@ impl Shrunk {
 }
 
 impl Slip {
+    /// Whether it rests on a reading of the output, and not on the checker.
+    pub fn is_a_guess(self) -> bool {
+        matches!(self, Self::ExtraText | Self::Precision)
+    }
+
     pub fn meaning(self) -> &'static str {
         match self {
             Self::ExtraText => "the right answer, with a prompt or other extra text around it",
@@ -236,6 +259,7 @@ impl Slip {
             Self::PrintedInsteadOfWritten => {
                 "the right answer, but printed instead of written to the output file"
             }
+            Self::OnStandardError => "the right answer, but on standard error",
             Self::Precision => {
                 "numbers that are nearly right, in another precision or float format"
             }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::account::account_for;
 use super::classify::Classifier;
 use super::companions::{self, Candidate};
 use super::item::{self, Item, Origin, Unpacker};
-use super::naming::{Mention, Naming};
+use super::naming::Naming;
 use super::rank::{self, Basis, Ranked};
 use super::reason::Reason;
 use super::{Chosen, Handin, Pin, Work, lms};
@@ -20,7 +21,7 @@ use crate::sandbox::Workspace;
 use crate::text;
 
 /// How many other files are judged too, where the choice is in doubt.
-const MAX_RIVALS: usize = 3;
+const MAX_RIVALS: usize = 8;
 
 /// For one contestant.
 pub struct Chooser<'a> {
@@ -52,7 +53,10 @@ impl<'a> Chooser<'a> {
             .filter(|pin| Contestant::find([&contestant].into_iter(), &pin.contestant).is_ok())
         {
             let entry = pinned(pin, &candidates).with_context(|| pin.place.clone())?;
-            submissions.insert(pin.problem, self.gather(entry, &usable, true)?);
+            submissions.insert(
+                pin.problem,
+                Chosen { pinned_as: Some(pin.file.clone()), ..self.gather(entry, &usable, true)? },
+            );
         }
         let pinned: Vec<String> = submissions.values().map(|it| it.path.clone()).collect();
         for (problem, mut ranked) in
@@ -70,7 +74,7 @@ impl<'a> Chooser<'a> {
             submissions.extend(chosen.map(|chosen| (problem, chosen)));
         }
         let mut work = Work { contestant, submissions, ..Work::default() };
-        self.account_for(&items, &mut work);
+        account_for(self.classifier, &items, self.reasons, &mut work, self.warnings);
         Ok(work)
     }
 
@@ -115,31 +119,6 @@ impl<'a> Chooser<'a> {
                 Ok(None)
             }
             other => other.map(Some),
-        }
-    }
-
-    /// Lists every file that is not judged, and notes those that could be a missing problem.
-    fn account_for(&mut self, items: &[Item], work: &mut Work) {
-        let naming = &self.classifier.naming;
-        let judged: HashSet<&String> = work
-            .submissions
-            .values()
-            .flat_map(|it| it.companions.iter().chain([&it.path]))
-            .collect();
-        for item in items.iter().filter(|item| !judged.contains(&item.path)) {
-            let known = item.clutter().or_else(|| self.reasons.remove(&item.path));
-            let reason = known.unwrap_or_else(|| self.classifier.why_not(item));
-            let missing = naming.graded().filter(|problem| !work.submissions.contains_key(problem));
-            let missing: Vec<usize> = missing
-                .filter(|it| could_be(naming, item, &reason, *it, judged.is_empty()))
-                .collect();
-            if missing.is_empty() && reason.hides_files() {
-                self.warnings.push(format!("{}: {reason}", item.path));
-            }
-            missing
-                .into_iter()
-                .for_each(|it| work.unjudged.entry(it).or_default().push(item.ignored(&reason)));
-            work.ignored.push(item.ignored(&reason));
         }
     }
 
@@ -209,39 +188,16 @@ impl<'a> Chooser<'a> {
                 entry
                     .item
                     .is_notebook()
-                    .then(|| "the notebook's code cells were judged, in order".to_owned()),
+                    .then(|| "the notebook's code cells were judged, in order, without its shell commands and magics".to_owned()),
             ),
             build_file: items
                 .iter()
                 .find(|it| self.classifier.is_build_file(it) && is_above(it))
                 .map(|it| it.path.clone()),
+            unjudged: Vec::new(),
+            pinned_as: None,
             rivals: Vec::new(),
         })
-    }
-}
-
-/// Whether a file that is not judged could be the work for a problem that is missing.
-fn could_be(
-    naming: &Naming,
-    item: &Item,
-    reason: &Reason,
-    problem: usize,
-    has_nothing_else: bool,
-) -> bool {
-    let is_document =
-        matches!(reason, Reason::NotAProgram | Reason::WindowsProgram | Reason::UnusedHeader)
-            && !item.head(1).is_empty();
-    let is_trial = [".in", ".out", ".ans"].iter().any(|end| item.name.ends_with(end));
-    match naming.mention_in(&item.name) {
-        Some((Mention::Graded(own), _)) => {
-            own == problem && (reason.could_be_work() || (is_document && !is_trial))
-        }
-        Some((Mention::Other(_), _)) => has_nothing_else && !naming.grades_a_known_problem(),
-        None => {
-            reason.could_be_work()
-                || (is_document && has_nothing_else)
-                || (has_nothing_else && matches!(reason, Reason::NoProblem { .. }))
-        }
     }
 }
 

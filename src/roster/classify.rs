@@ -170,6 +170,17 @@ impl Classifier<'_> {
         }
     }
 
+    /// Whether it is a document or the like, of a kind that people hand code in as.
+    pub fn could_hold_code(&self, item: &Item) -> bool {
+        let name = files::base_name(&item.name).to_lowercase();
+        let kinds =
+            ["", "txt", "rtf", "pdf", "doc", "docx", "odt", "html", "sh", "d", "jar", "exe"];
+        let is_usual = ["readme", "licen", "notes", "report", "statement", "makefile"]
+            .iter()
+            .any(|it| name.contains(it));
+        kinds.contains(&name.rsplit_once('.').map_or("", |(_, extension)| extension)) && !is_usual
+    }
+
     pub fn is_build_file(&self, item: &Item) -> bool {
         let name = files::base_name(&item.name).to_lowercase();
         BUILD_FILES.iter().any(|it| name == *it || (it.starts_with('.') && name.ends_with(it)))

@@ -58,7 +58,10 @@ impl<'a> Candidate<'a> {
 
     /// It has a `main`, or its language needs none.
     pub fn may_start(&self) -> bool {
-        self.language.recipe.entry.is_none() || self.language.looks_like_entry(self.code())
+        match self.language.recipe.entry {
+            Some(_) => self.language.looks_like_entry(self.code()),
+            None => self.language.is_executable() || !self.code().trim().is_empty(),
+        }
     }
 
     fn folder(&self) -> &str {

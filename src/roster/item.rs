@@ -1,5 +1,6 @@
 //! Files on disk and in archives, listed alike. Nothing is unpacked until it is needed.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -95,7 +96,12 @@ pub fn list_download(path: &Path) -> Result<Vec<Item>> {
 
 impl Item {
     fn all_in(mut archive: Archive) -> Vec<Self> {
-        let members = std::mem::take(&mut archive.members);
+        let mut members = std::mem::take(&mut archive.members);
+        // Of two members with one name, the later replaces the earlier.
+        let mut seen = HashSet::new();
+        members.reverse();
+        members.retain(|member| seen.insert(member.name.clone()));
+        members.reverse();
         let archive = Rc::new(archive);
         let item = |member: Member| {
             let name = member.name.clone();
@@ -150,7 +156,27 @@ impl Item {
             reason: reason.to_string(),
             contestant: None,
             is_program: *reason == Reason::NoProblem { could_be_entry: true },
+            sha256: String::new(),
         }
+    }
+
+    /// As work that could not be judged, with what tells whether it changes.
+    pub fn unjudged(&self, reason: &Reason) -> Ignored {
+        Ignored {
+            sha256: crate::fingerprint::of(self.raw_head(MAX_NOTEBOOK_BYTES)),
+            ..self.ignored(reason)
+        }
+    }
+
+    /// Whether it is clutter that a source leaves behind, and so a sign that there was one.
+    pub fn is_trace(&self) -> bool {
+        let (folder, file) = self.name.rsplit_once('/').unwrap_or_default();
+        let folder = Self { name: folder.to_owned(), origin: Origin::Folder, path: String::new() };
+        let file = if file.is_empty() { &self.name } else { file };
+        let is_left = ["~", ".bak", ".orig", ".save", ".class", ".pyc", ".icloud"]
+            .iter()
+            .any(|end| file.ends_with(end));
+        is_left && !file.starts_with("._") && folder.clutter().is_none()
     }
 
     /// Why it is nobody's work, if its name shows that.

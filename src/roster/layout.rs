@@ -269,7 +269,17 @@ impl Splitter<'_> {
                 Origin::Link(_) => ignored.push((item, Reason::Link)),
                 // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
                 _ if !(self.classifier.may_be_program(&item) || (is_named && known.is_some())) => {
-                    ignored.push((item, Reason::NotAProgram))
+                    let is_owned = is_flat
+                        && !self.classifier.naming.is_plain(stem(&name))
+                        && self.classifier.could_hold_code(&item);
+                    ignored.push((
+                        item,
+                        if is_owned && known.is_none() {
+                            Reason::Ownerless
+                        } else {
+                            Reason::NotAProgram
+                        },
+                    ))
                 }
                 _ if !is_flat && (self.classifier.naming.is_plain(stem(&name)) || !has_problem) => {
                     ignored.push((item, Reason::NobodysFolder))
@@ -304,14 +314,17 @@ fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Ve
     Some(inner)
 }
 
+/// Traces of a source stay with their contestant, but can no longer be read.
 fn without_clutter(mut items: Vec<Item>, ignored: &mut Unassigned) -> Vec<Item> {
-    ignored.extend(
-        items
-            .iter()
-            .filter(|item| !item.is_folder())
-            .filter_map(|item| Some((item.clone(), item.clutter()?))),
-    );
-    items.retain(|item| item.clutter().is_none());
+    let clutter = items
+        .extract_if(.., |item| item.clutter().is_some() && !item.is_trace())
+        .filter(|item| !item.is_folder());
+    ignored.extend(clutter.filter_map(|item| Some((item.clone(), item.clutter()?))));
+    for item in &mut items {
+        if let Some(reason) = item.clutter() {
+            item.origin = Origin::Refused(reason);
+        }
+    }
     items
 }
 

@@ -1,9 +1,10 @@
 //! From folders and archives, as they come, to contestants and their submissions.
 //!
 //! `item` lists the files, `layout` and `lms` tell whose they are, `rank` picks each problem's
-//! entry, and `companions` adds the files that it needs. `choose` sees that every file is judged, or
-//! listed with the reason why not. The input is only ever read. docs/grading.md states the rules.
+//! entry, and `companions` adds the files that it needs. `choose` does those two, and
+//! `account` sees that every other file is listed with the reason why not. The input is only ever read. docs/grading.md states the rules.
 
+mod account;
 mod choose;
 mod classify;
 mod companions;
@@ -15,7 +16,7 @@ mod notebook;
 mod rank;
 mod reason;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -64,6 +65,10 @@ pub struct Chosen {
     pub notes: Vec<String>,
     /// A Makefile or the like beside it.
     pub build_file: Option<String>,
+    /// Files that cannot be judged, and are likelier to be the entry than this.
+    pub unjudged: Vec<Ignored>,
+    /// As the teacher named it, if that is how it was chosen.
+    pub pinned_as: Option<String>,
     /// Other files that the author could have meant.
     pub rivals: Vec<Chosen>,
 }
@@ -156,6 +161,22 @@ impl<'a> Finder<'a> {
             }
         }
         roster.contestants = keep_apart(roster.contestants);
+        let names: BTreeSet<&str> = roster
+            .contestants
+            .iter()
+            .filter(|it| it.contestant.id.is_none())
+            .map(|it| &*it.contestant.name)
+            .collect();
+        let naming = Naming::new(self.graded, self.known);
+        for name in names.iter().filter(|name| naming.version(name) != Default::default()) {
+            let start = name.rfind([' ', '_', '-', '(']).map(|end| name[..end].trim_end());
+            let warning = |other: &str| {
+                format!(
+                    "{name} is taken for another contestant than {other}; if it is a later version, remove the earlier"
+                )
+            };
+            roster.warnings.extend(start.filter(|start| names.contains(start)).map(warning));
+        }
         Ok(roster)
     }
 
@@ -199,6 +220,7 @@ impl<'a> Finder<'a> {
         for (item, reason) in unassigned {
             // Each of these may be a whole contestant's work.
             let is_work = reason.hides_files()
+                || reason == Reason::Ownerless
                 || (reason == Reason::NotPlatformNamed && classifier.may_be_program(&item));
             roster.warnings.extend(is_work.then(|| format!("{}: {reason}", item.path)));
             roster.ignored.push(item.ignored(&reason));

@@ -22,6 +22,7 @@ const ASIDE: &[&str] = &[
     "draft",
     "old",
     "backup",
+    "setup",
 ];
 /// Words that mark a later version, the latest last.
 const LATER: &[&str] = &["new", "updated", "corrected", "fix", "fixed", "last", "latest", "final"];
@@ -105,6 +106,8 @@ pub struct Naming {
 pub struct Version {
     /// The place in [`LATER`] of its latest word.
     word: Option<usize>,
+    /// How many such words it has.
+    words: usize,
     number: u64,
     /// What a browser adds to a file that is downloaded again, as in `sum (2)`.
     copy: u64,
@@ -167,6 +170,7 @@ impl Naming {
                 Ok(_) => last_word = "",
                 Err(_) if run.starts_with(char::is_alphabetic) => {
                     (last_word, last_mark) = (run, "");
+                    version.words += usize::from(LATER.contains(&run));
                     version.word = version.word.max(LATER.iter().position(|it| *it == run));
                 }
                 Err(_) => last_mark = run,
@@ -181,7 +185,10 @@ impl Naming {
 
     /// The one problem that `name` speaks of.
     pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
-        let index = self.mentioned(&self.fold(name))?;
+        let index = self.mentioned(&self.fold(name)).or_else(|| {
+            self.mentioned(&self.fold(&with_word_breaks(name)))
+                .filter(|it| self.problems[*it].len() > 1)
+        })?;
         if index < self.graded {
             return Some(Mention::Graded(index));
         }
@@ -296,9 +303,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     letters.chain(text.split(|c: char| !c.is_numeric())).filter(|word| !word.is_empty())
 }
 
-/// The last number in the name, as in `chomp_3`.
-pub fn last_number(stem: &str) -> u64 {
-    stem.rsplit(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok()).unwrap_or(0)
+/// As in `chomp_3`, or a date.
+pub fn numbers(stem: &str) -> Vec<u64> {
+    stem.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::companions::{self, Candidate};
-use super::naming::{Mention, Naming, Version, is_aside, last_number};
+use super::naming::{Mention, Naming, Version, is_aside, numbers};
 use super::reason::Reason;
 use crate::files::stem;
 
@@ -98,10 +98,9 @@ pub fn rank<'a>(
             Some((Mention::Other(other), _)) => {
                 drop(reasons.insert(path.clone(), Reason::OtherProblem(other.to_owned())))
             }
-            None => drop(reasons.insert(
-                path.clone(),
-                Reason::NoProblem { could_be_entry: is_program && !is_aside },
-            )),
+            None => {
+                drop(reasons.insert(path.clone(), Reason::NoProblem { could_be_entry: is_program }))
+            }
         }
     }
     for own in ranked.values_mut() {
@@ -114,7 +113,7 @@ pub fn rank<'a>(
                 !is_usual,
                 !is_solution,
                 name.split('/').count(),
-                Reverse(last_number(stem)),
+                Reverse(numbers(stem)),
                 candidate.item.is_notebook(),
             );
             (flaws.is_assumed, flaws, Reverse(version), basis, details, &candidate.item.path)

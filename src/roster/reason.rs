@@ -22,6 +22,9 @@ pub enum Reason {
     WindowsProgram,
     UnusedHeader,
     NotAProgram,
+    /// In a flat folder, where its name may be a contestant's.
+    Ownerless,
+    NothingUsable,
     /// Nothing tells its problem. It is a module, a test or the like, or else a program.
     NoProblem {
         could_be_entry: bool,
@@ -72,6 +75,8 @@ impl fmt::Display for Reason {
             Self::WindowsProgram => "a Windows program",
             Self::UnusedHeader => "a header that no entry includes",
             Self::NotAProgram => "not a program",
+            Self::Ownerless => "not a program, but it may be a contestant's work",
+            Self::NothingUsable => "the platform has a hand-in, but no file of it can be used",
             Self::NoProblem { .. } => "its name does not say which problem it is for",
             Self::OtherProblem(name) => {
                 return write!(out, "for {name}, which is not being graded");

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use rustix::process::{Resource, getrlimit};
 
 use super::view::View;
 use super::{Access, Command, Isolation, Limits, MIB, Sandbox, Stream, Workspace};
@@ -37,6 +38,11 @@ pub fn strongest(layers: Layers, workspace: &Workspace) -> Result<Probe> {
         "cannot follow processes: /proc is not mounted, or Linux lacks CONFIG_PROC_CHILDREN"
     );
     workspace.path()?;
+    let stack = getrlimit(Resource::Stack).maximum;
+    ensure!(
+        stack.is_none_or(|most| most >= trial_limits().stack),
+        "this shell's hard limit on the stack is too low for programs: grade from a shell without `ulimit -s`"
+    );
     let mut refusals = Vec::new();
     for isolation in candidates(layers) {
         match try_out(isolation, workspace) {
@@ -71,13 +77,17 @@ fn candidates(layers: Layers) -> Vec<Isolation> {
     }
 }
 
+fn trial_limits() -> Limits {
+    Limits::new(Duration::from_secs(2), 64 * MIB, MIB)
+}
+
 fn try_out(isolation: Isolation, workspace: &Workspace) -> Result<()> {
     let mut sandbox =
         Sandbox::new(isolation, View::new(&[], &[]), Access::default(), workspace.folder()?)?;
     let command = Command {
         arguments: ["/bin/sh", "-c", ":"].map(String::from).to_vec(),
         environment: Vec::new(),
-        limits: Limits::new(Duration::from_secs(2), 64 * MIB, MIB),
+        limits: trial_limits(),
         links: Vec::new(),
         named_files: Default::default(),
         reads_proc: false,

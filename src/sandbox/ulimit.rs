@@ -31,11 +31,17 @@ pub fn hard_limits() -> [Option<u64>; 2] {
     [Resource::As, Resource::Data].map(|resource| getrlimit(resource).maximum)
 }
 
-/// An error if a hard limit may be why a run failed.
+/// An error if a hard limit may be why a run failed, or gave a wrong output.
 pub fn rule_out(outcome: &Outcome, limits: &Limits) -> Result<()> {
+    rule_out_unless(outcome, limits, outcome.succeeded())
+}
+
+/// A run that `had_room` shows no sign of wanting address space, so only a tight limit is suspect.
+pub fn rule_out_unless(outcome: &Outcome, limits: &Limits, had_room: bool) -> Result<()> {
     let hard = |resource: Resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
     // Each thread reserves a stack, and allocators reserve more than they use.
-    let address_space = 2 * limits.memory + 4 * limits.stack;
+    let address_space =
+        limits.memory + if had_room { limits.stack } else { limits.memory + 4 * limits.stack };
     let is_short_of_tasks = || {
         hard(Resource::Nproc) < 1 << 14 && { hard(Resource::Nproc) < own_tasks() + limits.tasks }
     };

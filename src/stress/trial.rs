@@ -30,8 +30,8 @@ pub enum Trial {
     Passed(usize),
     /// There is no valid input, or no answer to it; says why.
     Unusable(String),
-    /// For the program or the reference.
-    TooLarge,
+    /// For the program or the reference; says which.
+    TooLarge(&'static str),
     /// Not in the way that is looked for.
     FailedOtherwise,
     /// It was not tried, being no smaller than the best so far.
@@ -103,7 +103,7 @@ impl<'a> Trials<'a> {
         };
         let is_last = |trial: &Trial| {
             matches!(trial, Trial::Failed(_) | Trial::OutOfTime)
-                || (stops_if_large && matches!(trial, Trial::TooLarge))
+                || (stops_if_large && matches!(trial, Trial::TooLarge(_)))
         };
         pool::map_until(&mut self.runners, batch, work, is_last)
     }
@@ -150,7 +150,9 @@ fn try_one(
                 input,
                 Some(answer),
             )?,
-            Err(_) if start.elapsed() >= jury.reference_time => return Ok(Trial::TooLarge),
+            Err(_) if start.elapsed() >= jury.reference_time => {
+                return Ok(Trial::TooLarge("the reference"));
+            }
             Err(cause) => return Ok(Trial::Unusable(cause)),
         }
     };
@@ -176,7 +178,7 @@ fn try_one(
             if size > problem.extras.map_or(TRIVIAL, |it| it.trivial_size())
                 || test.input.len() > 1000 =>
         {
-            Trial::TooLarge
+            Trial::TooLarge("the program")
         }
         verdict if wanted.verdict.is_some_and(|wanted| wanted != verdict) => Trial::FailedOtherwise,
         _ => Trial::Failed(Box::new(Found {

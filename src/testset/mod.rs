@@ -57,6 +57,8 @@ pub struct MadeTest {
     arguments: Option<Vec<String>>,
     converted: usize,
     is_fixed: bool,
+    /// Its input has changed since `gen` wrote its answer.
+    is_edited: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +88,18 @@ impl Maker<'_> {
             specs.len(),
         );
         juries[0].build_all(&tools);
-        let context = |spec: &TestSpec| format!("{}: test {}", self.problem.name, spec.info.name);
+        let context = |spec: &TestSpec| {
+            let can_do_without = self.mode == Mode::Judge
+                && self.seed.is_none()
+                && spec.stored.len() < 2
+                && self.problem.extras.is_none();
+            let advice = if can_do_without {
+                ", which is not stored whole (--no-generate leaves such tests out)"
+            } else {
+                ""
+            };
+            format!("{}: test {}{advice}", self.problem.name, spec.info.name)
+        };
         let made = pool::map(&mut juries, &own, |jury, spec| {
             interrupt::check()?;
             self.make_one(jury, spec)
@@ -174,7 +187,15 @@ impl Maker<'_> {
         // An answer that `gen` wrote is made again, since the reference may have changed.
         let is_ours = self.mode == Mode::Generate
             && self.problem.folder.as_ref().is_some_and(|it| it.lists(&info.name, ANSWER));
-        let stored = spec.stored.get(ANSWER).filter(|_| !is_ours);
+        let answered = self
+            .problem
+            .folder
+            .as_ref()
+            .and_then(|it| it.manifest.as_ref()?.answered.get(&info.name));
+        let is_edited = !is_new
+            && !self.problem.strictness.exact_data
+            && answered.is_some_and(|it| input.digest().is_ok_and(|now| now != it));
+        let stored = spec.stored.get(ANSWER).filter(|_| !is_ours && !is_edited);
         let mut answer = new_files.get(ANSWER).cloned();
         if answer.is_none() && stored.is_some() && (!is_new || self.is_stored(spec, &input)?) {
             answer = stored.cloned();
@@ -189,7 +210,16 @@ impl Maker<'_> {
         let answer = answer.as_ref().map(&mut clean).transpose()?;
         let output = new_files.get(OUTPUT).or(spec.stored.get(OUTPUT)).cloned();
         let test = Test::new(info.clone(), input, answer)?;
-        Ok(MadeTest { test, output, new_files, link: None, arguments, converted, is_fixed })
+        Ok(MadeTest {
+            test,
+            output,
+            new_files,
+            link: None,
+            arguments,
+            converted,
+            is_fixed,
+            is_edited,
+        })
     }
 
     fn is_stored(self, spec: &TestSpec, input: &Blob) -> Result<bool> {
@@ -369,6 +399,23 @@ impl Maker<'_> {
             names(|it| it.test.lacks_answer).iter().map(|it| format!("{it}.ans")).collect();
         doubts.extend((!unanswered.is_empty()).then(|| {
             format!("answers are missing, with no reference to make them, so the checker gets empty files: {}", text::some_of(&unanswered, 3))
+        }));
+        let edited = names(|it| it.is_edited);
+        doubts.extend((!edited.is_empty() && self.mode != Mode::Generate).then(|| {
+            format!(
+                "inputs were edited after `verdikt gen`, so the reference answers them afresh: {}",
+                text::some_of(&edited, 3)
+            )
+        }));
+        let empty = names(|it| it.test.answer.is_empty() && !it.test.lacks_answer);
+        let is_odd = self.problem.checker.tools().is_empty()
+            && self.problem.interactor.is_none()
+            && empty.len() < judged().count();
+        doubts.extend((!empty.is_empty() && is_odd).then(|| {
+            format!(
+                "some answers are empty files, so any output is wrong: {}",
+                text::some_of(&empty, 3)
+            )
         }));
         let with_settings = names(|it| it.arguments.is_some() && it.new_files.contains_key("yaml"));
         doubts.extend((!with_settings.is_empty() && self.mode != Mode::Generate).then(|| {

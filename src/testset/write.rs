@@ -162,6 +162,9 @@ impl<'a> Destination<'a> {
                 );
             }
             manifest.files.insert(name.clone(), digest.to_owned());
+            if let (Kind::Answer(test), false) = (kind, self.folder.is_own()) {
+                manifest.answered.insert(test.info.name.clone(), test.input.digest()?.to_owned());
+            }
             if !is_same {
                 changes.added.insert(name.clone());
                 changes.dropped.extend(path.symlink_metadata().is_ok().then(|| name.clone()));

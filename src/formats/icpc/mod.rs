@@ -3,6 +3,7 @@
 mod cases;
 mod generators;
 mod grading;
+mod numbering;
 mod settings;
 mod submissions;
 mod yaml;
@@ -19,7 +20,7 @@ pub use yaml::Constants;
 use self::cases::Cases;
 use self::settings::Settings;
 use super::programs::{self, Hints};
-use super::{Source, foreign};
+use super::{Source, foreign, pairs};
 use crate::blob::Blob;
 use crate::problem::{Checker, InputValidator, Problem, Protocol, Scoring, TestFolder, Tool};
 use crate::program::Files;
@@ -37,14 +38,27 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
     let settings = Settings::load(root, warnings)?;
     let has_checker = settings.has_custom_validator || rules.checker.is_some();
     foreign::check_package(root, has_checker, warnings);
-    let declared = generators::load(source, &settings.constants, warnings)?;
+    let mut stored = TestFolder::of_package(root, "data", warnings);
+    let is_shipped = stored.manifest.is_none() && pairs::holds_in_files(&root.join("data/secret"));
+    let declared = match (!rules.no_generate)
+        .then(|| generators::load(source, &settings.constants, warnings))
+        .transpose()
+    {
+        Err(error) if is_shipped => {
+            warnings.push(format!("only the stored tests are used: {error:#}"));
+            None
+        }
+        other => other?,
+    };
+    let (can_generate, declared) = (declared.is_some(), declared.unwrap_or_default());
+    stored.manifest.take_if(|_| !can_generate);
     let mut submissions = submissions::load(source, &settings, warnings)?;
     let references = match declared.solution.clone() {
         Some(designated) => vec![designated],
         None => std::mem::take(&mut submissions.references),
     };
-    let mut stored = TestFolder::of_package(root, "data", warnings);
-    let can_lack_answers = has_checker || !references.is_empty() || rules.reference.is_some();
+    let can_lack_answers =
+        has_checker || (can_generate && !references.is_empty()) || rules.reference.is_some();
     let reader = cases::Reader {
         stored: &stored,
         settings: &settings,
@@ -55,6 +69,18 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
     let Cases { mut tests, others, tree } = reader.read()?;
     if !tests.is_empty() && tests.iter().all(|test| test.info.is_sample) {
         warnings.push("it has no secret tests, so only the samples are judged".to_owned());
+    }
+    let undeclared = tests
+        .iter()
+        .filter(|test| !test.info.is_sample && !declared.tests.contains_key(&test.info.name))
+        .count();
+    let absent =
+        tests.iter().filter(|test| test.generation.is_some() && test.stored.is_empty()).count();
+    if undeclared > 0 && absent > 0 {
+        warnings.push(format!("generators.yaml adds {absent} tests to {undeclared} stored ones that it does not list; if those are the same, give --no-generate"));
+    }
+    if tests.is_empty() && root.join("generators/generators.yaml").exists() {
+        warnings.push("generators.yaml declares none under `data: secret:`".to_owned());
     }
     let scoring = match settings.is_scored {
         true => grading::scoring(&tree, &mut tests, &settings, &submissions, warnings)?,
@@ -68,7 +94,7 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
     }
     let mut problem = Problem {
         other_tests: others,
-        folder: Some(stored),
+        folder: can_generate.then_some(stored),
         generators: declared.generators,
         input_validators: input_validators(source, &settings)?,
         references,

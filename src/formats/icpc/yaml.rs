@@ -42,7 +42,11 @@ pub fn typed<T: DeserializeOwned>(mut map: Map<String, Value>) -> Result<T> {
 /// where the scalars are.
 pub fn parse(text: &str) -> Result<Value> {
     let options = || serde_saphyr::options! { non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString };
-    let shape: Shape = serde_saphyr::from_str_with_options(text, options())?;
+    let shape: Shape = serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
+        anyhow::anyhow!(
+            error.to_string().replace(", set DuplicateKeyPolicy in Options if acceptable", "")
+        )
+    })?;
     if matches!(shape, Shape::Null) {
         return Ok(Value::Null);
     }

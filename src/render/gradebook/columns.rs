@@ -114,6 +114,7 @@ fn moodle(header: &Row, body: &[Row], chosen: Option<usize>) -> Result<Columns> 
         heading(header, "Identifier").unwrap_or(0),
         chosen.or(heading(header, "Grade")).unwrap_or(maximum.saturating_sub(1)),
     );
+    ensure!(grade != maximum && grade > id, "{} is not a column of grades", header[grade].plain());
     // With anonymous marking there are no names.
     let is_english = heading(header, "Identifier").is_some();
     Ok(Columns {

@@ -42,6 +42,7 @@ pub struct Student {
     groups: Vec<String>,
     grade: Cell,
     comment: Option<Cell>,
+    is_locked: bool,
 }
 
 #[derive(Default)]
@@ -69,7 +70,11 @@ impl Student {
             letters(contestant).replace(' ', ""),
             letters(&format!("{} {}", self.name, self.aliases.join(" "))),
         );
-        own.is_empty() || known.split(' ').any(|word| word.len() > 1 && own.contains(word))
+        let is_in_own = |word: &str| word.len() > 1 && own.contains(word);
+        own.is_empty()
+            || known.split(' ').any(|word| {
+                is_in_own(word) || is_in_own(&word.replace(|c: char| !c.is_ascii(), ""))
+            })
     }
 }
 
@@ -84,7 +89,11 @@ impl Gradebook {
             Comments::Usual => columns::heading(header, "Feedback comments"),
             Comments::Column(name) => Some(columns::named(header, name)?),
         };
-        ensure!(comment != Some(grade), "the grades and the comments need different columns");
+        ensure!(
+            comment.is_none_or(|it| it > grade + 1),
+            "the column for comments must be a later one than the grade and its maximum"
+        );
+        let unlocked = columns::heading(header, "Grade can be changed");
         let student = |row: &Vec<Cell>| {
             // Moodle puts the word for participant before the number; spreadsheets add a fraction.
             let id = row.get(id)?.plain();
@@ -108,6 +117,9 @@ impl Gradebook {
                     .filter_map(|index| row.get(*index))
                     .map(|cell| folded(&cell.plain()))
                     .collect(),
+                is_locked: unlocked
+                    .and_then(|index| row.get(index))
+                    .is_some_and(|cell| cell.plain() == "No"),
                 grade: row.get(grade)?.clone(),
                 comment: comment.and_then(|index| row.get(index)).cloned(),
             })
@@ -116,7 +128,7 @@ impl Gradebook {
             students: body.iter().filter_map(student).collect(),
             column: header[grade].plain(),
             maximum: maximum.number().unwrap_or_default(),
-            decimal_comma: maximum.text.contains(','),
+            decimal_comma: maximum.has_decimal_comma(),
             lacks_comments: matches!(comments, Comments::Usual)
                 && comment.is_none()
                 && columns::heading(header, "Identifier").is_none(),
@@ -150,7 +162,8 @@ impl Gradebook {
         }
     }
 
-    pub fn fill(&self, report: &Report) -> Result<Filled> {
+    /// `earlier` is the copy that this one replaces, which the teacher may have edited.
+    pub fn fill(&self, report: &Report, earlier: Option<&Self>) -> Result<Filled> {
         let (most, by_contestant) = (report.max_total().0, report.by_contestant());
         ensure!(most > 0.0, "the problems have no highest score to scale the grades from");
         let (mut filled, mut matches) = (Filled::default(), HashMap::<&str, Vec<_>>::new());
@@ -163,7 +176,7 @@ impl Gradebook {
             }
         }
         let mut changes = Vec::new();
-        for Student { id, name, grade, comment, .. } in &self.students {
+        for Student { id, name, grade, comment, is_locked, .. } in &self.students {
             let old = grade.plain();
             let (standing, total) = match matches.get(id.as_str()).map_or(&[][..], Vec::as_slice) {
                 [standing @ Standing { total: Some(total), .. }] => (standing, total),
@@ -188,6 +201,22 @@ impl Gradebook {
                 ));
                 continue;
             }
+            if *is_locked {
+                filled
+                    .left_out
+                    .push(format!("{name} ({id}) is locked in Moodle; the grade would be {new}"));
+                continue;
+            }
+            let copied = earlier
+                .iter()
+                .flat_map(|it| &it.students)
+                .find(|it| it.id == *id)
+                .map(|it| it.grade.plain());
+            filled.replaced.extend(
+                copied
+                    .filter(|it| *it != old && *it != new)
+                    .map(|it| format!("{name} ({id}): {it}, in the earlier copy, becomes {new}")),
+            );
             let differs =
                 grade.number().is_some_and(|old| Ok(old) != new.replace(',', ".").parse());
             filled.replaced.extend(differs.then(|| format!("{name} ({id}): {old} becomes {new}")));
@@ -247,7 +276,10 @@ fn with_feedback(comment: &str, line: &str) -> String {
     }
 }
 
-/// Moodle writes spaces for the underscores of a name in a download.
+/// In a download, Moodle writes spaces for a name's underscores, and drops what a file name cannot hold.
 fn folded(name: &str) -> String {
-    text::composed(name).to_lowercase().replace('_', " ")
+    text::composed(name)
+        .to_lowercase()
+        .replace('_', " ")
+        .replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/', '*', '?'], "")
 }

@@ -103,7 +103,20 @@ impl Cell {
         self.text.trim().replace('\u{a0}', " ")
     }
 
+    /// Platforms write at most two decimals, so a comma before three digits parts thousands.
+    pub fn has_decimal_comma(&self) -> bool {
+        self.plain()
+            .rsplit_once(',')
+            .is_some_and(|(_, rest)| rest.len() != 3 && !rest.contains('.'))
+    }
+
     pub fn number(&self) -> Option<f64> {
-        self.plain().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+        let text = self.plain();
+        let text = if self.has_decimal_comma() {
+            text.replace(['.', ' '], "").replace(',', ".")
+        } else {
+            text.replace(',', "")
+        };
+        text.parse().ok().filter(|number: &f64| number.is_finite())
     }
 }

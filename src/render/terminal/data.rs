@@ -86,7 +86,8 @@ impl Screen {
             lines.chain(note.as_deref().map(|note| (DIM, note))).enumerate()
         {
             self.plain(&" ".repeat(indent)).cell(DIM, if index == 0 { label } else { "" }, LABEL);
-            self.styled(style, &text::one_line(line, width)).end_line();
+            self.styled(style, &text::one_line(line.replace('\u{a0}', "\\u{a0}"), width))
+                .end_line();
         }
     }
 }

@@ -128,13 +128,24 @@ impl Screen {
             self.field(2, "hint", &failure.team_message);
         }
         self.data(2, "input", &failure.input, extent);
-        if failure.dialogue.is_empty() {
+        // Where the two would be cut to the same text, the diff says it all.
+        let start = |data: &str| {
+            data.lines()
+                .take(LINES_OF_DATA)
+                .map(|line| text::one_line(line, 68))
+                .collect::<Vec<String>>()
+        };
+        let look_alike = extent != Extent::Whole
+            && failure.has_telling_diff()
+            && start(&failure.expected) == start(&failure.got);
+        if failure.dialogue.is_empty() && !look_alike {
             self.data(2, "expected", &failure.expected, extent);
-        } else {
+        } else if !look_alike {
             self.data(2, "dialogue", &failure.dialogue, Extent::Lines(16));
         }
-        if (failure.verdict == Verdict::Wa && failure.dialogue.is_empty())
-            || !failure.got.is_empty()
+        if ((failure.verdict == Verdict::Wa && failure.dialogue.is_empty())
+            || !failure.got.is_empty())
+            && !look_alike
         {
             self.data(2, "got", &failure.got, extent);
         }

@@ -76,7 +76,8 @@ impl Screen {
                 "too slow",
                 (coverage.too_slow > 0).then(|| {
                     format!(
-                        "{} exceeded the time or memory limit, which is not counted as a bug",
+                        "{} exceeded the time or memory limit on {}, which is not counted as a bug",
+                        coverage.slow_one,
                         text::count(coverage.too_slow, "large input")
                     )
                 }),

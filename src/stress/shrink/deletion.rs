@@ -18,6 +18,8 @@ pub struct Deletion {
     /// The first index.
     base: i64,
     mending: Mending,
+    /// A number in a header that is the sum of a column, and that column.
+    total: Option<(Place, Rc<Column>)>,
     /// The same for this way of deleting after the input has shrunk.
     pub identity: u64,
     /// Those of rank 0 are the likeliest to be valid.
@@ -126,6 +128,7 @@ fn deletions(
                 indices: indices.to_vec(),
                 base,
                 mending,
+                total: None,
                 identity: hasher.finish(),
                 rank: rank + doubts,
             }
@@ -133,6 +136,19 @@ fn deletions(
     let mut all = Vec::from_iter(
         (!dimension.parts.is_empty()).then(|| deletion(0, &[], 0, Mending::Previous, 0)),
     );
+    let is_cut = |it: &&Rc<Column>| {
+        it.places.len() > 1 && dimension.parts.iter().any(|part| part.lines == it.block.lines)
+    };
+    for summed in columns.iter().filter(is_cut) {
+        let sum = summed.values(input).into_iter().try_fold(0, i64::checked_add);
+        let totals = columns.iter().filter(|it| {
+            it.role == Role::Header && Some(it.most) == sum && Some(it.places[0]) != dimension.count
+        });
+        all.extend(totals.map(|it| Deletion {
+            total: Some((it.places[0], Rc::clone(summed))),
+            ..deletion(usize::MAX, &[], 0, Mending::Previous, 0)
+        }));
+    }
     let length = dimension.length as i64;
     let is_own_row = |it: &Column| {
         dimension.parts.iter().any(|part| {
@@ -295,6 +311,9 @@ impl Deletion {
                 dropped[line] |= from == to || !seen.insert((from.min(to), from.max(to)));
             }
         }
+        if let Some((total, column)) = &self.total {
+            input.set(*total, self.sum_of_kept(original, column, &removed));
+        }
         for part in self
             .dimension
             .parts
@@ -310,6 +329,13 @@ impl Deletion {
             line.retain(|token| !matches!(token, Token::Word(word) if word.is_empty()))
         });
         input
+    }
+
+    fn sum_of_kept(&self, input: &Input, column: &Column, removed: &[bool]) -> i64 {
+        let part = self.dimension.parts.iter().find(|part| part.lines == column.block.lines);
+        let kept = part.map(|part| part.kept(removed)).unwrap_or_default();
+        let values = column.values(input).into_iter().zip(kept).filter(|(_, is_kept)| *is_kept);
+        values.fold(0, |sum, (value, _)| sum.saturating_add(value))
     }
 
     /// For each item, the one that indices to it now lead to.

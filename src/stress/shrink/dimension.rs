@@ -35,6 +35,8 @@ pub enum Items {
     Tokens(usize),
     /// Those of the token at this index.
     Characters(usize),
+    /// Those of a line's one token, such as `[1,2,3]`.
+    Fields,
 }
 
 /// The likeliest first.
@@ -95,8 +97,23 @@ fn parts(input: &Input, blocks: &[Block], count: Place, length: usize) -> Vec<Pa
         {
             add(Items::Rows, scale);
         }
+        let beside = |token: Option<usize>| {
+            input.count(Place { token: token?, ..count }).filter(|it| *it > 0)
+        };
+        let (before, after) = (beside(count.token.checked_sub(1)), beside(Some(count.token + 1)));
+        if let (Kind::Rows(own, Scale::Runs(run)), Some(times)) = (*kind, before)
+            && own.line == count.line
+            && own.token + 1 == count.token
+        {
+            add(Items::Rows, Scale::Repeated(times, run > length));
+        }
+        let products = after
+            .map(Scale::Runs)
+            .into_iter()
+            .chain(before.map(|times| Scale::Repeated(times, false)));
+        let scales: Vec<Scale> = Scale::ALL.into_iter().chain(products).collect();
         for (items, width) in widths(input, lines) {
-            let scale = Scale::ALL.into_iter().find(|scale| scale.length(length) == Some(width));
+            let scale = scales.iter().copied().find(|scale| scale.length(length) == Some(width));
             // Rows of two or three fields would fit any small count.
             let is_telling =
                 |scale: &Scale| *scale == Scale::Same || *kind == Kind::Line || width > 3;
@@ -108,7 +125,8 @@ fn parts(input: &Input, blocks: &[Block], count: Place, length: usize) -> Vec<Pa
 
 /// The lengths that all the lines share.
 fn widths(input: &Input, lines: &Range<usize>) -> Vec<(Items, usize)> {
-    let rows = &input.lines[lines.clone()];
+    let rows: Vec<&Vec<Token>> =
+        input.lines[lines.clone()].iter().filter(|row| !row.is_empty()).collect();
     let Some(first) = rows.first().filter(|first| rows.iter().all(|row| row.len() == first.len()))
     else {
         return Vec::new();
@@ -123,7 +141,12 @@ fn widths(input: &Input, lines: &Range<usize>) -> Vec<(Items, usize)> {
         .take(4)
         .filter(is_string)
         .map(|(index, token)| (Items::Characters(index), token.len()));
-    [(Items::Tokens(0), first.len())]
+    let fields = if rows.len() == 1 && first.len() == 1 {
+        first[0].to_string().split(',').count()
+    } else {
+        0
+    };
+    [(Items::Tokens(0), first.len()), (Items::Fields, fields)]
         .into_iter()
         .chain(strings)
         .filter(|(_, width)| *width > 1)
@@ -166,7 +189,10 @@ fn within(input: &Input, Block { lines, kind }: &Block) -> Vec<(Option<Place>, u
         // The line before may well be a row like the others.
         add(None, lines.end, 0..lines.end, Items::Rows, Scale::Same);
     }
-    for (items, width) in widths(input, lines).into_iter().filter(|_| lines.len() > 1) {
+    for (items, width) in widths(input, lines)
+        .into_iter()
+        .filter(|(items, _)| lines.len() > 1 || *items == Items::Fields)
+    {
         add(None, width, lines.clone(), items, Scale::Same);
     }
     for line in lines.clone().filter(|_| lines.len() <= MAX_ROWS_APART) {
@@ -228,6 +254,12 @@ impl Part {
                 kept = kept.into_iter().flat_map(|it| [it, it]).collect();
                 kept.rotate_right(usize::from(self.scale == Scale::TwiceShifted));
             }
+            Scale::Runs(length) => {
+                kept = kept.into_iter().flat_map(|it| std::iter::repeat_n(it, length)).collect()
+            }
+            Scale::Repeated(times, has_gap) => {
+                kept = [kept, Vec::from_iter(has_gap.then_some(true))].concat().repeat(times)
+            }
             Scale::PowerOfTwo => {
                 let bits: usize = removed
                     .iter()
@@ -252,6 +284,27 @@ impl Part {
                 for line in &mut input.lines[self.lines.clone()] {
                     let mut kept = std::iter::repeat_n(&true, *first).chain(&kept);
                     line.retain(|_| kept.next() != Some(&false));
+                }
+            }
+            Items::Fields => {
+                for token in input.lines[self.lines.clone()].iter_mut().flatten() {
+                    let text = token.to_string();
+                    let opened = text.trim_start_matches(['[', '(', '{']);
+                    let list = opened.trim_end_matches([']', ')', '}']);
+                    let fields: Vec<&str> = list
+                        .split(',')
+                        .zip(&kept)
+                        .filter(|(_, is_kept)| **is_kept)
+                        .map(|(field, _)| field)
+                        .collect();
+                    *token = Token::new(
+                        &[
+                            &text[..text.len() - opened.len()],
+                            &fields.join(","),
+                            &opened[list.len()..],
+                        ]
+                        .concat(),
+                    );
                 }
             }
             Items::Characters(index) => {

@@ -28,6 +28,10 @@ pub enum Scale {
     /// The same, with the pairs starting at the second item, as within brackets.
     TwiceShifted,
     PowerOfTwo,
+    /// A run of this many for each item, as the layers of a cube.
+    Runs(usize),
+    /// This many runs, each with one for each item, and perhaps a blank line after them.
+    Repeated(usize, bool),
 }
 
 #[derive(Clone, PartialEq)]
@@ -75,6 +79,8 @@ impl Scale {
             Self::OneLess => count.checked_sub(1),
             Self::OneMore => count.checked_add(1),
             Self::Twice | Self::TwiceShifted => count.checked_mul(2),
+            Self::Runs(length) => count.checked_mul(length),
+            Self::Repeated(times, has_gap) => count.checked_add(has_gap.into())?.checked_mul(times),
             Self::PowerOfTwo => (count < 32).then(|| 1 << count),
         }
     }
@@ -115,8 +121,16 @@ impl Reader<'_> {
             (Vec::new(), vec![Reading { blocks: Vec::new(), end: start, cost: 0 }]);
         for _ in 0..MAX_BLOCKS {
             let longer = |reading: &Reading| -> Vec<Reading> {
-                let rows = counts(self.input, &reading.blocks)
-                    .flat_map(|(place, _)| Scale::ALL.map(|it| Kind::Rows(place, it)));
+                let rows = counts(self.input, &reading.blocks).flat_map(|(place, _)| {
+                    let next = self
+                        .input
+                        .count(Place { token: place.token + 1, ..place })
+                        .filter(|it| *it > 1);
+                    let runs = next
+                        .into_iter()
+                        .flat_map(|length| [Scale::Runs(length), Scale::Runs(length + 1)]);
+                    Scale::ALL.into_iter().chain(runs).map(move |it| Kind::Rows(place, it))
+                });
                 let longer = [Kind::Line]
                     .into_iter()
                     .chain(rows)
