@@ -173,3 +173,30 @@ fn generators_that_ignore_their_seed_or_do_not_repeat_are_named() {
         ["edited\n", &first]
     );
 }
+
+#[test]
+fn an_input_that_was_edited_after_gen_is_not_held_to_its_old_answer() {
+    let dir = package(TESTS);
+    dir.run("gen echo").exits(0);
+    dir.write("echo/data/secret/fixed.in", "8\n").write("cat.c", with_headers(CAT));
+    let ran = dir.run("grade cat.c -p echo --json -").exits(0).says("edited after `verdikt gen`");
+    assert_eq!(ran.results().table("submissions", &["verdict"]), ["AC"]);
+}
+
+#[test]
+fn no_generate_keeps_to_the_stored_tests() {
+    let dir = package(TESTS);
+    dir.add_tests("echo/data/secret", 1);
+    dir.write("hello.c", HELLO);
+    dir.run("grade hello.c -p echo").exits(0).says("give --no-generate");
+    assert_eq!(
+        verdicts(&dir.grade("hello.c -p echo --no-generate").list("submissions")[0]),
+        ["AC"]
+    );
+}
+
+#[test]
+fn run_makes_the_test_that_it_is_given_by_name() {
+    let dir = package(TESTS);
+    assert_eq!(dir.run("run echo/submissions/accepted/cat.c fixed -p echo").exits(0).out, "7\n");
+}

@@ -276,3 +276,44 @@ fn on_a_terminal_a_class_gets_a_line_or_two_each() {
         );
     }
 }
+
+#[test]
+fn report_names_what_only_a_regrade_can_apply() {
+    let dir = class();
+    dir.write("class/lime/greet_old.c", HELLO.replace("hello", "bye"));
+    let pinned = format!("{COURSE}[contestants.lime]\nentry.greet = 'greet_old.c'\n");
+    let report = |course: &str| {
+        dir.write("lab/course.toml", course);
+        dir.run("report results.json --course lab/course.toml --brief").exits(0)
+    };
+    dir.write("lab/course.toml", &pinned);
+    dir.run("grade class --course lab/course.toml --json results.json").exits(0);
+    assert!(!report(&pinned).out.contains("`grade`"));
+    report(COURSE).says("greet_old.c was judged for a pin that is gone");
+    report(&pinned.replace("greet_old", "greet")).says("`grade`");
+    report(&pinned.replace("points = 10", "points = 10\nfloat_tolerance = 0.1"))
+        .says("another `problems.greet.float_tolerance`");
+    report(&pinned.replace("points = 10", "points = 100")).says("was set out of 10");
+}
+
+#[test]
+fn tests_that_the_course_hides_stay_hidden_in_later_reports() {
+    let dir = class();
+    dir.write("greet/1.in", "a secret\n");
+    for (setting, is_shown) in [("", true), ("hide_tests = true\n", false)] {
+        dir.write("lab/course.toml", format!("{setting}{COURSE}"));
+        dir.run("grade class --course lab/course.toml --json results.json").exits(0);
+        dir.run("report results.json --html pages").exits(0);
+        assert_eq!(dir.read("pages/contestants/kiwi.html").contains("a secret"), is_shown);
+    }
+}
+
+#[test]
+fn results_of_some_tests_go_to_no_platform() {
+    let dir = class();
+    dir.run("grade class/lime -p greet --test 1 --json some.json").exits(0);
+    for flag in ["--gradescope out", "--feedback-zip out"] {
+        dir.run(&format!("report some.json {flag}")).exits(2).says("of some tests only");
+        assert!(!dir.path("out").exists());
+    }
+}

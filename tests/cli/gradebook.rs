@@ -116,3 +116,13 @@ fn feedback_joins_the_teachers_comment_once_and_in_the_files_encoding() {
     assert_eq!(filled, sheet("2.00", "\"Très \"\"bien\"\" [verdikt: greet 2/3, wrong answer.]\""));
     assert_eq!(graded(MOODLE, &filled, "").1, filled);
 }
+
+#[test]
+fn thousands_are_not_decimals_and_a_locked_row_stays() {
+    let canvas = "Student,ID,Section,Lab (1)\nPoints Possible,,,\"1,500\"\nkiwi,4711,A,\n";
+    assert!(graded(CANVAS, canvas.as_bytes(), "").1.ends_with(b"A,1000.00\n"));
+    let moodle = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed\nParticipant 101,Kiwi,1,3,No\nParticipant 999,Lime,,3,Yes\n";
+    let (ran, filled) = graded(MOODLE, moodle.as_bytes(), "");
+    ran.says("is locked in Moodle; the grade would be 2.00");
+    assert_eq!(filled, moodle.replace("Lime,", "Lime,2.00").as_bytes());
+}

@@ -54,7 +54,7 @@ macro_rules! formats {
     ($($name:ident)*) => { $(#[test] fn $name() { assert_shrinks(stringify!($name)); })* };
 }
 
-formats!(brackets cases graph grid knapsack lists matrix names overflow parents permutation queries terminated tree);
+formats!(brackets cases fields graph grid knapsack layers lists matrix names overflow parents permutation queries terminated total tree);
 
 const SUM: &str = "int main() { int n, x, sum = 0; scanf(\"%d\", &n); while (n--) scanf(\"%d\", &x), sum += x; printf(\"%d\\n\", sum); }";
 
@@ -135,4 +135,18 @@ fn ctrl_c_prints_the_best_so_far() {
         .exits(130)
         .says("as far as time allowed (5 tokens)");
     assert_eq!(dir.read("found.in"), "4\n7 7 7 7\n");
+}
+
+#[test]
+fn the_result_replaces_no_input() {
+    let dir = by_hand();
+    dir.write("start.in", "2\n7 1\n");
+    for out in ["start.in", "right.c", "wrong.c"] {
+        let before = dir.read(out);
+        dir.run(&format!(
+            "stress wrong.c --reference right.c --validator valid.c --start start.in --out {out}"
+        ))
+        .exits(2);
+        assert_eq!(dir.read(out), before);
+    }
 }

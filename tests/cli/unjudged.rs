@@ -134,3 +134,28 @@ fn problems_of_very_different_worth_get_a_warning() {
     dir.run("grade kiwi -p greet -p chomp").says("--weight greet=100");
     assert!(!dir.run("grade kiwi -p greet -p chomp --weight greet=2").out.contains("is worth"));
 }
+
+#[test]
+fn a_trace_of_work_or_a_likelier_entry_holds_the_grade() {
+    let dir = TestDir::new();
+    dir.add_tests("other", 1);
+    let wrong = HELLO.replace("hello", "bye");
+    for (file, content) in [
+        ("backup/greet.c.bak", HELLO),
+        ("document/task1.pdf", "%PDF"),
+        ("outranked/greet.rb", "puts 'hello'"),
+        ("outranked/test_greet.c", &wrong),
+        ("readme/README.txt", "I left out greet."),
+        ("wrong/greet.c", &wrong),
+        ("wrong/plot.rb", "puts 1"),
+    ] {
+        dir.write(&format!("class/{file}"), content);
+        dir.write(&format!("class/{}/other.c", file.split('/').next().unwrap()), HELLO);
+    }
+    let ran =
+        dir.run("grade class -p greet -p other --json -").says("more likely outranked/greet.rb");
+    assert_eq!(
+        ran.results().table("ranking", &["contestant", "total"]),
+        ["readme | 1", "wrong | 1", "backup | null", "document | null", "outranked | null"]
+    );
+}
