@@ -340,20 +340,18 @@ fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
     }
     submission.notes.splice(..0, chosen.notes.iter().cloned());
     if submission.verdict == Verdict::Ce {
-        let project = chosen
-            .source
-            .files
-            .iter()
-            .find(|it| Some(&it.name) == chosen.source.language.recipe.project_file.as_ref());
-        submission
-            .notes
-            .extend(project.map(|it| format!("dependencies in {} are not fetched", it.name)));
-        submission.notes.extend(
+        let recipe = &chosen.source.language.recipe;
+        let project =
+            chosen.source.files.iter().find(|it| Some(&it.name) == recipe.project_file.as_ref());
+        let notes = [
+            project.map(|it| format!("dependencies in {} are not fetched", it.name)),
             chosen
                 .build_file
-                .iter()
+                .as_ref()
                 .map(|it| format!("{it} was not run: the judge builds by its language table")),
-        );
+            Some(recipe.compile_error_note.clone()).filter(|it| !it.is_empty()),
+        ];
+        submission.notes.extend(notes.into_iter().flatten());
     }
     submission
 }

@@ -25,7 +25,7 @@ static KINDS: LazyLock<[Pattern; 9]> = LazyLock::new(|| {
         r"ERROR: \w+Sanitizer: ([\w-]+)",
         r"panicked at .*:\n(.*)",
         r"(?m)^(?:panic|fatal error): (?:runtime error: )?(.*)",
-        r"(?m)^(?:Exception in thread .*? )?((?:[\w$]+\.)*\w*(?:Error|Exception|Interrupt)\b.*)",
+        r"(?m)^(?:Exception in thread .*? |Unhandled exception\. )?((?:[\w$]+\.)*\w*(?:Error|Exception|Interrupt)\b.*)",
         r"(Runtime error \d+)",
     ]
     .map(Pattern::new)
@@ -137,9 +137,9 @@ fn kind_of(error: &str) -> String {
     }
 }
 
-/// `a.c:12`, and Python's `"a.py", line 12`.
+/// `a.c:12`, .NET's `a.cs:line 12`, and Python's `"a.py", line 12`.
 fn line_after(rest: &str) -> Option<usize> {
-    let rest = rest.strip_prefix(':').or_else(|| rest.strip_prefix("\", line "))?;
+    let rest = [":line ", ":", "\", line "].iter().find_map(|mark| rest.strip_prefix(mark))?;
     rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 

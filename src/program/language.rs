@@ -175,7 +175,8 @@ impl Languages {
         let mut languages =
             build().with_context(|| user_file.unwrap_or(Path::new("")).display().to_string())?;
         languages.sort_by_key(|it| {
-            (!chosen.contains(&it.id), it.recipe.by_choice, built_in.contains(&it.id))
+            let Recipe { by_choice, if_installed, .. } = it.recipe;
+            (!chosen.contains(&it.id), by_choice, built_in.contains(&it.id), !if_installed)
         });
         let languages = Self { all: languages, chosen: chosen.to_vec() };
         for id in chosen {
@@ -202,7 +203,10 @@ impl Languages {
     }
 
     pub fn of_file(&self, name: &str) -> Option<Arc<Language>> {
-        self.iter().find(|language| language.is_source(name)).cloned()
+        let is_in_use = |it: &Language| {
+            !it.recipe.if_installed || self.is_chosen(&it.id) || it.toolchain().is_ok()
+        };
+        self.iter().find(|language| language.is_source(name) && is_in_use(language)).cloned()
     }
 
     /// The language of ready programs, if a file that starts with `head` is one.

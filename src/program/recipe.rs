@@ -14,6 +14,7 @@ pub struct Recipe {
     pub extensions: Vec<String>,
     pub headers: Vec<String>,
     pub by_choice: bool,
+    pub if_installed: bool,
     pub package_codes: Vec<String>,
 
     pub tools: Vec<String>,
@@ -28,6 +29,7 @@ pub struct Recipe {
     pub compile: Vec<Vec<String>>,
     pub flags: Vec<String>,
     pub variants: Vec<Variant>,
+    pub compile_error_note: String,
     pub prebuilt: Option<Prebuilt>,
     pub debug_flags: Vec<String>,
     pub debug_environment: BTreeMap<String, String>,

@@ -89,6 +89,7 @@ impl Program {
         // Relative names start with ./ so that none is taken for a flag.
         let relative = |name: &String| format!("./{name}");
         let memory_mib = limits.memory / MIB;
+        let heap_mib = memory_mib.saturating_sub(recipe.runtime_mib.into()).max(memory_mib / 2);
         let stack_mib = memory_mib.min(1000);
         let value = |name: &str| -> Option<String> {
             Some(match name {
@@ -105,10 +106,8 @@ impl Program {
                 "main_class" => self.main_class.clone(),
                 "memory_mib" => memory_mib.to_string(),
                 "twice_memory_mib" => (2 * memory_mib).to_string(),
-                "heap_mib" => memory_mib
-                    .saturating_sub(recipe.runtime_mib.into())
-                    .max(memory_mib / 2)
-                    .to_string(),
+                "heap_mib" => heap_mib.to_string(),
+                "heap_hex" => format!("{:#x}", heap_mib * MIB),
                 "stack_mib" => stack_mib.to_string(),
                 "stack_kib" => (stack_mib * 1024).to_string(),
                 _ => return None,

@@ -132,7 +132,7 @@ fn ask(command: &mut Command) -> Result<String> {
 fn installation(tool: &Path, more_parts: &[String]) -> Vec<PathBuf> {
     let bin = files::parent(tool);
     if files::name(bin) != "bin" {
-        return vec![tool.to_owned()];
+        return more_parts.iter().map(|part| bin.join(part)).chain([tool.to_owned()]).collect();
     }
     let prefix = files::parent(bin);
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());

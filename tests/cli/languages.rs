@@ -36,7 +36,8 @@ languages! {
     prolog: "swipl", "moods.pl", "";
     java: "javac", "Moods.java", "";
     kotlin: "kotlinc", "moods.kt", "";
-    csharp: "mcs", "moods.cs", "";
+    mono: "mcs", "moods.cs", "--language csharp";
+    dotnet: "dotnet", "moods.cs", "--language dotnet";
     javascript: "node", "moods.js", "";
     go: "go", "moods.go", "";
     haskell: "ghc", "moods.hs", "";
@@ -59,6 +60,24 @@ fn java_is_named_after_its_class_in_the_build_copy_alone() {
     let before = dir.snapshot("kiwi");
     assert_verdict(dir.grade("kiwi -p greet").of("kiwi"), "AC", "");
     assert_eq!(dir.snapshot("kiwi"), before);
+}
+
+#[test]
+fn csharp_goes_to_dotnet_where_it_is_installed_and_else_to_mono() {
+    if !have("dotnet mcs") {
+        return;
+    }
+    let dir = TestDir::new();
+    // It holds 144 MB at a time, and must not exceed the limit by what it has dropped.
+    let program = "var kept = new int[60][];
+for (int i = 0; i < 300; i++) kept[i % 60] = Enumerable.Repeat(i, 600000).ToArray();
+Console.WriteLine(Aid.Word);";
+    dir.write("kiwi/greet/Program.cs", program);
+    dir.write("kiwi/greet/Aid.cs", "static class Aid { public const string Word = \"hello\"; }");
+    let line = "kiwi -p greet --time-limit 20";
+    assert_verdict(dir.grade(line).of("kiwi"), "AC", "");
+    dir.write("config/verdikt/languages.toml", "[languages.dotnet]\ntools = [\"absent\"]");
+    dir.run(&format!("grade {line}")).says("CE").says("Mono knows C# only up to version 7");
 }
 
 #[test]
@@ -131,7 +150,7 @@ fn a_users_table_adds_a_language_whose_toolchain_is_under_a_home_folder() {
 #[test]
 fn doctor_says_what_works_and_how_to_install_the_rest() {
     let dir = TestDir::new();
-    let slow = ["go", "haskell", "java", "kotlin", "rust", "cpp"];
+    let slow = ["go", "haskell", "java", "kotlin", "dotnet", "rust", "cpp"];
     let table: String = slow.map(|id| format!("[languages.{id}]\ntools = [\"absent\"]\n")).concat();
     dir.write("config/verdikt/languages.toml", table);
     dir.run("doctor")

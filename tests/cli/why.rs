@@ -41,6 +41,13 @@ fn debug_finds_the_line_and_changes_no_verdict() {
             "JSONDecodeError",
         ),
         (
+            "dotnet",
+            "sharp.cs",
+            "var few = new int[2];\nint at = args.Length + 2;\nConsole.WriteLine(few[at]);",
+            "RTE",
+            "IndexOutOfRangeException",
+        ),
+        (
             "rustc",
             "rust.rs",
             "fn main() {\n  let n = std::env::args().count() as u8;\n  println!(\"{}\", n + 255); }",
