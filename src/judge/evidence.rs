@@ -14,6 +14,8 @@ use crate::report::{Failure, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Excerpts {
+    /// Only verdicts will be shown, so no time goes to diffs and dialogues.
+    Nothing,
     Short,
     /// Up to a mebibyte of each file, and of accepted tests too.
     Full,
@@ -32,6 +34,7 @@ pub struct Evidence {
 impl Excerpts {
     fn of(self, content: &Blob) -> Result<String> {
         match self {
+            Self::Nothing => Ok(String::new()),
             Self::Short => content.excerpt(24, 1000),
             Self::Full => content.excerpt(usize::MAX, 1 << 20),
         }

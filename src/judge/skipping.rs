@@ -9,8 +9,8 @@ pub struct Skipping {
     pub after_failure: AfterFailure,
     /// The rest of a group is skipped after this many time-outs in a row.
     pub timeouts: Option<usize>,
-    /// A run that uses its CPU time counts as a time-out only from this many milliseconds.
-    pub timeout_from_ms: f64,
+    /// The places of tests that are not run at all.
+    pub left_out: Vec<usize>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -18,6 +18,8 @@ pub enum AfterFailure {
     #[default]
     Nothing,
     Everything,
+    /// The same, but only after a time-out that waited, or took this many milliseconds.
+    EverythingFrom(f64),
     /// What can no longer change the score.
     Settled,
     /// The same, but only within the group, and after one of these verdicts.
@@ -36,7 +38,8 @@ pub struct Skipper<'a> {
 
 impl<'a> Skipper<'a> {
     pub fn new(task: &'a Task, rules: &'a Skipping) -> Self {
-        let is_skipped = vec![false; task.tests.len()];
+        let mut is_skipped = vec![false; task.tests.len()];
+        rules.left_out.iter().for_each(|place| is_skipped[*place] = true);
         Self { task, rules, is_skipped, timeouts_in_a_row: 0, after_failures: 0, after_timeouts: 0 }
     }
 
@@ -51,8 +54,13 @@ impl<'a> Skipper<'a> {
             || index + 1..(index..tests.len()).find(|it| !in_group(it)).unwrap_or(tests.len());
         let earns_nothing =
             result.verdict.is_failure() && result.verdict != Verdict::Je && result.score.is_none();
+        let is_timeout = result.verdict == Verdict::Tle;
+        let waited = result.cpu_ms < problem.limits.cpu.as_secs_f64() * 1e3;
         let settled = match &self.rules.after_failure {
             AfterFailure::Everything if result.verdict.is_failure() => {
+                Vec::from_iter(Some(0..tests.len()))
+            }
+            AfterFailure::EverythingFrom(ms) if is_timeout && (waited || result.cpu_ms >= *ms) => {
                 Vec::from_iter(Some(0..tests.len()))
             }
             AfterFailure::Settled if earns_nothing => problem.scoring.settled_by_failure(index),
@@ -68,9 +76,6 @@ impl<'a> Skipper<'a> {
         self.after_failures +=
             self.skip(settled.into_iter().flatten().filter(|later| *later > index));
 
-        let waited = result.cpu_ms < problem.limits.cpu.as_secs_f64() * 1e3;
-        let is_timeout = result.verdict == Verdict::Tle
-            && (waited || result.cpu_ms >= self.rules.timeout_from_ms);
         let before = if index.checked_sub(1).is_some_and(|it| in_group(&it)) {
             self.timeouts_in_a_row
         } else {

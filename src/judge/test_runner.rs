@@ -222,7 +222,11 @@ impl<'a> TestRunner<'a> {
             score: points.map(Points),
             ..usage(&run)
         };
-        let is_shown = verdict.is_failure() || self.excerpts == Excerpts::Full;
+        let is_shown = match self.excerpts {
+            Excerpts::Nothing => false,
+            Excerpts::Short => verdict.is_failure(),
+            Excerpts::Full => true,
+        };
         let mut evidence = is_shown
             .then(|| Evidence::of(&self.jury, self.problem, test, &run, verdict, self.excerpts))
             .transpose()?;

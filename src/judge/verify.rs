@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{AfterFailure, Entry, Skipping, Task, judge_all};
+use super::{AfterFailure, Entry, Excerpts, Skipping, Task, judge_all};
 use crate::jury::{Jury, Role};
 use crate::problem::{Example, InputValidator, Problem, Purpose, Test, TimeRole, Tool};
 use crate::program::Machine;
@@ -64,6 +64,7 @@ pub fn verify(
     Jury::new(machine, &problem).build_all(&all_programs(&problem));
     let mut task = Task::load(machine, problem, seed, Mode::Verify, progress)?;
     task.derive_time_limit(machine, progress)?;
+    task.excerpts = Excerpts::Nothing;
     let problem = &task.problem;
     let mut verification = Verification {
         problem: problem.info(Some(&task.tests)),
@@ -208,24 +209,27 @@ fn judge_examples(
         };
         task.timed.get(&example.program.name).filter(|it| it.tests.iter().all(is_in_time)).cloned()
     };
-    let entries: Vec<Entry<'_>> =
-        runnable.iter().filter(|it| known(it).is_none()).map(|it| entry(task, it)).collect();
+    let unknown = || runnable.iter().filter(|it| known(it).is_none());
+    // The longest runs start first.
+    let mut entries: Vec<Entry<'_>> = unknown().filter_map(|it| margin_entry(task, it)).collect();
+    let timed_count = entries.len();
+    entries.extend(unknown().map(|it| entry(task, it)));
     let mut judged =
         judge_all(machine, &entries, "Judging", progress).into_iter().map(|it| it.submission);
+    let timed: Vec<Submission> = judged.by_ref().take(timed_count).collect();
     let mut margins = Vec::new();
     for example @ Example { program, expectation } in runnable {
         let Some(submission) = known(example).or_else(|| judged.next()) else { continue };
-        let with_role = |role: TimeRole| {
-            let run = submission.tests.iter().filter(|test| test.verdict != Verdict::Skip);
-            run.filter(move |test| expectation.time_role(&test.name) == role)
-        };
-        for test in with_role(TimeRole::MustBeInTime) {
+        let timed = timed.iter().find(|it| it.source == program.name);
+        let submission = timed.filter(|it| it.has_judge_error()).cloned().unwrap_or(submission);
+        let run = submission.tests.iter().filter(|test| test.verdict != Verdict::Skip);
+        for test in run.filter(|it| expectation.time_role(&it.name) == TimeRole::MustBeInTime) {
             if verification.slowest.as_ref().is_none_or(|(time, _)| test.cpu_ms > *time) {
                 verification.slowest = Some((test.cpu_ms, program.name.clone()));
             }
         }
         let timeouts =
-            with_role(TimeRole::MustBeTooSlow).filter(|test| test.verdict == Verdict::Tle);
+            timed.iter().flat_map(|it| &it.tests).filter(|test| test.verdict == Verdict::Tle);
         // One that waits has no time to compare.
         let factor = timeouts
             .map(|it| if it.cpu_ms < limit_ms { f64::MAX } else { it.cpu_ms / limit_ms })
@@ -259,22 +263,24 @@ fn judge_examples(
     .extend(margins);
 }
 
-/// It runs as few tests as its expectation allows, and is timed as far as the safety margin.
+/// Times what must be too slow as far as the safety margin, until one test has shown that margin.
+fn margin_entry<'a>(task: &'a Task, example: &'a Example) -> Option<Entry<'a>> {
+    let (margin, limit) = (task.problem.time_rule.safety_margin, task.problem.limits.cpu);
+    let role = |place: &usize| example.expectation.time_role(&task.tests[*place].info.name);
+    let left_out: Vec<usize> =
+        (0..task.tests.len()).filter(|it| role(it) != TimeRole::MustBeTooSlow).collect();
+    (left_out.len() < task.tests.len()).then(|| {
+        let after_failure = AfterFailure::EverythingFrom(limit.as_secs_f64() * 1e3 * margin);
+        let entry = task.entry_of(example, Skipping { after_failure, left_out, timeouts: None });
+        Entry { grace: entry.grace.max(margin), ..entry }
+    })
+}
+
+/// It runs as few tests as its expectation allows.
 fn entry<'a>(task: &'a Task, example: &'a Example) -> Entry<'a> {
-    let (expectation, problem) = (&example.expectation, &task.problem);
+    let expectation = &example.expectation;
     let mut entry = task.entry_of(example, Skipping::default());
-    if task
-        .tests
-        .iter()
-        .any(|test| expectation.time_role(&test.info.name) == TimeRole::MustBeTooSlow)
-    {
-        entry.grace = entry.grace.max(problem.time_rule.safety_margin);
-    }
-    if expectation.may_stop_at_timeout {
-        entry.skipping.timeouts = Some(1);
-        entry.skipping.timeout_from_ms =
-            problem.limits.cpu.as_secs_f64() * 1e3 * problem.time_rule.safety_margin;
-    }
+    entry.skipping.timeouts = expectation.may_stop_at_timeout.then_some(1);
     if let ([rule], true) = (&expectation.rules[..], expectation.first_failure_decides) {
         let deciding = match expectation.is_partial {
             true => vec![Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Rte],

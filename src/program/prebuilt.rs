@@ -52,7 +52,9 @@ impl Machine {
         let _making = match input.language.prebuilding.try_lock() {
             Ok(guard) => guard,
             Err(_) if recipe.pays_from > 1 && self.cache.get(&key).is_none() => {
-                return lock(&input.language.prebuilt).made.clone();
+                let mut state = lock(&input.language.prebuilt);
+                state.demand += 1;
+                return state.made.clone();
             }
             Err(_) => lock(&input.language.prebuilding),
         };
@@ -63,10 +65,14 @@ impl Machine {
         if state().has_failed || made.as_ref().is_some_and(|made| made.names.is_superset(&wanted)) {
             return made;
         }
-        let demand = state().demand.max(self.cache.recall(&demand_key).unwrap_or(0)) + 1;
-        state().demand = if demand < recipe.pays_from { demand } else { 0 };
-        self.cache.store(&demand_key, &state().demand);
-        if demand >= recipe.pays_from {
+        let stored = self.cache.recall(&demand_key).unwrap_or(0);
+        let mut counted = state();
+        let demand = counted.demand.max(stored) + 1;
+        let pays = demand >= recipe.pays_from;
+        counted.demand = if pays { 0 } else { demand };
+        self.cache.store(&demand_key, &counted.demand);
+        drop(counted);
+        if pays {
             match self.make(input, recipe, flags, wanted, made.as_deref(), &key) {
                 Ok(new) => state().made = Some(Arc::new(new)),
                 Err(_) => state().has_failed = true,

@@ -125,6 +125,22 @@ fn verify_tries_the_validators_own_tests_and_the_time_margins() {
 }
 
 #[test]
+fn one_test_shows_the_margin_and_the_others_still_need_their_verdicts() {
+    let dir = package(CURRENT, None);
+    dir.add_tests("p/data/secret", 3);
+    let verify = |first: &str, second: &str, last: &str| {
+        let body = format!(
+            "int main() {{ int n; scanf(\"%d\", &n); if (n == 1) {first}; if (n == 2) {second}; if (n == 3) {last}; puts(\"hello\"); }}"
+        );
+        dir.write("p/submissions/time_limit_exceeded/a.c", with_headers(&body));
+        dir.run("verify p --time-limit 0.3")
+    };
+    verify("spin(0.37)", "spin(9)", "{}").exits(0);
+    verify("spin(0.37)", "{}", "spin(0.37)").exits(1).says("margin of 1.5");
+    verify("spin(9)", "spin(9)", "return 1").exits(1).says("RTE");
+}
+
+#[test]
 fn domjudges_expected_scores_are_read() {
     let dir = package("type: scoring", None);
     for group in ["large", "small"] {
