@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use zip::ZipArchive;
 
 use crate::blame::{Blame, Blaming};
@@ -44,9 +44,11 @@ const ENDINGS: &[(&str, Format)] = &[
     (".tgz", Format::Tar(Compression::Gzip)),
     (".tar.bz2", Format::Tar(Compression::Bzip2)),
     (".tbz2", Format::Tar(Compression::Bzip2)),
+    (".tbz", Format::Tar(Compression::Bzip2)),
     (".tar.xz", Format::Tar(Compression::Xz)),
     (".txz", Format::Tar(Compression::Xz)),
     (".tar.zst", Format::Tar(Compression::Zstd)),
+    (".tzst", Format::Tar(Compression::Zstd)),
     (".gz", Format::Single(Compression::Gzip)),
     (".bz2", Format::Single(Compression::Bzip2)),
     (".xz", Format::Single(Compression::Xz)),
@@ -94,7 +96,13 @@ pub enum Kind {
 fn format_of(name: &str) -> Option<(&str, Format)> {
     ENDINGS.iter().find_map(|(ending, format)| {
         let (start, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-        end.eq_ignore_ascii_case(ending).then_some((start, *format))
+        // A browser names a second download `work.tar (1).gz`.
+        let is_tar = start.ends_with(')') && start.contains(".tar (");
+        let format = match *format {
+            Format::Single(compression) if is_tar => Format::Tar(compression),
+            other => other,
+        };
+        end.eq_ignore_ascii_case(ending).then_some((start, format))
     })
 }
 
@@ -138,9 +146,16 @@ impl Archive {
         let mut archive = match format_of(files::base_name(name)).unwrap_or((name, Format::Zip)) {
             (_, Format::Zip) => open_zip(file, room)?,
             (_, Format::Rar) => bail!("RAR archives are not read: unpack it first"),
-            (_, Format::SevenZip) => {
-                unpack(room, |into| into.add_7z(file)).context("it is not a readable 7z file")?
-            }
+            (_, Format::SevenZip) => unpack(room, |into| into.add_7z(file)).map_err(|error| {
+                match error.downcast_ref() {
+                    Some(sevenz_rust2::Error::UnsupportedCompressionMethod(it))
+                        if it.starts_with("AES") =>
+                    {
+                        anyhow!("it has a password")
+                    }
+                    _ => error.context("it is not a readable 7z file"),
+                }
+            })?,
             (_, Format::Tar(compression)) => {
                 unpack(room, |into| into.add_tar(decompressed(file, compression)?))
                     .context("it is not a readable tar file")?

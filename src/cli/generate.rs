@@ -11,7 +11,7 @@ use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::formats::settings::ProblemSettings;
 use crate::formats::{self, builtin};
-use crate::problem::{Problem, Purpose, TestFolder};
+use crate::problem::{Problem, Purpose, STALE, TestFolder};
 use crate::program::Machine;
 use crate::testset::{Destination, Maker, Mode};
 use crate::text;
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         .map(|it| formats::load(&it, &arguments.settings, &session.machine));
     let mut exit = Exit::Done;
     for mut problem in problems.collect::<Result<Vec<Problem>>>()? {
-        problem.warnings.retain(|warning| !warning.ends_with(formats::STALE));
+        problem.warnings.retain(|warning| !warning.ends_with(STALE));
         let machine = session.prepare_for(&problem, arguments.out.clone());
         exit = exit.max(generate(arguments, machine, &problem, seed)?);
     }

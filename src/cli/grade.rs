@@ -45,7 +45,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     fail_fast: Option<FailFast>,
     /// Skip the rest of a group after N time-outs in a row
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
     max_timeouts: Option<NonZeroUsize>,
     /// Judge only the Kth of N shares of the contestants; `report` merges the results
     #[arg(long, value_name = "K/N", value_parser = shard)]
@@ -154,7 +154,7 @@ fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) 
     if graded.as_mut().is_some_and(|last| std::mem::replace(last, grading.fingerprint()) == *last) {
         return Ok(Exit::Done);
     }
-    outputs.check_size_of_class(grading.authors())?;
+    outputs.check_size_of_class(grading.authors)?;
     if let Some(folder) = &arguments.sources {
         grading.write_sources(folder)?;
     }
@@ -170,7 +170,8 @@ fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) 
     if grading.is_class() && grading.selection.problems.iter().any(is_public) {
         console::note("the default seed's tests are public; --seed random draws fresh ones");
     }
-    let report = grading.judge(machine, &Bar::default())?;
+    let mut report = grading.judge(machine, &Bar::default())?;
+    report.tests_were_hidden = arguments.reports.hide_tests;
     let exit = outputs.deliver(report);
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
@@ -254,6 +255,10 @@ fn weight(text: &str) -> Result<(String, f64)> {
         .and_then(|(name, weight)| Some((name.to_owned(), weight.parse().ok()?)));
     pair.filter(|(_, weight)| (0.0..=1e6).contains(weight))
         .context("expected PROBLEM=W, with W from 0 to 1000000")
+}
+
+fn at_least_one(text: &str) -> Result<NonZeroUsize> {
+    text.parse().ok().context("expected a whole number, at least 1")
 }
 
 fn shard(text: &str) -> Result<(usize, usize)> {

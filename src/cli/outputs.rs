@@ -44,7 +44,7 @@ pub struct ReportFlags {
     pub gradescope: Option<PathBuf>,
     /// Keep secret test data and the seed out of the pages, the feedback and JUnit
     #[arg(long)]
-    hide_tests: bool,
+    pub hide_tests: bool,
     /// Fill the grades into a copy of this Moodle worksheet or Canvas export
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
@@ -163,6 +163,7 @@ impl<'a> Outputs<'a> {
     /// A report that cannot be written does not hold the others back.
     pub fn deliver(&self, mut report: Report) -> Exit {
         let flags = self.flags;
+        self.gradebook.iter().for_each(|(book, _)| book.mark_late(&mut report.contestants));
         let mut results = vec![
             write(&flags.json, &report, json),
             write(&flags.csv, &report, csv::write),
@@ -171,6 +172,14 @@ impl<'a> Outputs<'a> {
         ];
         if flags.hide_tests || report.hide_tests {
             report.hide_tests();
+        } else if report.tests_were_hidden
+            && [&flags.html, &flags.feedback_zip, &flags.gradescope, &flags.junit]
+                .iter()
+                .any(|it| it.is_some())
+        {
+            console::warning(
+                "these results were graded with --hide-tests; without it here, the feedback shows secret tests",
+            );
         }
         results.push(write(&flags.junit, &report, junit::write));
         report.hide_judges_messages();

@@ -6,11 +6,12 @@ use anyhow::{Result, anyhow, bail, ensure};
 use toml::Spanned;
 
 use super::{Course, Decisions, seen};
-use crate::report::{Contestant, Decision, Points, Report, Submission};
+use crate::report::{Contestant, Decision, Ignored, Points, ProblemInfo, Report, Submission};
 use crate::text;
 
 /// Starts the warnings that the next reading of the file makes afresh.
 const MARK: &str = "course file: ";
+const PINNED_SINCE: &str = "it was pinned after these results";
 
 impl Course {
     fn find<'a>(
@@ -27,8 +28,15 @@ impl Course {
         })
     }
 
-    pub fn check_contestants(&self, everybody: &[Contestant]) -> Result<()> {
-        self.resolve(everybody, false, &mut Vec::new()).map(drop)
+    /// The names that each table decides on, with the author's first.
+    pub fn teams(&self, everybody: &[Contestant]) -> Result<Vec<Vec<String>>> {
+        let tables = self.resolve(everybody, false, &mut Vec::new())?.into_iter();
+        Ok(tables.map(|(name, partners, _)| [vec![name], partners].concat()).collect())
+    }
+
+    /// The warning for a problem that has none, where others have.
+    pub fn lacks_points(problem: &ProblemInfo) -> String {
+        format!("{} has no `points`, so it is worth its raw {}", problem.name, problem.max_score)
     }
 
     /// Each contestant's name in reports, with their partners' and their decisions.
@@ -123,7 +131,16 @@ impl Course {
                 )
             }));
         }
-        self.apply(report, &report.contestants.clone(), is_partial, warnings)
+        if report.problems.iter().any(|it| it.points.is_some()) {
+            let raw =
+                report.problems.iter().filter(|it| it.points.is_none() && it.weight == Points(1.0));
+            warnings.extend(raw.map(Self::lacks_points).filter(|it| !report.warnings.contains(it)));
+        }
+        let restated: BTreeSet<String> = report.restatements().collect();
+        report.warnings.retain(|warning| !restated.contains(warning));
+        self.apply(report, &report.contestants.clone(), is_partial, warnings)?;
+        report.restate();
+        Ok(())
     }
 
     fn apply(
@@ -136,7 +153,7 @@ impl Course {
         report.decisions.clear();
         let (columns, by_contestant) = (report.columns(), report.by_contestant());
         self.check_problems(&columns.iter().map(|column| column.name).collect::<Vec<_>>())?;
-        let mut decisions = Vec::new();
+        let (mut decisions, mut unjudged_pins) = (Vec::new(), Vec::new());
         for (contestant, partners, own) in self.resolve(everybody, is_partial, &mut warnings)? {
             if report.contestants.iter().all(|it| it.name != contestant) {
                 continue;
@@ -180,6 +197,7 @@ impl Course {
                 if by_contestant.find(name, problem.get_ref()).is_some_and(is_pinned) {
                     decision.entries.insert(problem.get_ref().clone(), file.clone());
                 } else {
+                    unjudged_pins.push((name.clone(), problem.get_ref(), file));
                     warnings.push(format!(
                         "{}: {file} is not what was judged; `grade` applies the choice",
                         self.place(problem)
@@ -215,11 +233,29 @@ impl Course {
                 "{error:#}, so a later change to an overridden submission will not show"
             ));
         }
+        hold_grades(report, &unjudged_pins);
         report.decisions = decisions;
         report.decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
         report.warnings.retain(|warning| !warning.starts_with(MARK));
         report.warnings.extend(warnings.iter().map(|warning| format!("{MARK}{warning}")));
         report.rank();
         Ok(())
+    }
+}
+
+/// A file that the teacher has rejected gives no grade. Each pin is a contestant, a problem and a file.
+fn hold_grades(report: &mut Report, pins: &[(String, &String, &String)]) {
+    let judged =
+        report.submissions.iter_mut().map(|it| (&it.contestant, &it.problem, &mut it.unjudged));
+    let missing =
+        report.missing.iter_mut().map(|it| (&it.contestant, &it.problem, &mut it.unjudged));
+    for (contestant, problem, unjudged) in judged.chain(missing) {
+        unjudged.retain(|file| file.reason != PINNED_SINCE);
+        let own = pins.iter().filter(|pin| (&pin.0, pin.1) == (contestant, problem));
+        unjudged.extend(own.map(|(.., file)| Ignored {
+            path: file.to_string(),
+            reason: PINNED_SINCE.to_owned(),
+            ..Ignored::default()
+        }));
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use crate::{files, text};
+use crate::{archive, files, text};
 
 /// The file that marks a format which is not read, and the format.
 const REFUSED: [(&str, &str); 4] =
@@ -24,8 +24,19 @@ const SETTINGS: [&str; 12] = [
     "domjudge-problem.ini",
     ".timelimit",
 ];
-const CHECKER_WORDS: [&str; 9] =
-    ["check", "chk", "spj", "grader", "scorer", "compar", "correttore", "valid", "judge"];
+const CHECKER_WORDS: [&str; 11] = [
+    "check",
+    "chk",
+    "spj",
+    "grader",
+    "scorer",
+    "compar",
+    "correttore",
+    "corrector",
+    "valid",
+    "verif",
+    "judge",
+];
 
 /// For a plain folder.
 pub fn check(root: &Path, has_checker: bool, warnings: &mut Vec<String>) -> Result<()> {
@@ -42,6 +53,7 @@ pub fn check(root: &Path, has_checker: bool, warnings: &mut Vec<String>) -> Resu
     };
     warn_of_settings(names.iter().filter(is_settings), warnings);
     warn_of_run_files(root, warnings);
+    warn_of_archives(root, warnings);
     for name in names
         .iter()
         .filter(|name| name.to_lowercase().contains("interact") && could_be_program(name))
@@ -63,6 +75,13 @@ pub fn check_package(root: &Path, has_checker: bool, warnings: &mut Vec<String>)
         |name: &&String| REFUSED.iter().any(|it| it.0 == *name) || *name == "info.toml";
     warn_of_settings(names.iter().filter(is_settings), warnings);
     warn_of_run_files(&root.join("data"), warnings);
+    warn_of_archives(&root.join("data"), warnings);
+    let misnamed = names_in(root, 16).into_iter().filter(|name| {
+        name == "problem.yml"
+            || ["test_group.yml", "testdata.yml", "generators.yml", "submissions.yml"]
+                .contains(&files::base_name(name))
+    });
+    warnings.extend(misnamed.map(|name| format!("{name} is not read: its name must end in .yaml")));
     if !has_checker {
         warn_of_checkers(&names, warnings);
     }
@@ -89,9 +108,20 @@ fn warn_of_run_files(root: &Path, warnings: &mut Vec<String>) {
     }
 }
 
+fn warn_of_archives(root: &Path, warnings: &mut Vec<String>) {
+    let mut names = names_in(root, 16);
+    names.retain(|name| archive::stem(name).is_some());
+    if !names.is_empty() {
+        warnings.push(format!(
+            "archives among the tests are not unpacked: {}",
+            text::some_of(&names, 3)
+        ));
+    }
+}
+
 fn warn_of_checkers(names: &[String], warnings: &mut Vec<String>) {
     let is_checker = |name: &&String| {
-        let own = files::base_name(name).to_lowercase();
+        let own = name.to_lowercase();
         CHECKER_WORDS.iter().any(|word| own.contains(word)) && could_be_program(name)
     };
     warnings.extend(names.iter().filter(is_checker).take(3).map(|name| {

@@ -11,6 +11,7 @@ mod pairs;
 mod polygon;
 pub mod programs;
 pub mod settings;
+mod testlib;
 mod unpack;
 
 use std::path::{Path, PathBuf};
@@ -19,13 +20,9 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use self::settings::ProblemSettings;
-use crate::problem::Problem;
+use crate::problem::{Problem, STALE};
 use crate::program::Machine;
 use crate::{archive, files, text};
-
-/// Ends the warning that `gen` is due.
-pub const STALE: &str =
-    "its generators or its reference have changed since `verdikt gen` wrote its tests";
 
 /// A problem's files.
 struct Source<'a> {

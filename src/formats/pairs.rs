@@ -61,8 +61,9 @@ pub fn by_extension(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pai
         Pair { input: input.clone(), answer: answer.cloned(), name }
     };
     let pairs = with_extension("in").into_iter().map(pair).collect();
-    let stray =
-        answers.values().map(|it| format!("{} has no .in file, and is left out", it.display()));
+    // `01.ans` may be the answer of `01`.
+    let stray = answers.values().filter(|it| !it.with_extension("").is_file());
+    let stray = stray.map(|it| format!("{} has no .in file, and is left out", it.display()));
     warnings.extend(stray);
     Ok(pairs)
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use roxmltree::Node as Element;
 
 use super::programs::{self, Hints};
+use super::testlib;
 use super::{Source, inside};
 use crate::blob::Blob;
 use crate::files;
@@ -90,6 +91,11 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
         let generator = tool(element);
         problem.generators.insert(files::stem(generator.name()).to_owned(), generator);
     }
+    for call in problem.tests.iter_mut().filter_map(|it| it.generation.as_mut()?.call.as_mut()) {
+        if problem.generators.get(&call.generator).is_some_and(testlib::reads_seed_variable) {
+            call.seeding = Seeding::Variable;
+        }
+    }
     for element in all(root, "assets/solutions/solution") {
         let tag = element.attribute("tag").unwrap_or_default();
         let Some(expectation) = expectation(tag, warnings) else { continue };
@@ -166,6 +172,7 @@ fn program(
             let folder = inside(&source.root, &source.root.join(folder))?;
             programs::add_imported(&mut originals, &folder, &language, None)?;
         }
+        testlib::add_seed_variable(&mut originals);
         programs::of_files(originals, &Hints { entry: Some(own), ..Hints::default() }, languages)
     };
     Arc::new(JuryProgram {

@@ -156,6 +156,8 @@ impl RuleSettings {
         );
         if let Some(path) = &self.reference {
             problem.references = vec![own_tool(path, problem, languages)?];
+            let tests = problem.tests.iter_mut().chain(&mut problem.other_tests);
+            tests.filter_map(|it| it.generation.as_mut()).for_each(|plan| plan.solution = None);
         }
         ensure!(
             self.checker.is_some() || self.checker_protocol.is_none(),

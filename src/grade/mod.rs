@@ -57,6 +57,8 @@ pub struct Request {
 pub struct Grading<'a> {
     request: &'a Request,
     pub selection: Selection,
+    /// How many contestants' own work counts.
+    pub authors: usize,
     roster: Roster,
     /// Before a shard or some contestants were picked.
     everybody: Vec<Contestant>,
@@ -69,15 +71,22 @@ impl<'a> Grading<'a> {
         let mut roster = find_submissions(request, &selection, machine)?;
         let everybody: Vec<Contestant> =
             roster.contestants.iter().map(|it| it.contestant.clone()).collect();
+        let mut teams = Vec::new();
         if let Some(course) = &request.course {
             course.check_problems(&selection.names())?;
-            course.check_contestants(&everybody)?;
+            teams = course.teams(&everybody)?;
         }
         let find = |name: &String| match Contestant::find(everybody.iter(), name) {
             Ok(found) => Ok(&found.name),
             Err(namesakes) => bail!(Contestant::not_found(everybody.iter(), name, &namesakes)),
         };
-        let only = request.only_contestants.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let mut only = request.only_contestants.iter().map(find).collect::<Result<Vec<_>>>()?;
+        // Partners share a grade, so none of them can be graded alone.
+        for team in &teams {
+            if team.iter().any(|name| only.contains(&name)) {
+                only.extend(team);
+            }
+        }
         roster.contestants.retain(|work| only.is_empty() || only.contains(&&work.contestant.name));
         let all_tests = || {
             selection
@@ -96,12 +105,10 @@ impl<'a> Grading<'a> {
             );
         }
         let shard = request.shard.map(|(index, count)| roster.keep_shard(index, count));
-        Ok(Self { request, selection, roster, everybody, shard })
-    }
-
-    /// How many contestants are judged.
-    pub fn authors(&self) -> usize {
-        self.roster.contestants.len()
+        let is_partner = |name: &String| teams.iter().any(|team| team[1..].contains(name));
+        let authors =
+            roster.contestants.iter().filter(|it| !is_partner(&it.contestant.name)).count();
+        Ok(Self { request, selection, authors, roster, everybody, shard })
     }
 
     pub fn is_class(&self) -> bool {
@@ -286,9 +293,7 @@ impl<'a> Grading<'a> {
             [&self.selection.warnings[..], &warnings.concat(), &roster.warnings].concat();
         warnings.extend(uneven_worth(&unweighted));
         if problems.iter().any(|it| it.points.is_some()) {
-            warnings.extend(unweighted.iter().map(|it| {
-                format!("{} has no `points`, so it is worth its raw {}", it.name, it.max_score)
-            }));
+            warnings.extend(unweighted.iter().map(Course::lacks_points));
         }
         let left_out = self.selection.left_out(request);
         warnings.extend((!left_out.is_empty()).then(|| {
@@ -337,6 +342,15 @@ fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
     submission.pinned_as.clone_from(&chosen.pinned_as);
     if submission.verdict != Verdict::Ac {
         submission.unjudged.clone_from(&chosen.unjudged);
+    }
+    match submission.score {
+        Some(Points(0.0)) if submission.verdict != Verdict::Ac => {
+            submission.unjudged.extend(chosen.also_unjudged.clone())
+        }
+        _ if submission.verdict.is_failure() => {
+            submission.also_unjudged.clone_from(&chosen.also_unjudged)
+        }
+        _ => {}
     }
     submission.notes.splice(..0, chosen.notes.iter().cloned());
     if submission.verdict == Verdict::Ce {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::{AfterFailure, Entry, Excerpts, Skipping, Task, judge_all};
 use crate::jury::{Jury, Role};
-use crate::problem::{Example, InputValidator, Problem, Purpose, Test, TimeRole, Tool};
+use crate::problem::{Example, InputValidator, Problem, Purpose, STALE, Test, TimeRole, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::{ProblemInfo, Submission, TestResult, Verdict};
@@ -47,6 +47,10 @@ impl Verification {
     pub fn unchecked(&self) -> Vec<&'static str> {
         let has_expectations = self.examples.iter().any(|example| example.is_expected);
         let parts = [
+            (
+                self.warnings.iter().any(|it| it.ends_with(STALE)),
+                "the stored tests are out of date",
+            ),
             (self.validators.is_empty(), "no input validator ran"),
             (!has_expectations, "no submission with an expected result was judged"),
         ];

@@ -175,6 +175,14 @@ impl ToolRunner {
             (None, Ending::Exited(0), Protocol::Cms) => Some(cms_ruling(&said, run.stdout, award)?),
             _ => None,
         };
+        if ruling.is_none() && self.runner.says_uncaught(run.stderr)? {
+            let said = run.stderr.tail(1024)?;
+            let last = said.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+            bail!(
+                "the output validator failed with an uncaught exception: {}",
+                text::one_line(last, 300)
+            );
+        }
         ruling.with_context(|| {
             let expected = match protocol {
                 Protocol::Icpc => "42 or 43",

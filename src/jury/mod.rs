@@ -168,6 +168,8 @@ impl<'a> Jury<'a> {
         let limits = self.problem.generator_limits;
         let ToolRunner { runner, work } = self.runner(program, Role::Generator)?;
         empty_folder(work.path()).blame(Blame::Judge)?;
+        let (settings, arguments) = GeneratorCall::split(arguments);
+        runner.environment = settings.to_vec();
         let run =
             runner.run(arguments, &Blob::default(), limits, &NamedFiles::default(), &mut || {})?;
         if !run.outcome.succeeded() {
@@ -229,7 +231,10 @@ impl<'a> Jury<'a> {
             [run.stdout.tail(200)?, run.stderr.tail(200)?].concat().trim_ascii(),
             200,
         );
-        Ok(Some(format!("({}) {said}", run.outcome.describe(&limits)).trim_end().to_owned()))
+        let advice = if run.outcome.succeeded() { ", where 42 means valid" } else { "" };
+        Ok(Some(
+            format!("({}{advice}) {said}", run.outcome.describe(&limits)).trim_end().to_owned(),
+        ))
     }
 
     /// The validators that decide whether an input may be used, as far as they can run here.

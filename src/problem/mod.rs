@@ -24,6 +24,10 @@ use crate::puzzles::Extras;
 use crate::report::{Group, LimitsInfo, Points, ProblemInfo};
 use crate::sandbox::{Limits, MIB, NamedFiles};
 
+/// Ends the warning that `gen` is due.
+pub const STALE: &str =
+    "its generators or its reference have changed since `verdikt gen` wrote its tests";
+
 #[derive(Clone)]
 pub struct Problem {
     pub name: String,

@@ -14,6 +14,7 @@ pub const ANSWER: &str = "ans";
 pub const OUTPUT: &str = "out";
 /// In a generator's argument, it stands for the seed.
 pub const SEED_MARK: &str = "{seed}";
+pub const SEED_VARIABLE: &str = "VERDIKT_SEED";
 
 /// A test's files, by the ICPC format's extensions.
 pub type TestFiles = BTreeMap<String, Blob>;
@@ -82,7 +83,9 @@ pub enum Seeding {
     None,
     /// [`SEED_MARK`] becomes the hash of the user's seed and this text, as in BAPCtools.
     Hashed(String),
-    /// The user's seed is one more argument, since testlib hashes them all.
+    /// The user's seed is in [`SEED_VARIABLE`], which is set in a word before the arguments.
+    Variable,
+    /// The user's seed is one more argument, since Polygon's generators hash them all.
     Appended,
     /// [`SEED_MARK`] becomes the user's seed itself.
     Direct,
@@ -157,8 +160,8 @@ impl GeneratorCall {
                 (last + attempt) % (1 << 31)
             }
             (Seeding::Direct, Some(seed)) => seed,
-            (Seeding::Appended, Some(seed)) => {
-                arguments.push(format!("seed{seed}x{attempt}"));
+            (Seeding::Variable | Seeding::Appended, Some(seed)) => {
+                self.add_seed(&mut arguments, &format!("{seed}x{attempt}"));
                 return arguments;
             }
             _ => return arguments,
@@ -166,10 +169,27 @@ impl GeneratorCall {
         arguments.iter().map(|it| it.replace(SEED_MARK, &number.to_string())).collect()
     }
 
+    /// For a command that has no place for a seed.
+    pub fn add_seed(&self, arguments: &mut Vec<String>, seed: &str) {
+        match self.seeding {
+            Seeding::Variable => arguments.insert(0, format!("{SEED_VARIABLE}={seed}")),
+            Seeding::Appended => arguments.push(format!("seed{seed}")),
+            _ => {}
+        }
+    }
+
+    /// The settings for the environment, and the arguments proper.
+    pub fn split(arguments: &[String]) -> (&[String], &[String]) {
+        let is_seeded = arguments.first().is_some_and(|it| it.starts_with(SEED_VARIABLE));
+        arguments.split_at(is_seeded.into())
+    }
+
     /// As it could be typed.
     pub fn command(&self, arguments: &[String]) -> String {
+        let (settings, arguments) = Self::split(arguments);
         let words = [&self.generator].into_iter().chain(arguments).map(String::as_str);
-        shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
+        let command = shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
+        [settings, &[command]].concat().join(" ")
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Runner {
     pub sandbox: Sandbox,
     /// A name for its folder, as the program sees it in its own path.
     pub alias: Option<String>,
+    /// `NAME=VALUE` settings beyond its language's.
+    pub environment: Vec<String>,
 }
 
 pub struct Run {
@@ -74,7 +76,12 @@ impl Program {
             work: work.map(Path::to_owned),
             readable: self.language.toolchain()?.readable.clone(),
         };
-        Ok(Runner { program: Arc::clone(self), sandbox: host.sandbox(access)?, alias: None })
+        Ok(Runner {
+            program: Arc::clone(self),
+            sandbox: host.sandbox(access)?,
+            alias: None,
+            environment: Vec::new(),
+        })
     }
 
     /// Fills in a command of the language table. No shell is involved.
@@ -215,6 +222,7 @@ impl Runner {
         }
         let mut command = self.program.command(template, &paths, limits, Fillings::default())?;
         command.arguments.extend_from_slice(arguments);
+        command.environment.extend_from_slice(&self.environment);
         command.links = match &self.alias {
             Some(alias) => vec![(alias.clone(), String::new())],
             None => self.program.data_files.iter().map(|it| (it.clone(), it.clone())).collect(),

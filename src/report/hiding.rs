@@ -14,7 +14,12 @@ impl Report {
             submission.accepted_tests.retain(|test| test.is_sample);
             // The smallest failing input is the same whatever the tests were.
             submission.shrunk.take_if(|shrunk| !shrunk.is_smallest);
-            submission.diagnosis.iter_mut().for_each(|diagnosis| diagnosis.detail.clear());
+            if let Some(diagnosis) = &mut submission.diagnosis {
+                diagnosis.detail.clear();
+                if diagnosis.kind.contains(char::is_numeric) {
+                    diagnosis.kind = Verdict::Rte.meaning().to_owned();
+                }
+            }
             let is_telling =
                 |verdict: Verdict| matches!(verdict, Verdict::Ac | Verdict::Wa | Verdict::Je);
             for test in submission.tests.iter_mut().filter(|test| is_telling(test.verdict)) {

@@ -80,6 +80,7 @@ fn absorb(merged: &mut Report, part: Report) {
     merged.skips_settled |= part.skips_settled;
     merged.max_timeouts = part.max_timeouts;
     merged.hide_tests |= part.hide_tests;
+    merged.tests_were_hidden |= part.tests_were_hidden;
     merged.course_settings = part.course_settings;
     merged.only_tests = part.only_tests;
     merged.title = part.title.or(merged.title.take());

@@ -44,6 +44,9 @@ pub struct Report {
     /// The course file says so, and every later report keeps to it.
     #[serde(skip_serializing_if = "is_default")]
     pub hide_tests: bool,
+    /// `grade` was given `--hide-tests`, and a later report that is not says so.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tests_were_hidden: bool,
     pub shard: Option<Shard>,
     /// The mechanisms in force; empty under `--no-sandbox`.
     pub isolation: Option<Vec<String>>,

@@ -49,9 +49,12 @@ pub struct Submission {
     /// Other files that could have been the entry.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rivals: Vec<Rival>,
-    /// Files that could not be judged, and are likelier to be the entry. The score is then no grade.
+    /// Files that could not be judged, and may well be the entry. The score is then no grade.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unjudged: Vec<Ignored>,
+    /// Less likely ones, beside an entry that earns something. The score stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also_unjudged: Vec<Ignored>,
     /// As the course file names it, if that is how it was chosen.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pinned_as: Option<String>,
@@ -217,9 +220,9 @@ impl Submission {
     }
 
     pub fn unjudged_warning(&self) -> Option<String> {
-        let Ignored { path, reason, .. } = self.unjudged.first()?;
+        let Ignored { path, reason, .. } = self.unjudged.first().or(self.also_unjudged.first())?;
         Some(format!(
-            "{} gets {}, but {}'s {} is more likely {path}, which was not judged ({reason})",
+            "{} gets {}, but {}'s {} may be {path}, which was not judged ({reason})",
             self.source, self.verdict, self.contestant, self.problem
         ))
     }

@@ -7,6 +7,7 @@ use super::item::Item;
 use super::naming::{Mention, is_aside};
 use super::reason::Reason;
 use super::{Chosen, Work};
+use crate::archive;
 use crate::files::stem;
 use crate::report::Ignored;
 
@@ -34,7 +35,12 @@ pub fn account_for(
         for problem in classifier.naming.graded() {
             let list = match work.submissions.get_mut(&problem) {
                 None if file.could_be(problem) => work.unjudged.entry(problem).or_default(),
+                Some(chosen) if chosen.pinned_as.is_some() => continue,
                 Some(chosen) if file.outranks(chosen, items, problem) => &mut chosen.unjudged,
+                Some(chosen) if file.could_replace(problem) => {
+                    chosen.also_unjudged.push(item.unjudged(&reason));
+                    continue;
+                }
                 _ => continue,
             };
             list.push(item.unjudged(&reason));
@@ -44,7 +50,9 @@ pub fn account_for(
             .extend((!is_work && reason.hides_files()).then(|| format!("{}: {reason}", item.path)));
         work.ignored.push(item.ignored(&reason));
     }
-    if work.contestant.platform.is_some() && work.ignored.is_empty() && judged.is_empty() {
+    let is_all_clutter = items.iter().all(|item| item.clutter().is_some());
+    let has_handed_in = work.contestant.platform.is_some() || !items.is_empty();
+    if has_handed_in && is_all_clutter && work.unjudged.is_empty() {
         let whole = Ignored {
             path: work.contestant.name.clone(),
             reason: Reason::NothingUsable.to_string(),
@@ -69,7 +77,12 @@ impl File<'_> {
             self.reason,
             Reason::NotAProgram | Reason::WindowsProgram | Reason::UnusedHeader
         );
-        self.item.is_trace() || (is_other && !is_trial && !self.item.head(1).is_empty())
+        let is_earlier_code = *self.reason == Reason::EarlierAttempt
+            && (self.classifier.languages.of_file(&self.item.name).is_some()
+                || archive::stem(&self.item.name).is_some());
+        self.item.is_trace()
+            || is_earlier_code
+            || (is_other && !is_trial && !self.item.head(1).is_empty())
     }
 
     /// Whether it could be the work for a problem that is missing.
@@ -77,6 +90,10 @@ impl File<'_> {
         let (naming, name, is_all) =
             (&self.classifier.naming, &self.item.name, self.judged.is_empty());
         match naming.mention_in(name) {
+            // One zip, named for the first problem, may hold the work for all.
+            Some((Mention::Graded(own), false)) if own != problem => {
+                !is_all && self.reason.could_be_work()
+            }
             Some((Mention::Graded(own), _)) => {
                 own == problem && (self.reason.could_be_work() || self.is_document())
             }
@@ -93,9 +110,26 @@ impl File<'_> {
         }
     }
 
+    /// Whether it could as well be the entry as what was chosen, as `sum.rb` could and `plot.rb` not.
+    fn could_replace(&self, problem: usize) -> bool {
+        let (naming, name) = (&self.classifier.naming, &self.item.name);
+        let is_telling = match (self.reason, naming.mention_in(name)) {
+            (Reason::NoProblem { .. }, _) => false,
+            (_, Some((mention, _))) if mention != Mention::Graded(problem) => false,
+            (Reason::UnknownLanguage, mention) => {
+                mention.is_some_and(|it| it.1) || naming.is_plain(stem(name))
+            }
+            _ => true,
+        };
+        is_telling && self.reason.could_be_work() && !is_aside(name)
+    }
+
     /// Whether it is likelier to be the entry than what was chosen, as `sum.rb` is than `test_sum.py`.
     fn outranks(&self, chosen: &Chosen, items: &[Item], problem: usize) -> bool {
-        if chosen.pinned_as.is_some() || !(self.reason.could_be_work() || self.is_document()) {
+        if chosen.is_blank && self.could_be(problem) {
+            return true;
+        }
+        if !(self.reason.could_be_work() || self.is_document()) {
             return false;
         }
         let Some(Item { name: entry, .. }) = items.iter().find(|item| item.path == chosen.path)
@@ -106,9 +140,10 @@ impl File<'_> {
         match naming.mention_in(name) {
             _ if is_aside(name) || self.item.is_trace() => false,
             Some((Mention::Graded(own), true)) if own == problem => {
-                let is_better = naming.mention_in(entry).is_none()
-                    || naming.version(name) > naming.version(entry);
-                is_aside(entry) || (is_better && self.reason.could_be_work())
+                let is_later = naming.version(name) > naming.version(entry);
+                let is_better = is_later || naming.mention_in(entry).is_none();
+                let is_later_text = is_later && name.to_lowercase().ends_with(".txt");
+                is_aside(entry) || is_later_text || (is_better && self.reason.could_be_work())
             }
             Some(_) => false,
             None => is_aside(entry) && self.reason.could_be_work(),

@@ -59,17 +59,23 @@ impl<'a> Chooser<'a> {
             );
         }
         let pinned: Vec<String> = submissions.values().map(|it| it.path.clone()).collect();
-        for (problem, mut ranked) in
-            rank::rank(&self.classifier.naming, &candidates, &context, &mut self.reasons)
-        {
+        let naming = &self.classifier.naming;
+        let by_problem = rank::rank(naming, &candidates, &context, &mut self.reasons);
+        let is_any_missing = naming
+            .graded()
+            .any(|it| !by_problem.contains_key(&it) && !submissions.contains_key(&it));
+        for (problem, mut ranked) in by_problem {
             ranked.retain(|it| !pinned.contains(&it.candidate.item.path));
             let chosen = match submissions.remove(&problem) {
                 Some(pinned) => Some(pinned),
                 None => self.best_of(&ranked, &usable)?,
             };
             for (other, chosen) in ranked.iter().flat_map(|it| Some(it).zip(chosen.as_ref())) {
-                self.reasons
-                    .insert(other.candidate.item.path.clone(), Reason::Rival(chosen.path.clone()));
+                let reason = match is_any_missing && other.is_stray_beside(&ranked[0]) {
+                    true => Reason::NoProblem { could_be_entry: true },
+                    false => Reason::Rival(chosen.path.clone()),
+                };
+                self.reasons.insert(other.candidate.item.path.clone(), reason);
             }
             submissions.extend(chosen.map(|chosen| (problem, chosen)));
         }
@@ -195,6 +201,8 @@ impl<'a> Chooser<'a> {
                 .find(|it| self.classifier.is_build_file(it) && is_above(it))
                 .map(|it| it.path.clone()),
             unjudged: Vec::new(),
+            also_unjudged: Vec::new(),
+            is_blank: entry.is_blank(),
             pinned_as: None,
             rivals: Vec::new(),
         })

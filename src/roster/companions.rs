@@ -60,8 +60,13 @@ impl<'a> Candidate<'a> {
     pub fn may_start(&self) -> bool {
         match self.language.recipe.entry {
             Some(_) => self.language.looks_like_entry(self.code()),
-            None => self.language.is_executable() || !self.code().trim().is_empty(),
+            None => !self.is_blank(),
         }
+    }
+
+    /// Nothing but comments, as a template that was left untouched.
+    pub fn is_blank(&self) -> bool {
+        !self.language.is_executable() && self.code().trim().is_empty()
     }
 
     fn folder(&self) -> &str {

@@ -125,8 +125,16 @@ impl Item {
             && matches!(self.origin, Origin::Disk(_) | Origin::Archived(..))
     }
 
+    /// Also one that a browser or its author has renamed.
     pub fn is_notebook(&self) -> bool {
-        self.name.to_lowercase().ends_with(".ipynb")
+        let name = self.name.to_lowercase();
+        let starts_as_one = || {
+            let head = String::from_utf8_lossy(&self.raw_head(32)).into_owned();
+            let first_key = head.strip_prefix('{').unwrap_or_default().trim_start();
+            ["\"cells\"", "\"nbformat\""].iter().any(|key| first_key.starts_with(key))
+        };
+        name.ends_with(".ipynb")
+            || ([".py", ".json", ".txt"].iter().any(|end| name.ends_with(end)) && starts_as_one())
     }
 
     /// Its code, and the extension of that language.
@@ -171,12 +179,17 @@ impl Item {
     /// Whether it is clutter that a source leaves behind, and so a sign that there was one.
     pub fn is_trace(&self) -> bool {
         let (folder, file) = self.name.rsplit_once('/').unwrap_or_default();
+        let is_checkpoint = folder.ends_with(".ipynb_checkpoints");
+        let folder = folder.trim_end_matches(".ipynb_checkpoints").trim_end_matches("__pycache__");
         let folder = Self { name: folder.to_owned(), origin: Origin::Folder, path: String::new() };
         let file = if file.is_empty() { &self.name } else { file };
-        let is_left = ["~", ".bak", ".orig", ".save", ".class", ".pyc", ".icloud"]
+        let is_left = ["~", ".bak", ".orig", ".save", ".class", ".pyc", ".o"]
             .iter()
             .any(|end| file.ends_with(end));
-        is_left && !file.starts_with("._") && folder.clutter().is_none()
+        let is_hidden = file.strip_prefix('.').is_some_and(|rest| rest.contains('.'));
+        (is_left || is_hidden || is_checkpoint)
+            && !file.starts_with("._")
+            && folder.clutter().is_none()
     }
 
     /// Why it is nobody's work, if its name shows that.

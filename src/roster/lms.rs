@@ -135,7 +135,12 @@ fn handin(platform: Platform, uploads: &[(Upload, Item)]) -> Handin {
         let origin = match &item.origin {
             Origin::Folder => Origin::Folder,
             _ if upload.is_typed => Origin::Refused(Reason::TypedText),
-            _ if upload.file.is_empty() => Origin::Refused(Reason::PlatformNote),
+            _ if upload.file.is_empty() => {
+                // On Blackboard the note holds whatever was typed.
+                let has_file =
+                    uploads.iter().any(|(it, _)| it.order >= upload.order && !it.file.is_empty());
+                Origin::Refused(if has_file { Reason::PlatformNote } else { Reason::TypedText })
+            }
             _ if platform == Platform::Blackboard && later.next().is_some() => {
                 Origin::Refused(Reason::EarlierAttempt)
             }
@@ -148,13 +153,7 @@ fn handin(platform: Platform, uploads: &[(Upload, Item)]) -> Handin {
         };
         Item { path: item.path.clone(), name, origin }
     };
-    let mut items: Vec<Item> = uploads.iter().map(item).collect();
-    // On Blackboard the note holds whatever was typed.
-    if let (true, Some(note)) = (uploads.iter().all(|(it, _)| it.file.is_empty()), items.last_mut())
-    {
-        note.origin =
-            if note.is_folder() { Origin::Folder } else { Origin::Refused(Reason::TypedText) };
-    }
+    let items = uploads.iter().map(item).collect();
     let attachments =
         uploads.iter().filter(|(it, _)| platform == Platform::Canvas && !it.file.is_empty());
     let contestant = Contestant {

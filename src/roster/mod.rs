@@ -67,6 +67,9 @@ pub struct Chosen {
     pub build_file: Option<String>,
     /// Files that cannot be judged, and are likelier to be the entry than this.
     pub unjudged: Vec<Ignored>,
+    /// Others that cannot be judged, and could be the entry too.
+    pub also_unjudged: Vec<Ignored>,
+    is_blank: bool,
     /// As the teacher named it, if that is how it was chosen.
     pub pinned_as: Option<String>,
     /// Other files that the author could have meant.

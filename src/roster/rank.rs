@@ -40,6 +40,12 @@ impl Ranked<'_> {
         self.candidate.may_start() && self.flaws.is_executable == entry.flaws.is_executable
     }
 
+    /// Whether only its folder ties it to the entry's problem, as with `sum/ex2.py` beside `sum/sum.py`.
+    pub fn is_stray_beside(&self, entry: &Self) -> bool {
+        (self.basis, entry.basis) == (Basis::FolderName, Basis::FileName)
+            && self.is_level_with(entry)
+    }
+
     /// Only the details of their names part the two.
     pub fn is_level_with(&self, entry: &Self) -> bool {
         self.flaws == entry.flaws

@@ -67,7 +67,7 @@ impl fmt::Display for Reason {
             Self::TypedText => "text or a link that was typed into the platform",
             Self::PlatformNote => "the platform's own note",
             Self::NotPlatformNamed => "not named as the platform names a submission",
-            Self::EarlierAttempt => "replaced by a later upload",
+            Self::EarlierAttempt => "of an earlier attempt, and only the latest counts",
             Self::Unpacked => "it is unpacked beside it",
             Self::NobodysFolder => "not in any contestant's folder",
             Self::UnknownLanguage => "its language is not in the language table",
@@ -76,7 +76,7 @@ impl fmt::Display for Reason {
             Self::UnusedHeader => "a header that no entry includes",
             Self::NotAProgram => "not a program",
             Self::Ownerless => "not a program, but it may be a contestant's work",
-            Self::NothingUsable => "the platform has a hand-in, but no file of it can be used",
+            Self::NothingUsable => "there is a hand-in, but no file of it can be used",
             Self::NoProblem { .. } => "its name does not say which problem it is for",
             Self::OtherProblem(name) => {
                 return write!(out, "for {name}, which is not being graded");

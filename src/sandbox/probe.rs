@@ -38,11 +38,16 @@ pub fn strongest(layers: Layers, workspace: &Workspace) -> Result<Probe> {
         "cannot follow processes: /proc is not mounted, or Linux lacks CONFIG_PROC_CHILDREN"
     );
     workspace.path()?;
-    let stack = getrlimit(Resource::Stack).maximum;
-    ensure!(
-        stack.is_none_or(|most| most >= trial_limits().stack),
-        "this shell's hard limit on the stack is too low for programs: grade from a shell without `ulimit -s`"
-    );
+    let Limits { stack, written, .. } = trial_limits();
+    for (resource, needed, what, flag) in [
+        (Resource::Stack, stack, "the stack", 's'),
+        (Resource::Fsize, written + 1, "file size", 'f'),
+    ] {
+        ensure!(
+            getrlimit(resource).maximum.is_none_or(|most| most >= needed),
+            "this shell's hard limit on {what} is too low for programs: grade from a shell without `ulimit -{flag}`"
+        );
+    }
     let mut refusals = Vec::new();
     for isolation in candidates(layers) {
         match try_out(isolation, workspace) {

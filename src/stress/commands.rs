@@ -115,7 +115,7 @@ impl Command {
         };
         let mut arguments: Vec<String> =
             self.arguments.iter().map(|pieces| pieces.iter().map(&mut text).collect()).collect();
-        arguments.extend((self.call.seeding == Seeding::Appended).then(|| format!("seed{seed}")));
+        self.call.add_seed(&mut arguments, &seed);
         arguments
     }
 }

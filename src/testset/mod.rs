@@ -4,11 +4,12 @@
 //! workers, through the cache.
 
 mod cached;
+mod doubts;
 mod write;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub use cached::rejection;
 pub use write::Destination;
@@ -22,7 +23,7 @@ use crate::problem::{
 };
 use crate::program::Machine;
 use crate::progress::Progress;
-use crate::{interrupt, pool, text};
+use crate::{interrupt, pool};
 
 /// Authors only ever saw their own seed, so a new one may well give an invalid input.
 const ATTEMPTS_WITH_NEW_SEED: u64 = 20;
@@ -59,6 +60,8 @@ pub struct MadeTest {
     is_fixed: bool,
     /// Its input has changed since `gen` wrote its answer.
     is_edited: bool,
+    /// The reference's output is wrong by the stored answer.
+    is_disputed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -168,6 +171,7 @@ impl Maker<'_> {
         }
         let mut converted = 0;
         let mut clean = |file: &Blob| -> Result<Blob> {
+            refuse_pointer(file)?;
             let is_exact =
                 self.problem.strictness.exact_data || info.purpose == Purpose::InvalidInput;
             let cleaned = cached::cleaned(&self.machine.cache, file, is_exact)?;
@@ -197,8 +201,13 @@ impl Maker<'_> {
             && answered.is_some_and(|it| input.digest().is_ok_and(|now| now != it));
         let stored = spec.stored.get(ANSWER).filter(|_| !is_ours && !is_edited);
         let mut answer = new_files.get(ANSWER).cloned();
-        if answer.is_none() && stored.is_some() && (!is_new || self.is_stored(spec, &input)?) {
-            answer = stored.cloned();
+        let mut is_disputed = false;
+        if let (None, Some(stored)) = (&answer, stored)
+            && (!is_new || self.is_stored(spec, &input)?)
+        {
+            is_disputed = self.is_disputed(jury, spec, &input, stored)?;
+            // A generated test's answer is the reference's; a typed test's is the author's.
+            answer = Some(stored.clone()).filter(|_| !(is_disputed && is_new));
         }
         if answer.is_none()
             && info.purpose != Purpose::InvalidInput
@@ -219,7 +228,32 @@ impl Maker<'_> {
             converted,
             is_fixed,
             is_edited,
+            is_disputed,
         })
+    }
+
+    /// Only `gen` asks: the reference may have changed since another tool wrote the answer.
+    fn is_disputed(
+        self,
+        jury: &mut Jury<'_>,
+        spec: &TestSpec,
+        input: &Blob,
+        stored: &Blob,
+    ) -> Result<bool> {
+        let is_asked = self.mode == Mode::Generate
+            && spec.info.purpose == Purpose::Judging
+            && self.problem.interactor.is_none();
+        let solution =
+            solution_of(jury, spec).ok().filter(|it| is_asked && it.check_runnable().is_ok());
+        let Some(solution) = solution else { return Ok(false) };
+        let output = cached::solve(self.machine, jury, solution, &spec.info, input)?;
+        if output.digest()? == stored.digest()? {
+            return Ok(false);
+        }
+        let answer =
+            cached::cleaned(&self.machine.cache, stored, self.problem.strictness.exact_data)?;
+        let test = Test::new(spec.info.clone(), input.clone(), answer.or(Some(stored.clone())))?;
+        Ok(!jury.check(&test, &output)?.accepted)
     }
 
     fn is_stored(self, spec: &TestSpec, input: &Blob) -> Result<bool> {
@@ -239,7 +273,7 @@ impl Maker<'_> {
         let seed = self.seed.filter(|_| spec.seeded_call().is_some());
         let new_attempts = match (&call.seeding, seed) {
             (Seeding::Hashed(_), Some(_)) => ATTEMPTS_WITH_NEW_SEED.max(call.attempts),
-            (Seeding::Appended, Some(_)) => 3,
+            (Seeding::Variable | Seeding::Appended, Some(_)) => 3,
             _ => 0,
         };
         for arguments in (0..new_attempts).map(|attempt| call.arguments_for(seed, attempt)) {
@@ -305,13 +339,12 @@ impl Maker<'_> {
         input: &Blob,
         is_new: bool,
     ) -> Result<Option<Blob>> {
-        let own = spec.generation.as_ref().and_then(|plan| plan.solution.as_ref());
         let needs_none = self
             .problem
             .interactor
             .as_ref()
             .is_some_and(|(_, protocol)| *protocol == crate::problem::Protocol::Icpc);
-        let solution = match own.map_or_else(|| jury.reference(), Ok) {
+        let solution = match solution_of(jury, spec) {
             _ if needs_none => return Ok(Some(Blob::default())),
             Err(_) if !is_new && !self.problem.checker.tools().is_empty() => return Ok(None),
             other => other?,
@@ -344,98 +377,21 @@ impl Maker<'_> {
         let test = Test::new(spec.info.clone(), input, (!lacks_answer).then_some(answer))?;
         Ok(MadeTest { test, new_files, link, converted: 0, ..target.clone() })
     }
+}
 
-    /// Runs each generator again on its largest test, where chance matters most.
-    fn doubts_of_generators(
-        self,
-        juries: &mut [Jury<'_>],
-        specs: &[&TestSpec],
-        made: &[MadeTest],
-    ) -> Result<Vec<String>> {
-        let mut largest: BTreeMap<(&str, bool), (&GeneratorCall, &MadeTest)> = BTreeMap::new();
-        for (spec, made) in specs.iter().zip(made).filter(|(_, made)| made.arguments.is_some()) {
-            let plan = spec.generation.as_ref().filter(|plan| !plan.files.contains_key(INPUT));
-            let Some(call) =
-                plan.and_then(|it| it.call.as_ref()).filter(|it| it.seeding != Seeding::Direct)
-            else {
-                continue;
-            };
-            let takes_seed = matches!(call.seeding, Seeding::Hashed(_))
-                || (self.seed.is_some() && !made.is_fixed);
-            let known = largest.entry((&call.generator, takes_seed)).or_insert((call, made));
-            if made.test.input.len() > known.1.test.input.len() {
-                *known = (call, made);
-            }
-        }
-        let doubts = pool::map(
-            juries,
-            &Vec::from_iter(largest),
-            |jury, ((_, takes_seed), (call, made))| {
-                let arguments = made.arguments.as_deref().unwrap_or_default();
-                cached::doubt(
-                    self.machine,
-                    jury,
-                    call,
-                    arguments,
-                    &made.new_files[INPUT],
-                    *takes_seed,
-                )
-            },
-        )?;
-        Ok(doubts.into_iter().flatten().collect())
-    }
+fn solution_of<'a>(jury: &Jury<'a>, spec: &'a TestSpec) -> Result<&'a Tool> {
+    spec.generation
+        .as_ref()
+        .and_then(|plan| plan.solution.as_ref())
+        .map_or_else(|| jury.reference(), Ok)
+}
 
-    fn doubts_of_data(self, tests: &[MadeTest]) -> Vec<String> {
-        let judged = || tests.iter().filter(|it| it.test.info.purpose == Purpose::Judging);
-        let names = |holds: fn(&MadeTest) -> bool| -> Vec<&str> {
-            judged().filter(|it| holds(it)).map(|it| it.test.info.name.as_str()).collect()
-        };
-        let mut doubts = Vec::new();
-        let converted: usize = judged().map(|it| it.converted).sum();
-        doubts.extend((converted > 0).then(|| {
-            format!("converted {} with Windows line ends or a byte-order mark to clean text; --exact-data turns that off", text::count(converted, "test file"))
-        }));
-        let unanswered: Vec<String> =
-            names(|it| it.test.lacks_answer).iter().map(|it| format!("{it}.ans")).collect();
-        doubts.extend((!unanswered.is_empty()).then(|| {
-            format!("answers are missing, with no reference to make them, so the checker gets empty files: {}", text::some_of(&unanswered, 3))
-        }));
-        let edited = names(|it| it.is_edited);
-        doubts.extend((!edited.is_empty() && self.mode != Mode::Generate).then(|| {
-            format!(
-                "inputs were edited after `verdikt gen`, so the reference answers them afresh: {}",
-                text::some_of(&edited, 3)
-            )
-        }));
-        let empty = names(|it| it.test.answer.is_empty() && !it.test.lacks_answer);
-        let is_odd = self.problem.checker.tools().is_empty()
-            && self.problem.interactor.is_none()
-            && empty.len() < judged().count();
-        doubts.extend((!empty.is_empty() && is_odd).then(|| {
-            format!(
-                "some answers are empty files, so any output is wrong: {}",
-                text::some_of(&empty, 3)
-            )
-        }));
-        let with_settings = names(|it| it.arguments.is_some() && it.new_files.contains_key("yaml"));
-        doubts.extend((!with_settings.is_empty() && self.mode != Mode::Generate).then(|| {
-            format!(
-                "settings that a generator writes count only after `verdikt gen`: {}",
-                text::some_of(&with_settings, 3)
-            )
-        }));
-        if judged().any(|it| it.arguments.is_some()) {
-            let unusable = self.problem.input_validators.iter().filter(|it| !it.is_only_for_verify);
-            let unusable =
-                unusable.filter_map(|it| Some((it.tool.name(), it.tool.check_runnable().err()?)));
-            doubts.extend(
-                unusable.map(|(name, error)| {
-                    format!("the input validator {name} is skipped: {error:#}")
-                }),
-            );
-        }
-        doubts
-    }
+/// A clone made without Git LFS has a few lines in place of each large file.
+fn refuse_pointer(file: &Blob) -> Result<()> {
+    const START: &[u8] = b"version https://git-lfs.github.com/spec/";
+    let is_pointer = (100..1024).contains(&file.len()) && file.head(START.len() as u64)? == START;
+    ensure!(!is_pointer, "a file of it is only a Git LFS pointer: run `git lfs pull`");
+    Ok(())
 }
 
 fn link_of(spec: &TestSpec) -> Option<&String> {

@@ -317,3 +317,32 @@ fn results_of_some_tests_go_to_no_platform() {
         assert!(!dir.path("out").exists());
     }
 }
+
+#[test]
+fn a_partner_alone_gets_the_teams_grade() {
+    let dir = class();
+    dir.write("class/plum/greet.c", HELLO);
+    let results = dir.grade("class --course lab/course.toml --contestant plum");
+    assert_eq!(results.table("ranking", &["contestant", "total"]), ["kiwi | 6", "plum | 6"]);
+}
+
+#[test]
+fn a_file_that_a_later_pin_rejects_gives_no_grade() {
+    let dir = class();
+    dir.write("class/lime/greet_old.c", HELLO.replace("hello", "bye"));
+    dir.run("grade class --course lab/course.toml --json results.json").exits(0);
+    for (pin, total) in [("entry.greet = 'greet_old.c'", "lime | null"), ("", "lime | 10")] {
+        dir.write("lab/course.toml", format!("{COURSE}[contestants.lime]\n{pin}"));
+        let ran = dir.run("report results.json --course lab/course.toml --json -");
+        dir.write("results.json", &ran.out);
+        assert!(ran.results().table("ranking", &["contestant", "total"]).contains(&total.into()));
+    }
+}
+
+#[test]
+fn report_warns_where_it_shows_tests_that_grade_hid() {
+    let dir = class();
+    dir.run("grade class -p greet --hide-tests --json results.json").exits(0);
+    dir.run("report results.json --html pages").exits(0).says("shows secret tests");
+    assert!(!dir.run("report results.json --html pages --hide-tests").err.contains("secret"));
+}

@@ -126,3 +126,15 @@ fn thousands_are_not_decimals_and_a_locked_row_stays() {
     ran.says("is locked in Moodle; the grade would be 2.00");
     assert_eq!(filled, moodle.replace("Lime,", "Lime,2.00").as_bytes());
 }
+
+#[test]
+fn lateness_in_a_moodle_worksheet_is_shown_and_costs_nothing() {
+    for (status, is_late) in [("Submitted - 2 hours late", true), ("Submitted", false)] {
+        let sheet = format!(
+            "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 101,Kiwi,{status},@,3\n"
+        );
+        let (ran, filled) = graded(MOODLE, sheet.replace('@', "").as_bytes(), "");
+        assert_eq!(ran.out.contains("marked late"), is_late, "{}", ran.out);
+        assert_eq!(filled, sheet.replace('@', "2.00").as_bytes());
+    }
+}

@@ -76,8 +76,39 @@ fn a_standard_package_is_regenerated_and_scored_by_its_groups() {
     dir.run("gen twice").exits(0);
     assert_eq!([dir.read("twice/tests/04"), dir.read("twice/tests/04.a")], ["500\n", "1000\n"]);
     // The validator rejects the last test's new input, so the author's stays.
-    dir.run("gen twice --seed 9 --out fresh").exits(0).says("cannot change 2");
+    dir.run("gen twice --seed 9 --out fresh")
+        .exits(0)
+        .says("cannot change 2")
+        .says("one more argument");
     assert_eq!([dir.read("fresh/twice/03.ans"), dir.read("fresh/twice/04.in")], ["102\n", "500\n"]);
+}
+
+#[test]
+fn a_seed_leaves_a_testlib_generators_arguments_alone() {
+    if !have("g++") {
+        return;
+    }
+    let dir = package(
+        &XML.replace("gen.c\" type=\"c.gcc", "gen.cpp\" type=\"cpp.g++17")
+            .replace("<resources>", "<resources><file path=\"files/testlib.h\"/>"),
+    );
+    let header = "#include <cstdio>\n#include <cstdlib>
+        unsigned long long seed, multiplier = 31, addend = 11;
+        void setSeed() { seed = 3905348978240129619LL; }";
+    dir.write("twice/files/testlib.h", header).write(
+        "twice/files/gen.cpp",
+        "#include \"testlib.h\"\nint main(int count, char **) { setSeed(); printf(\"%d %llu\\n\", count, seed); }",
+    );
+    let inputs = ["", "--seed 1", "--seed 2", "--seed 1 --no-cache"].map(|flags| {
+        dir.run(&format!("gen twice {flags} --out out")).exits(0);
+        dir.read("out/twice/02.in")
+    });
+    assert_eq!(inputs[0], "2 3905348978240129619\n");
+    assert!(inputs.iter().all(|input| input.starts_with("2 ")), "{inputs:?}");
+    assert!(
+        inputs[0] != inputs[1] && inputs[1] != inputs[2] && inputs[1] == inputs[3],
+        "{inputs:?}"
+    );
 }
 
 #[test]

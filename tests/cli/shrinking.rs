@@ -54,7 +54,7 @@ macro_rules! formats {
     ($($name:ident)*) => { $(#[test] fn $name() { assert_shrinks(stringify!($name)); })* };
 }
 
-formats!(brackets cases fields graph grid knapsack layers lists matrix names overflow parents permutation queries terminated total tree);
+formats!(adjacency brackets cases fields graph grid knapsack layers lists matrix names overflow parents permutation queries terminated total tree twice updates);
 
 const SUM: &str = "int main() { int n, x, sum = 0; scanf(\"%d\", &n); while (n--) scanf(\"%d\", &x), sum += x; printf(\"%d\\n\", sum); }";
 

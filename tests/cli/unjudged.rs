@@ -47,6 +47,7 @@ fn the_usual_archives_are_opened_and_guarded() {
         ("tar bzip2", "f.tar.bz2", "tar cjf @ work"),
         ("tar xz", "g.tar.xz", "tar cJf @ work"),
         ("tar zstd", "h.tar.zst", "tar --zstd -cf @ work"),
+        ("tar bzip2", "i.tbz", "tar cjf @ work"),
     ] {
         if have(tool) {
             succeed(dir.tool("sh").args(["-c", &command.replace('@', &format!("class/{name}"))]));
@@ -73,6 +74,7 @@ fn notebooks_and_projects_without_dependencies_are_judged() {
     let notebook = r#"{"metadata": {"kernelspec": {"language": "python"}}, "cells": [{"cell_type": "markdown", "source": ["My work"]},
         {"cell_type": "code", "source": ["%time\n", "word = 'hello'"]}, {"cell_type": "code", "source": "print(word)"}]}"#;
     for (name, content) in [
+        ("date/greet.py", r#"{"cells": [{"cell_type": "code", "source": "print('hello')"}]}"#),
         ("fig/greet.ipynb", notebook),
         ("kiwi/Cargo.toml", "[package]\nname = 'words'\nversion = '0.1.0'\nedition = '2021'"),
         ("kiwi/src/lib.rs", "pub const WORD: &str = \"hello\";"),
@@ -89,7 +91,7 @@ fn notebooks_and_projects_without_dependencies_are_judged() {
         dir.write(&format!("class/{name}"), content);
     }
     let results = dir.grade("class -p greet");
-    assert_eq!(results.table("submissions", &["verdict"]), ["AC", "AC", "AC", "CE"]);
+    assert_eq!(results.table("submissions", &["verdict"]), ["AC", "AC", "AC", "AC", "CE"]);
     assert!(text(&results.of("plum")["notes"]).contains("Makefile was not run"));
 }
 
@@ -152,10 +154,66 @@ fn a_trace_of_work_or_a_likelier_entry_holds_the_grade() {
         dir.write(&format!("class/{file}"), content);
         dir.write(&format!("class/{}/other.c", file.split('/').next().unwrap()), HELLO);
     }
-    let ran =
-        dir.run("grade class -p greet -p other --json -").says("more likely outranked/greet.rb");
+    let ran = dir.run("grade class -p greet -p other --json -").says("may be outranked/greet.rb");
     assert_eq!(
         ran.results().table("ranking", &["contestant", "total"]),
         ["readme | 1", "wrong | 1", "backup | null", "document | null", "outranked | null"]
+    );
+}
+
+#[test]
+fn no_judged_file_hides_the_work_beside_it() {
+    let dir = TestDir::new();
+    dir.add_tests("other", 1);
+    let wrong = HELLO.replace("hello", "bye");
+    for (file, content) in [
+        ("beside/greet.c", wrong.as_str()),
+        ("beside/greet.rb", "puts 'hello'"),
+        ("cache/__pycache__/greet.cpython-311.pyc", "\0"),
+        ("checkpoint/.ipynb_checkpoints/greet-checkpoint.ipynb", "{}"),
+        ("hidden/.greet.c", HELLO),
+        ("inside/other/ex2.c", HELLO),
+        ("later/greet.c", &wrong),
+        ("later/greet_final.txt", HELLO),
+        ("right/greet.c", HELLO),
+        ("right/greet.rb", "puts 'bye'"),
+        ("template/greet.c", "// Your code goes here."),
+        ("template/work.rar", "Rar!"),
+    ] {
+        dir.write(&format!("class/{file}"), content);
+        dir.write(&format!("class/{}/other/other.c", file.split('/').next().unwrap()), HELLO);
+    }
+    let mut totals =
+        dir.grade("class -p greet -p other").table("ranking", &["contestant", "total"]);
+    totals.retain(|row| !row.ends_with("null"));
+    assert_eq!(totals, ["right | 2"]);
+}
+
+#[test]
+fn a_score_above_zero_stands_beside_a_file_that_is_no_likelier() {
+    let dir = TestDir::new();
+    dir.write("greet/2.in", "2\n").write("greet/2.ans", "bye\n");
+    dir.write("class/kiwi/greet.c", HELLO).write("class/kiwi/greet.rb", "puts 1");
+    let ran = dir.run("grade class -p greet --json -").says("may be kiwi/greet.rb");
+    assert_eq!(ran.results().table("ranking", &["total"]), ["1"]);
+}
+
+#[test]
+fn work_in_an_earlier_or_a_typed_blackboard_attempt_holds_the_grade() {
+    let dir = TestDir::new();
+    dir.add_tests("other", 1);
+    for (name, day, file) in [
+        ("kiwi", 1, "_greet.c"),
+        ("kiwi", 2, "_other.c"),
+        ("lime", 1, "_other.c"),
+        ("lime", 2, ".txt"),
+        ("plum", 1, "_other.c"),
+        ("plum", 1, ".txt"),
+    ] {
+        dir.write(&format!("dl/Lab_{name}_attempt_2026-03-0{day}-10-00-00{file}"), HELLO);
+    }
+    assert_eq!(
+        dir.grade("dl -p greet -p other").table("ranking", &["contestant", "total"]),
+        ["plum | 1", "kiwi | null", "lime | null"]
     );
 }

@@ -162,3 +162,27 @@ fn other_judges_settings_and_links_that_lead_outside_are_named() {
     std::os::unix::fs::symlink(dir.path("greet/1.in"), dir.path("p/data/secret/1.IN")).unwrap();
     dir.run("grade kiwi.c -p p").exits(2).says("leads outside the package");
 }
+
+#[test]
+fn files_and_settings_that_are_not_used_are_named() {
+    for (settings, file, content, message) in [
+        (CURRENT, "more.zip", "", "archives among the tests are not unpacked"),
+        (CURRENT, "test_group.yml", "", "its name must end in .yaml"),
+        (CURRENT, "test_group.yaml", "max_score: 30", "needs `type: scoring`"),
+        ("type: scoring", "testdata.yaml", "max_score: 30", "needs `problem_format_version"),
+    ] {
+        let dir = package(settings, None);
+        dir.add_tests("p/data/secret", 1);
+        dir.write(&format!("p/data/secret/{file}"), content);
+        dir.run("grade kiwi.c -p p").exits(0).says(message);
+    }
+}
+
+#[test]
+fn a_git_lfs_pointer_is_no_test() {
+    let dir = TestDir::new();
+    let pointer =
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{:064}\nsize 9\n", 0);
+    dir.write("greet/1.ans", pointer).write("kiwi.c", HELLO);
+    dir.run("grade kiwi.c -p greet").exits(2).says("git lfs pull");
+}

@@ -17,6 +17,14 @@ pub fn scoring(
 ) -> Result<Scoring> {
     // Packages made while the new version was a draft mix the two.
     if settings.version == Version::Legacy || has_legacy_keys(tree) {
+        warnings.extend((settings.version == Version::Current).then(|| {
+            "it is scored by the legacy rules, since it sets `accept_score`, `grader_flags` or `on_reject`".to_owned()
+        }));
+        warn_of_unused_scores(
+            tree,
+            "a package needs `problem_format_version: 2025-09` and no legacy keys",
+            warnings,
+        );
         return legacy_scoring(tree, tests, settings, submissions, warnings);
     }
     let secret = inner(tree, "secret").context("a scored problem needs data/secret")?;
@@ -30,6 +38,19 @@ pub fn scoring(
         warnings.push(fault);
     }
     Ok(Scoring::by_groups(root, maximum.unwrap_or(0.0)))
+}
+
+/// `remedy` says what would make them count.
+pub fn warn_of_unused_scores(tree: &Folder, remedy: &str, warnings: &mut Vec<String>) {
+    let sets_any = |own: &GroupSettings| own.max_score.is_some() || own.score_aggregation.is_some();
+    let first =
+        all_folders(tree).into_iter().find(|folder| folder.own.as_ref().is_some_and(sets_any));
+    warnings.extend(first.map(|folder| {
+        format!(
+            "`max_score` and `score_aggregation`, as in data/{}, are not used: for that {remedy}",
+            folder.name
+        )
+    }));
 }
 
 fn legacy_scoring(

@@ -84,7 +84,10 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
     }
     let scoring = match settings.is_scored {
         true => grading::scoring(&tree, &mut tests, &settings, &submissions, warnings)?,
-        false => Scoring::pass_fail(tests.len()),
+        false => {
+            grading::warn_of_unused_scores(&tree, "problem.yaml needs `type: scoring`", warnings);
+            Scoring::pass_fail(tests.len())
+        }
     };
     let file =
         if settings.version == Version::Legacy { "testdata.yaml" } else { "test_group.yaml" };

@@ -43,6 +43,7 @@ pub struct Student {
     grade: Cell,
     comment: Option<Cell>,
     is_locked: bool,
+    is_late: bool,
 }
 
 #[derive(Default)]
@@ -94,6 +95,7 @@ impl Gradebook {
             "the column for comments must be a later one than the grade and its maximum"
         );
         let unlocked = columns::heading(header, "Grade can be changed");
+        let status = columns::heading(header, "Status");
         let student = |row: &Vec<Cell>| {
             // Moodle puts the word for participant before the number; spreadsheets add a fraction.
             let id = row.get(id)?.plain();
@@ -120,6 +122,9 @@ impl Gradebook {
                 is_locked: unlocked
                     .and_then(|index| row.get(index))
                     .is_some_and(|cell| cell.plain() == "No"),
+                is_late: status
+                    .and_then(|index| row.get(index))
+                    .is_some_and(|cell| cell.plain().split([' ', ',']).any(|word| word == "late")),
                 grade: row.get(grade)?.clone(),
                 comment: comment.and_then(|index| row.get(index)).cloned(),
             })
@@ -162,6 +167,14 @@ impl Gradebook {
         }
     }
 
+    /// Moodle marks lateness in the worksheet, and not in the download.
+    pub fn mark_late(&self, contestants: &mut [Contestant]) {
+        for contestant in contestants {
+            contestant.late |=
+                self.students_of(contestant).is_ok_and(|own| own.iter().any(|it| it.is_late));
+        }
+    }
+
     /// `earlier` is the copy that this one replaces, which the teacher may have edited.
     pub fn fill(&self, report: &Report, earlier: Option<&Self>) -> Result<Filled> {
         let (most, by_contestant) = (report.max_total().0, report.by_contestant());
@@ -182,7 +195,7 @@ impl Gradebook {
                 [standing @ Standing { total: Some(total), .. }] => (standing, total),
                 others => {
                     filled.left_out.push(match others.len() {
-                        0 => format!("{name} ({id}) has no submission"),
+                        0 => format!("{name} ({id}) has no submission in these results"),
                         1 => format!(
                             "{} could not be judged, and is left as it was",
                             others[0].contestant

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use maud::{Markup, html};
 
-use crate::report::{ByContestant, Column, Points, Report, Verdict};
+use crate::report::{ByContestant, Column, Points, Report, Submission, Verdict};
 
 const BINS: usize = 5;
 const HARDEST: usize = 5;
@@ -14,14 +14,12 @@ pub fn of_problem(
     by_contestant: &ByContestant<'_>,
     column: &Column<'_>,
 ) -> Markup {
-    let handed_in = report
-        .ranking
-        .iter()
-        .filter(|it| by_contestant.find(&it.contestant, column.name).is_some());
+    let handed_in =
+        report.ranking.iter().filter_map(|it| by_contestant.find(&it.contestant, column.name));
     let mut points: Vec<f64> =
-        handed_in.filter_map(|it| by_contestant.points(&it.contestant, column)).collect();
+        handed_in.clone().filter_map(|it| by_contestant.points(&it.contestant, column)).collect();
     points.sort_by(f64::total_cmp);
-    html! { @if points.len() > 1 { .columns.statistics { div { (spread(&points, column.worth().0)) } div { (hardest(report, column.name)) } } } }
+    html! { @if points.len() > 1 { .columns.statistics { div { (spread(&points, column.worth().0)) } div { (hardest(handed_in)) } } } }
 }
 
 /// `points` are sorted. No points and all points have bars of their own.
@@ -51,14 +49,10 @@ fn spread(points: &[f64], worth: f64) -> Markup {
     }
 }
 
-fn hardest(report: &Report, problem: &str) -> Markup {
+fn hardest<'a>(submissions: impl Iterator<Item = &'a Submission>) -> Markup {
     // By name: its place, and how many ran and failed it.
     let mut tally: HashMap<&str, (usize, usize, usize)> = HashMap::new();
-    let tests = report
-        .submissions
-        .iter()
-        .filter(|it| it.problem == problem)
-        .flat_map(|it| it.tests.iter().enumerate());
+    let tests = submissions.flat_map(|it| it.tests.iter().enumerate());
     for (place, test) in
         tests.filter(|(_, test)| !matches!(test.verdict, Verdict::Skip | Verdict::Je))
     {

@@ -21,6 +21,8 @@ pub enum Role {
     Header,
     Array,
     Field(usize),
+    /// What follows the count in rows such as `3 7 1 4`. These numbers are in other columns too.
+    Listed,
 }
 
 /// `is_array` says whether a count counts the tokens of a line.
@@ -53,6 +55,18 @@ pub fn of_blocks(input: &Input, blocks: &[Block], is_array: impl Fn(usize) -> bo
                 ),
             };
             groups.entry(key).or_insert((role, Vec::new())).1.push(place);
+        }
+        let is_list = |line: usize| {
+            input
+                .count(Place { line, token: 0 })
+                .is_some_and(|count| count + 1 == input.lines[line].len())
+        };
+        if block.kind != Kind::Line && block.lines.clone().all(is_list) {
+            let listed = block.lines.clone().flat_map(|line| input.places(line).skip(1));
+            let listed: Vec<Place> = listed.filter(|it| input.number(*it).is_some()).collect();
+            groups.extend(
+                (!listed.is_empty()).then_some(((usize::MAX - 1, None), (Role::Listed, listed))),
+            );
         }
         columns.extend(groups.into_values().map(|(role, places)| {
             let values = || places.iter().filter_map(|place| input.number(*place));

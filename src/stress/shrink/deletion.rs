@@ -34,6 +34,8 @@ enum Mending {
     /// The item's own entry in an array of indices.
     Parent,
     DropRow,
+    /// It leaves its array, or its row's list.
+    DropEntry,
     /// Edges are deleted, and the two ends of each become one. The lower or the busier stays.
     Contract {
         keeps_lower: bool,
@@ -70,6 +72,7 @@ impl Structure {
             }
             if rank == 0 {
                 structure.columns = columns.concat();
+                structure.columns.retain(|it| it.role != Role::Listed);
             }
         }
         structure.deletions.sort_by_key(|it| (it.rank, std::cmp::Reverse(it.reach())));
@@ -137,7 +140,9 @@ fn deletions(
         (!dimension.parts.is_empty()).then(|| deletion(0, &[], 0, Mending::Previous, 0)),
     );
     let is_cut = |it: &&Rc<Column>| {
-        it.places.len() > 1 && dimension.parts.iter().any(|part| part.lines == it.block.lines)
+        it.places.len() > 1
+            && it.role != Role::Listed
+            && dimension.parts.iter().any(|part| part.lines == it.block.lines)
     };
     for summed in columns.iter().filter(is_cut) {
         let sum = summed.values(input).into_iter().try_fold(0, i64::checked_add);
@@ -161,20 +166,32 @@ fn deletions(
     let is_case_list = dimension.parts.iter().any(|part| matches!(part.items, Items::Cases(_)));
     let columns: Vec<&Rc<Column>> =
         columns.iter().filter(may_refer).filter(|_| !is_case_list).collect();
-    let choices: [&dyn Fn(&Column) -> bool; 7] = [
-        &|it| matches!(it.role, Role::Field(0 | 1)) && !is_own_row(it),
-        &|it| matches!(it.role, Role::Field(1..)) && !is_own_row(it),
-        &|it| it.role == Role::Array,
-        &|it| it.role == Role::Header,
-        &|it| matches!(it.role, Role::Header | Role::Field(0 | 1)),
-        &|it| matches!(it.role, Role::Array | Role::Field(1..)),
-        &|_| true,
+    let first_rows =
+        columns.iter().find(|it| matches!(it.role, Role::Field(_))).map(|it| &it.block);
+    // Each with how doubtful it is.
+    let choices: [(&dyn Fn(&Column) -> bool, usize); 9] = [
+        (&|it| matches!(it.role, Role::Field(0 | 1)) && !is_own_row(it), 0),
+        (&|it| matches!(it.role, Role::Field(1..)) && !is_own_row(it), 0),
+        (&|it| it.role == Role::Array, 0),
+        (&|it| it.role == Role::Header, 0),
+        (&|it| matches!(it.role, Role::Header | Role::Field(0 | 1)), 1),
+        (&|it| matches!(it.role, Role::Array | Role::Field(1..)), 1),
+        (&|it| it.role != Role::Listed, 1),
+        (&|it| it.role == Role::Listed, 0),
+        // Edges, and then queries that start with their type.
+        (
+            &|it| match it.role {
+                Role::Field(field) if Some(&it.block) == first_rows => field < 2,
+                role => matches!(role, Role::Field(1..)),
+            },
+            1,
+        ),
     ];
-    let mut tried: Vec<Vec<Place>> = vec![Vec::new()];
-    for (choice, is_chosen) in choices.iter().enumerate() {
+    let mut tried: Vec<Vec<(Place, Role)>> = vec![Vec::new()];
+    for (choice, (is_chosen, doubt)) in choices.iter().enumerate() {
         let indices: Vec<Rc<Column>> =
             columns.iter().filter(|it| is_chosen(it)).map(|it| Rc::clone(it)).collect();
-        let key: Vec<Place> = indices.iter().map(|it| it.places[0]).collect();
+        let key: Vec<(Place, Role)> = indices.iter().map(|it| (it.places[0], it.role)).collect();
         if tried.contains(&key)
             || (dimension.parts.is_empty() && indices.iter().all(|it| it.role == Role::Header))
         {
@@ -194,7 +211,11 @@ fn deletions(
         let has_parents = indices
             .iter()
             .any(|it| it.role == Role::Array && it.places.len() + 1 == dimension.length);
+        let are_listed = indices.iter().all(|it| it.role == Role::Listed);
+        let are_labels =
+            dimension.parts.is_empty() && indices.iter().all(|it| it.role == Role::Array);
         let mendings = [
+            (Mending::DropEntry, are_listed || are_labels, 0),
             (Mending::Contract { keeps_lower: false }, has_edges, 0),
             (Mending::Parent, has_parents, 0),
             (Mending::Previous, true, 0),
@@ -205,13 +226,7 @@ fn deletions(
         for (place, base) in bases.iter().enumerate() {
             let applying = mendings.iter().filter(|(_, applies, _)| *applies);
             all.extend(applying.map(|(mending, _, doubts)| {
-                deletion(
-                    choice + 1,
-                    &indices,
-                    *base,
-                    *mending,
-                    doubts + place + usize::from(choice > 3),
-                )
+                deletion(choice + 1, &indices, *base, *mending, doubts + place + doubt)
             }));
         }
     }
@@ -294,6 +309,14 @@ impl Deletion {
                     Some((_, Some(heir))) => before[heir],
                     Some((item, None)) if self.mending == Mending::Next => {
                         before[item].min(left - self.base)
+                    }
+                    Some((_, None)) if self.mending == Mending::DropEntry => {
+                        input.lines[place.line][place.token] = Token::Word("".into());
+                        let count = Place { token: 0, ..*place };
+                        if let (Role::Listed, Some(length)) = (column.role, input.number(count)) {
+                            input.set(count, length - 1);
+                        }
+                        continue;
                     }
                     Some((item, None)) => {
                         dropped[place.line] |=

@@ -161,7 +161,10 @@ impl Reader<'_> {
     fn cost(&self, block: &Block, before: &[Block]) -> usize {
         let Range { start, end } = block.lines;
         let penalty = |applies: bool, cost: usize| usize::from(applies) * cost;
-        let is_ragged = end > start && self.changes[end - 1] > self.changes[start];
+        let changes = if end > start { self.changes[end - 1] - self.changes[start] } else { 0 };
+        let is_ragged = changes > 0;
+        // Rows of several kinds change their width often. A rare change is rather a block's end.
+        let is_overrun = is_ragged && 3 * changes <= end - start && changes <= 3;
         match block.kind {
             Kind::Line => {
                 let length = match &self.input.lines[start][..] {
@@ -182,6 +185,7 @@ impl Reader<'_> {
                     + penalty(is_unusual, 8)
                     + penalty(is_reused, 3)
                     + penalty(is_ragged, 9)
+                    + penalty(is_overrun, 20)
                     + penalty(goes_on, 4)
             }
             Kind::UncountedRows => 32 + penalty(is_ragged, 12),

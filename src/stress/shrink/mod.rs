@@ -29,6 +29,8 @@ const LARGE: usize = 5000;
 /// In bytes. Perturbing gets a batch for each few of them, since a small input has little to gain.
 const BYTES_PER_BATCH: usize = 3;
 const BATCH: usize = 8;
+/// Of more items than this, pairs are too many to try.
+const MAX_PAIRED: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -70,7 +72,7 @@ impl Shrinker<'_, '_> {
                 effort = 2;
             } else if effort < 16 {
                 effort *= 2;
-            } else if self.size.tokens < perturbed_at && self.perturb()? {
+            } else if self.delete_pair()? || (self.size.tokens < perturbed_at && self.perturb()?) {
                 effort = 2;
             } else if effort < self.size.bytes {
                 (effort, perturbed_at) = (effort * 4, self.size.tokens);
@@ -202,6 +204,33 @@ impl Shrinker<'_, '_> {
             width = if width == 1 { 0 } else { width.min(left).div_ceil(2) };
         }
         Ok(true)
+    }
+
+    /// Where no item can go alone, two that lie apart may, as brackets do. Says whether that helped.
+    fn delete_pair(&mut self) -> Result<bool> {
+        let input = self.best.clone();
+        let has_worked = |it: &Deletion| self.rejections.get(&it.identity) == Some(&None);
+        let mut deletions = Structure::of(&input).deletions;
+        deletions.retain(|it| has_worked(it) && (4..=MAX_PAIRED).contains(&it.items(&input)));
+        for deletion in deletions {
+            let items = deletion.items(&input);
+            let without = |pair: [usize; 2]| {
+                deletion.apply(&input, &Vec::from_iter((0..items).map(|item| pair.contains(&item))))
+            };
+            let is_invalid = |item: usize| {
+                self.known.get(&fingerprint::of(without([item; 2]).to_string()))
+                    == Some(&Outcome::Invalid)
+            };
+            if (0..items).all(is_invalid) {
+                let pairs = (2..items)
+                    .rev()
+                    .flat_map(|gap| (gap..items).map(move |last| [last - gap, last]));
+                if self.improves(pairs.map(without).collect())? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Deletes at random, and changes the values of what is left. Says whether that helped.
