@@ -7,7 +7,7 @@ mod cached;
 mod doubts;
 mod write;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, ensure};
 

@@ -163,8 +163,6 @@ impl Reader<'_> {
         let penalty = |applies: bool, cost: usize| usize::from(applies) * cost;
         let changes = if end > start { self.changes[end - 1] - self.changes[start] } else { 0 };
         let is_ragged = changes > 0;
-        // Rows of several kinds change their width often. A rare change is rather a block's end.
-        let is_overrun = is_ragged && 3 * changes <= end - start && changes <= 3;
         match block.kind {
             Kind::Line => {
                 let length = match &self.input.lines[start][..] {
@@ -181,6 +179,10 @@ impl Reader<'_> {
                     .iter()
                     .any(|it| matches!(it.kind, Kind::Rows(other, _) if other == place));
                 let is_unusual = !matches!(scale, Scale::Same | Scale::OneLess);
+                // Rows of several kinds change their width often. A rare change is rather a block's
+                // end, or the blank line after a run.
+                let is_overrun = (1..=3.min((end - start) / 3)).contains(&changes)
+                    && !matches!(scale, Scale::Runs(_));
                 10 + penalty(scale != Scale::Same, 3)
                     + penalty(is_unusual, 8)
                     + penalty(is_reused, 3)
