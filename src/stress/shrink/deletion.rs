@@ -168,8 +168,9 @@ fn deletions(
         columns.iter().filter(may_refer).filter(|_| !is_case_list).collect();
     let first_rows =
         columns.iter().find(|it| matches!(it.role, Role::Field(_))).map(|it| &it.block);
+    type Choice<'a> = &'a dyn Fn(&Column) -> bool;
     // Each with how doubtful it is.
-    let choices: [(&dyn Fn(&Column) -> bool, usize); 9] = [
+    let choices: [(Choice<'_>, usize); 9] = [
         (&|it| matches!(it.role, Role::Field(0 | 1)) && !is_own_row(it), 0),
         (&|it| matches!(it.role, Role::Field(1..)) && !is_own_row(it), 0),
         (&|it| it.role == Role::Array, 0),
