@@ -136,8 +136,7 @@ impl Course {
                 report.problems.iter().filter(|it| it.points.is_none() && it.weight == Points(1.0));
             warnings.extend(raw.map(Self::lacks_points).filter(|it| !report.warnings.contains(it)));
         }
-        let restated: BTreeSet<String> = report.restatements().collect();
-        report.warnings.retain(|warning| !restated.contains(warning));
+        report.warnings = report.other_warnings();
         self.apply(report, &report.contestants.clone(), is_partial, warnings)?;
         report.restate();
         Ok(())

@@ -52,8 +52,7 @@ pub fn check(root: &Path, has_checker: bool, warnings: &mut Vec<String>) -> Resu
         SETTINGS.contains(&name) || REFUSED.iter().any(|it| it.0 == name) || name.ends_with(".cfg")
     };
     warn_of_settings(names.iter().filter(is_settings), warnings);
-    warn_of_run_files(root, warnings);
-    warn_of_archives(root, warnings);
+    warn_of_files_among_tests(root, warnings);
     for name in names
         .iter()
         .filter(|name| name.to_lowercase().contains("interact") && could_be_program(name))
@@ -74,8 +73,7 @@ pub fn check_package(root: &Path, has_checker: bool, warnings: &mut Vec<String>)
     let is_settings =
         |name: &&String| REFUSED.iter().any(|it| it.0 == *name) || *name == "info.toml";
     warn_of_settings(names.iter().filter(is_settings), warnings);
-    warn_of_run_files(&root.join("data"), warnings);
-    warn_of_archives(&root.join("data"), warnings);
+    warn_of_files_among_tests(&root.join("data"), warnings);
     let misnamed = names_in(root, 16).into_iter().filter(|name| {
         name == "problem.yml"
             || ["test_group.yml", "testdata.yml", "generators.yml", "submissions.yml"]
@@ -99,24 +97,18 @@ fn warn_of_settings<'a>(names: impl Iterator<Item = &'a String>, warnings: &mut 
     }));
 }
 
-fn warn_of_run_files(root: &Path, warnings: &mut Vec<String>) {
-    let mut names = names_in(root, 16);
-    names.retain(|name| [".run", ".args", ".cmd"].iter().any(|end| name.ends_with(end)));
-    if !names.is_empty() {
-        warnings
-            .push(format!("commands for single tests are not used: {}", text::some_of(&names, 3)));
-    }
-}
-
-fn warn_of_archives(root: &Path, warnings: &mut Vec<String>) {
-    let mut names = names_in(root, 16);
-    names.retain(|name| archive::stem(name).is_some());
-    if !names.is_empty() {
-        warnings.push(format!(
-            "archives among the tests are not unpacked: {}",
-            text::some_of(&names, 3)
-        ));
-    }
+fn warn_of_files_among_tests(root: &Path, warnings: &mut Vec<String>) {
+    let names = names_in(root, 16);
+    let mut warn = |what: &str, is_one: fn(&str) -> bool| {
+        let found: Vec<&str> = names.iter().map(String::as_str).filter(|it| is_one(it)).collect();
+        if !found.is_empty() {
+            warnings.push(format!("{what}: {}", text::some_of(&found, 3)));
+        }
+    };
+    warn("commands for single tests are not used", |name| {
+        [".run", ".args", ".cmd"].iter().any(|end| name.ends_with(end))
+    });
+    warn("archives among the tests are not unpacked", |name| archive::stem(name).is_some());
 }
 
 fn warn_of_checkers(names: &[String], warnings: &mut Vec<String>) {

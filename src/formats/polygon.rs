@@ -91,10 +91,9 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
         let generator = tool(element);
         problem.generators.insert(files::stem(generator.name()).to_owned(), generator);
     }
-    for call in problem.tests.iter_mut().filter_map(|it| it.generation.as_mut()?.call.as_mut()) {
-        if problem.generators.get(&call.generator).is_some_and(testlib::reads_seed_variable) {
-            call.seeding = Seeding::Variable;
-        }
+    for (name, _) in problem.generators.iter().filter(|it| testlib::reads_seed_variable(it.1)) {
+        let calls = problem.tests.iter_mut().filter_map(|it| it.generation.as_mut()?.call.as_mut());
+        calls.filter(|it| it.generator == *name).for_each(|it| it.seeding = Seeding::Variable);
     }
     for element in all(root, "assets/solutions/solution") {
         let tag = element.attribute("tag").unwrap_or_default();

@@ -51,10 +51,7 @@ impl Attention {
                 && by_contestant.author(contestant) == contestant;
             columns.iter().find(|column| column.name == problem).filter(|_| is_open)
         };
-        let restated: BTreeSet<String> = report.restatements().collect();
-        attention
-            .items
-            .extend(report.warnings.iter().filter(|warning| !restated.contains(*warning)).cloned());
+        attention.items.extend(report.other_warnings());
         let mut pinned = BTreeSet::new();
         for missing in &report.missing {
             if let Some((warning, column)) =

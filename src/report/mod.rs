@@ -422,7 +422,7 @@ impl Report {
     }
 
     /// The warnings that say in words what `missing` and the submissions' `rivals` and `unjudged` hold.
-    pub fn restatements(&self) -> impl Iterator<Item = String> {
+    fn restatements(&self) -> impl Iterator<Item = String> {
         self.missing.iter().filter_map(Missing::warning).chain(
             self.submissions
                 .iter()
@@ -430,12 +430,15 @@ impl Report {
         )
     }
 
-    /// Puts those last and in order, however the grading was split.
+    /// The warnings that are not restatements.
+    pub fn other_warnings(&self) -> Vec<String> {
+        let restated: std::collections::HashSet<String> = self.restatements().collect();
+        self.warnings.iter().filter(|warning| !restated.contains(*warning)).cloned().collect()
+    }
+
+    /// Puts the restatements last and in order, however the grading was split.
     pub fn restate(&mut self) {
-        let restated: Vec<String> = self.restatements().collect();
-        let known: std::collections::HashSet<&String> = restated.iter().collect();
-        self.warnings.retain(|warning| !known.contains(warning));
-        self.warnings.extend(restated);
+        self.warnings = self.other_warnings().into_iter().chain(self.restatements()).collect();
     }
 
     pub fn is_unconfined(&self) -> bool {

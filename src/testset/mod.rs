@@ -243,24 +243,28 @@ impl Maker<'_> {
         let is_asked = self.mode == Mode::Generate
             && spec.info.purpose == Purpose::Judging
             && self.problem.interactor.is_none();
-        let solution =
-            solution_of(jury, spec).ok().filter(|it| is_asked && it.check_runnable().is_ok());
+        if !is_asked {
+            return Ok(false);
+        }
+        let solution = solution_of(jury, spec).ok().filter(|it| it.check_runnable().is_ok());
         let Some(solution) = solution else { return Ok(false) };
         let output = cached::solve(self.machine, jury, solution, &spec.info, input)?;
         if output.digest()? == stored.digest()? {
             return Ok(false);
         }
-        let answer =
-            cached::cleaned(&self.machine.cache, stored, self.problem.strictness.exact_data)?;
-        let test = Test::new(spec.info.clone(), input.clone(), answer.or(Some(stored.clone())))?;
+        let test = Test::new(spec.info.clone(), input.clone(), Some(self.cleaned(stored)?))?;
         Ok(!jury.check(&test, &output)?.accepted)
     }
 
     fn is_stored(self, spec: &TestSpec, input: &Blob) -> Result<bool> {
         let Some(stored) = spec.stored.get(INPUT) else { return Ok(false) };
+        Ok(self.cleaned(stored)?.digest()? == input.digest()?)
+    }
+
+    fn cleaned(self, stored: &Blob) -> Result<Blob> {
         let cleaned =
             cached::cleaned(&self.machine.cache, stored, self.problem.strictness.exact_data)?;
-        Ok(cleaned.as_ref().unwrap_or(stored).digest()? == input.digest()?)
+        Ok(cleaned.unwrap_or_else(|| stored.clone()))
     }
 
     /// The files, and the arguments that made them.

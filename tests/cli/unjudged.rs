@@ -137,12 +137,21 @@ fn problems_of_very_different_worth_get_a_warning() {
     assert!(!dir.run("grade kiwi -p greet -p chomp --weight greet=2").out.contains("is worth"));
 }
 
-#[test]
-fn a_trace_of_work_or_a_likelier_entry_holds_the_grade() {
+/// Each contestant has these files, and a right answer to the problem `other` at `other_file`.
+fn class_of_two_problems(other_file: &str, files: &[(&str, &str)]) -> TestDir {
     let dir = TestDir::new();
     dir.add_tests("other", 1);
+    for (file, content) in files {
+        dir.write(&format!("class/{file}"), content);
+        dir.write(&format!("class/{}/{other_file}", file.split('/').next().unwrap()), HELLO);
+    }
+    dir
+}
+
+#[test]
+fn a_trace_of_work_or_a_likelier_entry_holds_the_grade() {
     let wrong = HELLO.replace("hello", "bye");
-    for (file, content) in [
+    let files = [
         ("backup/greet.c.bak", HELLO),
         ("document/task1.pdf", "%PDF"),
         ("outranked/greet.rb", "puts 'hello'"),
@@ -150,10 +159,8 @@ fn a_trace_of_work_or_a_likelier_entry_holds_the_grade() {
         ("readme/README.txt", "I left out greet."),
         ("wrong/greet.c", &wrong),
         ("wrong/plot.rb", "puts 1"),
-    ] {
-        dir.write(&format!("class/{file}"), content);
-        dir.write(&format!("class/{}/other.c", file.split('/').next().unwrap()), HELLO);
-    }
+    ];
+    let dir = class_of_two_problems("other.c", &files);
     let ran = dir.run("grade class -p greet -p other --json -").says("may be outranked/greet.rb");
     assert_eq!(
         ran.results().table("ranking", &["contestant", "total"]),
@@ -163,10 +170,8 @@ fn a_trace_of_work_or_a_likelier_entry_holds_the_grade() {
 
 #[test]
 fn no_judged_file_hides_the_work_beside_it() {
-    let dir = TestDir::new();
-    dir.add_tests("other", 1);
     let wrong = HELLO.replace("hello", "bye");
-    for (file, content) in [
+    let files = [
         ("beside/greet.c", wrong.as_str()),
         ("beside/greet.rb", "puts 'hello'"),
         ("cache/__pycache__/greet.cpython-311.pyc", "\0"),
@@ -179,12 +184,11 @@ fn no_judged_file_hides_the_work_beside_it() {
         ("right/greet.rb", "puts 'bye'"),
         ("template/greet.c", "// Your code goes here."),
         ("template/work.rar", "Rar!"),
-    ] {
-        dir.write(&format!("class/{file}"), content);
-        dir.write(&format!("class/{}/other/other.c", file.split('/').next().unwrap()), HELLO);
-    }
+    ];
+    let dir = class_of_two_problems("other/other.c", &files);
     let mut totals =
         dir.grade("class -p greet -p other").table("ranking", &["contestant", "total"]);
+    assert_eq!(totals.len(), 8);
     totals.retain(|row| !row.ends_with("null"));
     assert_eq!(totals, ["right | 2"]);
 }
