@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::harness::*;
 use crate::packages::fixture;
 
@@ -12,7 +14,8 @@ pub fn stored(name: &str) -> String {
 #[test]
 fn every_released_flag_is_still_offered() {
     let dir = TestDir::new();
-    for line in stored("flags.txt").lines() {
+    let flags = stored("flags.txt") + &stored("e183432/flags.txt");
+    for line in flags.lines() {
         let (command, flags) = line.split_once(':').unwrap();
         let help = dir.run(&format!("{command} --help")).exits(0).out;
         let words: Vec<&str> = help.split([' ', '\n', ',', '[']).collect();
@@ -42,7 +45,7 @@ fn results_of_format_1_open_whole() {
     let dir = TestDir::new();
     dir.write("results.json", stored("results-1.json"));
     let again = dir.run("report results.json --json -").exits(0).results();
-    let original: serde_json::Value = serde_json::from_str(&stored("results-1.json")).unwrap();
+    let original: Value = serde_json::from_str(&stored("results-1.json")).unwrap();
     assert_eq!(again.0, original);
 
     dir.write("1.json", stored("shard-1-of-2.json")).write("2.json", stored("shard-2-of-2.json"));
@@ -71,4 +74,69 @@ fn a_language_table_of_format_1_means_the_same() {
         dir.grade("class -p greet").table("submissions", &["language", "verdict"]),
         ["c | AC", "dialect | AC"]
     );
+}
+
+/// A package, a class, a course file with its lock file, and results, as release e183432 wrote them.
+fn stored_course() -> TestDir {
+    let dir = TestDir::new();
+    let folder = in_project("tests/fixtures/stored/e183432/.");
+    succeed(dir.tool("cp").args(["-r", &folder, "."]));
+    dir
+}
+
+/// Later releases may add fields, but must keep every value.
+#[track_caller]
+fn assert_keeps(new: &Value, old: &Value, place: &str) {
+    match (new, old) {
+        (Value::Object(_), Value::Object(fields)) => {
+            for (name, value) in fields {
+                assert_keeps(&new[name], value, &format!("{place}.{name}"));
+            }
+        }
+        (Value::Array(new), Value::Array(old)) if new.len() == old.len() => {
+            for (new, old) in new.iter().zip(old) {
+                assert_keeps(new, old, &format!("{place}[]"));
+            }
+        }
+        _ => assert_eq!(new, old, "{place}"),
+    }
+}
+
+#[test]
+fn results_with_decisions_and_held_grades_open_whole() {
+    let dir = stored_course();
+    for file in ["results.json", "results-pinned-later.json"] {
+        let again = dir.run(&format!("report {file} --json -")).exits(0).results();
+        assert_keeps(&again.0, &serde_json::from_str(&dir.read(file)).unwrap(), file);
+    }
+}
+
+#[test]
+fn a_stored_course_file_and_lock_file_give_the_same_grades() {
+    let dir = stored_course();
+    let lock = dir.read("course.lock");
+    let old: Value = serde_json::from_str(&dir.read("results.json")).unwrap();
+
+    for command in ["grade class", "report results.json", "report results-pinned-later.json"] {
+        let ran = dir.run(&format!("{command} --course course.toml --json -")).exits(0);
+        let new = ran.results().0;
+        for field in ["ranking", "decisions", "missing", "ignored", "problems", "course_settings"] {
+            assert_keeps(&new[field], &old[field], field);
+        }
+        assert!(!ran.err.contains("`grade`") && !ran.err.contains("changed"), "{}", ran.err);
+        assert_eq!(ran.err.matches("`date`").count(), 1, "{}", ran.err);
+        assert_eq!(dir.read("course.lock"), lock);
+    }
+
+    dir.write("class/quince/double.rb", "puts 0");
+    dir.run("grade class --course course.toml").says("quince's double has changed");
+}
+
+#[test]
+fn a_stored_package_manifest_is_read_and_written_alike() {
+    let dir = stored_course();
+    let package = dir.snapshot("double");
+    dir.run("gen double --check").exits(0).says("seed 5");
+    dir.run("gen double --seed 5").exits(0);
+    assert_eq!(dir.snapshot("double"), package);
 }
