@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::schedule::Seat;
+use super::seat::Seat;
 use super::skipping::Skipper;
 use super::{Entry, Judged, Record, TestRunner, summary};
 use crate::cache::Key;
@@ -27,7 +27,7 @@ pub struct Job<'a> {
     queue: Mutex<TestQueue<'a>>,
     cached: Vec<bool>,
     /// One of its runs has waited without using a core.
-    pub has_idled: AtomicBool,
+    has_idled: AtomicBool,
 }
 
 struct TestQueue<'a> {
@@ -108,6 +108,10 @@ impl<'a> Job<'a> {
     /// How many tests need no more work.
     pub fn settled(&self) -> usize {
         lock(&self.queue).settled
+    }
+
+    pub fn has_idled(&self) -> bool {
+        self.has_idled.load(Ordering::Relaxed)
     }
 
     /// Runs tests until none is left to take.

@@ -12,6 +12,7 @@ mod evidence;
 mod job;
 mod near_miss;
 mod schedule;
+mod seat;
 mod skipping;
 mod structure;
 mod summary;

@@ -1,20 +1,19 @@
-//! Shares the work out. A worker sees its own submission through, so few builds and sandboxes
-//! exist at once; when no submission is left to start, it helps with the others'.
+//! Shares the submissions among the workers.
 //!
-//! There are more workers than jobs, but only those with a seat may work. A worker whose program
-//! sleeps or blocks gives its seat up, so that waiting keeps no core idle.
+//! A worker finishes one submission before it starts the next, so few builds and sandboxes exist
+//! at once. When no submission is left to start, it helps the other workers with theirs.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::job::{Job, Prepared};
+use super::seat::{Seat, Seats};
 use super::{Entry, Judged};
 use crate::pool::{self, lock};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::sandbox;
 
-/// How many programs may wait at once, if there is memory for them all to wake.
+/// How many programs may sleep or block at once, if there is enough memory for all of them.
 const MAX_WAITING: usize = 32;
 
 struct Scheduler<'a> {
@@ -22,22 +21,27 @@ struct Scheduler<'a> {
     entries: &'a [Entry<'a>],
     progress: &'a dyn Progress,
     state: Mutex<State<'a>>,
-    changed: Condvar,
+    /// Signalled when a compilation ends.
+    compiled: Condvar,
 }
 
 #[derive(Default)]
 struct State<'a> {
+    /// How many entries have been started.
     started: usize,
+    /// How many entries are being compiled now.
     compiling: usize,
-    /// Jobs that may have tests left to take, with their places among the entries.
-    open: Vec<(usize, Arc<Job<'a>>)>,
+    open: Vec<OpenJob<'a>>,
+    /// The results, each with the index of its entry.
     done: Vec<(usize, Judged)>,
 }
 
-/// The right to use a core.
-pub struct Seat<'a> {
-    free: &'a (Mutex<usize>, Condvar),
-    is_held: bool,
+/// A job that may still have tests to run.
+#[derive(Clone)]
+struct OpenJob<'a> {
+    /// The index of its entry.
+    index: usize,
+    job: Arc<Job<'a>>,
 }
 
 /// The results are in the order of `entries`, whatever the number of workers.
@@ -49,94 +53,85 @@ pub fn judge_all(
 ) -> Vec<Judged> {
     let tests: usize = entries.iter().map(|entry| entry.task.tests.len()).sum();
     progress.start(stage, "tests", tests);
-    let memory = entries.iter().map(|entry| entry.task.problem.limits.memory).max().unwrap_or(0);
-    // One job is taken to mean one program at a time.
-    let most = if machine.jobs > 1 { machine.jobs + MAX_WAITING } else { 1 };
-    let workers = most.min(sandbox::programs_that_fit(memory)).max(machine.jobs).min(tests.max(1));
-    let free = (Mutex::new(machine.jobs), Condvar::new());
+
     let scheduler =
-        Scheduler { machine, entries, progress, state: Mutex::default(), changed: Condvar::new() };
-    pool::run((0..workers).map(|_| Seat { free: &free, is_held: false }), |seat| {
-        scheduler.work(seat)
-    });
+        Scheduler { machine, entries, progress, state: Mutex::default(), compiled: Condvar::new() };
+    let seats = Seats::new(machine.jobs);
+    let workers = (0..worker_count(machine, entries, tests)).map(|_| Seat::new(&seats));
+    pool::run(workers, |seat| scheduler.work(seat));
+
     let mut done = std::mem::take(&mut lock(&scheduler.state).done);
-    done.sort_by_key(|(place, _)| *place);
+    done.sort_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, judged)| judged).collect()
+}
+
+/// One worker for each core, and spare workers that take over while a program waits.
+fn worker_count(machine: &Machine, entries: &[Entry<'_>], tests: usize) -> usize {
+    // With `--jobs 1`, the user expects one program at a time.
+    let wanted = if machine.jobs > 1 { machine.jobs + MAX_WAITING } else { 1 };
+
+    let memory_limits = entries.iter().map(|entry| entry.task.problem.limits.memory);
+    let fit_in_memory = sandbox::programs_that_fit(memory_limits.max().unwrap_or(0));
+    let workers = wanted.min(fit_in_memory).max(machine.jobs);
+
+    workers.min(tests.max(1))
 }
 
 impl<'a> Scheduler<'a> {
     fn work(&self, mut seat: Seat<'_>) {
         seat.take();
-        while let Some((place, job)) = self.next_job() {
+        while let Some(OpenJob { index, job }) = self.next_job() {
             job.work(self.machine, &mut seat, self.progress);
-            lock(&self.state).open.retain(|(open, _)| *open != place);
-            // Only the last worker to leave gets it.
+            lock(&self.state).open.retain(|open| open.index != index);
+
+            // The last worker to leave a job finishes it.
             if let Some(job) = Arc::into_inner(job) {
                 let judged = job.finish(self.machine);
-                lock(&self.state).done.push((place, judged));
+                lock(&self.state).done.push((index, judged));
             }
             seat.take();
         }
     }
 
-    fn next_job(&self) -> Option<(usize, Arc<Job<'a>>)> {
+    /// None when there is no work left.
+    fn next_job(&self) -> Option<OpenJob<'a>> {
         let mut state = lock(&self.state);
-        // Waiting costs no core, so the sooner it all starts, the more of it is hidden.
-        if let Some(idling) =
-            state.open.iter().find(|(_, job)| job.has_idled.load(Ordering::Relaxed))
-        {
+
+        // A program that waits uses no core, so its tests go first and overlap with other work.
+        if let Some(idling) = state.open.iter().find(|open| open.job.has_idled()) {
             return Some(idling.clone());
         }
+
+        // Otherwise, start the next submission.
         while let Some(entry) = self.entries.get(state.started) {
-            let place = state.started;
-            (state.started, state.compiling) = (place + 1, state.compiling + 1);
+            let index = state.started;
+            state.started += 1;
+            state.compiling += 1;
+
             drop(state);
             let prepared = Job::prepare(self.machine, entry);
             state = lock(&self.state);
+
             state.compiling -= 1;
-            self.changed.notify_all();
+            self.compiled.notify_all();
             match prepared {
                 Prepared::Job(job) => {
                     self.progress.advance(job.settled());
-                    state.open.push((place, Arc::new(job)));
-                    return state.open.last().cloned();
+                    let open = OpenJob { index, job: Arc::new(job) };
+                    state.open.push(open.clone());
+                    return Some(open);
                 }
                 Prepared::Settled(submission) => {
                     self.progress.advance(entry.task.tests.len());
-                    state.done.push((place, Judged { submission, cached_tests: 0 }));
+                    state.done.push((index, Judged { submission, cached_tests: 0 }));
                 }
             }
         }
-        let is_idle = |state: &mut State<'a>| state.open.is_empty() && state.compiling > 0;
-        let state = self.changed.wait_while(state, is_idle).unwrap_or_else(PoisonError::into_inner);
-        state.open.iter().min_by_key(|(_, job)| Arc::strong_count(job)).cloned()
-    }
-}
 
-impl Seat<'_> {
-    pub fn is_held(&self) -> bool {
-        self.is_held
-    }
-
-    pub fn take(&mut self) {
-        if !std::mem::replace(&mut self.is_held, true) {
-            let (free, freed) = self.free;
-            *freed
-                .wait_while(lock(free), |free| *free == 0)
-                .unwrap_or_else(PoisonError::into_inner) -= 1;
-        }
-    }
-
-    pub fn give_up(&mut self) {
-        if std::mem::take(&mut self.is_held) {
-            *lock(&self.free.0) += 1;
-            self.free.1.notify_one();
-        }
-    }
-}
-
-impl Drop for Seat<'_> {
-    fn drop(&mut self) {
-        self.give_up();
+        // All have started, so help with the job that has the fewest workers.
+        let must_wait = |state: &mut State<'a>| state.open.is_empty() && state.compiling > 0;
+        let waited = self.compiled.wait_while(state, must_wait);
+        let state = waited.unwrap_or_else(PoisonError::into_inner);
+        state.open.iter().min_by_key(|open| Arc::strong_count(&open.job)).cloned()
     }
 }
