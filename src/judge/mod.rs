@@ -4,13 +4,15 @@
 //! Entry ──build──> Program ──test_runner──> Outcome ──verdict──> Record ──summary──> Submission
 //! ```
 //!
-//! What a process did, what the contestant earns for it, and a failure of the judge are kept
-//! apart: the last is an error, which ends up as JE and is never cached.
+//! Three things are kept apart: what a process did, the verdict that the contestant gets for it,
+//! and a failure of the judge. A failure of the judge is an `Err`. It is reported as JE, and is
+//! never cached.
 
 pub mod debug;
 mod evidence;
 mod job;
 mod near_miss;
+mod queue;
 mod schedule;
 mod seat;
 mod skipping;
@@ -38,10 +40,10 @@ pub struct Entry<'a> {
     pub contestant: &'a str,
     /// Its path, as the user knows it.
     pub source: &'a str,
-    /// Called only when its turn comes, so that a class is never in memory at once.
+    /// Reads the source. It is called late, so that a whole class is never in memory at once.
     pub load: Box<dyn Fn() -> Result<BuildInput> + Sync + 'a>,
     pub skipping: Skipping,
-    /// A run that exceeds the time limit goes on to this multiple of it.
+    /// A run that exceeds the time limit is stopped at this multiple of the limit.
     pub grace: f64,
 }
 
@@ -52,15 +54,15 @@ pub struct Judged {
 }
 
 impl Entry<'_> {
-    /// With the problem's own files laid over it.
+    /// The source, together with the files that the problem adds to every submission.
     pub fn build_input(&self) -> Result<BuildInput> {
         let mut input = (self.load)()?;
         self.task.problem.complete(&mut input);
         Ok(input)
     }
 
-    /// Its place in a report, before anything is known of it.
-    fn unjudged(&self) -> Submission {
+    /// Its entry in the report, with no results yet.
+    fn blank_submission(&self) -> Submission {
         Submission {
             contestant: self.contestant.to_owned(),
             problem: self.task.problem.name.clone(),

@@ -1,109 +1,153 @@
-//! Which tests of a submission are not worth running, given the results before them.
+//! Decides which tests of a submission need not run, given the results of earlier tests.
+
+use std::ops::Range;
 
 use super::Task;
 use crate::report::{TestResult, Verdict};
 use crate::text;
 
+/// The rules for skipping tests.
 #[derive(Clone, Default)]
 pub struct Skipping {
     pub after_failure: AfterFailure,
     /// The rest of a group is skipped after this many time-outs in a row.
     pub timeouts: Option<usize>,
-    /// The places of tests that are not run at all.
+    /// The indices of tests that are not run at all.
     pub left_out: Vec<usize>,
 }
 
+/// Which later tests are skipped when a test fails.
 #[derive(Clone, Default, PartialEq)]
 pub enum AfterFailure {
     #[default]
     Nothing,
     Everything,
-    /// The same, but only after a time-out that waited, or took this many milliseconds.
+    /// All of them, but only after a time-out in which the program waited, or used at least this
+    /// many milliseconds of CPU time.
     EverythingFrom(f64),
-    /// What can no longer change the score.
+    /// Those that can no longer change the score.
     Settled,
-    /// The same, but only within the group, and after one of these verdicts.
+    /// Those in the same group that can no longer change the score, and only after one of these
+    /// verdicts.
     SettledInGroup(Vec<Verdict>),
 }
 
-/// Takes the results in the order of the tests, so that it skips the same for any number of workers.
+/// Applies the rules to one submission. It must get the results in the order of the tests, so that
+/// it skips the same tests for any number of workers.
 pub struct Skipper<'a> {
     task: &'a Task,
     rules: &'a Skipping,
     is_skipped: Vec<bool>,
     timeouts_in_a_row: usize,
-    after_failures: usize,
-    after_timeouts: usize,
+    skipped_after_failures: usize,
+    skipped_after_timeouts: usize,
 }
 
 impl<'a> Skipper<'a> {
     pub fn new(task: &'a Task, rules: &'a Skipping) -> Self {
         let mut is_skipped = vec![false; task.tests.len()];
-        rules.left_out.iter().for_each(|place| is_skipped[*place] = true);
-        Self { task, rules, is_skipped, timeouts_in_a_row: 0, after_failures: 0, after_timeouts: 0 }
+        for &index in &rules.left_out {
+            is_skipped[index] = true;
+        }
+        Self {
+            task,
+            rules,
+            is_skipped,
+            timeouts_in_a_row: 0,
+            skipped_after_failures: 0,
+            skipped_after_timeouts: 0,
+        }
     }
 
     pub fn skips(&self, index: usize) -> bool {
         self.is_skipped[index]
     }
 
-    pub fn take(&mut self, index: usize, result: &TestResult) {
-        let (tests, problem) = (&self.task.tests, &self.task.problem);
-        let in_group = |other: &usize| tests[*other].info.group == tests[index].info.group;
-        let rest_of_group =
-            || index + 1..(index..tests.len()).find(|it| !in_group(it)).unwrap_or(tests.len());
+    pub fn add_result(&mut self, index: usize, result: &TestResult) {
+        for tests in self.needless_after(index, result) {
+            let later_tests = tests.start.max(index + 1)..tests.end;
+            self.skipped_after_failures += self.skip(later_tests);
+        }
+
+        if result.verdict != Verdict::Tle {
+            self.timeouts_in_a_row = 0;
+        } else if self.starts_group(index) {
+            self.timeouts_in_a_row = 1;
+        } else {
+            self.timeouts_in_a_row += 1;
+        }
+        if Some(self.timeouts_in_a_row) == self.rules.timeouts {
+            self.skipped_after_timeouts += self.skip(index + 1..self.end_of_group(index));
+        }
+    }
+
+    /// The tests that this result makes needless. The ranges may include earlier tests.
+    fn needless_after(&self, index: usize, result: &TestResult) -> Vec<Range<usize>> {
+        let problem = &self.task.problem;
+        let all_tests = 0..self.task.tests.len();
         let earns_nothing =
             result.verdict.is_failure() && result.verdict != Verdict::Je && result.score.is_none();
-        let is_timeout = result.verdict == Verdict::Tle;
-        let waited = result.cpu_ms < problem.limits.cpu.as_secs_f64() * 1e3;
-        let settled = match &self.rules.after_failure {
-            AfterFailure::Everything if result.verdict.is_failure() => {
-                Vec::from_iter(Some(0..tests.len()))
-            }
-            AfterFailure::EverythingFrom(ms) if is_timeout && (waited || result.cpu_ms >= *ms) => {
-                Vec::from_iter(Some(0..tests.len()))
+
+        match &self.rules.after_failure {
+            AfterFailure::Everything if result.verdict.is_failure() => vec![all_tests],
+            AfterFailure::EverythingFrom(enough_ms) if result.verdict == Verdict::Tle => {
+                let has_waited = result.cpu_ms < problem.limits.cpu.as_secs_f64() * 1e3;
+                if has_waited || result.cpu_ms >= *enough_ms { vec![all_tests] } else { Vec::new() }
             }
             AfterFailure::Settled if earns_nothing => problem.scoring.settled_by_failure(index),
             AfterFailure::SettledInGroup(verdicts)
                 if earns_nothing && verdicts.contains(&result.verdict) =>
             {
-                let (settled, end) =
-                    (problem.scoring.settled_by_failure(index), rest_of_group().end);
-                settled.into_iter().map(|it| it.start..it.end.min(end)).collect()
+                let group_end = self.end_of_group(index);
+                let mut settled = problem.scoring.settled_by_failure(index);
+                for tests in &mut settled {
+                    tests.end = tests.end.min(group_end);
+                }
+                settled
             }
             _ => Vec::new(),
-        };
-        self.after_failures +=
-            self.skip(settled.into_iter().flatten().filter(|later| *later > index));
-
-        let before = if index.checked_sub(1).is_some_and(|it| in_group(&it)) {
-            self.timeouts_in_a_row
-        } else {
-            0
-        };
-        self.timeouts_in_a_row = if is_timeout { before + 1 } else { 0 };
-        if Some(self.timeouts_in_a_row) == self.rules.timeouts {
-            self.after_timeouts += self.skip(rest_of_group());
         }
     }
 
-    /// Returns how many were not skipped already.
-    fn skip(&mut self, tests: impl Iterator<Item = usize>) -> usize {
-        tests.filter(|index| !std::mem::replace(&mut self.is_skipped[*index], true)).count()
+    fn starts_group(&self, index: usize) -> bool {
+        let tests = &self.task.tests;
+        index == 0 || tests[index - 1].info.group != tests[index].info.group
+    }
+
+    /// The index after the last test in this test's group.
+    fn end_of_group(&self, index: usize) -> usize {
+        let count = self.task.tests.len();
+        (index + 1..count).find(|&later| self.starts_group(later)).unwrap_or(count)
+    }
+
+    /// Returns how many of the tests were not skipped already.
+    fn skip(&mut self, tests: Range<usize>) -> usize {
+        let mut count = 0;
+        for index in tests {
+            if !self.is_skipped[index] {
+                self.is_skipped[index] = true;
+                count += 1;
+            }
+        }
+        count
     }
 
     /// What was skipped, for the report.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
-        let after_failure = match self.rules.after_failure {
-            AfterFailure::Everything => "after the first failure".to_owned(),
-            _ => "that could not change the score".to_owned(),
-        };
-        let after_timeouts =
-            format!("after {} in a row", text::count(self.rules.timeouts.unwrap_or(0), "time-out"));
-        let skipped = [(self.after_failures, after_failure), (self.after_timeouts, after_timeouts)];
-        skipped
-            .into_iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, why)| format!("skipped {} {why}", text::count(count, "test")))
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.skipped_after_failures > 0 {
+            let tests = text::count(self.skipped_after_failures, "test");
+            if self.rules.after_failure == AfterFailure::Everything {
+                notes.push(format!("skipped {tests} after the first failure"));
+            } else {
+                notes.push(format!("skipped {tests} that could not change the score"));
+            }
+        }
+        if self.skipped_after_timeouts > 0 {
+            let tests = text::count(self.skipped_after_timeouts, "test");
+            let timeouts = text::count(self.rules.timeouts.unwrap_or(0), "time-out");
+            notes.push(format!("skipped {tests} after {timeouts} in a row"));
+        }
+        notes
     }
 }

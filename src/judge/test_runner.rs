@@ -46,14 +46,14 @@ pub struct Record {
     pub slip: Option<Slip>,
     /// The machine may be to blame, so it is not cached.
     #[serde(skip)]
-    pub is_doubtful: bool,
+    pub is_unreliable: bool,
 }
 
 impl Record {
     pub fn judge_error(error: &anyhow::Error) -> Self {
         let message = text::excerpt(format!("{error:#}"), 20, 2000);
         let result = TestResult { verdict: Verdict::Je, message, ..TestResult::default() };
-        Self { result, is_doubtful: true, ..Self::default() }
+        Self { result, is_unreliable: true, ..Self::default() }
     }
 }
 
@@ -82,7 +82,7 @@ impl<'a> TestRunner<'a> {
             on_idle();
         };
         let mut first = self.run(test, &mut on_idle)?;
-        if first.0.is_doubtful {
+        if first.0.is_unreliable {
             first = self.run(test, &mut on_idle)?;
         }
         drop(shared);
@@ -243,7 +243,7 @@ impl<'a> TestRunner<'a> {
         let printed =
             run.outcome.succeeded().then(|| fingerprint_of(&output)).transpose()?.flatten();
         Ok((
-            Record { result, printed, evidence, slip, is_doubtful: run.outcome.may_be_disturbed() },
+            Record { result, printed, evidence, slip, is_unreliable: run.outcome.may_be_disturbed() },
             run,
         ))
     }
