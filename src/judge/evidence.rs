@@ -1,23 +1,24 @@
-//! What a report shows of a test and a run on it.
+//! The parts of a run that a report shows: its output, a diff, its messages and the like.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Record;
 use crate::blob::Blob;
 use crate::diff;
 use crate::explanation::Explanation;
 use crate::jury::Jury;
 use crate::problem::{Problem, Test};
 use crate::program::Run;
-use crate::report::{Failure, Verdict};
+use crate::report::Verdict;
 
+/// How much of each run a report shows.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Excerpts {
-    /// Only verdicts will be shown, so no time goes to diffs and dialogues.
+    /// Only verdicts, so no time is spent on diffs and dialogues.
     Nothing,
+    /// The first lines of each file, for failed tests.
     Short,
-    /// Up to a mebibyte of each file, and of accepted tests too.
+    /// Up to 1 MiB of each file, for accepted tests too.
     Full,
 }
 
@@ -32,7 +33,16 @@ pub struct Evidence {
 }
 
 impl Excerpts {
-    fn of(self, content: &Blob) -> Result<String> {
+    /// Whether a run with this verdict is shown.
+    pub(super) fn shows(self, verdict: Verdict) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Short => verdict.is_failure(),
+            Self::Full => true,
+        }
+    }
+
+    pub(super) fn of(self, content: &Blob) -> Result<String> {
         match self {
             Self::Nothing => Ok(String::new()),
             Self::Short => content.excerpt(24, 1000),
@@ -53,15 +63,15 @@ impl Evidence {
         let output = run.output(&problem.named_files);
         let stderr =
             if excerpts == Excerpts::Full { excerpts.of(&run.stderr)? } else { run.messages()? };
-        let why = if verdict == Verdict::Wa {
-            Self::of_rejection(jury, problem, test, &output)?
-        } else {
-            Self::default()
-        };
-        Ok(Self { got: excerpts.of(&output)?, stderr, ..why })
+
+        let mut evidence = Self::default();
+        if verdict == Verdict::Wa {
+            evidence = Self::of_rejection(jury, problem, test, &output)?;
+        }
+        Ok(Self { got: excerpts.of(&output)?, stderr, ..evidence })
     }
 
-    /// What is wrong with an output, beyond the checker's one line.
+    /// What is wrong with an output, in more detail than the checker's message.
     pub fn of_rejection(
         jury: &Jury<'_>,
         problem: &Problem,
@@ -79,30 +89,5 @@ impl Evidence {
             evidence.diff = diff::bounded(&test.answer, output, &difference)?;
         }
         Ok(evidence)
-    }
-}
-
-impl Record {
-    /// The run in detail, without a proof of the right answer.
-    pub fn detail(&self, test: &Test, excerpts: Excerpts) -> Failure {
-        let shown = |file: &Blob| excerpts.of(file).unwrap_or_else(|error| format!("({error:#})"));
-        let Evidence { got, diff, stderr, dialogue, explanation } =
-            self.evidence.clone().unwrap_or_default();
-        let slip = self.slip.map(|slip| format!(" ({})", slip.meaning())).unwrap_or_default();
-        Failure {
-            test: test.info.name.clone(),
-            verdict: self.result.verdict,
-            message: self.result.message.clone() + &slip,
-            is_for_judges: self.result.is_for_judges,
-            team_message: self.result.team_message.clone(),
-            is_sample: test.info.is_sample,
-            input: shown(&test.input),
-            expected: shown(&test.answer),
-            got,
-            diff,
-            stderr,
-            dialogue,
-            explanation,
-        }
     }
 }

@@ -13,6 +13,7 @@ mod evidence;
 mod job;
 mod near_miss;
 mod queue;
+mod record;
 mod schedule;
 mod seat;
 mod skipping;
@@ -26,10 +27,11 @@ pub mod verify;
 use anyhow::Result;
 
 pub use evidence::{Evidence, Excerpts};
+pub use record::Record;
 pub use schedule::judge_all;
 pub use skipping::{AfterFailure, Skipping};
 pub use task::Task;
-pub use test_runner::{Record, TestRunner};
+pub use test_runner::TestRunner;
 
 use crate::program::BuildInput;
 use crate::report::{Points, Submission};

@@ -1,27 +1,27 @@
-//! The one place that runs a test: a program's sandbox and a jury, reused from test to test.
+//! The one place that runs a test. A program's sandbox and a jury are reused from test to test.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
-use super::verdict::{self, Complaints};
-use super::{Evidence, Excerpts, near_miss};
+use super::verdict::{self, Decision, FailedRun, RuntimeErrors};
+use super::{Evidence, Excerpts, Record, near_miss};
 use crate::blame::Blame;
 use crate::blob::Blob;
+use crate::fingerprint;
 use crate::jury::{Interaction, Jury};
 use crate::problem::{Problem, Test};
 use crate::program::{Machine, Program, Run, Runner};
 use crate::report::{Points, Slip, TestResult, Verdict};
-use crate::ruling::Ruling;
 use crate::sandbox::{CPU_GRACE, Ending, Limit, Limits, ulimit};
-use crate::{fingerprint, text};
 
-/// The share of the time limit from which a run is a close call.
+/// A run that uses at least this share of the time limit is a close call.
 const CLOSE_CALL: f64 = 0.9;
-/// As many as a report shows.
-const DIALOGUES: usize = 5;
+/// A short report shows no more dialogues than this, so no more are recorded.
+const MAX_DIALOGUES: usize = 5;
+/// The least CPU time that a run gets when its dialogue is recorded.
+const MIN_DIALOGUE_TIME: Duration = Duration::from_millis(100);
 
 pub struct TestRunner<'a> {
     machine: &'a Machine,
@@ -30,77 +30,67 @@ pub struct TestRunner<'a> {
     pub jury: Jury<'a>,
     pub limits: Limits,
     pub excerpts: Excerpts,
-    dialogues: usize,
-}
-
-/// All that is kept of one run.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Record {
-    /// Without the test's name, since the cache knows tests by content.
-    pub result: TestResult,
-    /// The fingerprint of its output, if it ended well and printed anything.
-    pub printed: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<Evidence>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub slip: Option<Slip>,
-    /// The machine may be to blame, so it is not cached.
-    #[serde(skip)]
-    pub is_unreliable: bool,
-}
-
-impl Record {
-    pub fn judge_error(error: &anyhow::Error) -> Self {
-        let message = text::excerpt(format!("{error:#}"), 20, 2000);
-        let result = TestResult { verdict: Verdict::Je, message, ..TestResult::default() };
-        Self { result, is_unreliable: true, ..Self::default() }
-    }
+    recorded_dialogues: usize,
 }
 
 impl<'a> TestRunner<'a> {
     pub fn new(machine: &'a Machine, problem: &'a Problem, program: &Arc<Program>) -> Result<Self> {
-        let (runner, jury) = (program.start(&machine.host, None)?, Jury::new(machine, problem));
         Ok(Self {
             machine,
             problem,
-            runner,
-            jury,
+            runner: program.start(&machine.host, None)?,
+            jury: Jury::new(machine, problem),
             limits: problem.limits,
             excerpts: Excerpts::Short,
-            dialogues: 0,
+            recorded_dialogues: 0,
         })
     }
 
-    /// Other work can slow a program a little, so a close call runs again while all else waits,
-    /// and the faster run decides. `on_idle` is called if the program stops using its core.
-    /// After an error, the runner is not to be used again.
+    /// Runs and judges one test. `on_idle` is called if the program stops using its core.
+    ///
+    /// Other work on the machine can slow a program a little. So a close call runs again while all
+    /// other runs wait, and the faster run counts.
+    ///
+    /// Do not use the runner again after an error.
     pub fn judge(&mut self, test: &Test, on_idle: &mut dyn FnMut()) -> Result<(Record, Run)> {
-        let machine = self.machine;
-        let mut shared = Some(machine.share_cores());
-        let mut on_idle = || {
-            shared = None;
-            on_idle();
-        };
-        let mut first = self.run(test, &mut on_idle)?;
-        if first.0.is_unreliable {
-            first = self.run(test, &mut on_idle)?;
+        let (mut record, mut run) = self.judge_beside_others(test, on_idle)?;
+
+        let share_of_limit = record.result.cpu_ms / milliseconds(self.limits.cpu);
+        if (CLOSE_CALL..=CPU_GRACE).contains(&share_of_limit) {
+            let _all_cores = self.machine.take_all_cores();
+            let (second_record, second_run) = self.judge_once(test, &mut || {})?;
+            if second_record.result.cpu_ms < record.result.cpu_ms {
+                record = second_record;
+                run = second_run;
+            }
+            record.result.close_call = true;
         }
-        drop(shared);
-        let share = first.0.result.cpu_ms / milliseconds(self.limits.cpu);
-        if !(CLOSE_CALL..=CPU_GRACE).contains(&share) {
-            return Ok(first);
-        }
-        let _alone = machine.take_all_cores();
-        let second = self.run(test, &mut || {})?;
-        let mut faster =
-            if second.0.result.cpu_ms < first.0.result.cpu_ms { second } else { first };
-        faster.0.result.close_call = true;
-        Ok(faster)
+        Ok((record, run))
     }
 
-    /// Runs it, and judges nothing.
+    /// Judges while other workers run too. A run that the machine may have disturbed is repeated.
+    fn judge_beside_others(
+        &mut self,
+        test: &Test,
+        on_idle: &mut dyn FnMut(),
+    ) -> Result<(Record, Run)> {
+        let mut shared_cores = Some(self.machine.share_cores());
+        let mut on_idle = || {
+            // A close call need not wait for a program that uses no core.
+            drop(shared_cores.take());
+            on_idle();
+        };
+
+        let (record, run) = self.judge_once(test, &mut on_idle)?;
+        if record.is_unreliable {
+            return self.judge_once(test, &mut on_idle);
+        }
+        Ok((record, run))
+    }
+
+    /// Runs the program on a test, and gives no verdict.
     pub fn execute(&mut self, test: &Test, on_idle: &mut dyn FnMut()) -> Result<Interaction> {
-        if self.problem.interactor.is_some() {
+        if self.is_interactive() {
             return self.jury.interact(&mut self.runner, test, self.limits, on_idle);
         }
         let run = self.runner.run(
@@ -113,168 +103,206 @@ impl<'a> TestRunner<'a> {
         Ok(run.into())
     }
 
-    /// With no answer to check against: AC only says that it ended well.
+    /// Runs a test that has no answer. AC means only that the program ended normally.
     pub fn run_unchecked(&mut self, test: &Test) -> Result<(Record, Run)> {
         let run = self.execute(test, &mut || {})?.run;
-        let (verdict, message) = self.failure_of(&run)?.unwrap_or((Verdict::Ac, String::new()));
-        Ok((
-            Record { result: TestResult { verdict, message, ..usage(&run) }, ..Record::default() },
-            run,
-        ))
+        let result = match self.failure_of(&run)? {
+            Some(FailedRun { verdict, cause }) => {
+                TestResult { verdict, message: cause, ..resources_used(&run) }
+            }
+            None => TestResult { verdict: Verdict::Ac, ..resources_used(&run) },
+        };
+        Ok((Record { result, ..Record::default() }, run))
     }
 
-    /// The verdict for how it ended, if that was not well.
-    fn failure_of(&self, run: &Run) -> Result<Option<(Verdict, String)>> {
+    fn is_interactive(&self) -> bool {
+        self.problem.interactor.is_some()
+    }
+
+    fn judge_once(&mut self, test: &Test, on_idle: &mut dyn FnMut()) -> Result<(Record, Run)> {
+        let interaction = self.execute(test, on_idle)?;
+        let run = &interaction.run;
+        let output = run.output(&self.problem.named_files);
+
+        let Decision { verdict, ruling, slip } = self.decide(test, &interaction, &output)?;
+        let mut record = Record {
+            result: TestResult {
+                verdict,
+                message: ruling.message,
+                is_for_judges: ruling.is_for_judges,
+                team_message: ruling.team_message,
+                score: ruling.points.map(Points),
+                ..resources_used(run)
+            },
+            slip,
+            is_unreliable: run.outcome.may_be_disturbed(),
+            ..Record::default()
+        };
+
+        if record.slip.is_none() {
+            record.slip = self.find_near_miss(test, run, &output, verdict)?;
+        }
+        if self.excerpts.shows(verdict) {
+            self.add_evidence(test, &interaction, &mut record)?;
+        }
+        if run.outcome.succeeded() {
+            record.printed = output_fingerprint(&output)?;
+        }
+        Ok((record, interaction.run))
+    }
+
+    /// Collects the facts that [`verdict`] needs. The checker runs only if its ruling matters.
+    fn decide(
+        &mut self,
+        test: &Test,
+        interaction: &Interaction,
+        output: &Blob,
+    ) -> Result<Decision> {
+        let Interaction { run, rejected_first, .. } = interaction;
+        let mut ruling = interaction.ruling.clone();
+
+        if !rejected_first && let Some(failed) = self.failure_of(run)? {
+            let may_be_right = verdict::is_error_exit(failed.verdict, &run.outcome)
+                && (!output.is_empty() || test.answer.is_empty());
+            if may_be_right && !self.is_interactive() {
+                // The run has failed anyway, so an error of the checker does not make it JE.
+                ruling = self.jury.check(test, output).ok();
+            }
+            let ignores_exit_code = self.problem.strictness.ignores_exit_code;
+            return Ok(verdict::of_failed_run(failed, &run.outcome, ruling, ignores_exit_code));
+        }
+
+        let ruling = match ruling {
+            Some(ruling) => ruling,
+            None => self.jury.check(test, output)?,
+        };
+        let mut errors = RuntimeErrors::default();
+        if !ruling.accepted && !rejected_first {
+            // The shell's limits may have made an allocation fail, which the program then caught.
+            ulimit::rule_out(&run.outcome, &self.limits)?;
+            errors = self.runtime_errors(run)?;
+        }
+        Ok(verdict::of_ruling(ruling, *rejected_first, &run.outcome, &self.limits, errors))
+    }
+
+    /// How the run failed, if it did. It is an error if the machine may have caused the failure.
+    fn failure_of(&self, run: &Run) -> Result<Option<FailedRun>> {
         if run.outcome.succeeded() {
             return Ok(None);
         }
-        let (language, cause) = (&self.runner.program.language, run.outcome.describe(&self.limits));
-        match run.outcome.ending {
-            Ending::NotStarted(libc::EACCES) => {
-                return Err(Blame::Judge.error(format!(
-                    "{cause}; if the temporary folder is mounted noexec, set TMPDIR"
-                )));
-            }
-            Ending::NotStarted(_) if !language.is_executable() => {
-                return Err(Blame::Judge.error(format!("{} {cause}", language.recipe.name)));
-            }
-            _ => {}
-        }
+
+        self.check_started(run)?;
         if run.outcome.exceeded.is_none() {
             ulimit::rule_out(&run.outcome, &self.limits)?;
         }
-        let failure = verdict::of_outcome(&run.outcome, &self.limits, self.complaints(run)?);
-        if matches!(failure, Some((Verdict::Rte, _))) {
+
+        let failed = verdict::of_outcome(&run.outcome, &self.limits, self.runtime_errors(run)?);
+        if failed.as_ref().is_some_and(|failed| failed.verdict == Verdict::Rte) {
             self.runner.check_runtime(self.machine)?;
         }
-        Ok(failure)
+        Ok(failed)
     }
 
-    fn complaints(&self, run: &Run) -> Result<Complaints> {
-        Ok(Complaints {
+    /// An error if the program did not start, and the contestant is not to blame for that.
+    fn check_started(&self, run: &Run) -> Result<()> {
+        let Ending::NotStarted(error_number) = run.outcome.ending else { return Ok(()) };
+        let language = &self.runner.program.language;
+        let cause = run.outcome.describe(&self.limits);
+
+        if error_number == libc::EACCES {
+            let message = format!("{cause}; if the temporary folder is mounted noexec, set TMPDIR");
+            return Err(Blame::Judge.error(message));
+        }
+        if !language.is_executable() {
+            return Err(Blame::Judge.error(format!("{} {cause}", language.recipe.name)));
+        }
+        Ok(())
+    }
+
+    fn runtime_errors(&self, run: &Run) -> Result<RuntimeErrors> {
+        Ok(RuntimeErrors {
             out_of_memory: self.runner.says_out_of_memory(&run.stderr)?,
             uncaught_exception: self.runner.says_uncaught(&run.stderr)?,
         })
     }
 
-    fn run(&mut self, test: &Test, on_idle: &mut dyn FnMut()) -> Result<(Record, Run)> {
-        let Interaction { run, ruling, came_first, has_unread, .. } =
-            self.execute(test, on_idle)?;
-        let (output, is_batch) =
-            (run.output(&self.problem.named_files), self.problem.interactor.is_none());
-        let failure = if came_first { None } else { self.failure_of(&run)? };
-        let mut slip = None;
-        let (verdict, ruling) = match failure {
-            Some((verdict, cause)) => {
-                let has_exited =
-                    verdict == Verdict::Rte && matches!(run.outcome.ending, Ending::Exited(_));
-                let may_be_right = has_exited && (!output.is_empty() || test.answer.is_empty());
-                let ruling = if is_batch && may_be_right {
-                    self.jury.check(test, &output).ok()
-                } else {
-                    ruling
-                };
-                match ruling.filter(|ruling| has_exited && ruling.accepted) {
-                    Some(ruling) if self.problem.strictness.ignores_exit_code => (
-                        Verdict::Ac,
-                        Ruling {
-                            message: format!("{cause}, which is forgiven"),
-                            is_for_judges: false,
-                            ..ruling
-                        },
-                    ),
-                    right => {
-                        slip = right.map(|_| Slip::ExitCode);
-                        (verdict, Ruling::rejected(cause))
-                    }
-                }
-            }
-            None => match ruling.map_or_else(|| self.jury.check(test, &output), Ok)? {
-                ruling if ruling.accepted => (Verdict::Ac, ruling),
-                ruling if came_first => (Verdict::Wa, ruling),
-                ruling => {
-                    // A program may have caught the failure of an allocation, and gone on.
-                    ulimit::rule_out(&run.outcome, &self.limits)?;
-                    match verdict::of_rejection(
-                        &run.outcome,
-                        &self.limits,
-                        self.complaints(&run)?,
-                        ruling.message.clone(),
-                    ) {
-                        (Verdict::Wa, _) => (Verdict::Wa, ruling),
-                        (verdict, cause) => (verdict, Ruling::rejected(cause)),
-                    }
-                }
-            },
-        };
-        let has_exited = verdict == Verdict::Rte
-            && matches!(run.outcome.ending, Ending::Exited(_))
-            && !output.is_empty();
-        if (verdict == Verdict::Wa || has_exited) && is_batch && slip.is_none() {
-            slip = near_miss::find(&mut self.jury, self.problem, test, &run)?;
+    fn find_near_miss(
+        &mut self,
+        test: &Test,
+        run: &Run,
+        output: &Blob,
+        verdict: Verdict,
+    ) -> Result<Option<Slip>> {
+        let printed_and_exited =
+            verdict::is_error_exit(verdict, &run.outcome) && !output.is_empty();
+        if !self.is_interactive() && (verdict == Verdict::Wa || printed_and_exited) {
+            return near_miss::find(&mut self.jury, self.problem, test, run);
         }
-        let Ruling { message, is_for_judges, team_message, points, .. } = ruling;
-        let mut result = TestResult {
-            verdict,
-            message,
-            is_for_judges,
-            team_message,
-            score: points.map(Points),
-            ..usage(&run)
-        };
-        let is_shown = match self.excerpts {
-            Excerpts::Nothing => false,
-            Excerpts::Short => verdict.is_failure(),
-            Excerpts::Full => true,
-        };
-        let mut evidence = is_shown
-            .then(|| Evidence::of(&self.jury, self.problem, test, &run, verdict, self.excerpts))
-            .transpose()?;
-        if let Some(evidence) = evidence.as_mut().filter(|_| !is_batch) {
-            let is_awaited = self.add_dialogue(test, &run, evidence);
-            result.message += match (run.outcome.exceeded, has_unread) {
-                (Some(Limit::Wall), true) => ". It has not read what it was sent",
-                (Some(Limit::Wall), false) if is_awaited => {
-                    ". It has sent nothing that awaits a reply: flush the output after each line, and read no more than is sent"
-                }
-                _ => "",
-            };
-        }
-        let printed =
-            run.outcome.succeeded().then(|| fingerprint_of(&output)).transpose()?.flatten();
-        Ok((
-            Record { result, printed, evidence, slip, is_unreliable: run.outcome.may_be_disturbed() },
-            run,
-        ))
+        Ok(None)
     }
 
-    /// Says whether it was the submission's turn at the end.
+    fn add_evidence(
+        &mut self,
+        test: &Test,
+        interaction: &Interaction,
+        record: &mut Record,
+    ) -> Result<()> {
+        let run = &interaction.run;
+        let result = &mut record.result;
+        let mut evidence =
+            Evidence::of(&self.jury, self.problem, test, run, result.verdict, self.excerpts)?;
+
+        if self.is_interactive() {
+            let was_submissions_turn = self.add_dialogue(test, run, &mut evidence);
+            let has_waited = run.outcome.exceeded == Some(Limit::Wall);
+            if has_waited && interaction.has_unread_input {
+                result.message += ". It has not read what it was sent";
+            } else if has_waited && was_submissions_turn {
+                result.message += ". It has sent nothing that awaits a reply: \
+                    flush the output after each line, and read no more than is sent";
+            }
+        }
+
+        record.evidence = Some(evidence);
+        Ok(())
+    }
+
+    /// Runs the test again to record its dialogue. Returns whether it was the submission's turn at
+    /// the end, which is assumed if no dialogue is recorded.
     fn add_dialogue(&mut self, test: &Test, run: &Run, evidence: &mut Evidence) -> bool {
-        self.dialogues += 1;
-        if self.dialogues > DIALOGUES && self.excerpts == Excerpts::Short {
+        self.recorded_dialogues += 1;
+        if self.recorded_dialogues > MAX_DIALOGUES && self.excerpts == Excerpts::Short {
             return true;
         }
-        // Long enough to get as far again, but not to wait out a deadlock.
-        let cpu = (run.outcome.cpu * 2)
-            .clamp(Duration::from_millis(100), self.limits.cpu.max(Duration::from_millis(100)));
+
+        // This is enough time to get as far again, without a long wait in a deadlock.
+        let cpu = (run.outcome.cpu * 2).min(self.limits.cpu).max(MIN_DIALOGUE_TIME);
         let dialogue = self.jury.record_dialogue(&mut self.runner, test, self.limits.with_cpu(cpu));
         evidence.dialogue = dialogue.shown();
         dialogue.awaits_submission()
     }
 }
 
-/// Enough to tell whether a program always prints the same.
-fn fingerprint_of(output: &Blob) -> Result<Option<String>> {
-    let head = output.head(1 << 12)?;
-    let rest = output.len() - head.len() as u64;
-    Ok(Some(head.trim_ascii())
-        .filter(|it| !it.is_empty())
-        .map(|it| fingerprint::of_parts([it, &rest.to_le_bytes()])))
+/// Covers the start and the length of the output, which is enough to tell whether a program always
+/// prints the same. None if the start is blank.
+fn output_fingerprint(output: &Blob) -> Result<Option<String>> {
+    let head = output.head(4096)?;
+    let text = head.trim_ascii();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let bytes_after_head = output.len() - head.len() as u64;
+    Ok(Some(fingerprint::of_parts([text, &bytes_after_head.to_le_bytes()])))
 }
 
-fn usage(run: &Run) -> TestResult {
-    let (cpu_ms, wall_ms) = (milliseconds(run.outcome.cpu), milliseconds(run.outcome.wall));
-    TestResult { cpu_ms, wall_ms, memory_kib: run.outcome.memory / 1024, ..TestResult::default() }
+/// A result that holds only the time and the memory of the run.
+fn resources_used(run: &Run) -> TestResult {
+    TestResult {
+        cpu_ms: milliseconds(run.outcome.cpu),
+        wall_ms: milliseconds(run.outcome.wall),
+        memory_kib: run.outcome.memory / 1024,
+        ..TestResult::default()
+    }
 }
 
 fn milliseconds(time: Duration) -> f64 {

@@ -36,9 +36,9 @@ pub struct Interaction {
     /// None if the submission failed, and the interactor had not made up its mind.
     pub ruling: Option<Ruling>,
     /// The interactor rejected what it was sent, whatever the submission did afterwards.
-    pub came_first: bool,
+    pub rejected_first: bool,
     /// The submission did not read all that it was sent.
-    pub has_unread: bool,
+    pub has_unread_input: bool,
     /// What a testlib interactor wrote for the checker.
     transcript: Blob,
 }
@@ -49,8 +49,8 @@ impl From<Run> for Interaction {
         Self {
             run,
             ruling: None,
-            came_first: false,
-            has_unread: false,
+            rejected_first: false,
+            has_unread_input: false,
             transcript: Blob::default(),
         }
     }
@@ -135,7 +135,7 @@ impl Jury<'_> {
             Side::new(&mut runner.sandbox, replies),
             Side::new(&mut interactor.runner.sandbox, questions),
         ];
-        let ([outcome, own_outcome], has_unread) = follow(sides, *protocol, limits, on_idle)?;
+        let ([outcome, own_outcome], has_unread_input) = follow(sides, *protocol, limits, on_idle)?;
         let (own_stderr, nothing) = (own_stderr.into_blob()?, Blob::default());
         let finished = Finished {
             outcome: &own_outcome,
@@ -154,7 +154,7 @@ impl Jury<'_> {
             (false, _) => Some(interactor.ruling(*protocol, test, &finished)?),
         };
         Ok(Interaction {
-            came_first: ruling.as_ref().is_some_and(|it| !it.accepted)
+            rejected_first: ruling.as_ref().is_some_and(|it| !it.accepted)
                 && !own_outcome.saw_end_of_input,
             run: Run {
                 outcome,
@@ -164,7 +164,7 @@ impl Jury<'_> {
             },
             transcript: interactor.work.read(OUTPUT_FILE).unwrap_or_default(),
             ruling,
-            has_unread,
+            has_unread_input,
         })
     }
 }
