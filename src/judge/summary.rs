@@ -1,20 +1,22 @@
-//! From a submission's source and the records of its tests to its entry in the report.
+//! Builds a submission's entry in the report, from its source and the records of its tests.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::{Excerpts, Record, Task, structure};
-use crate::problem::Test;
 use crate::program::{BuildInput, Machine, Pattern};
-use crate::report::{Failure, NearMiss, Points, Slip, SourceText, Submission, TestResult, Verdict};
+use crate::report::{NearMiss, Points, Slip, SourceText, Submission, TestResult, Verdict};
+use crate::sandbox::NamedFiles;
 use crate::{interrupt, text};
 
 pub const INTERRUPTED: &str = "interrupted before all tests had run";
+/// How many failed tests a short report shows in detail.
 const DETAILED_FAILURES: usize = 5;
-/// Of all the files of a submission.
+/// How much source a report keeps, for all the files of a submission together.
 const SOURCE_BYTES: usize = 128 << 10;
 
-static OPENED: LazyLock<Pattern> = LazyLock::new(|| {
+/// Finds code that opens an input file, and captures the file's name.
+static OPENS_INPUT_FILE: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::new(r#"(?:open|stream \w+|File\w*)\(\s*["']([\w-]+\.in|input\.txt)["']"#)
 });
 
@@ -22,17 +24,18 @@ pub fn describe_source(input: &BuildInput, submission: &mut Submission) {
     submission.language.clone_from(&input.language.id);
     submission.source_sha256.clone_from(&input.text_fingerprint);
     submission.structure_sha256 = structure::fingerprint(input);
-    let mut room = SOURCE_BYTES;
+
+    let mut bytes_left = SOURCE_BYTES;
     for (name, text) in input.own_code() {
         submission.sources.push(SourceText {
             name: name.to_owned(),
-            text: text::excerpt(&text, usize::MAX, room),
+            text: text::excerpt(&text, usize::MAX, bytes_left),
         });
-        room = room.saturating_sub(text.len());
+        bytes_left = bytes_left.saturating_sub(text.len());
     }
 }
 
-/// `records` has none for a test that was not run.
+/// `records` has one item for each test, which is none if the test was not run.
 pub fn add_results(
     machine: &Machine,
     task: &Task,
@@ -40,87 +43,140 @@ pub fn add_results(
     is_complete: bool,
     submission: &mut Submission,
 ) {
-    let result = |(test, record): (&Test, &Option<Record>)| TestResult {
-        name: test.info.name.clone(),
-        ..record.as_ref().map(|record| record.result.clone()).unwrap_or_default()
-    };
-    let tests: Vec<TestResult> = task.tests.iter().zip(records).map(result).collect();
-    let first_failure = tests.iter().find(|test| test.verdict.is_failure());
-    let judge_error = tests.iter().find(|test| test.verdict == Verdict::Je);
-    let verdict = first_failure
-        .map_or(if is_complete { Verdict::Ac } else { Verdict::Skip }, |test| test.verdict);
-    submission.message = match judge_error.or(first_failure) {
-        _ if !is_complete => INTERRUPTED.to_owned(),
-        Some(test) if test.verdict != verdict => {
-            format!("test {} could not be judged: {}", test.name, test.message)
-        }
-        Some(test) => format!("test {}: {}", test.name, test.message),
-        None => String::new(),
-    };
-    if is_complete && judge_error.is_none() {
-        let scoring = &task.problem.scoring;
-        let points = Points::new(scoring.grade(&tests).points);
-        let capped = *submission.score.insert(Points::new(scoring.capped(points.0)));
-        submission.notes.extend(
-            (capped < points)
-                .then(|| format!("its tests give {points} points, more than the maximum")),
-        );
+    submission.tests = test_results(task, records);
+    add_verdict(is_complete, submission);
+
+    // A submission that was not fully judged gets no score, not even 0.
+    let has_judge_error = submission.tests.iter().any(|test| test.verdict == Verdict::Je);
+    if is_complete && !has_judge_error {
+        add_score(task, submission);
     }
-    submission.verdict = verdict;
-    submission.constant_output = verdict != Verdict::Ac && is_constant(task, records);
-    submission.near_misses = near_misses(records);
-    submission.notes.extend(submission.near_misses.iter().map(|it| it.describe()));
-    (submission.failures, submission.accepted_tests) =
-        details(machine, task, records).into_iter().partition(|it| it.verdict.is_failure());
-    let is_unexplained =
-        submission.near_misses.is_empty() && tests.iter().all(|test| test.verdict != Verdict::Ac);
-    if is_unexplained && task.problem.named_files == Default::default() {
-        submission.opened_file = submission
-            .sources
-            .iter()
-            .find_map(|it| Some((*OPENED.find_all(&it.text).first()?).to_owned()));
-        submission.notes.extend(submission.opened_file.iter().map(|file| {
-            format!("it opens {file}, but the problem uses standard input and output")
-        }));
-    }
-    submission.tests = tests;
+
+    submission.constant_output =
+        submission.verdict != Verdict::Ac && has_constant_output(task, records);
+    add_near_misses(records, submission);
+    add_details(machine, task, records, submission);
+    add_opened_file(task, submission);
 }
 
-fn details(machine: &Machine, task: &Task, records: &[Option<Record>]) -> Vec<Failure> {
+fn test_results(task: &Task, records: &[Option<Record>]) -> Vec<TestResult> {
+    let mut results = Vec::with_capacity(records.len());
+    for (test, record) in task.tests.iter().zip(records) {
+        let result = match record {
+            Some(record) => record.result.clone(),
+            None => TestResult::default(),
+        };
+        results.push(TestResult { name: test.info.name.clone(), ..result });
+    }
+    results
+}
+
+/// The first failed test gives the verdict. The message names a judge error, if there is one.
+fn add_verdict(is_complete: bool, submission: &mut Submission) {
+    let first_failure = submission.tests.iter().find(|test| test.verdict.is_failure());
+    let judge_error = submission.tests.iter().find(|test| test.verdict == Verdict::Je);
+
+    submission.verdict = match first_failure {
+        Some(test) => test.verdict,
+        None if is_complete => Verdict::Ac,
+        None => Verdict::Skip,
+    };
+
+    submission.message = if !is_complete {
+        INTERRUPTED.to_owned()
+    } else if let Some(test) = judge_error
+        && submission.verdict != Verdict::Je
+    {
+        format!("test {} could not be judged: {}", test.name, test.message)
+    } else if let Some(test) = first_failure {
+        format!("test {}: {}", test.name, test.message)
+    } else {
+        String::new()
+    };
+}
+
+fn add_score(task: &Task, submission: &mut Submission) {
+    let scoring = &task.problem.scoring;
+    let points = Points::new(scoring.grade(&submission.tests).points);
+    let capped = Points::new(scoring.capped(points.0));
+
+    submission.score = Some(capped);
+    if capped < points {
+        submission.notes.push(format!("its tests give {points} points, more than the maximum"));
+    }
+}
+
+/// Whether the program printed the same on every test, although the answers differ.
+fn has_constant_output(task: &Task, records: &[Option<Record>]) -> bool {
+    let mut outputs = records.iter().map(|record| record.as_ref()?.printed.as_ref());
+    let Some(Some(first)) = outputs.next() else { return false };
+    if !outputs.all(|output| output == Some(first)) {
+        return false;
+    }
+    task.tests.windows(2).any(|pair| pair[0].answer.digest().ok() != pair[1].answer.digest().ok())
+}
+
+fn add_near_misses(records: &[Option<Record>], submission: &mut Submission) {
+    let mut counts: BTreeMap<Slip, usize> = BTreeMap::new();
+    for record in records.iter().flatten() {
+        if let Some(slip) = record.slip {
+            *counts.entry(slip).or_default() += 1;
+        }
+    }
+
+    for (kind, tests) in counts {
+        let near_miss = NearMiss { kind, tests };
+        submission.notes.push(near_miss.describe());
+        submission.near_misses.push(near_miss);
+    }
+}
+
+/// Adds the first few failed tests in detail, or every test that ran for a full report.
+fn add_details(
+    machine: &Machine,
+    task: &Task,
+    records: &[Option<Record>],
+    submission: &mut Submission,
+) {
     let is_full = task.excerpts == Excerpts::Full;
-    let run =
-        records.iter().enumerate().filter_map(|(index, record)| Some((index, record.as_ref()?)));
-    let shown = run.filter(|(_, record)| is_full || record.result.verdict.is_failure());
-    let detail = |(index, record): (usize, &Record)| {
+    for (index, record) in records.iter().enumerate() {
+        let Some(record) = record else { continue };
+        let verdict = record.result.verdict;
+        let has_room = submission.failures.len() < DETAILED_FAILURES;
+        let is_shown = is_full || (verdict.is_failure() && has_room);
+        if !is_shown {
+            continue;
+        }
+
         let mut detail = record.detail(&task.tests[index], task.excerpts);
-        // Whoever has found the answer needs no proof of it.
-        if record.result.verdict == Verdict::Wa && record.slip.is_none() && !interrupt::requested()
-        {
+        // After a near miss the contestant has found the right answer, and needs no proof of it.
+        if verdict == Verdict::Wa && record.slip.is_none() && !interrupt::requested() {
             detail.explanation.extend(task.explanation(machine, index).iter().cloned());
         }
-        detail
-    };
-    shown.take(if is_full { usize::MAX } else { DETAILED_FAILURES }).map(detail).collect()
+
+        if verdict.is_failure() {
+            submission.failures.push(detail);
+        } else {
+            submission.accepted_tests.push(detail);
+        }
+    }
 }
 
-fn near_misses(records: &[Option<Record>]) -> Vec<NearMiss> {
-    let mut counts: BTreeMap<Slip, usize> = BTreeMap::new();
-    records
-        .iter()
-        .flatten()
-        .filter_map(|record| record.slip)
-        .for_each(|slip| *counts.entry(slip).or_default() += 1);
-    counts.into_iter().map(|(kind, tests)| NearMiss { kind, tests }).collect()
-}
+/// A program that passes no test may be reading a file instead of standard input.
+fn add_opened_file(task: &Task, submission: &mut Submission) {
+    let passes_a_test = submission.tests.iter().any(|test| test.verdict == Verdict::Ac);
+    let uses_files = task.problem.named_files != NamedFiles::default();
+    if passes_a_test || uses_files || !submission.near_misses.is_empty() {
+        return;
+    }
 
-fn is_constant(task: &Task, records: &[Option<Record>]) -> bool {
-    let printed =
-        |record: &Option<Record>| record.as_ref().and_then(|record| record.printed.clone());
-    let first = records.first().and_then(printed);
-    let answers_differ = || {
-        task.tests
-            .windows(2)
-            .any(|pair| pair[0].answer.digest().ok() != pair[1].answer.digest().ok())
-    };
-    first.is_some() && records.iter().all(|record| printed(record) == first) && answers_differ()
+    for source in &submission.sources {
+        if let Some(&file) = OPENS_INPUT_FILE.find_all(&source.text).first() {
+            submission.opened_file = Some(file.to_owned());
+            submission
+                .notes
+                .push(format!("it opens {file}, but the problem uses standard input and output"));
+            return;
+        }
+    }
 }
