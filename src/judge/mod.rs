@@ -10,6 +10,7 @@
 
 pub mod debug;
 mod evidence;
+mod extra_text;
 mod job;
 mod near_miss;
 mod queue;

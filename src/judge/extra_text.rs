@@ -1,0 +1,178 @@
+//! Recognises an output that is the right answer plus prompts, labels or debugging lines.
+
+use std::collections::HashSet;
+
+use crate::tokens::{self, TokenRules};
+
+/// A prompt or a label often ends in one of these, with no space after it.
+const PROMPT_ENDS: &[u8] = b":=>?";
+
+/// How a line of the output contains a line of the answer.
+enum LineMatch {
+    /// The line has nothing else.
+    Exact,
+    /// The line also has a label or punctuation, as in `The sum is 3.`
+    Decorated,
+}
+
+struct Matcher<'a> {
+    rules: &'a TokenRules,
+    /// In lower case.
+    answer_tokens: HashSet<Vec<u8>>,
+}
+
+/// Whether the output has every line of the answer, in order, and also some extra text. That can
+/// be whole lines, or words before the answer. Extra numbers on its line are just a wrong answer.
+pub fn has_extra_text(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
+    let answer_tokens: HashSet<Vec<u8>> =
+        tokens::split(answer).map(<[u8]>::to_ascii_lowercase).collect();
+    if answer_tokens.is_empty() || tokens::split(output).eq(tokens::split(answer)) {
+        return false;
+    }
+    let matcher = Matcher { rules, answer_tokens };
+
+    let mut output_lines = lines(output);
+    let mut wanted = Vec::new();
+    let mut is_any_decorated = false;
+    for answer_line in lines(answer) {
+        wanted = tokens::split(answer_line).collect();
+        match output_lines.find_map(|line| matcher.match_line(line, &wanted)) {
+            Some(LineMatch::Exact) => {}
+            Some(LineMatch::Decorated) => is_any_decorated = true,
+            None => return false,
+        }
+    }
+
+    if is_any_decorated {
+        // In `debug 3` followed by `-1`, the program's real answer is the later line.
+        let has_other_answer = output_lines.any(|line| {
+            has_same_shape(line, &wanted) && matcher.match_line(line, &wanted).is_none()
+        });
+        return !has_other_answer;
+    }
+
+    // A short answer can appear by chance in the middle of many numbers.
+    let has_extra_word = tokens::split(output).any(|token| matcher.is_extra_word(token));
+    has_extra_word || starts_or_ends_with(output, answer)
+}
+
+impl Matcher<'_> {
+    /// None if the line does not end with the `wanted` tokens.
+    fn match_line(&self, line: &[u8], wanted: &[&[u8]]) -> Option<LineMatch> {
+        let line_tokens: Vec<&[u8]> = tokens::split(line).collect();
+        if self.agree(wanted, &line_tokens) {
+            return Some(LineMatch::Exact);
+        }
+
+        // `sum=3.` becomes `sum=` and `3`.
+        let mut pieces = Vec::new();
+        for token in line_tokens {
+            let parts = token.split_inclusive(|byte| PROMPT_ENDS.contains(byte));
+            pieces.extend(parts.map(without_punctuation));
+        }
+
+        let (before, end) = pieces.split_at(pieces.len().saturating_sub(wanted.len()));
+        if self.agree(wanted, end) && before.last().is_none_or(|last| self.is_label(last, wanted)) {
+            return Some(LineMatch::Decorated);
+        }
+        None
+    }
+
+    fn agree(&self, wanted: &[&[u8]], got: &[&[u8]]) -> bool {
+        wanted.len() == got.len()
+            && wanted.iter().zip(got).all(|(wanted, got)| self.rules.agree(wanted, got))
+    }
+
+    /// Whether `piece`, which comes just before the `wanted` tokens, is the end of a label.
+    fn is_label(&self, piece: &[u8], wanted: &[&[u8]]) -> bool {
+        if piece.last().is_some_and(|byte| PROMPT_ENDS.contains(byte)) {
+            return true;
+        }
+        // A word before another word may be part of the answer, as in `not possible`.
+        self.is_extra_word(piece) && wanted.first().is_some_and(|first| is_number(first))
+    }
+
+    /// Whether the token is a word that the answer does not have.
+    fn is_extra_word(&self, token: &[u8]) -> bool {
+        !is_number(token)
+            && token.len() > 1
+            && !self.answer_tokens.contains(&token.to_ascii_lowercase())
+    }
+}
+
+fn is_number(token: &[u8]) -> bool {
+    tokens::number(token).is_some()
+}
+
+/// Whether the line has numbers and words in the same places as `wanted`.
+fn has_same_shape(line: &[u8], wanted: &[&[u8]]) -> bool {
+    tokens::split(line).map(is_number).eq(wanted.iter().copied().map(is_number))
+}
+
+fn without_punctuation(mut token: &[u8]) -> &[u8] {
+    while let [b'[' | b'(', rest @ ..] = token {
+        token = rest;
+    }
+    while let [rest @ .., b'.' | b',' | b';' | b'!' | b')' | b']'] = token {
+        token = rest;
+    }
+    token
+}
+
+fn starts_or_ends_with(output: &[u8], answer: &[u8]) -> bool {
+    let output: Vec<&[u8]> = lines(output).collect();
+    let answer: Vec<&[u8]> = lines(answer).collect();
+    output.starts_with(&answer) || output.ends_with(&answer)
+}
+
+/// The lines that are not blank, trimmed.
+pub fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+/// The last `count` lines of the output, without any prompt at the start of the first of them.
+pub fn last_lines(output: &[u8], count: usize) -> Option<Vec<u8>> {
+    let mut last: Vec<&[u8]> = lines(output).rev().take(count).collect();
+    last.reverse();
+
+    let first = last.first_mut()?;
+    let after_prompt = first.rsplit(|byte| b":?>".contains(byte)).next()?;
+    *first = after_prompt.trim_ascii();
+    Some(last.join(&b'\n'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extra_text_is_told_from_a_wrong_answer() {
+        for (answer, output, is_extra) in [
+            ("3", "Enter two numbers: 3", true),
+            ("3", "a? b? The sum is 3", true),
+            ("3", "sum=3", true),
+            ("3", "> 3", true),
+            ("1 2\n3", "debug: n = 2\n1 2\nnext\n3\ndone", true),
+            ("3", "1 2\n3", true),
+            ("3", "The sum is 3.", true),
+            ("1 2", "[1, 2]", true),
+            ("possible", "not possible", false),
+            ("possible", "debug: possible\nimpossible", false),
+            ("3", "debug 3\n-1", false),
+            ("3", "1 2 3", false),
+            ("3", "1\n3\n5", false),
+            ("3", "The sum is 4", false),
+            ("3", "13", false),
+            ("P", "N P", false),
+            ("", "hello", false),
+            // A vertical tab makes a line that has no tokens.
+            ("\x0b\n3", "hello\n4", false),
+        ] {
+            assert_eq!(
+                has_extra_text(&TokenRules::default(), answer.as_bytes(), output.as_bytes()),
+                is_extra,
+                "{output}"
+            );
+        }
+    }
+}
