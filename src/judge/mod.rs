@@ -18,6 +18,7 @@ mod record;
 mod schedule;
 mod seat;
 mod skipping;
+mod stack_trace;
 mod structure;
 mod summary;
 mod task;
