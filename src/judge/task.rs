@@ -11,7 +11,7 @@ use crate::blame::Blame;
 use crate::cache::Key;
 use crate::explanation::Explanation;
 use crate::jury::Jury;
-use crate::problem::{ANSWER, Example, INPUT, Problem, Test, TimeRole, Tool};
+use crate::problem::{ANSWER, Example, INPUT, Problem, Test, TimeRole};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::puzzles::Budget;
@@ -158,9 +158,10 @@ impl Task {
 
     /// Says so if the test's answer is not an exact solver's. A jury's own program proves nothing.
     pub(super) fn doubt(&self, jury: &mut Jury<'_>, test: &Test) -> Result<Option<String>> {
-        let Some(solver @ Tool::Native(_)) = self.problem.references.first() else {
+        if !jury.has_exact_solver() {
             return Ok(None);
-        };
+        }
+        let solver = jury.reference()?;
         let solved = Test { answer: jury.solve(solver, &test.info, &test.input)?, ..test.clone() };
         let doubt =
             format!("the answer of test {} disagrees with the reference solver", test.info.name);

@@ -8,7 +8,7 @@ use crate::problem::{Example, InputValidator, Problem, Purpose, STALE, Test, Tim
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::{ProblemInfo, Submission, TestResult, Verdict};
-use crate::testset::{self, MadeTest, Maker, Mode};
+use crate::testset::{MadeTest, Maker, Mode};
 use crate::{interrupt, pool};
 
 pub struct Verification {
@@ -144,7 +144,7 @@ fn check_data(
         pool::map(&mut Jury::for_each_worker(machine, problem), &all, |jury, (test, trial)| {
             interrupt::check()?;
             progress.advance(1);
-            faults_of(machine, jury, task, &validators, test, *trial)
+            faults_of(jury, task, &validators, test, *trial)
                 .with_context(|| format!("test {}", test.info.name))
         })?;
     verification.faults.extend(faults.into_iter().flatten());
@@ -152,7 +152,6 @@ fn check_data(
 }
 
 fn faults_of(
-    machine: &Machine,
     jury: &mut Jury<'_>,
     task: &Task,
     validators: &[&InputValidator],
@@ -161,7 +160,7 @@ fn faults_of(
 ) -> Result<Vec<String>> {
     let (name, mut faults) = (&test.info.name, Vec::new());
     for validator in validators {
-        let rejection = testset::rejection(machine, jury, validator, &test.info, &test.input)?;
+        let rejection = jury.validate_cached(validator, &test.info, &test.input)?;
         faults.extend(rejection.map(|cause| {
             format!("{} rejects the input of test {name} {cause}", validator.tool.name())
         }));

@@ -11,7 +11,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, ensure};
 
-pub use cached::rejection;
 pub use write::Destination;
 
 use crate::blame::Blame;
@@ -81,7 +80,7 @@ impl Maker<'_> {
         let tools = self.needed_tools(&juries[0], &own);
         if tools
             .iter()
-            .any(|(tool, role)| matches!(tool, Tool::Native(_)) && *role == Role::Generator)
+            .any(|(tool, role)| *role == Role::Generator && Jury::makes_all_tests_at_once(tool))
         {
             juries.truncate(1);
         }
@@ -248,7 +247,7 @@ impl Maker<'_> {
         }
         let solution = solution_of(jury, spec).ok().filter(|it| it.check_runnable().is_ok());
         let Some(solution) = solution else { return Ok(false) };
-        let output = cached::solve(self.machine, jury, solution, &spec.info, input)?;
+        let output = jury.solve_cached(solution, &spec.info, input)?;
         if output.digest()? == stored.digest()? {
             return Ok(false);
         }
@@ -281,8 +280,8 @@ impl Maker<'_> {
             _ => 0,
         };
         for arguments in (0..new_attempts).map(|attempt| call.arguments_for(seed, attempt)) {
-            if let Generated::Files(files) = cached::generate(self.machine, jury, call, &arguments)?
-                && self.rejection(jury, spec, &files[INPUT])?.is_none()
+            if let Generated::Files(files) = jury.generate_cached(call, &arguments)?
+                && jury.rejection_cached(&spec.info, &files[INPUT])?.is_none()
             {
                 return Ok((files, arguments));
             }
@@ -291,7 +290,7 @@ impl Maker<'_> {
         let seed = seed.filter(|_| call.seeding == Seeding::Direct);
         let mut failure = String::new();
         for arguments in (0..call.attempts).map(|attempt| call.arguments_for(seed, attempt)) {
-            match cached::generate(self.machine, jury, call, &arguments)? {
+            match jury.generate_cached(call, &arguments)? {
                 Generated::Files(files) => return Ok((files, arguments)),
                 Generated::Failed(cause) => {
                     failure = format!("`{}` failed: {cause}", call.command(&arguments))
@@ -299,20 +298,6 @@ impl Maker<'_> {
             }
         }
         Err(Blame::Judge.error(failure))
-    }
-
-    fn rejection(
-        self,
-        jury: &mut Jury<'_>,
-        spec: &TestSpec,
-        input: &Blob,
-    ) -> Result<Option<String>> {
-        for validator in jury.validators() {
-            if let Some(cause) = rejection(self.machine, jury, validator, &spec.info, input)? {
-                return Ok(Some(format!("{} rejects it {cause}", validator.tool.name())));
-            }
-        }
-        Ok(None)
     }
 
     fn require_valid(
@@ -324,7 +309,7 @@ impl Maker<'_> {
     ) -> Result<()> {
         let must_be_valid = spec.info.purpose == Purpose::Judging;
         let Some(cause) =
-            must_be_valid.then(|| self.rejection(jury, spec, input)).transpose()?.flatten()
+            must_be_valid.then(|| jury.rejection_cached(&spec.info, input)).transpose()?.flatten()
         else {
             return Ok(());
         };
@@ -353,7 +338,7 @@ impl Maker<'_> {
             Err(_) if !is_new && !self.problem.checker.tools().is_empty() => return Ok(None),
             other => other?,
         };
-        cached::solve(self.machine, jury, solution, &spec.info, input).map(Some)
+        jury.solve_cached(solution, &spec.info, input).map(Some)
     }
 
     fn make_link(

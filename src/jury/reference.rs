@@ -1,0 +1,95 @@
+//! Solving a test with a reference solution.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::{Jury, Role, describe_failure, start};
+use crate::blame::{Blame, Blaming};
+use crate::blob::Blob;
+use crate::problem::{JuryProgram, Protocol, Test, TestInfo, Tool};
+use crate::sandbox::{Limits, MIB};
+
+impl<'a> Jury<'a> {
+    /// The first of the problem's references that can run here.
+    pub fn reference(&self) -> Result<&'a Tool> {
+        let references = &self.problem.references;
+        let runnable = references.iter().find(|tool| tool.check_runnable().is_ok());
+        runnable.or(references.first()).with_context(|| {
+            format!(
+                "{} has no reference solution: give one with --reference, \
+                 or add an accepted submission",
+                self.problem.name
+            )
+        })
+    }
+
+    /// Whether the reference is a built-in solver. Its answers are known to be right, while a
+    /// program by the problem's author may be wrong.
+    pub fn has_exact_solver(&self) -> bool {
+        matches!(self.problem.references[..], [Tool::Native(_)])
+    }
+
+    pub fn solve(&mut self, solution: &Tool, test: &TestInfo, input: &Blob) -> Result<Blob> {
+        self.try_solve(solution, test, input)?.map_err(|cause| Blame::Judge.error(cause))
+    }
+
+    /// The answer, or how the solution failed on this input.
+    pub fn try_solve(
+        &mut self,
+        solution: &Tool,
+        test: &TestInfo,
+        input: &Blob,
+    ) -> Result<Result<Blob, String>> {
+        match solution {
+            Tool::Native(puzzle) => {
+                let answer = puzzle.solve(&input.read_text()?, &self.budget).blame(Blame::User)?;
+                Ok(Ok(answer.into_bytes().into()))
+            }
+            Tool::Program(program) => self.run_reference(program, test, input),
+        }
+    }
+
+    fn run_reference(
+        &mut self,
+        program: &Arc<JuryProgram>,
+        test: &TestInfo,
+        input: &Blob,
+    ) -> Result<Result<Blob, String>> {
+        let problem = self.problem;
+        let limits = self.reference_limits();
+        let failed = |cause: &str| format!("the reference {} failed: {cause}", program.name);
+
+        let (run, answer) = match &problem.interactor {
+            Some((_, Protocol::Icpc)) => return Ok(Ok(Blob::default())),
+            Some(_) => {
+                let mut runner = start(self.machine, problem, program, Role::Reference)?.runner;
+                let test = Test::new(test.clone(), input.clone(), Some(Blob::default()))?;
+                let (run, transcript) = self.transcript(&mut runner, &test, limits)?;
+                let Some(transcript) = transcript else {
+                    return Ok(Err(failed("the interactor rejects it")));
+                };
+                (run, transcript)
+            }
+            None => {
+                let runner = &mut self.runner(program, Role::Reference)?.runner;
+                let run =
+                    runner.run(&test.arguments, input, limits, &problem.named_files, &mut || {})?;
+                let output = run.output(&problem.named_files);
+                (run, output)
+            }
+        };
+
+        if !run.outcome.succeeded() {
+            return Ok(Err(failed(&describe_failure(&run, &limits)?)));
+        }
+        Ok(Ok(Blob::collect(answer.reader()?)?))
+    }
+
+    fn reference_limits(&self) -> Limits {
+        let generous = self.problem.generator_limits;
+        // A runtime sizes its heap by the limit, and should have at least what submissions have.
+        let memory = self.problem.limits.memory.max(generous.memory).min(1 << 40);
+        Limits::new(self.reference_time, memory, generous.output - MIB)
+    }
+}
