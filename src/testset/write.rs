@@ -53,7 +53,8 @@ impl<'a> Destination<'a> {
     pub fn new(maker: Maker<'a>, set: &'a TestSet, folder: &'a TestFolder) -> Self {
         let is_in_place = maker.problem.folder.as_ref().is_some_and(|own| own.path == folder.path);
         let mut files = BTreeMap::new();
-        for MadeTest { test, new_files, link, .. } in &set.tests {
+        for MadeTest { test, history, .. } in &set.tests {
+            let (new_files, link) = (&history.new_files, &history.link);
             let (name, mut own) = (&test.info.name, new_files.clone());
             if !is_in_place {
                 own.retain(|extension, _| [INPUT, ANSWER].contains(&extension.as_str()));
