@@ -4,6 +4,8 @@
 //! all workers, through the cache. For each test, `plan` decides what to do, and `perform` does it.
 
 mod clean;
+mod compare;
+mod destination;
 mod doubts;
 mod generate;
 mod perform;
@@ -14,13 +16,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result};
 
-pub use write::Destination;
+pub use destination::Destination;
 
 use self::perform::History;
 use self::plan::Plan;
 use crate::blob::Blob;
 use crate::jury::{Jury, Role};
-use crate::problem::{ANSWER, Problem, Purpose, Test, TestSpec, Tool};
+use crate::problem::{ANSWER, INPUT, Problem, Purpose, Test, TestFiles, TestSpec, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::{interrupt, pool};
@@ -54,6 +56,16 @@ pub struct MadeTest {
 impl MadeTest {
     fn is_judged(&self) -> bool {
         self.test.info.purpose == Purpose::Judging
+    }
+
+    /// The two files to write: a new one as it was made, and a stored one in its cleaned form.
+    fn input_and_answer(&self) -> TestFiles {
+        let mut files = TestFiles::new();
+        for (extension, cleaned) in [(INPUT, &self.test.input), (ANSWER, &self.test.answer)] {
+            let file = self.history.new_files.get(extension).unwrap_or(cleaned);
+            files.insert(extension.to_owned(), file.clone());
+        }
+        files
     }
 }
 
@@ -168,7 +180,8 @@ impl<'a> Maker<'a> {
         let lacks_a_file = spec.stored.len() < 2;
         let is_built_in = self.problem.extras.is_some();
         if self.mode == Mode::Judge && self.seed.is_none() && lacks_a_file && !is_built_in {
-            context += ", whose input or answer is not stored (--no-generate leaves such tests out)";
+            context +=
+                ", whose input or answer is not stored (--no-generate leaves such tests out)";
         }
         context
     }

@@ -204,13 +204,8 @@ impl Maker<'_> {
             require_valid(jury, spec, &input, None)?;
         }
 
-        let mut new_files = TestFiles::new();
-        for (extension, cleaned) in [(INPUT, &input), (ANSWER, &answer)] {
-            let file = target.history.new_files.get(extension).unwrap_or(cleaned);
-            new_files.insert(extension.to_owned(), file.clone());
-        }
         let history = History {
-            new_files,
+            new_files: target.input_and_answer(),
             link: Some(target_info.name),
             converted_files: 0,
             ..target.history.clone()
