@@ -19,10 +19,12 @@ mod schedule;
 mod seat;
 mod skipping;
 mod stack_trace;
+mod stored_answers;
 mod structure;
 mod summary;
 mod task;
 mod test_runner;
+mod time_limit;
 mod verdict;
 pub mod verify;
 

@@ -184,7 +184,7 @@ fn faults_of(
             }
         }
         _ if test.lacks_answer => faults.push(format!("{name}.ans is missing")),
-        _ => faults.extend(task.doubt(jury, test)?),
+        _ => faults.extend(super::stored_answers::compare_with_solver(jury, test)?),
     }
     Ok(faults)
 }
@@ -210,7 +210,7 @@ fn judge_examples(
         let is_in_time = |test: &TestResult| {
             test.verdict != Verdict::Tle && test.cpu_ms.max(test.wall_ms / 3.0) < 0.9 * limit_ms
         };
-        task.timed.get(&example.program.name).filter(|it| it.tests.iter().all(is_in_time)).cloned()
+        task.timing_results.get(&example.program.name).filter(|it| it.tests.iter().all(is_in_time)).cloned()
     };
     let unknown = || runnable.iter().filter(|it| known(it).is_none());
     // The longest runs start first.

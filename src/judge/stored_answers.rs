@@ -1,0 +1,101 @@
+//! Finds wrong answers in a folder of tests that somebody has typed or edited.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::task::{SMALL_BUDGET, Task};
+use crate::jury::Jury;
+use crate::problem::{ANSWER, INPUT, Manifest, Problem, Test, TestFolder};
+use crate::program::Machine;
+use crate::report::{Submission, Verdict};
+use crate::text;
+
+/// Warns if a folder of tests differs from its manifest. Returns whether somebody may have typed
+/// or edited its answers.
+pub fn compare_with_manifest(problem: &mut Problem, tests: &[Test]) -> Result<bool> {
+    let Some(folder) = &problem.folder else { return Ok(false) };
+    if !folder.is_own() {
+        return Ok(false);
+    }
+    let Some(manifest) = &folder.manifest else { return Ok(true) };
+
+    let changed = changed_files(folder, manifest, tests)?;
+    if let Some(first) = changed.first() {
+        problem.warnings.push(format!(
+            "{} differs from its manifest in {}, such as {first}",
+            folder.path.display(),
+            text::count(changed.len(), "file")
+        ));
+    }
+    Ok(!changed.is_empty())
+}
+
+/// The files that were edited or added since the manifest was written, and then those removed.
+fn changed_files(folder: &TestFolder, manifest: &Manifest, tests: &[Test]) -> Result<Vec<String>> {
+    let mut not_seen = manifest.files.clone();
+    let mut changed = Vec::new();
+    for test in tests {
+        for (extension, file) in [(INPUT, &test.input), (ANSWER, &test.answer)] {
+            let name = folder.file_name(&test.info.name, extension);
+            let listed_digest = not_seen.remove(&name);
+            if listed_digest.as_deref() != Some(file.digest()?) {
+                changed.push(name);
+            }
+        }
+    }
+    changed.extend(not_seen.into_keys());
+    Ok(changed)
+}
+
+impl Task {
+    /// A warning for each typed answer that gave a submission WA, and that the solver finds wrong.
+    pub fn doubts(&self, machine: &Machine, submissions: &[Submission]) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if !self.has_typed_answers {
+            return warnings;
+        }
+
+        let mut jury = Jury::new(machine, &self.problem);
+        jury.budget = SMALL_BUDGET;
+        for index in self.tests_with_wrong_answer(submissions) {
+            // A test that is too hard for the budget gives an error, and no warning.
+            if let Some(test) = self.tests.get(index)
+                && let Ok(Some(disagreement)) = compare_with_solver(&mut jury, test)
+            {
+                warnings.push(format!("{}: {disagreement}", self.problem.name));
+            }
+        }
+        warnings
+    }
+
+    /// The indices of the tests on which some submission to this problem got WA.
+    fn tests_with_wrong_answer(&self, submissions: &[Submission]) -> BTreeSet<usize> {
+        let mut indices = BTreeSet::new();
+        for submission in submissions {
+            if submission.problem != self.problem.name {
+                continue;
+            }
+            for (index, result) in submission.tests.iter().enumerate() {
+                if result.verdict == Verdict::Wa {
+                    indices.insert(index);
+                }
+            }
+        }
+        indices
+    }
+}
+
+/// A message if the problem has an exact solver, and by that the test's answer is wrong.
+pub fn compare_with_solver(jury: &mut Jury<'_>, test: &Test) -> Result<Option<String>> {
+    if !jury.has_exact_solver() {
+        return Ok(None);
+    }
+
+    let answer = jury.solve(jury.reference()?, &test.info, &test.input)?;
+    let solved = Test { answer, ..test.clone() };
+    if jury.check(&solved, &test.answer)?.accepted {
+        return Ok(None);
+    }
+    Ok(Some(format!("the answer of test {} disagrees with the reference solver", test.info.name)))
+}
