@@ -16,13 +16,14 @@ use crate::tokens::{self, TokenRules};
 
 const ICPC_ACCEPT: i32 = 42;
 const ICPC_REJECT: i32 = 43;
+const TESTLIB_POINTS: i32 = 7;
 pub(super) const OUTPUT_FILE: &str = "test.out";
 
 pub(super) fn protocol(checker: &Checker) -> Option<Protocol> {
     if let Checker::Tools(_, protocol) = checker { Some(*protocol) } else { None }
 }
 
-/// Whether an interactor that ended so is content.
+/// Whether this exit status of the interactor means "accepted".
 pub(super) fn is_accepting(protocol: Protocol, ending: Ending) -> bool {
     ending == Ending::Exited(if protocol == Protocol::Icpc { ICPC_ACCEPT } else { 0 })
 }
@@ -51,7 +52,8 @@ impl Jury<'_> {
         }
         if test.lacks_answer {
             return Err(Blame::Judge.error(format!(
-                "the checker rejects the output, but the answer {}.ans is missing; add it, if only as an empty file",
+                "the checker rejects the output, but the answer {}.ans is missing; \
+                 add it, if only as an empty file",
                 test.info.name
             )));
         }
@@ -59,14 +61,14 @@ impl Jury<'_> {
     }
 
     pub fn differs_only_in_case(&self, test: &Test, output: &Blob) -> Result<bool> {
-        let strict = self.token_rules(test)?;
-        let differs =
-            |rules: TokenRules| rules.difference(&test.answer, output).map(|it| it.is_some());
-        Ok(!differs(TokenRules { case_sensitive: false, ..strict })?
-            && differs(TokenRules { case_sensitive: true, ..strict })?)
+        let rules = self.token_rules(test)?;
+        let ignoring_case = TokenRules { case_sensitive: false, ..rules };
+        let respecting_case = TokenRules { case_sensitive: true, ..rules };
+        Ok(ignoring_case.difference(&test.answer, output)?.is_none()
+            && respecting_case.difference(&test.answer, output)?.is_some())
     }
 
-    /// By which an output is compared with the answer, where that means anything.
+    /// The rules for comparing an output with the answer. They are strict if a program checks.
     pub fn token_rules(&self, test: &Test) -> Result<TokenRules> {
         let Checker::Tokens = self.problem.checker else {
             return Ok(TokenRules { case_sensitive: true, ..TokenRules::default() });
@@ -78,7 +80,7 @@ impl Jury<'_> {
         })
     }
 
-    /// Whether `output` is right by its own evidence, so that nothing needs solving.
+    /// Whether `output` can be seen to be right without solving the test.
     pub fn proves_itself(&self, input: &Blob, output: &Blob) -> Result<bool> {
         let [Tool::Native(puzzle)] = self.problem.checker.tools() else { return Ok(false) };
         Ok(puzzle.proves_itself(&input.read_text()?, &output.read()?))
@@ -110,7 +112,9 @@ impl Jury<'_> {
             Tool::Program(program) => program,
             Tool::Native(puzzle) => {
                 let mut output = output.read()?;
-                if let Some(text) = str::from_utf8(&output).ok().filter(|it| !it.is_ascii()) {
+                if let Ok(text) = str::from_utf8(&output)
+                    && !text.is_ascii()
+                {
                     output = text.replace(['\u{a0}', '\u{202f}'], " ").into_bytes();
                 }
                 let ruling =
@@ -120,11 +124,11 @@ impl Jury<'_> {
         };
         let limits = self.problem.checker_limits;
         let checker = self.runner(program, Role::Checker)?;
-        let (arguments, nothing) = (checker.prepare(protocol, test)?, Blob::default());
+        let arguments = checker.prepare(protocol, test)?;
         if protocol != Protocol::Icpc {
             checker.work.write(OUTPUT_FILE, output)?;
         }
-        let input = if protocol == Protocol::Icpc { output } else { &nothing };
+        let input = if protocol == Protocol::Icpc { output } else { &Blob::default() };
         let run =
             checker.runner.run(&arguments, input, limits, &NamedFiles::default(), &mut || {})?;
         checker.ruling(
@@ -199,14 +203,16 @@ impl ToolRunner {
 
     fn icpc_ruling(&self, accepted: bool, said: &str, award: Award) -> Result<Ruling> {
         let team_message = self.feedback("teammessage.txt").unwrap_or_default();
-        let for_judges = self.feedback("judgemessage.txt");
-        let for_judges = for_judges.or_else(|| {
-            (!accepted && team_message.is_empty() && !said.is_empty()).then(|| said.to_owned())
-        });
-        let points = accepted
-            .then(|| self.icpc_points(award))
-            .transpose()
-            .context("the output validator gave a bad score")?;
+        let mut for_judges = self.feedback("judgemessage.txt");
+        if for_judges.is_none() && !accepted && team_message.is_empty() && !said.is_empty() {
+            for_judges = Some(said.to_owned());
+        }
+
+        let mut points = None;
+        if accepted {
+            points = self.icpc_points(award).context("the output validator gave a bad score")?;
+        }
+
         let usual = if accepted || !team_message.is_empty() {
             &team_message
         } else {
@@ -216,7 +222,7 @@ impl ToolRunner {
             accepted,
             is_for_judges: for_judges.is_some(),
             message: for_judges.unwrap_or_else(|| usual.to_owned()),
-            points: points.flatten(),
+            points,
             team_message,
         })
     }
@@ -229,7 +235,7 @@ impl ToolRunner {
             let parse = |text: String| {
                 text.parse::<f64>()
                     .ok()
-                    .filter(|it| it.abs() < 1e15)
+                    .filter(|number| number.abs() < 1e15)
                     .with_context(|| format!("{name} holds no number"))
             };
             self.feedback(name).map(parse).transpose()
@@ -241,7 +247,8 @@ impl ToolRunner {
             (Award::Undeclared(most), Some(points), None) => {
                 ensure!(
                     points <= most + 1e-9,
-                    "{points} is more than the test's {most}; a validator that gives points needs `validation: custom score`"
+                    "{points} is more than the test's {most}; \
+                     a validator that gives points needs `validation: custom score`"
                 );
                 Ok(Some(points))
             }
@@ -259,19 +266,22 @@ impl ToolRunner {
 
     fn feedback(&self, name: &str) -> Option<String> {
         let content = self.work.read(&format!("feedback/{name}"))?.head(4096).ok()?;
-        Some(text::one_line(content.trim_ascii(), 300)).filter(|it| !it.is_empty())
+        Some(text::one_line(content.trim_ascii(), 300)).filter(|line| !line.is_empty())
     }
 }
 
-/// The words come first: `_pc(0)` exits with 0, and `_pc(1)` with 1.
+/// The points that a testlib checker states at the start of its message.
+fn testlib_points(code: i32, said: &str) -> Option<f64> {
+    let rest = match said.strip_prefix("points ") {
+        Some(rest) if code == TESTLIB_POINTS => rest,
+        _ => said.strip_prefix("partially correct (")?,
+    };
+    tokens::number(rest.split([' ', ')']).next()?.as_bytes())
+}
+
+/// The message counts before the exit code, because `_pc(0)` exits with 0, and `_pc(1)` with 1.
 fn testlib_ruling(code: i32, said: &str, stdout: &Blob, award: Award) -> Result<Option<Ruling>> {
-    let stated = said
-        .strip_prefix("points ")
-        .filter(|_| code == 7)
-        .or(said.strip_prefix("partially correct ("));
-    if let Some(points) =
-        stated.and_then(|it| tokens::number(it.split([' ', ')']).next()?.as_bytes()))
-    {
+    if let Some(points) = testlib_points(code, said) {
         let share = match award {
             Award::PercentOf(_) => points / 100.0,
             Award::UpTo(most) if most > 0.0 => points / most,
@@ -287,10 +297,11 @@ fn testlib_ruling(code: i32, said: &str, stdout: &Blob, award: Award) -> Result<
         0 => {
             let first = printed.split(' ').next().unwrap_or_default();
             let is_score =
-                tokens::number(first.as_bytes()).is_some_and(|it| (0.0..1.0).contains(&it));
+                tokens::number(first.as_bytes()).is_some_and(|number| (0.0..1.0).contains(&number));
             ensure!(
                 !is_score,
-                "the checker exits with 0 but prints the score {first}, as in CMS: give --checker-protocol cms"
+                "the checker exits with 0 but prints the score {first}, as in CMS: \
+                 give --checker-protocol cms"
             );
             Some(Ruling::accepted())
         }

@@ -27,13 +27,13 @@ use crate::program::{Run, Runner};
 use crate::ruling::Ruling;
 use crate::sandbox::{Event, Limit, Limits, Outcome, Sandbox, Sink, Stream};
 
-/// What the interactor has left once the submission has failed, and once it has ended well.
+/// How long the interactor may go on after the submission has failed, or has ended normally.
 const AFTER_FAILURE: Duration = Duration::from_secs(1);
 const AFTER_SUCCESS: Duration = Duration::from_secs(10);
 
 pub struct Interaction {
     pub run: Run,
-    /// None if the submission failed, and the interactor had not made up its mind.
+    /// None if the submission failed, and the interactor had not decided yet.
     pub ruling: Option<Ruling>,
     /// The interactor rejected what it was sent, whatever the submission did afterwards.
     pub rejected_first: bool,
@@ -66,9 +66,9 @@ impl Jury<'_> {
     ) -> Result<Interaction> {
         let mut interaction =
             self.converse(runner, test, limits, None, on_idle).blame(Blame::Judge)?;
-        let is_content = interaction.ruling.as_ref().is_some_and(|it| it.accepted)
+        let is_accepted = interaction.ruling.as_ref().is_some_and(|ruling| ruling.accepted)
             && interaction.run.outcome.succeeded();
-        if is_content && !self.problem.checker.tools().is_empty() {
+        if is_accepted && !self.problem.checker.tools().is_empty() {
             interaction.ruling = Some(self.check(test, &interaction.transcript)?);
         }
         Ok(interaction)
@@ -83,7 +83,7 @@ impl Jury<'_> {
     ) -> Result<(Run, Option<Blob>)> {
         let Interaction { run, ruling, transcript, .. } =
             self.converse(runner, test, limits, None, &mut || {}).blame(Blame::Judge)?;
-        Ok((run, ruling.is_none_or(|it| it.accepted).then_some(transcript)))
+        Ok((run, ruling.is_none_or(|ruling| ruling.accepted).then_some(transcript)))
     }
 
     /// Runs it again, and records the dialogue. That slows both sides, so no verdict rests on it.
@@ -116,7 +116,8 @@ impl Jury<'_> {
         let interactor = self.runner(program, Role::Checker)?;
         let (questions, ask) = pipe()?;
         let (replies, reply) = pipe()?;
-        let (own_stderr, stderr) = (Stream::output()?, Stream::output()?);
+        let own_stderr = Stream::output()?;
+        let stderr = Stream::output()?;
         let [asks_into, replies_into] = match dialogue {
             Some(dialogue) => {
                 dialogue.intercept([(pipe()?, ask.try_clone()?), (pipe()?, reply)])?
@@ -136,10 +137,10 @@ impl Jury<'_> {
             Side::new(&mut interactor.runner.sandbox, questions),
         ];
         let ([outcome, own_outcome], has_unread_input) = follow(sides, *protocol, limits, on_idle)?;
-        let (own_stderr, nothing) = (own_stderr.into_blob()?, Blob::default());
+        let own_stderr = own_stderr.into_blob()?;
         let finished = Finished {
             outcome: &own_outcome,
-            stdout: &nothing,
+            stdout: &Blob::default(),
             stderr: &own_stderr,
             limits: own_limits,
         };
@@ -154,7 +155,7 @@ impl Jury<'_> {
             (false, _) => Some(interactor.ruling(*protocol, test, &finished)?),
         };
         Ok(Interaction {
-            rejected_first: ruling.as_ref().is_some_and(|it| !it.accepted)
+            rejected_first: ruling.as_ref().is_some_and(|ruling| !ruling.accepted)
                 && !own_outcome.saw_end_of_input,
             run: Run {
                 outcome,
