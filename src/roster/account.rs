@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::classify::Classifier;
 use super::item::Item;
-use super::naming::{Mention, is_aside};
+use super::naming::{Mention, is_test_or_draft};
 use super::reason::Reason;
 use super::{Chosen, Work};
 use crate::archive;
@@ -29,7 +29,7 @@ pub fn account_for(
         let reason = item
             .clutter()
             .or_else(|| reasons.remove(&item.path))
-            .unwrap_or_else(|| classifier.why_not(item));
+            .unwrap_or_else(|| classifier.why_not_a_program(item));
         let file = File { classifier, item, reason: &reason, judged: &judged };
         let mut is_work = false;
         for problem in classifier.naming.graded() {
@@ -80,7 +80,7 @@ impl File<'_> {
         let is_earlier_code = *self.reason == Reason::EarlierAttempt
             && (self.classifier.languages.of_file(&self.item.name).is_some()
                 || archive::stem(&self.item.name).is_some());
-        self.item.is_trace()
+        self.item.is_trace_of_source()
             || is_earlier_code
             || (is_other && !is_trial && !self.item.head(1).is_empty())
     }
@@ -102,8 +102,8 @@ impl File<'_> {
             None if is_all => self.is_document() || matches!(self.reason, Reason::NoProblem { .. }),
             // As `task1.pdf`, but not the `main.exe` of a `main.c` that is judged.
             None => {
-                let is_exercise = naming.is_plain(stem(name))
-                    && !is_aside(name)
+                let is_exercise = naming.is_generic(stem(name))
+                    && !is_test_or_draft(name)
                     && self.judged.iter().all(|it| stem(it) != stem(name));
                 is_exercise && self.is_document() && self.classifier.could_hold_code(self.item)
             }
@@ -117,11 +117,11 @@ impl File<'_> {
             (Reason::NoProblem { .. }, _) => false,
             (_, Some((mention, _))) if mention != Mention::Graded(problem) => false,
             (Reason::UnknownLanguage, mention) => {
-                mention.is_some_and(|it| it.1) || naming.is_plain(stem(name))
+                mention.is_some_and(|it| it.1) || naming.is_generic(stem(name))
             }
             _ => true,
         };
-        is_telling && self.reason.could_be_work() && !is_aside(name)
+        is_telling && self.reason.could_be_work() && !is_test_or_draft(name)
     }
 
     /// Whether it is likelier to be the entry than what was chosen, as `sum.rb` is than `test_sum.py`.
@@ -138,15 +138,17 @@ impl File<'_> {
         };
         let (naming, name) = (&self.classifier.naming, &self.item.name);
         match naming.mention_in(name) {
-            _ if is_aside(name) || self.item.is_trace() => false,
+            _ if is_test_or_draft(name) || self.item.is_trace_of_source() => false,
             Some((Mention::Graded(own), true)) if own == problem => {
                 let is_later = naming.version(name) > naming.version(entry);
                 let is_better = is_later || naming.mention_in(entry).is_none();
                 let is_later_text = is_later && name.to_lowercase().ends_with(".txt");
-                is_aside(entry) || is_later_text || (is_better && self.reason.could_be_work())
+                is_test_or_draft(entry)
+                    || is_later_text
+                    || (is_better && self.reason.could_be_work())
             }
             Some(_) => false,
-            None => is_aside(entry) && self.reason.could_be_work(),
+            None => is_test_or_draft(entry) && self.reason.could_be_work(),
         }
     }
 }

@@ -71,7 +71,7 @@ impl<'a> Chooser<'a> {
                 None => self.best_of(&ranked, &usable)?,
             };
             for (other, chosen) in ranked.iter().flat_map(|it| Some(it).zip(chosen.as_ref())) {
-                let reason = match is_any_missing && other.is_stray_beside(&ranked[0]) {
+                let reason = match is_any_missing && other.may_be_for_another_problem(&ranked[0]) {
                     true => Reason::NoProblem { could_be_entry: true },
                     false => Reason::Rival(chosen.path.clone()),
                 };
@@ -100,7 +100,7 @@ impl<'a> Chooser<'a> {
             chosen.notes.push("its problem was told from the folder around it".to_owned());
         }
         let level =
-            rivals.iter().filter(|it| it.is_level_with(entry) && it.version == entry.version);
+            rivals.iter().filter(|it| it.has_same_flaws_as(entry) && it.version == entry.version);
         let level: Vec<&str> = level.map(|it| it.candidate.item.path.as_str()).collect();
         self.warnings.extend((!level.is_empty()).then(|| {
             format!(
@@ -109,8 +109,10 @@ impl<'a> Chooser<'a> {
                 text::some_of(&level, 1)
             )
         }));
-        for rival in
-            rivals.into_iter().filter(|it| entry.is_aside() || !it.is_aside()).take(MAX_RIVALS)
+        for rival in rivals
+            .into_iter()
+            .filter(|it| entry.is_test_or_draft() || !it.is_test_or_draft())
+            .take(MAX_RIVALS)
         {
             chosen.rivals.extend(self.try_gather(rival.candidate, usable)?);
         }
@@ -146,7 +148,7 @@ impl<'a> Chooser<'a> {
         let mut names = vec![stem(&entry.name).to_owned()];
         names.extend(real.ancestors().skip(1).take(4).map(files::name));
         let naming = &self.classifier.naming;
-        let problem = naming.only_problem().or_else(|| naming.first_graded(&names));
+        let problem = naming.only_problem().or_else(|| naming.first_graded_problem(&names));
         let problem =
             problem.context("its name does not say which problem it is for: give --problem")?;
 
@@ -169,7 +171,7 @@ impl<'a> Chooser<'a> {
 
     fn gather(&mut self, entry: &Candidate<'_>, items: &[&Item], are_own: bool) -> Result<Chosen> {
         let others = self.classifier.as_files_of(&entry.language, items.iter().copied());
-        let companions = companions::of(entry, &others, are_own);
+        let companions = companions::needed_by(entry, &others, are_own);
         let depth = entry.name.split('/').count() - 1;
         let root = companions
             .iter()
@@ -234,11 +236,11 @@ fn pinned<'a, 'b>(pin: &Pin, candidates: &'a [Candidate<'b>]) -> Result<&'a Cand
 /// Whose a lone file is, by its own name or else its folder's, and the folder that tells.
 fn author<'a>(naming: &Naming, file: &'a Path, stem: &str) -> (Contestant, &'a Path) {
     let mut folder = files::parent(file);
-    if naming.is_for_problem(&files::name(folder)) {
+    if naming.names_only_a_problem(&files::name(folder)) {
         folder = files::parent(folder);
     }
     let name = match files::name(folder) {
-        name if name.is_empty() || !naming.is_plain(stem) => naming.owner(stem),
+        name if name.is_empty() || !naming.is_generic(stem) => naming.owner(stem),
         name => text::composed(&name),
     };
     let on_platform =

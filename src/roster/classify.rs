@@ -144,11 +144,13 @@ impl Classifier<'_> {
 
     /// Or something that may be one, or hold one.
     pub fn may_be_program(&self, item: &Item) -> bool {
-        item.is_archive() || self.language_of(item).is_some() || self.why_not(item).could_be_work()
+        item.is_archive()
+            || self.language_of(item).is_some()
+            || self.why_not_a_program(item).could_be_work()
     }
 
     /// For a file that is in none of the languages.
-    pub fn why_not(&self, item: &Item) -> Reason {
+    pub fn why_not_a_program(&self, item: &Item) -> Reason {
         let name = files::base_name(&item.name).to_lowercase();
         let extension = name.rsplit_once('.').map(|(_, extension)| extension);
         let is_unknown =

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::item::Item;
-use super::naming::is_aside;
+use super::naming::is_test_or_draft;
 use crate::files::base_name;
 use crate::program::lexer::is_word_character;
 use crate::program::{Language, Pattern, module_of};
@@ -57,7 +57,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// It has a `main`, or its language needs none.
-    pub fn may_start(&self) -> bool {
+    pub fn has_entry_point(&self) -> bool {
         match self.language.recipe.entry {
             Some(_) => self.language.looks_like_entry(self.code()),
             None => !self.is_blank(),
@@ -94,10 +94,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Those that can start, and that either say so or are imported by none but tests and drafts.
-pub fn stand_alone<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
+pub fn standalone_programs<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
     let mut imported: HashSet<(&str, &str)> = HashSet::new();
-    for it in
-        candidates.iter().filter(|it| it.language.recipe.entry.is_none() && !is_aside(&it.name))
+    for it in candidates
+        .iter()
+        .filter(|it| it.language.recipe.entry.is_none() && !is_test_or_draft(&it.name))
     {
         let modules = it.language.imports(it.code()).into_iter().flat_map(words);
         imported.extend(
@@ -110,7 +111,7 @@ pub fn stand_alone<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate
         imported.contains(&(&it.language.id, module_of(&it.name)))
             && !["__main__", "require.main"].iter().any(|guard| it.code().contains(guard))
     };
-    candidates.iter().filter(|it| it.may_start() && !is_module(it)).collect()
+    candidates.iter().filter(|it| it.has_entry_point() && !is_module(it)).collect()
 }
 
 /// What the files that are taken so far ask for, and have.
@@ -156,7 +157,7 @@ impl<'a> Needs<'a> {
         // A second `main` would break the build; where each is in a class, a second copy of that would.
         let could_link = || match recipe.name_files_by_class {
             true => file.definitions().all(|name| !self.defined.contains(name)),
-            false => !file.may_start(),
+            false => !file.has_entry_point(),
         };
         recipe.defines.is_some()
             && file.language.is_source(&file.name)
@@ -185,7 +186,7 @@ impl<'a> Needs<'a> {
                 file.language.is_source(&file.name)
                     && self.files.iter().any(is_header)
                     && !self.files.iter().any(is_taken)
-                    && !file.may_start()
+                    && !file.has_entry_point()
             }
         }
     }
@@ -193,7 +194,7 @@ impl<'a> Needs<'a> {
 
 /// What `entry` needs of `others`, which are all read as being in its language. Unless they
 /// `are_own`, they only happen to lie beside it, and must be named to come in.
-pub fn of<'a>(
+pub fn needed_by<'a>(
     entry: &'a Candidate<'a>,
     others: &'a [Candidate<'a>],
     are_own: bool,
@@ -203,7 +204,7 @@ pub fn of<'a>(
     let mut pool: Vec<&Candidate<'_>> = others.iter().filter(|it| it.name != entry.name).collect();
     pool.sort_by_key(|it| {
         let nearness = std::cmp::Reverse(shared_folders(&it.name, &entry.name));
-        (nearness, is_aside(&it.name), it.name.split('/').count())
+        (nearness, is_test_or_draft(&it.name), it.name.split('/').count())
     });
     pool.truncate(MAX_FILES);
     let is_project = |it: &&Candidate<'_>| {
@@ -217,8 +218,8 @@ pub fn of<'a>(
         project.is_some_and(|project| project.name == it.name)
             || (is_near
                 && language.is_source(&it.name)
-                && !is_aside(base_name(&it.name))
-                && !it.may_start())
+                && !is_test_or_draft(base_name(&it.name))
+                && !it.has_entry_point())
     };
     let mut needs = Needs::default();
     needs.take(entry);

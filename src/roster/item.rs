@@ -177,7 +177,7 @@ impl Item {
     }
 
     /// Whether it is clutter that a source leaves behind, and so a sign that there was one.
-    pub fn is_trace(&self) -> bool {
+    pub fn is_trace_of_source(&self) -> bool {
         let (folder, file) = self.name.rsplit_once('/').unwrap_or_default();
         let is_checkpoint = folder.ends_with(".ipynb_checkpoints");
         let folder = folder.trim_end_matches(".ipynb_checkpoints").trim_end_matches("__pycache__");

@@ -136,7 +136,7 @@ impl Splitter<'_> {
         let programs: Vec<&Item> =
             level.loose.iter().filter(|it| self.classifier.language_of(it).is_some()).collect();
         let is_entry = |item: &&Item| {
-            self.classifier.naming.is_plain(stem(&item.name))
+            self.classifier.naming.is_generic(stem(&item.name))
                 || self.classifier.naming.mention(&item.name).is_some()
         };
         if depth > 4 || programs.iter().any(is_entry) || level.holders.contains_key("src") {
@@ -144,12 +144,12 @@ impl Splitter<'_> {
         }
         let is_wrapper = programs.is_empty()
             && (level.holders.len() == 1
-                || level.holders.keys().all(|it| self.classifier.naming.is_for_problem(it)));
+                || level.holders.keys().all(|it| self.classifier.naming.names_only_a_problem(it)));
         let (mut parts, mut left_out) = (Vec::new(), Vec::new());
         for (holder, items) in &level.holders {
             let inner = contents(items, depth, &mut left_out)?;
             let mut unused = Vec::new();
-            let inner_name = if self.classifier.naming.is_plain(holder) { name } else { holder };
+            let inner_name = if self.classifier.naming.is_generic(holder) { name } else { holder };
             let handins = self.split_level(inner_name, &inner, &mut unused, depth + 1);
             let has_ids = handins.iter().any(|handin| handin.contestant.id.is_some());
             // With no wrapper to go by, several loose programs may well be one contestant's.
@@ -173,7 +173,7 @@ impl Splitter<'_> {
             let handins =
                 class.map_or_else(|| self.share_out(Level::new(&inner), &mut left_out), |it| it.0);
             // A wrapper's name, such as `Chomp week`, is only a last hint.
-            let names_problem = self.classifier.naming.is_for_problem(holder)
+            let names_problem = self.classifier.naming.names_only_a_problem(holder)
                 || (!is_wrapper && self.classifier.naming.mention(holder).is_some());
             for mut handin in handins {
                 handin.context.push(holder.clone());
@@ -191,7 +191,7 @@ impl Splitter<'_> {
         ignored.extend(
             left_out
                 .into_iter()
-                .chain(level.loose.iter().map(|it| (it.clone(), Reason::NobodysFolder))),
+                .chain(level.loose.iter().map(|it| (it.clone(), Reason::OutsideContestantFolders))),
         );
         Some(merged.into_values().collect())
     }
@@ -199,10 +199,10 @@ impl Splitter<'_> {
     /// Whether the folders are only the packages of one program.
     fn is_one_program(&self, items: &[Item]) -> bool {
         let candidates = self.classifier.candidates(items);
-        let mut starts = candidates.iter().filter(|it| it.may_start());
+        let mut starts = candidates.iter().filter(|it| it.has_entry_point());
         let (Some(entry), None) = (starts.next(), starts.next()) else { return false };
         let others = self.classifier.as_files_of(&entry.language, items);
-        let mut needed = companions::of(entry, &others, true);
+        let mut needed = companions::needed_by(entry, &others, true);
         needed.retain(|it| entry.language.is_source(&it.name));
         needed.iter().any(|it| companions::shared_folders(&it.name, &entry.name) == 0)
             && needed.len() + 1 == candidates.len()
@@ -224,7 +224,7 @@ impl Splitter<'_> {
             .holders
             .iter()
             .filter(|(_, items)| items.iter().any(|item| self.classifier.may_be_program(item)))
-            .partition(|(name, _)| self.classifier.naming.is_plain(name));
+            .partition(|(name, _)| self.classifier.naming.is_generic(name));
         let (plain_files, owners) = self.loose_entries(&level.loose);
         let is_somebodys = plain_files > 0
             || plain.iter().any(|(name, _)| self.classifier.naming.mention(name).is_some());
@@ -244,12 +244,12 @@ impl Splitter<'_> {
     fn loose_entries(&self, loose: &[Item]) -> (usize, BTreeSet<String>) {
         let candidates = self.classifier.candidates(loose);
         let has_sources = candidates.iter().any(|it| !it.language.is_executable());
-        let entries = companions::stand_alone(&candidates)
+        let entries = companions::standalone_programs(&candidates)
             .into_iter()
             .filter(|it| !(has_sources && it.language.is_executable()));
         let (plain, owned): (Vec<&str>, Vec<&str>) = entries
             .map(|it| stem(&it.name))
-            .partition(|stem| self.classifier.naming.is_plain(stem));
+            .partition(|stem| self.classifier.naming.is_generic(stem));
         (plain.len(), owned.into_iter().map(|stem| self.classifier.naming.owner(stem)).collect())
     }
 
@@ -270,19 +270,21 @@ impl Splitter<'_> {
                 // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
                 _ if !(self.classifier.may_be_program(&item) || (is_named && known.is_some())) => {
                     let is_owned = is_flat
-                        && !self.classifier.naming.is_plain(stem(&name))
+                        && !self.classifier.naming.is_generic(stem(&name))
                         && self.classifier.could_hold_code(&item);
                     ignored.push((
                         item,
                         if is_owned && known.is_none() {
-                            Reason::Ownerless
+                            Reason::PossibleWork
                         } else {
                             Reason::NotAProgram
                         },
                     ))
                 }
-                _ if !is_flat && (self.classifier.naming.is_plain(stem(&name)) || !has_problem) => {
-                    ignored.push((item, Reason::NobodysFolder))
+                _ if !is_flat
+                    && (self.classifier.naming.is_generic(stem(&name)) || !has_problem) =>
+                {
+                    ignored.push((item, Reason::OutsideContestantFolders))
                 }
                 _ => holders.entry(known.unwrap_or(owner)).or_default().push(item),
             }
@@ -307,7 +309,7 @@ fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Ve
             let twins = inner.extract_if(.., |item| {
                 item.is_archive() && archive::stem(&item.name) == Some(UNNAMED)
             });
-            ignored.extend(twins.map(|twin| (twin, Reason::Unpacked)));
+            ignored.extend(twins.map(|twin| (twin, Reason::AlreadyUnpacked)));
         }
         _ => {}
     }
@@ -317,7 +319,7 @@ fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Ve
 /// Traces of a source stay with their contestant, but can no longer be read.
 fn without_clutter(mut items: Vec<Item>, ignored: &mut Unassigned) -> Vec<Item> {
     let clutter = items
-        .extract_if(.., |item| item.clutter().is_some() && !item.is_trace())
+        .extract_if(.., |item| item.clutter().is_some() && !item.is_trace_of_source())
         .filter(|item| !item.is_folder());
     ignored.extend(clutter.filter_map(|item| Some((item.clone(), item.clutter()?))));
     for item in &mut items {

@@ -62,7 +62,7 @@ impl Upload {
 
     /// Canvas's pattern also fits `chomp_1_2_final.c` and `team_1_2_chomp.c`.
     fn names_somebody(&self, naming: &Naming) -> bool {
-        !naming.is_plain(&self.name) && !["team", "group"].contains(&&*self.name.to_lowercase())
+        !naming.is_generic(&self.name) && !["team", "group"].contains(&&*self.name.to_lowercase())
     }
 }
 

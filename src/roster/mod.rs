@@ -208,7 +208,7 @@ impl<'a> Finder<'a> {
             }
         };
         let origin =
-            if classifier.naming.is_for_problem(name) { files::parent(real) } else { real };
+            if classifier.naming.names_only_a_problem(name) { files::parent(real) } else { real };
         let mut unassigned = Unassigned::new();
         for handin in (Splitter { classifier: &classifier, layout: self.layout }).split(
             name,
@@ -223,7 +223,7 @@ impl<'a> Finder<'a> {
         for (item, reason) in unassigned {
             // Each of these may be a whole contestant's work.
             let is_work = reason.hides_files()
-                || reason == Reason::Ownerless
+                || reason == Reason::PossibleWork
                 || (reason == Reason::NotPlatformNamed && classifier.may_be_program(&item));
             roster.warnings.extend(is_work.then(|| format!("{}: {reason}", item.path)));
             roster.ignored.push(item.ignored(&reason));

@@ -141,7 +141,7 @@ impl Naming {
     }
 
     /// The problem of the first of `names` that speaks of one, if that is graded.
-    pub fn first_graded(&self, names: &[String]) -> Option<usize> {
+    pub fn first_graded_problem(&self, names: &[String]) -> Option<usize> {
         match names.iter().find_map(|name| self.mention(name))? {
             Mention::Graded(problem) => Some(problem),
             Mention::Other(_) => None,
@@ -193,7 +193,7 @@ impl Naming {
             return Some(Mention::Graded(index));
         }
         // For somebody's own problem, `domino_tiling` is a name like any other.
-        (self.grades_a_known_problem || self.is_plain(name))
+        (self.grades_a_known_problem || self.is_generic(name))
             .then(|| Mention::Other(&self.problems[index]))
     }
 
@@ -234,12 +234,12 @@ impl Naming {
         }
     }
 
-    pub fn is_exact(&self, stem: &str) -> bool {
+    pub fn is_problem_name(&self, stem: &str) -> bool {
         self.problems.contains(&self.fold(stem))
     }
 
     /// Whether the name says only what a thing is, as `Chomp v2` and `src` do, and `team7` does not.
-    pub fn is_plain(&self, name: &str) -> bool {
+    pub fn is_generic(&self, name: &str) -> bool {
         let folded = self.fold(name);
         let rest = self
             .problems
@@ -258,8 +258,8 @@ impl Naming {
     }
 
     /// Whether the name is a problem's, and says nothing else.
-    pub fn is_for_problem(&self, name: &str) -> bool {
-        self.is_plain(name) && self.mention(name).is_some()
+    pub fn names_only_a_problem(&self, name: &str) -> bool {
+        self.is_generic(name) && self.mention(name).is_some()
     }
 
     /// `kiwi_chomp_v2` without the problem's name and the remarks that follow it.
@@ -267,8 +267,8 @@ impl Naming {
         let mut is_past_problem = false;
         let kept = stem.split_inclusive(SEPARATORS).filter(|piece| {
             let word = piece.trim_matches(SEPARATORS);
-            is_past_problem |= self.is_exact(word);
-            !(is_past_problem && (self.is_plain(word) || word.starts_with('(')))
+            is_past_problem |= self.is_problem_name(word);
+            !(is_past_problem && (self.is_generic(word) || word.starts_with('(')))
         });
         let owner = kept.collect::<String>().trim_matches(SEPARATORS).to_owned();
         composed(if owner.is_empty() { stem } else { &owner })
@@ -276,7 +276,7 @@ impl Naming {
 }
 
 /// Whether the file is marked as a test, a draft or the like, or lies in a folder of old files.
-pub fn is_aside(path: &str) -> bool {
+pub fn is_test_or_draft(path: &str) -> bool {
     let own = fold(&format!("{0} {1}", stem(path), with_word_breaks(stem(path))));
     let is_old =
         |folder: &str| ["old", "backup", "draft", "drafts"].contains(&fold(folder).as_str());
@@ -352,10 +352,10 @@ mod tests {
     fn tells_what_from_whose() {
         let naming = Naming::new(&["chomp"], &[]);
         for plain in ["Chomp", "chomp final (2)", "src", "Main", "v2", "problem-A"] {
-            assert!(naming.is_plain(plain), "{plain}");
+            assert!(naming.is_generic(plain), "{plain}");
         }
         for owned in ["team7", "07", "a", "kiwi_chomp", "chomp-20417", "submission_20417"] {
-            assert!(!naming.is_plain(owned), "{owned}");
+            assert!(!naming.is_generic(owned), "{owned}");
         }
         for stem in ["team_7-Chomp", "team_7_chomp_v2", "team_7_chomp (1)", "chomp_team_7"] {
             assert_eq!(naming.owner(stem), "team_7");

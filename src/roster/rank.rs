@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::companions::{self, Candidate};
-use super::naming::{Mention, Naming, Version, is_aside, numbers};
+use super::naming::{Mention, Naming, Version, is_test_or_draft, numbers};
 use super::reason::Reason;
 use crate::files::stem;
 
@@ -24,7 +24,7 @@ struct Flaws {
     is_executable: bool,
     is_module: bool,
     is_assumed: bool,
-    is_aside: bool,
+    is_test_or_draft: bool,
 }
 
 pub struct Ranked<'a> {
@@ -37,22 +37,22 @@ pub struct Ranked<'a> {
 impl Ranked<'_> {
     /// Whether the author could have meant it instead.
     pub fn is_rival_of(&self, entry: &Self) -> bool {
-        self.candidate.may_start() && self.flaws.is_executable == entry.flaws.is_executable
+        self.candidate.has_entry_point() && self.flaws.is_executable == entry.flaws.is_executable
     }
 
     /// Whether only its folder ties it to the entry's problem, as with `sum/ex2.py` beside `sum/sum.py`.
-    pub fn is_stray_beside(&self, entry: &Self) -> bool {
+    pub fn may_be_for_another_problem(&self, entry: &Self) -> bool {
         (self.basis, entry.basis) == (Basis::FolderName, Basis::FileName)
-            && self.is_level_with(entry)
+            && self.has_same_flaws_as(entry)
     }
 
     /// Only the details of their names part the two.
-    pub fn is_level_with(&self, entry: &Self) -> bool {
+    pub fn has_same_flaws_as(&self, entry: &Self) -> bool {
         self.flaws == entry.flaws
     }
 
-    pub fn is_aside(&self) -> bool {
-        self.flaws.is_aside
+    pub fn is_test_or_draft(&self) -> bool {
+        self.flaws.is_test_or_draft
     }
 }
 
@@ -64,13 +64,16 @@ pub fn rank<'a>(
     context: &[String],
     reasons: &mut BTreeMap<String, Reason>,
 ) -> BTreeMap<usize, Vec<Ranked<'a>>> {
-    let stand_alone: BTreeSet<&str> =
-        companions::stand_alone(candidates).iter().map(|it| it.item.path.as_str()).collect();
+    let stand_alone: BTreeSet<&str> = companions::standalone_programs(candidates)
+        .iter()
+        .map(|it| it.item.path.as_str())
+        .collect();
     let named = || candidates.iter().filter(|it| naming.mention_in(&it.name).is_some());
     let any_is_named = named().next().is_some();
     let has_named_module = named().any(|it| !stand_alone.contains(&*it.item.path));
-    let assumed =
-        naming.only_problem().or_else(|| naming.first_graded(context).filter(|_| !any_is_named));
+    let assumed = naming
+        .only_problem()
+        .or_else(|| naming.first_graded_problem(context).filter(|_| !any_is_named));
     let mut ranked: BTreeMap<usize, Vec<Ranked<'_>>> = BTreeMap::new();
     for candidate in candidates {
         let path = &candidate.item.path;
@@ -84,14 +87,14 @@ pub fn rank<'a>(
         let by_default = assumed
             .filter(|_| !any_is_named || is_program)
             .map(|it| (Mention::Graded(it), Basis::Assumed));
-        let is_aside = is_aside(&candidate.name);
+        let is_test_or_draft = is_test_or_draft(&candidate.name);
         match by_name.or_else(|| (starts && has_named_module).then(by_module)?).or(by_default) {
             Some((Mention::Graded(problem), basis)) => {
                 let flaws = Flaws {
                     is_executable,
                     is_module: !starts,
                     is_assumed: basis == Basis::Assumed,
-                    is_aside,
+                    is_test_or_draft,
                 };
                 let version = naming.version(&candidate.name);
                 ranked.entry(problem).or_default().push(Ranked {
@@ -112,8 +115,8 @@ pub fn rank<'a>(
     for own in ranked.values_mut() {
         own.sort_by_cached_key(|&Ranked { candidate, basis, version, flaws }| {
             let (name, stem) = (&candidate.name, stem(&candidate.name));
-            let is_usual =
-                naming.is_exact(stem) || ["main", "__main__"].contains(&&*stem.to_lowercase());
+            let is_usual = naming.is_problem_name(stem)
+                || ["main", "__main__"].contains(&&*stem.to_lowercase());
             let is_solution = stem.to_lowercase().contains("sol");
             let details = (
                 !is_usual,
@@ -137,7 +140,7 @@ fn named_module<'n>(
     let same = others.iter().filter(|it| it.language.id == program.language.id);
     let same: Vec<Candidate<'_>> =
         same.map(|it| Candidate::new(it.item, (it.name.clone(), it.language.clone()))).collect();
-    let modules = companions::of(program, &same, true);
+    let modules = companions::needed_by(program, &same, true);
     let mut mentions = modules.iter().filter_map(|it| Some(naming.mention_in(&it.name)?.0));
     mentions.next().filter(|first| mentions.all(|other| other == *first))
 }

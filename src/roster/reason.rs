@@ -1,10 +1,10 @@
-//! Why a file is not judged.
+//! Why a file is not judged. Stored results hold these sentences.
 
 use std::fmt;
 
 #[derive(Clone, PartialEq)]
 pub enum Reason {
-    /// It is nobody's work: what it is instead.
+    /// A file that nobody wrote, such as a build product. The text says what it is.
     Clutter(&'static str),
     Unreadable(String),
     RefusedArchive(String),
@@ -15,32 +15,34 @@ pub enum Reason {
     PlatformNote,
     NotPlatformNamed,
     EarlierAttempt,
-    Unpacked,
-    NobodysFolder,
+    /// An archive whose unpacked copy is beside it.
+    AlreadyUnpacked,
+    OutsideContestantFolders,
     UnknownLanguage,
     UnreadableNotebook,
     WindowsProgram,
     UnusedHeader,
     NotAProgram,
-    /// In a flat folder, where its name may be a contestant's.
-    Ownerless,
+    /// A document in a flat folder whose name may be a contestant's, such as `kiwi.pdf`.
+    PossibleWork,
     NothingUsable,
-    /// Nothing tells its problem. It is a module, a test or the like, or else a program.
+    /// Nothing says which problem it is for.
     NoProblem {
+        /// True for a source that can run alone; false for a module or an executable.
         could_be_entry: bool,
     },
     OtherProblem(String),
-    /// The path of the file that was chosen.
+    /// Another file was chosen, and this is that file's path.
     Rival(String),
 }
 
 impl Reason {
-    /// Whether the teacher should hear of it even if nothing is missing.
+    /// Whether there may be files behind it that were not seen. The teacher is always told.
     pub fn hides_files(&self) -> bool {
         matches!(self, Self::Unreadable(_) | Self::RefusedArchive(_) | Self::Link)
     }
 
-    /// Whether it could be the work for any problem.
+    /// Whether a file with this reason could be a solution, whatever its name says.
     pub fn could_be_work(&self) -> bool {
         self.hides_files()
             || matches!(
@@ -68,14 +70,14 @@ impl fmt::Display for Reason {
             Self::PlatformNote => "the platform's own note",
             Self::NotPlatformNamed => "not named as the platform names a submission",
             Self::EarlierAttempt => "of an earlier attempt, and only the latest counts",
-            Self::Unpacked => "it is unpacked beside it",
-            Self::NobodysFolder => "not in any contestant's folder",
+            Self::AlreadyUnpacked => "it is unpacked beside it",
+            Self::OutsideContestantFolders => "not in any contestant's folder",
             Self::UnknownLanguage => "its language is not in the language table",
             Self::UnreadableNotebook => "a notebook with no code in a known language",
             Self::WindowsProgram => "a Windows program",
             Self::UnusedHeader => "a header that no entry includes",
             Self::NotAProgram => "not a program",
-            Self::Ownerless => "not a program, but it may be a contestant's work",
+            Self::PossibleWork => "not a program, but it may be a contestant's work",
             Self::NothingUsable => "there is a hand-in, but no file of it can be used",
             Self::NoProblem { .. } => "its name does not say which problem it is for",
             Self::OtherProblem(name) => {
