@@ -1,17 +1,20 @@
 //! Lists a contestant's files that are not judged, and finds those that could be their work.
+//!
+//! Work that cannot be judged must not be scored as missing. So each file that is left over is
+//! compared with each graded problem.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::classify::Classifier;
 use super::item::Item;
-use super::naming::{Mention, is_test_or_draft};
+use super::naming::{Mention, PathPart, is_test_or_draft};
 use super::reason::Reason;
 use super::{Chosen, Work};
 use crate::archive;
 use crate::files::stem;
 use crate::report::Ignored;
 
-/// `reasons` are those known so far, by path.
+/// Adds to `work` each of `items` that is not judged. `reasons` are those known so far, by path.
 pub fn account_for(
     classifier: &Classifier<'_>,
     items: &[Item],
@@ -19,136 +22,208 @@ pub fn account_for(
     work: &mut Work,
     warnings: &mut Vec<String>,
 ) {
-    let judged: HashSet<String> = work
-        .submissions
-        .values()
-        .flat_map(|it| it.companions.iter().chain([&it.path]))
-        .cloned()
-        .collect();
-    for item in items.iter().filter(|item| !judged.contains(&item.path)) {
+    let judged = judged_paths(work);
+    for item in items {
+        if judged.contains(&item.path) {
+            continue;
+        }
         let reason = item
             .clutter()
             .or_else(|| reasons.remove(&item.path))
             .unwrap_or_else(|| classifier.why_not_a_program(item));
-        let file = File { classifier, item, reason: &reason, judged: &judged };
-        let mut is_work = false;
-        for problem in classifier.naming.graded() {
-            let list = match work.submissions.get_mut(&problem) {
-                None if file.could_be(problem) => work.unjudged.entry(problem).or_default(),
-                Some(chosen) if chosen.pinned_as.is_some() => continue,
-                Some(chosen) if file.outranks(chosen, items, problem) => &mut chosen.unjudged,
-                Some(chosen) if file.could_replace(problem) => {
-                    chosen.also_unjudged.push(item.unjudged(&reason));
-                    continue;
-                }
-                _ => continue,
-            };
-            list.push(item.unjudged(&reason));
-            is_work = true;
+
+        let file = Leftover { classifier, item, reason: &reason, judged: &judged };
+        let is_listed_as_main_work = file.list_as_unjudged(work, items);
+        if !is_listed_as_main_work && reason.hides_files() {
+            warnings.push(format!("{}: {reason}", item.path));
         }
-        warnings
-            .extend((!is_work && reason.hides_files()).then(|| format!("{}: {reason}", item.path)));
         work.ignored.push(item.ignored(&reason));
     }
-    let is_all_clutter = items.iter().all(|item| item.clutter().is_some());
+
     let has_handed_in = work.contestant.platform.is_some() || !items.is_empty();
+    let is_all_clutter = items.iter().all(|item| item.clutter().is_some());
     if has_handed_in && is_all_clutter && work.unjudged.is_empty() {
-        let whole = Ignored {
-            path: work.contestant.name.clone(),
-            reason: Reason::NothingUsable.to_string(),
-            ..Ignored::default()
-        };
-        work.unjudged =
-            classifier.naming.graded().map(|problem| (problem, vec![whole.clone()])).collect();
+        mark_all_problems_unjudged(classifier, work);
     }
 }
 
-struct File<'a> {
+fn judged_paths(work: &Work) -> HashSet<String> {
+    let mut paths = HashSet::new();
+    for chosen in work.submissions.values() {
+        paths.insert(chosen.path.clone());
+        paths.extend(chosen.companions.iter().cloned());
+    }
+    paths
+}
+
+/// For a hand-in with no usable file, which is not the same as no hand-in.
+fn mark_all_problems_unjudged(classifier: &Classifier<'_>, work: &mut Work) {
+    let whole_handin = Ignored {
+        path: work.contestant.name.clone(),
+        reason: Reason::NothingUsable.to_string(),
+        ..Ignored::default()
+    };
+    for problem in classifier.naming.graded() {
+        work.unjudged.insert(problem, vec![whole_handin.clone()]);
+    }
+}
+
+/// A file that is not judged.
+struct Leftover<'a> {
     classifier: &'a Classifier<'a>,
     item: &'a Item,
     reason: &'a Reason,
+    /// The paths of the contestant's files that are judged.
     judged: &'a HashSet<String>,
 }
 
-impl File<'_> {
-    fn is_document(&self) -> bool {
-        let is_trial = [".in", ".out", ".ans"].iter().any(|end| self.item.name.ends_with(end));
-        let is_other = matches!(
-            self.reason,
-            Reason::NotAProgram | Reason::WindowsProgram | Reason::UnusedHeader
-        );
-        let is_earlier_code = *self.reason == Reason::EarlierAttempt
-            && (self.classifier.languages.of_file(&self.item.name).is_some()
-                || archive::stem(&self.item.name).is_some());
-        self.item.is_trace_of_source()
-            || is_earlier_code
-            || (is_other && !is_trial && !self.item.head(1).is_empty())
-    }
+impl Leftover<'_> {
+    /// Lists the file under each problem that it could be for. Returns whether, for some problem,
+    /// it is more likely to be the entry than anything that is judged.
+    fn list_as_unjudged(&self, work: &mut Work, items: &[Item]) -> bool {
+        let unjudged = || self.item.unjudged(self.reason);
+        let mut is_main_work = false;
 
-    /// Whether it could be the work for a problem that is missing.
-    fn could_be(&self, problem: usize) -> bool {
-        let (naming, name, is_all) =
-            (&self.classifier.naming, &self.item.name, self.judged.is_empty());
-        match naming.mention_in(name) {
-            // One zip, named for the first problem, may hold the work for all.
-            Some((Mention::Graded(own), false)) if own != problem => {
-                !is_all && self.reason.could_be_work()
+        for problem in self.classifier.naming.graded() {
+            let Some(chosen) = work.submissions.get_mut(&problem) else {
+                if self.could_be_missing_work(problem) {
+                    work.unjudged.entry(problem).or_default().push(unjudged());
+                    is_main_work = true;
+                }
+                continue;
+            };
+            if chosen.pinned_as.is_some() {
+                continue;
             }
-            Some((Mention::Graded(own), _)) => {
-                own == problem && (self.reason.could_be_work() || self.is_document())
-            }
-            Some((Mention::Other(_), _)) => is_all && !naming.grades_a_known_problem(),
-            None if self.reason.could_be_work() => true,
-            None if is_all => self.is_document() || matches!(self.reason, Reason::NoProblem { .. }),
-            // As `task1.pdf`, but not the `main.exe` of a `main.c` that is judged.
-            None => {
-                let is_exercise = naming.is_generic(stem(name))
-                    && !is_test_or_draft(name)
-                    && self.judged.iter().all(|it| stem(it) != stem(name));
-                is_exercise && self.is_document() && self.classifier.could_hold_code(self.item)
+            if self.is_likelier_entry_than(chosen, items, problem) {
+                chosen.unjudged.push(unjudged());
+                is_main_work = true;
+            } else if self.could_also_be_entry(problem) {
+                chosen.also_unjudged.push(unjudged());
             }
         }
+        is_main_work
     }
 
-    /// Whether it could as well be the entry as what was chosen, as `sum.rb` could and `plot.rb` not.
-    fn could_replace(&self, problem: usize) -> bool {
-        let (naming, name) = (&self.classifier.naming, &self.item.name);
-        let is_telling = match (self.reason, naming.mention_in(name)) {
-            (Reason::NoProblem { .. }, _) => false,
-            (_, Some((mention, _))) if mention != Mention::Graded(problem) => false,
-            (Reason::UnknownLanguage, mention) => {
-                mention.is_some_and(|it| it.1) || naming.is_generic(stem(name))
-            }
-            _ => true,
-        };
-        is_telling && self.reason.could_be_work() && !is_test_or_draft(name)
-    }
-
-    /// Whether it is likelier to be the entry than what was chosen, as `sum.rb` is than `test_sum.py`.
-    fn outranks(&self, chosen: &Chosen, items: &[Item], problem: usize) -> bool {
-        if chosen.is_blank && self.could_be(problem) {
+    /// Whether it may hold code or show that there was some, as `sum.pdf` and `sum.c.bak` do.
+    fn is_sign_of_work(&self) -> bool {
+        if self.item.is_trace_of_source() {
             return true;
         }
-        if !(self.reason.could_be_work() || self.is_document()) {
+
+        let name = &self.item.name;
+        match self.reason {
+            Reason::EarlierAttempt => {
+                self.classifier.languages.of_file(name).is_some() || archive::stem(name).is_some()
+            }
+            Reason::NotAProgram | Reason::WindowsProgram | Reason::UnusedHeader => {
+                let is_test_data = [".in", ".out", ".ans"].iter().any(|end| name.ends_with(end));
+                !is_test_data && !self.item.head(1).is_empty()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it could be the work for `problem`, which has no entry.
+    fn could_be_missing_work(&self, problem: usize) -> bool {
+        let naming = &self.classifier.naming;
+        let Some(mention) = naming.mention_in(&self.item.name) else {
+            return self.could_be_work_for_any_problem();
+        };
+
+        match mention.problem {
+            Mention::Graded(named) if named == problem => {
+                self.reason.could_be_work() || self.is_sign_of_work()
+            }
+            // One zip, named for the first problem, may hold the work for all of them.
+            Mention::Graded(_) => {
+                mention.part == PathPart::FolderName
+                    && !self.judged.is_empty()
+                    && self.reason.could_be_work()
+            }
+            Mention::Other(_) => self.judged.is_empty() && !naming.grades_a_known_problem(),
+        }
+    }
+
+    /// For a file whose path mentions no problem.
+    fn could_be_work_for_any_problem(&self) -> bool {
+        if self.reason.could_be_work() {
+            return true;
+        }
+        if self.judged.is_empty() {
+            return self.is_sign_of_work() || matches!(self.reason, Reason::NoProblem { .. });
+        }
+
+        // `task1.pdf` counts. `main.exe` does not, if `main.c` is judged.
+        let name = &self.item.name;
+        let is_named_like_an_exercise =
+            self.classifier.naming.is_generic(stem(name)) && !is_test_or_draft(name);
+        let has_judged_namesake = self.judged.iter().any(|path| stem(path) == stem(name));
+        is_named_like_an_exercise
+            && !has_judged_namesake
+            && self.is_sign_of_work()
+            && self.classifier.could_hold_code(self.item)
+    }
+
+    /// Whether it is as likely to be the entry as the chosen file. Beside `sum.py`, `sum.rb` is,
+    /// and `plot.rb` is not.
+    fn could_also_be_entry(&self, problem: usize) -> bool {
+        let naming = &self.classifier.naming;
+        let name = &self.item.name;
+        if !self.reason.could_be_work()
+            || matches!(self.reason, Reason::NoProblem { .. })
+            || is_test_or_draft(name)
+        {
             return false;
         }
-        let Some(Item { name: entry, .. }) = items.iter().find(|item| item.path == chosen.path)
-        else {
+
+        let mention = naming.mention_in(name);
+        if mention.is_some_and(|mention| mention.problem != Mention::Graded(problem)) {
+            return false;
+        }
+        if *self.reason == Reason::UnknownLanguage {
+            let is_named_for_problem =
+                mention.is_some_and(|mention| mention.part == PathPart::FileName);
+            return is_named_for_problem || naming.is_generic(stem(name));
+        }
+        true
+    }
+
+    /// Whether it is more likely to be the entry than the chosen file, as `sum.rb` is beside
+    /// `test_sum.py`.
+    fn is_likelier_entry_than(&self, chosen: &Chosen, items: &[Item], problem: usize) -> bool {
+        if chosen.is_blank && self.could_be_missing_work(problem) {
+            return true;
+        }
+
+        let naming = &self.classifier.naming;
+        let name = &self.item.name;
+        let could_be_work = self.reason.could_be_work();
+        if !could_be_work && !self.is_sign_of_work() {
+            return false;
+        }
+        if is_test_or_draft(name) || self.item.is_trace_of_source() {
+            return false;
+        }
+        let Some(entry) = items.iter().find(|item| item.path == chosen.path) else {
             return false;
         };
-        let (naming, name) = (&self.classifier.naming, &self.item.name);
-        match naming.mention_in(name) {
-            _ if is_test_or_draft(name) || self.item.is_trace_of_source() => false,
-            Some((Mention::Graded(own), true)) if own == problem => {
-                let is_later = naming.version(name) > naming.version(entry);
-                let is_better = is_later || naming.mention_in(entry).is_none();
-                let is_later_text = is_later && name.to_lowercase().ends_with(".txt");
-                is_test_or_draft(entry)
-                    || is_later_text
-                    || (is_better && self.reason.could_be_work())
-            }
-            Some(_) => false,
-            None => is_test_or_draft(entry) && self.reason.could_be_work(),
+
+        let Some(mention) = naming.mention_in(name) else {
+            return could_be_work && is_test_or_draft(&entry.name);
+        };
+        if mention.problem != Mention::Graded(problem) || mention.part != PathPart::FileName {
+            return false;
         }
+        if is_test_or_draft(&entry.name) {
+            return true;
+        }
+
+        let is_later_version = naming.version(name) > naming.version(&entry.name);
+        if is_later_version {
+            // `sum_final.txt` may well be code.
+            return could_be_work || name.to_lowercase().ends_with(".txt");
+        }
+        could_be_work && naming.mention_in(&entry.name).is_none()
     }
 }

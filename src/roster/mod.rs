@@ -15,6 +15,8 @@ mod naming;
 mod notebook;
 mod rank;
 mod reason;
+mod version;
+mod vocabulary;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

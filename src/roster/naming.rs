@@ -1,146 +1,80 @@
-//! What the names of files and folders say.
+//! What the name of a file or folder says: its problem, its owner and its version.
+//!
+//! Names are compared *folded*, which means in lower case and without accents.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::version::Version;
+use super::vocabulary::{GENERIC, LATER, TEST_OR_DRAFT};
 use crate::files::stem;
 use crate::text::composed;
 
-/// Words that mark a program as not the one that is meant.
-const ASIDE: &[&str] = &[
-    "test",
-    "tests",
-    "testing",
-    "unittest",
-    "stress",
-    "gen",
-    "generator",
-    "brute",
-    "bruteforce",
-    "naive",
-    "slow",
-    "draft",
-    "old",
-    "backup",
-    "setup",
-];
-/// Words that mark a later version, the latest last.
-const LATER: &[&str] = &["new", "updated", "corrected", "fix", "fixed", "last", "latest", "final"];
-/// With the two lists above, the words that say what something is, and not whose.
-const GENERIC: &[&str] = &[
-    "main",
-    "solution",
-    "solutions",
-    "sol",
-    "solve",
-    "solver",
-    "answer",
-    "submission",
-    "submissions",
-    "entry",
-    "program",
-    "prog",
-    "problem",
-    "problems",
-    "problema",
-    "prob",
-    "task",
-    "exercise",
-    "ex",
-    "assignment",
-    "homework",
-    "hw",
-    "lab",
-    "project",
-    "contest",
-    "code",
-    "source",
-    "sources",
-    "src",
-    "lib",
-    "include",
-    "bin",
-    "build",
-    "out",
-    "target",
-    "debug",
-    "release",
-    "java",
-    "cpp",
-    "py",
-    "python",
-    "prolog",
-    "rust",
-    "my",
-    "the",
-    "copy",
-    "of",
-    "version",
-    "v",
-    "attempt",
-    "try",
-    "force",
-    "fast",
-    "util",
-    "utils",
-    "helper",
-    "helpers",
-    "common",
-];
-/// A number after one of these is a version's.
-const BEFORE_VERSION: &[&str] = &["v", "ver", "version", "attempt", "try", "rev"];
-
 const SEPARATORS: [char; 4] = [' ', '_', '-', '.'];
-/// A shorter problem name counts only as a whole word.
-const SHORT: usize = 4;
+/// A shorter problem name counts only as a whole word: `sum` is not found in `summary`.
+const MIN_SUBSTRING_LENGTH: usize = 4;
 
 pub struct Naming {
-    /// Folded. Those that are graded come first.
+    /// The folded names of the problems. Those that are graded come first.
     problems: Vec<String>,
-    graded: usize,
+    graded_count: usize,
     grades_a_known_problem: bool,
 }
 
-/// A later one is greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    /// The place in [`LATER`] of its latest word.
-    word: Option<usize>,
-    /// How many such words it has.
-    words: usize,
-    number: u64,
-    /// What a browser adds to a file that is downloaded again, as in `sum (2)`.
-    copy: u64,
-}
-
+/// The problem that a name mentions.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mention<'a> {
+    /// Its index among the graded problems.
     Graded(usize),
+    /// The name of a known problem that is not being graded.
     Other(&'a str),
+}
+
+/// The problem that a path mentions, and where in the path.
+#[derive(Clone, Copy)]
+pub struct PathMention<'a> {
+    pub problem: Mention<'a>,
+    pub part: PathPart,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PathPart {
+    /// As in `kiwi/chomp.c`.
+    FileName,
+    /// As in `chomp/main.c`.
+    FolderName,
 }
 
 impl Naming {
     pub fn new(graded: &[&str], known: &[&str]) -> Self {
         let mut problems: Vec<String> = graded.iter().map(|name| fold(name)).collect();
-        problems.extend(
-            known
-                .iter()
-                .filter(|name| !graded.iter().any(|it| fold(it) == **name))
-                .map(|name| fold(name)),
-        );
-        let grades_a_known_problem = graded.iter().any(|name| known.contains(&fold(name).as_str()));
-        Self { problems, graded: graded.len(), grades_a_known_problem }
+        let mut grades_a_known_problem = false;
+
+        for name in known {
+            if graded.iter().any(|graded_name| fold(graded_name) == *name) {
+                grades_a_known_problem = true;
+            } else {
+                problems.push(fold(name));
+            }
+        }
+        Self { problems, graded_count: graded.len(), grades_a_known_problem }
     }
 
+    /// The indexes of the graded problems.
     pub fn graded(&self) -> std::ops::Range<usize> {
-        0..self.graded
+        0..self.graded_count
     }
 
     pub fn grades_a_known_problem(&self) -> bool {
         self.grades_a_known_problem
     }
 
-    /// The problem of the first of `names` that speaks of one, if that is graded.
+    /// The graded problem, if there is exactly one.
+    pub fn only_problem(&self) -> Option<usize> {
+        if self.graded_count == 1 { Some(0) } else { None }
+    }
+
+    /// Finds the first of `names` that mentions a problem, and gives that problem if it is graded.
     pub fn first_graded_problem(&self, names: &[String]) -> Option<usize> {
         match names.iter().find_map(|name| self.mention(name))? {
             Mention::Graded(problem) => Some(problem),
@@ -148,148 +82,182 @@ impl Naming {
         }
     }
 
-    /// By the marks in the names of the file and its folders.
+    /// The version that the names of the file and its folders show, as in `v2/sum_final.py`.
     pub fn version(&self, path: &str) -> Version {
-        let own = path.rsplit_once('.').map_or(path, |(start, _)| start);
-        let mut name = self.fold(&with_word_breaks(own));
-        // The problem's own name marks nothing.
-        for problem in self.problems.iter().filter(|it| it.len() >= SHORT) {
-            name = name.replace(problem, " ");
-        }
-        let runs = name.as_bytes().chunk_by(|a, b| {
-            (a.is_ascii_digit(), a.is_ascii_alphabetic())
-                == (b.is_ascii_digit(), b.is_ascii_alphabetic())
-        });
-        let (mut version, mut last_word, mut last_mark) = (Version::default(), "", "");
-        for run in runs.map(|run| str::from_utf8(run).unwrap_or_default()) {
-            match run.parse::<u64>() {
-                Ok(number) if last_mark.ends_with('(') => version.copy = version.copy.max(number),
-                Ok(number) if BEFORE_VERSION.contains(&last_word) || LATER.contains(&last_word) => {
-                    version.number = version.number.max(number);
-                }
-                Ok(_) => last_word = "",
-                Err(_) if run.starts_with(char::is_alphabetic) => {
-                    (last_word, last_mark) = (run, "");
-                    version.words += usize::from(LATER.contains(&run));
-                    version.word = version.word.max(LATER.iter().position(|it| *it == run));
-                }
-                Err(_) => last_mark = run,
+        let without_extension = path.rsplit_once('.').map_or(path, |(start, _)| start);
+        let mut name = self.normalise(&with_word_breaks(without_extension));
+
+        // A problem may be called `last-digit`, and that marks no version.
+        for problem in &self.problems {
+            if problem.len() >= MIN_SUBSTRING_LENGTH {
+                name = name.replace(problem, " ");
             }
         }
-        version
+        Version::of(&name)
     }
 
-    pub fn only_problem(&self) -> Option<usize> {
-        (self.graded == 1).then_some(0)
-    }
-
-    /// The one problem that `name` speaks of.
+    /// The problem that `name` mentions, if it mentions exactly one.
     pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
-        let index = self.mentioned(&self.fold(name)).or_else(|| {
-            self.mentioned(&self.fold(&with_word_breaks(name)))
-                .filter(|it| self.problems[*it].len() > 1)
-        })?;
-        if index < self.graded {
+        let index = self.find_problem(name).or_else(|| self.find_problem_in_camel_case(name))?;
+        if index < self.graded_count {
             return Some(Mention::Graded(index));
         }
-        // For somebody's own problem, `domino_tiling` is a name like any other.
-        (self.grades_a_known_problem || self.is_generic(name))
-            .then(|| Mention::Other(&self.problems[index]))
+
+        // When teachers grade their own problem, `domino_tiling` does not mean the known `domino`.
+        if self.grades_a_known_problem || self.is_generic(name) {
+            Some(Mention::Other(&self.problems[index]))
+        } else {
+            None
+        }
     }
 
-    /// Also spells `two_sum` and `TwoSum` as the problem `two-sum` is spelled.
-    fn fold(&self, name: &str) -> String {
+    /// The problem that the file's name mentions, or else the nearest folder that mentions one.
+    pub fn mention_in(&self, path: &str) -> Option<PathMention<'_>> {
+        let mut parts = path.rsplit('/');
+        let stem = stem(parts.next()?);
+        let in_file = self.mention(stem);
+        let in_folder = parts.find_map(|folder| self.mention(folder));
+
+        let by_file = in_file.map(|problem| PathMention { problem, part: PathPart::FileName });
+        let by_folder =
+            in_folder.map(|problem| PathMention { problem, part: PathPart::FolderName });
+
+        // One letter says less than a folder does: `B/a.c` is for problem B.
+        if stem.len() == 1 && in_file != in_folder {
+            by_folder.or(by_file)
+        } else {
+            by_file.or(by_folder)
+        }
+    }
+
+    /// Whether `stem` is exactly the name of a problem.
+    pub fn is_problem_name(&self, stem: &str) -> bool {
+        self.problems.contains(&self.normalise(stem))
+    }
+
+    /// Whether the name says only what a thing is, and not whose it is. `Chomp v2` and `src` are
+    /// generic, and `team7` is not.
+    pub fn is_generic(&self, name: &str) -> bool {
+        let folded = self.normalise(name);
+        let mut rest = folded.clone();
+        for problem in &self.problems {
+            if problem.len() >= MIN_SUBSTRING_LENGTH || folded == *problem {
+                rest = rest.replace(problem, " ");
+            }
+        }
+
+        let had_problem_name = rest != folded;
+        let says_what_it_is = had_problem_name || words(&rest).any(|word| self.is_known_word(word));
+        says_what_it_is && words(&rest).all(|word| self.is_known_word(word) || is_short_label(word))
+    }
+
+    /// Whether the name mentions a problem and no owner, as `chomp_solutions` does.
+    pub fn names_only_a_problem(&self, name: &str) -> bool {
+        self.is_generic(name) && self.mention(name).is_some()
+    }
+
+    /// Drops the problem's name and the generic words after it: `kiwi_chomp_v2` gives `kiwi`.
+    pub fn owner(&self, stem: &str) -> String {
+        let mut kept = String::new();
+        let mut has_seen_problem = false;
+        for piece in stem.split_inclusive(SEPARATORS) {
+            let word = piece.trim_matches(SEPARATORS);
+            if self.is_problem_name(word) {
+                has_seen_problem = true;
+            }
+            let is_dropped = has_seen_problem && (self.is_generic(word) || word.starts_with('('));
+            if !is_dropped {
+                kept.push_str(piece);
+            }
+        }
+
+        let owner = kept.trim_matches(SEPARATORS);
+        composed(if owner.is_empty() { stem } else { owner })
+    }
+
+    /// Folds the name, and spells each problem in one way: `two_sum` and `TwoSum` become `two-sum`.
+    fn normalise(&self, name: &str) -> String {
         let mut folded = fold(name);
-        for problem in self.problems.iter().filter(|it| it.contains(SEPARATORS)) {
+        for problem in &self.problems {
+            if !problem.contains(SEPARATORS) {
+                continue;
+            }
             for separator in ["", " ", "_", "-"] {
-                folded = folded.replace(&problem.replace(SEPARATORS, separator), problem);
+                let other_spelling = problem.replace(SEPARATORS, separator);
+                folded = folded.replace(&other_spelling, problem);
             }
         }
         folded
     }
 
-    fn mentioned(&self, folded: &str) -> Option<usize> {
-        let is_word = |problem: &String| words(folded).chain([folded]).any(|it| it == problem);
-        let is_part = |it: &String| is_word(it) || (it.len() >= SHORT && folded.contains(it));
-        let only = |holds: &dyn Fn(&String) -> bool| {
-            let found = || self.problems.iter().filter(|problem| holds(problem));
-            // Of `sum` and `sum2`, the longer is meant.
-            let longest = found().find(|it| found().all(|other| it.contains(other)))?;
-            self.problems.iter().position(|problem| problem == longest)
-        };
-        only(&is_part).or_else(|| only(&is_word))
+    /// The index of the one problem whose name is in `name`.
+    fn find_problem(&self, name: &str) -> Option<usize> {
+        let folded = self.normalise(name);
+        let is_word =
+            |problem: &str| folded == problem || words(&folded).any(|word| word == problem);
+        let is_substring =
+            |problem: &str| problem.len() >= MIN_SUBSTRING_LENGTH && folded.contains(problem);
+
+        // Where several problems match, a whole word settles it.
+        self.single_match(|problem| is_word(problem) || is_substring(problem))
+            .or_else(|| self.single_match(is_word))
     }
 
-    /// The nearest name in `path` that speaks of a problem, and whether it is the file's own.
-    pub fn mention_in(&self, path: &str) -> Option<(Mention<'_>, bool)> {
-        let mut parts = path.rsplit('/');
-        let stem = stem(parts.next()?);
-        let own = self.mention(stem).map(|mention| (mention, true));
-        let folder = parts.find_map(|folder| self.mention(folder)).map(|it| (it, false));
-        // `B/a.c` is for B.
-        if stem.len() == 1 && own.map(|it| it.0) != folder.map(|it| it.0) {
-            folder.or(own)
-        } else {
-            own.or(folder)
-        }
+    /// Finds `sum` in `MySum`. A problem of one letter is not looked for in this way.
+    fn find_problem_in_camel_case(&self, name: &str) -> Option<usize> {
+        let index = self.find_problem(&with_word_breaks(name))?;
+        if self.problems[index].len() > 1 { Some(index) } else { None }
     }
 
-    pub fn is_problem_name(&self, stem: &str) -> bool {
-        self.problems.contains(&self.fold(stem))
+    /// The index of the only problem that matches. If `sum` and `sum2` both do, `sum2` is meant.
+    fn single_match(&self, is_match: impl Fn(&str) -> bool) -> Option<usize> {
+        let matches: Vec<&String> =
+            self.problems.iter().filter(|problem| is_match(problem)).collect();
+        let longest =
+            matches.iter().find(|name| matches.iter().all(|other| name.contains(*other)))?;
+        self.problems.iter().position(|problem| problem == *longest)
     }
 
-    /// Whether the name says only what a thing is, as `Chomp v2` and `src` do, and `team7` does not.
-    pub fn is_generic(&self, name: &str) -> bool {
-        let folded = self.fold(name);
-        let rest = self
-            .problems
-            .iter()
-            .filter(|it| it.len() >= SHORT || folded == **it)
-            .fold(folded.clone(), |rest, it| rest.replace(it, " "));
-        let is_filler = |word: &str| {
-            [GENERIC, ASIDE, LATER].iter().any(|list| list.contains(&word))
-                || self.problems.iter().any(|it| it == word)
-        };
-        let is_slight = |word: &str| {
-            word.chars().count() == 1 || (word.len() == 2 && word.parse::<u8>().is_ok())
-        };
-        let says_what = rest != folded || words(&rest).any(is_filler);
-        says_what && words(&rest).all(|word| is_filler(word) || is_slight(word))
-    }
-
-    /// Whether the name is a problem's, and says nothing else.
-    pub fn names_only_a_problem(&self, name: &str) -> bool {
-        self.is_generic(name) && self.mention(name).is_some()
-    }
-
-    /// `kiwi_chomp_v2` without the problem's name and the remarks that follow it.
-    pub fn owner(&self, stem: &str) -> String {
-        let mut is_past_problem = false;
-        let kept = stem.split_inclusive(SEPARATORS).filter(|piece| {
-            let word = piece.trim_matches(SEPARATORS);
-            is_past_problem |= self.is_problem_name(word);
-            !(is_past_problem && (self.is_generic(word) || word.starts_with('(')))
-        });
-        let owner = kept.collect::<String>().trim_matches(SEPARATORS).to_owned();
-        composed(if owner.is_empty() { stem } else { &owner })
+    fn is_known_word(&self, word: &str) -> bool {
+        [GENERIC, TEST_OR_DRAFT, LATER].iter().any(|list| list.contains(&word))
+            || self.problems.iter().any(|problem| problem == word)
     }
 }
 
-/// Whether the file is marked as a test, a draft or the like, or lies in a folder of old files.
+/// Whether the file is named as a test, a draft or a tool, or is in a folder of old files.
 pub fn is_test_or_draft(path: &str) -> bool {
-    let own = fold(&format!("{0} {1}", stem(path), with_word_breaks(stem(path))));
-    let is_old =
-        |folder: &str| ["old", "backup", "draft", "drafts"].contains(&fold(folder).as_str());
-    words(&own).any(|word| ASIDE.contains(&word)) || path.rsplit('/').skip(1).any(is_old)
+    let stem = stem(path);
+    let both_spellings = fold(&format!("{stem} {}", with_word_breaks(stem)));
+    if words(&both_spellings).any(|word| TEST_OR_DRAFT.contains(&word)) {
+        return true;
+    }
+
+    let mut folders = path.rsplit('/').skip(1);
+    folders.any(|folder| ["old", "backup", "draft", "drafts"].contains(&fold(folder).as_str()))
 }
 
-/// `ChompTest` has two words.
+/// The numbers in a name: `chomp_3_12` gives 3 and 12.
+pub fn numbers(stem: &str) -> Vec<u64> {
+    stem.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+}
+
+/// One character or two digits, as in `problem-A` and `task 12`. That is too short for an id.
+fn is_short_label(word: &str) -> bool {
+    word.chars().count() == 1 || (word.len() == 2 && word.parse::<u8>().is_ok())
+}
+
+/// Puts a space before each run of capitals, so that `ChompTest` has two words.
 fn with_word_breaks(name: &str) -> String {
-    let before = [' '].into_iter().chain(name.chars());
-    let parted = before.zip(name.chars()).flat_map(|(before, c)| {
-        [(c.is_uppercase() && !before.is_uppercase()).then_some(' '), Some(c)]
-    });
-    parted.flatten().collect()
+    let mut spaced = String::new();
+    let mut follows_capital = false;
+    for character in name.chars() {
+        if character.is_uppercase() && !follows_capital {
+            spaced.push(' ');
+        }
+        spaced.push(character);
+        follows_capital = character.is_uppercase();
+    }
+    spaced
 }
 
 /// In lower case, without accents.
@@ -297,15 +265,11 @@ fn fold(name: &str) -> String {
     name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
 }
 
-/// Runs of letters and runs of digits.
+/// The runs of letters, and then the runs of digits.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let letters = text.split(|c: char| !c.is_alphabetic());
-    letters.chain(text.split(|c: char| !c.is_numeric())).filter(|word| !word.is_empty())
-}
-
-/// As in `chomp_3`, or a date.
-pub fn numbers(stem: &str) -> Vec<u64> {
-    stem.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    let digits = text.split(|c: char| !c.is_numeric());
+    letters.chain(digits).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]
@@ -326,7 +290,8 @@ mod tests {
             ("bob.c", None),
             ("chomp+domino.c", None),
         ] {
-            assert_eq!(naming.mention_in(path).map(|(mention, _)| mention), expected, "{path}");
+            let problem = naming.mention_in(path).map(|mention| mention.problem);
+            assert_eq!(problem, expected, "{path}");
         }
     }
 
@@ -349,10 +314,10 @@ mod tests {
     }
 
     #[test]
-    fn tells_what_from_whose() {
+    fn tells_generic_names_from_owners() {
         let naming = Naming::new(&["chomp"], &[]);
-        for plain in ["Chomp", "chomp final (2)", "src", "Main", "v2", "problem-A"] {
-            assert!(naming.is_generic(plain), "{plain}");
+        for generic in ["Chomp", "chomp final (2)", "src", "Main", "v2", "problem-A"] {
+            assert!(naming.is_generic(generic), "{generic}");
         }
         for owned in ["team7", "07", "a", "kiwi_chomp", "chomp-20417", "submission_20417"] {
             assert!(!naming.is_generic(owned), "{owned}");

@@ -1,29 +1,31 @@
-//! Which problem each program is for, and which of several is the entry.
+//! Which problem each program is for, and which of several programs is the entry.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::companions::{self, Candidate};
-use super::naming::{Mention, Naming, Version, is_test_or_draft, numbers};
+use super::naming::{Mention, Naming, PathPart, is_test_or_draft, numbers};
 use super::reason::Reason;
+use super::version::Version;
 use crate::files::stem;
 
-/// How a file came to be counted for a problem, the surest first.
+/// Why a file is counted for a problem, from the most certain reason to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
     FileName,
     FolderName,
-    /// It takes in a module that is named for the problem.
+    /// It imports a module that is named for the problem.
     Module,
+    /// Only one problem is graded, or a folder around the hand-in is named for the problem.
     Assumed,
 }
 
-/// What counts against a file, the gravest first.
+/// What counts against a file, the most serious first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Flaws {
+    is_assumed: bool,
     is_executable: bool,
     is_module: bool,
-    is_assumed: bool,
     is_test_or_draft: bool,
 }
 
@@ -34,19 +36,37 @@ pub struct Ranked<'a> {
     flaws: Flaws,
 }
 
-impl Ranked<'_> {
-    /// Whether the author could have meant it instead.
+/// The file with the smallest key is the entry. The fields are compared from first to last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey<'a> {
+    flaws: Flaws,
+    version: Reverse<Version>,
+    basis: Basis,
+    /// The usual names are the problem's own and `main`.
+    has_unusual_name: bool,
+    is_not_called_solution: bool,
+    folder_depth: usize,
+    /// `sum_3.py` comes before `sum_2.py`.
+    numbers: Reverse<Vec<u64>>,
+    is_notebook: bool,
+    path: &'a str,
+}
+
+impl<'a> Ranked<'a> {
+    /// Whether the author could have meant this file instead of `entry`.
     pub fn is_rival_of(&self, entry: &Self) -> bool {
         self.candidate.has_entry_point() && self.flaws.is_executable == entry.flaws.is_executable
     }
 
-    /// Whether only its folder ties it to the entry's problem, as with `sum/ex2.py` beside `sum/sum.py`.
+    /// Whether only its folder ties it to the entry's problem, as with `sum/ex2.py` beside
+    /// `sum/sum.py`.
     pub fn may_be_for_another_problem(&self, entry: &Self) -> bool {
-        (self.basis, entry.basis) == (Basis::FolderName, Basis::FileName)
+        self.basis == Basis::FolderName
+            && entry.basis == Basis::FileName
             && self.has_same_flaws_as(entry)
     }
 
-    /// Only the details of their names part the two.
+    /// If so, only the details of their names decide between the two.
     pub fn has_same_flaws_as(&self, entry: &Self) -> bool {
         self.flaws == entry.flaws
     }
@@ -54,93 +74,164 @@ impl Ranked<'_> {
     pub fn is_test_or_draft(&self) -> bool {
         self.flaws.is_test_or_draft
     }
+
+    fn sort_key(&self, naming: &Naming) -> SortKey<'a> {
+        let Candidate { item, name, .. } = self.candidate;
+        let stem = stem(name);
+        let lower_stem = stem.to_lowercase();
+        let is_main = ["main", "__main__"].contains(&lower_stem.as_str());
+
+        SortKey {
+            flaws: self.flaws,
+            version: Reverse(self.version),
+            basis: self.basis,
+            has_unusual_name: !naming.is_problem_name(stem) && !is_main,
+            is_not_called_solution: !lower_stem.contains("sol"),
+            folder_depth: name.matches('/').count(),
+            numbers: Reverse(numbers(stem)),
+            is_notebook: item.is_notebook(),
+            path: &item.path,
+        }
+    }
 }
 
-/// Each problem's candidates, the best first. The others get a reason. `context` is the names of
-/// the folders around them.
+/// Gives each problem's candidates, the best first. A candidate that is for no graded problem is
+/// added to `reasons`. `context` is the names of the folders around the candidates.
 pub fn rank<'a>(
     naming: &Naming,
     candidates: &'a [Candidate<'a>],
     context: &[String],
     reasons: &mut BTreeMap<String, Reason>,
 ) -> BTreeMap<usize, Vec<Ranked<'a>>> {
-    let stand_alone: BTreeSet<&str> = companions::standalone_programs(candidates)
-        .iter()
-        .map(|it| it.item.path.as_str())
-        .collect();
-    let named = || candidates.iter().filter(|it| naming.mention_in(&it.name).is_some());
-    let any_is_named = named().next().is_some();
-    let has_named_module = named().any(|it| !stand_alone.contains(&*it.item.path));
-    let assumed = naming
-        .only_problem()
-        .or_else(|| naming.first_graded_problem(context).filter(|_| !any_is_named));
-    let mut ranked: BTreeMap<usize, Vec<Ranked<'_>>> = BTreeMap::new();
+    let clues = Clues::new(naming, candidates, context);
+    let mut by_problem: BTreeMap<usize, Vec<Ranked<'_>>> = BTreeMap::new();
+
     for candidate in candidates {
         let path = &candidate.item.path;
-        let (starts, is_executable) =
-            (stand_alone.contains(path.as_str()), candidate.language.is_executable());
-        let is_program = starts && !is_executable;
-        let by_name = naming.mention_in(&candidate.name).map(|(mention, is_own)| {
-            (mention, if is_own { Basis::FileName } else { Basis::FolderName })
-        });
-        let by_module = || Some((named_module(naming, candidate, candidates)?, Basis::Module));
-        let by_default = assumed
-            .filter(|_| !any_is_named || is_program)
-            .map(|it| (Mention::Graded(it), Basis::Assumed));
-        let is_test_or_draft = is_test_or_draft(&candidate.name);
-        match by_name.or_else(|| (starts && has_named_module).then(by_module)?).or(by_default) {
-            Some((Mention::Graded(problem), basis)) => {
+        let Some(Guess { problem, basis }) = clues.problem_of(candidate) else {
+            let could_be_entry = clues.is_standalone_source(candidate);
+            reasons.insert(path.clone(), Reason::NoProblem { could_be_entry });
+            continue;
+        };
+
+        match problem {
+            Mention::Graded(problem) => {
                 let flaws = Flaws {
-                    is_executable,
-                    is_module: !starts,
                     is_assumed: basis == Basis::Assumed,
-                    is_test_or_draft,
+                    is_executable: candidate.language.is_executable(),
+                    is_module: !clues.is_standalone(candidate),
+                    is_test_or_draft: is_test_or_draft(&candidate.name),
                 };
                 let version = naming.version(&candidate.name);
-                ranked.entry(problem).or_default().push(Ranked {
-                    candidate,
-                    basis,
-                    version,
-                    flaws,
-                });
+                let ranked = Ranked { candidate, basis, version, flaws };
+                by_problem.entry(problem).or_default().push(ranked);
             }
-            Some((Mention::Other(other), _)) => {
-                drop(reasons.insert(path.clone(), Reason::OtherProblem(other.to_owned())))
-            }
-            None => {
-                drop(reasons.insert(path.clone(), Reason::NoProblem { could_be_entry: is_program }))
+            Mention::Other(name) => {
+                reasons.insert(path.clone(), Reason::OtherProblem(name.to_owned()));
             }
         }
     }
-    for own in ranked.values_mut() {
-        own.sort_by_cached_key(|&Ranked { candidate, basis, version, flaws }| {
-            let (name, stem) = (&candidate.name, stem(&candidate.name));
-            let is_usual = naming.is_problem_name(stem)
-                || ["main", "__main__"].contains(&&*stem.to_lowercase());
-            let is_solution = stem.to_lowercase().contains("sol");
-            let details = (
-                !is_usual,
-                !is_solution,
-                name.split('/').count(),
-                Reverse(numbers(stem)),
-                candidate.item.is_notebook(),
-            );
-            (flaws.is_assumed, flaws, Reverse(version), basis, details, &candidate.item.path)
-        });
+
+    for files in by_problem.values_mut() {
+        files.sort_by_cached_key(|file| file.sort_key(naming));
     }
-    ranked
+    by_problem
 }
 
-/// The one problem after which the files that `program` takes in are named.
-fn named_module<'n>(
-    naming: &'n Naming,
-    program: &Candidate<'_>,
-    others: &[Candidate<'_>],
-) -> Option<Mention<'n>> {
-    let same = others.iter().filter(|it| it.language.id == program.language.id);
-    let same: Vec<Candidate<'_>> =
-        same.map(|it| Candidate::new(it.item, (it.name.clone(), it.language.clone()))).collect();
-    let modules = companions::needed_by(program, &same, true);
-    let mut mentions = modules.iter().filter_map(|it| Some(naming.mention_in(&it.name)?.0));
-    mentions.next().filter(|first| mentions.all(|other| other == *first))
+/// The problem that a file is taken to be for, and why.
+struct Guess<'a> {
+    problem: Mention<'a>,
+    basis: Basis,
+}
+
+/// What one contestant's files, seen together, say about their problems.
+struct Clues<'a> {
+    naming: &'a Naming,
+    candidates: &'a [Candidate<'a>],
+    standalone_paths: BTreeSet<&'a str>,
+    any_file_names_a_problem: bool,
+    any_module_names_a_problem: bool,
+    /// The problem of a file that has no other clue.
+    assumed_problem: Option<usize>,
+}
+
+impl<'a> Clues<'a> {
+    fn new(naming: &'a Naming, candidates: &'a [Candidate<'a>], context: &[String]) -> Self {
+        let standalone_paths: BTreeSet<&str> = companions::standalone_programs(candidates)
+            .iter()
+            .map(|program| program.item.path.as_str())
+            .collect();
+
+        let mut any_file_names_a_problem = false;
+        let mut any_module_names_a_problem = false;
+        for candidate in candidates {
+            if naming.mention_in(&candidate.name).is_some() {
+                any_file_names_a_problem = true;
+                if !standalone_paths.contains(candidate.item.path.as_str()) {
+                    any_module_names_a_problem = true;
+                }
+            }
+        }
+
+        let mut assumed_problem = naming.only_problem();
+        if assumed_problem.is_none() && !any_file_names_a_problem {
+            assumed_problem = naming.first_graded_problem(context);
+        }
+
+        Self {
+            naming,
+            candidates,
+            standalone_paths,
+            any_file_names_a_problem,
+            any_module_names_a_problem,
+            assumed_problem,
+        }
+    }
+
+    fn is_standalone(&self, candidate: &Candidate<'_>) -> bool {
+        self.standalone_paths.contains(candidate.item.path.as_str())
+    }
+
+    fn is_standalone_source(&self, candidate: &Candidate<'_>) -> bool {
+        self.is_standalone(candidate) && !candidate.language.is_executable()
+    }
+
+    fn problem_of(&self, candidate: &Candidate<'_>) -> Option<Guess<'a>> {
+        if let Some(mention) = self.naming.mention_in(&candidate.name) {
+            let basis = match mention.part {
+                PathPart::FileName => Basis::FileName,
+                PathPart::FolderName => Basis::FolderName,
+            };
+            return Some(Guess { problem: mention.problem, basis });
+        }
+
+        if self.any_module_names_a_problem
+            && self.is_standalone(candidate)
+            && let Some(problem) = self.problem_of_modules(candidate)
+        {
+            return Some(Guess { problem, basis: Basis::Module });
+        }
+
+        // Beside files that name their problem, only a whole program is worth a guess.
+        if self.any_file_names_a_problem && !self.is_standalone_source(candidate) {
+            return None;
+        }
+        Some(Guess { problem: Mention::Graded(self.assumed_problem?), basis: Basis::Assumed })
+    }
+
+    /// The problem that the modules of `program` are named for, if they agree. For example, a
+    /// `main.py` that imports `chomp.py` is for `chomp`.
+    fn problem_of_modules(&self, program: &Candidate<'_>) -> Option<Mention<'a>> {
+        let same_language: Vec<Candidate<'_>> = self
+            .candidates
+            .iter()
+            .filter(|file| file.language.id == program.language.id)
+            .map(|file| Candidate::new(file.item, (file.name.clone(), file.language.clone())))
+            .collect();
+        let modules = companions::needed_by(program, &same_language, true);
+
+        let mut mentions = modules.iter().filter_map(|module| self.naming.mention_in(&module.name));
+        let first = mentions.next()?.problem;
+        if mentions.all(|mention| mention.problem == first) { Some(first) } else { None }
+    }
 }
