@@ -8,10 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::account::account_for;
 use super::classify::Classifier;
 use super::companions::{self, Candidate};
-use super::item::{self, Item, Origin, Unpacker};
+use super::item::{Item, Origin};
+use super::listing;
 use super::naming::Naming;
 use super::rank::{self, Basis, Ranked};
 use super::reason::Reason;
+use super::unpack::Unpacker;
 use super::{Chosen, Handin, Pin, Work, lms};
 use crate::blame::Blame;
 use crate::files::{self, stem};
@@ -152,7 +154,7 @@ impl<'a> Chooser<'a> {
         let problem =
             problem.context("its name does not say which problem it is for: give --problem")?;
 
-        let mut siblings = item::list_folder(files::parent(real), &[], 1).unwrap_or_default();
+        let mut siblings = listing::list_folder(files::parent(real), &[], 1).unwrap_or_default();
         siblings.retain(|it| matches!(it.origin, Origin::Disk(_)) && it.clutter().is_none());
         siblings
             .iter_mut()

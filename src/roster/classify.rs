@@ -113,7 +113,7 @@ impl Classifier<'_> {
             return None;
         }
         let name = match item.is_notebook() {
-            true => format!("{}{}", item.name.rsplit_once('.')?.0, item.notebook()?.1),
+            true => format!("{}{}", item.name.rsplit_once('.')?.0, item.notebook()?.extension),
             false => self.source_name(&item.name),
         };
         let language = self.languages.of_file(files::base_name(&name));

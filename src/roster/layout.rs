@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::classify::Classifier;
-use super::item::{self, Item, Origin};
+use super::item::{Item, Origin};
+use super::listing;
 use super::reason::Reason;
 use super::{Handin, Unassigned, companions, lms};
 use crate::archive;
@@ -303,7 +304,7 @@ fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Ve
         [Item { origin: Origin::Disk(path), name, .. }]
             if archive::stem(name).is_some() && depth == 0 =>
         {
-            return Some(without_clutter(item::list_download(path).ok()?, ignored));
+            return Some(without_clutter(listing::list_download(path).ok()?, ignored));
         }
         [_, _, ..] => {
             let twins = inner.extract_if(.., |item| {

@@ -7,14 +7,17 @@
 mod account;
 mod choose;
 mod classify;
+mod clutter;
 mod companions;
 mod item;
 mod layout;
+mod listing;
 mod lms;
 mod naming;
 mod notebook;
 mod rank;
 mod reason;
+mod unpack;
 mod version;
 mod vocabulary;
 
@@ -198,9 +201,9 @@ impl<'a> Finder<'a> {
         let workspace = &self.machine.host.workspace;
         let (name, items) = match archive::stem(&name) {
             _ if real.is_dir() => {
-                (name.as_str(), item::list_folder(real, self.excluded, usize::MAX)?)
+                (name.as_str(), listing::list_folder(real, self.excluded, usize::MAX)?)
             }
-            Some(stem) => (stem, item::list_download(real)?),
+            Some(stem) => (stem, listing::list_download(real)?),
             None => {
                 let file = files::parent(&given).canonicalize()?.join(name);
                 let (work, origin) = Chooser::new(&classifier, workspace, &mut roster.warnings)

@@ -6,8 +6,15 @@ use serde_json::Value;
 use crate::program::lexer;
 use crate::text;
 
-/// A Python notebook that saves such a file only serves to compile and run it.
-const COMPILED: [&str; 6] = [".c", ".cpp", ".cc", ".java", ".rs", ".go"];
+/// If a notebook saves a file of such a kind, that file is the program. The other cells only
+/// compile and run it.
+const COMPILED_EXTENSIONS: [&str; 6] = [".c", ".cpp", ".cc", ".java", ".rs", ".go"];
+
+pub struct Code {
+    pub text: String,
+    /// The extension of its language, with the dot.
+    pub extension: String,
+}
 
 #[derive(Deserialize)]
 struct Notebook {
@@ -26,79 +33,153 @@ struct Cell {
 #[serde(untagged)]
 enum Lines {
     Joined(String),
-    Apart(Vec<String>),
+    Separate(Vec<String>),
 }
 
-/// The code, and the extension of its language.
-pub fn code(file: &[u8]) -> Option<(String, String)> {
+/// Whether a file that starts with these bytes looks like a notebook.
+pub fn starts_like_one(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head);
+    let first_key = head.strip_prefix('{').unwrap_or_default().trim_start();
+    first_key.starts_with("\"cells\"") || first_key.starts_with("\"nbformat\"")
+}
+
+/// None if the file is not a notebook, has no code, or does not say what its language is.
+pub fn code(file: &[u8]) -> Option<Code> {
     let Notebook { cells, metadata } = serde_json::from_str(&text::decode(file)).ok()?;
-    let is_python = metadata["kernelspec"]["language"]
-        .as_str()
-        .is_none_or(|it| it.eq_ignore_ascii_case("python"));
-    let extension =
-        metadata["language_info"]["file_extension"].as_str().or(is_python.then_some(".py"))?;
+    let extension = language_extension(&metadata)?;
+
     let mut code = String::new();
-    for cell in cells.into_iter().filter(|cell| cell.cell_type == "code") {
+    for cell in cells {
+        if cell.cell_type != "code" {
+            continue;
+        }
         let source = match cell.source {
             Lines::Joined(text) => text,
-            Lines::Apart(lines) => lines.concat(),
+            Lines::Separate(lines) => lines.concat(),
         };
-        let (first, body) =
-            source.trim_start().split_once('\n').unwrap_or((source.trim_start(), ""));
-        let magic: Vec<&str> =
-            first.strip_prefix("%%").unwrap_or_default().split_whitespace().collect();
-        // A cell magic puts the cell in another language, unless it only times, silences or saves it.
-        match magic[..] {
+        let trimmed = source.trim_start();
+        let (first_line, body) = trimmed.split_once('\n').unwrap_or((trimmed, ""));
+        let cell_magic: Vec<&str> =
+            first_line.strip_prefix("%%").unwrap_or_default().split_whitespace().collect();
+
+        match cell_magic[..] {
             [] if extension == ".py" => code += &without_commands(&source),
-            [] => code += &(source.clone() + "\n"),
+            [] => {
+                code += &source;
+                code.push('\n');
+            }
             ["time" | "timeit" | "capture" | "prun", ..] => code += &without_commands(body),
-            ["writefile" | "file", .., name] => match name.rfind('.').map(|dot| &name[dot..]) {
-                Some(own) if own == extension => code += &without_commands(body),
-                Some(own) if COMPILED.contains(&own) => {
-                    return Some((body.to_owned(), own.to_owned()));
+            ["writefile" | "file", .., file_name] => {
+                let Some(dot) = file_name.rfind('.') else { continue };
+                let saved_as = &file_name[dot..];
+                if saved_as == extension {
+                    code += &without_commands(body);
+                } else if COMPILED_EXTENSIONS.contains(&saved_as) {
+                    return Some(Code { text: body.to_owned(), extension: saved_as.to_owned() });
                 }
-                _ => {}
-            },
+            }
+            // Any other magic, such as `%%bash`, puts the cell in another language.
             _ => {}
         }
     }
-    let is_plain = extension.strip_prefix('.').is_some_and(|it| !it.contains(['/', '.']));
-    (is_plain && !code.trim().is_empty()).then(|| (code, extension.to_owned()))
+
+    if code.trim().is_empty() || !is_safe_extension(extension) {
+        return None;
+    }
+    Some(Code { text: code, extension: extension.to_owned() })
+}
+
+/// A notebook that names no language is taken to be Python.
+fn language_extension(metadata: &Value) -> Option<&str> {
+    if let Some(extension) = metadata["language_info"]["file_extension"].as_str() {
+        return Some(extension);
+    }
+    let language = metadata["kernelspec"]["language"].as_str().unwrap_or("python");
+    if language.eq_ignore_ascii_case("python") { Some(".py") } else { None }
+}
+
+/// The extension comes from the notebook, and becomes part of a file name.
+fn is_safe_extension(extension: &str) -> bool {
+    extension.strip_prefix('.').is_some_and(|rest| !rest.contains(['/', '.']))
 }
 
 /// Python, without IPython's shell commands, line magics and requests for help.
 fn without_commands(cell: &str) -> String {
-    let (mut code, mut depth, mut in_string, mut continues) = (String::new(), 0, false, false);
+    let mut code = String::new();
+    let mut scanner = LineScanner::default();
     for line in cell.lines() {
         let (indent, statement) = line.split_at(line.len() - line.trim_start().len());
-        let is_command = |text: &str| text.starts_with(['!', '%', '?']);
-        let assigned = statement
-            .split_once('=')
-            .filter(|(_, value)| is_command(value.trim_start()) && !value.starts_with('='));
-        let is_help = statement.ends_with('?') && !statement.contains([' ', '#']);
-        let statement = match (statement.strip_prefix("%time "), assigned) {
-            _ if depth > 0 || in_string || continues => statement.to_owned(),
-            (Some(timed), _) => timed.trim_start().to_owned(),
-            _ if is_command(statement) || is_help => "pass".to_owned(),
-            (_, Some((name, _))) if name.trim().chars().all(lexer::is_word_character) => {
-                format!("{name}= []")
-            }
-            _ => statement.to_owned(),
+        let statement = if scanner.is_inside_statement() {
+            statement.to_owned()
+        } else {
+            as_plain_python(statement)
         };
-        let toggles =
-            (statement.matches("\"\"\"").count() + statement.matches("'''").count()) % 2 == 1;
-        for (_, token) in lexer::tokens(&statement, &["#".to_owned()])
-            .into_iter()
-            .filter(|_| !in_string && !toggles)
-        {
-            depth += i32::from(["(", "[", "{"].contains(&token))
-                - i32::from([")", "]", "}"].contains(&token));
-        }
-        (in_string, continues, depth) =
-            (in_string ^ toggles, statement.ends_with('\\'), depth.max(0));
+        scanner.read(&statement);
         code += &format!("{indent}{statement}\n");
     }
     code
+}
+
+/// A command is replaced and not dropped, because it may be the only line of a block.
+fn as_plain_python(statement: &str) -> String {
+    if let Some(timed) = statement.strip_prefix("%time ") {
+        return timed.trim_start().to_owned();
+    }
+
+    // As in `len?`.
+    let asks_for_help = statement.ends_with('?') && !statement.contains([' ', '#']);
+    if is_command(statement) || asks_for_help {
+        return "pass".to_owned();
+    }
+
+    // As in `files = !ls`.
+    if let Some((variable, value)) = statement.split_once('=')
+        && is_command(value.trim_start())
+        && variable.trim().chars().all(lexer::is_word_character)
+    {
+        return format!("{variable}= []");
+    }
+    statement.to_owned()
+}
+
+fn is_command(text: &str) -> bool {
+    text.starts_with(['!', '%', '?'])
+}
+
+/// Tracks whether the next line continues a statement. There, a leading `%` or `!` is Python.
+#[derive(Default)]
+struct LineScanner {
+    open_brackets: i32,
+    is_in_long_string: bool,
+    ends_with_backslash: bool,
+}
+
+impl LineScanner {
+    fn is_inside_statement(&self) -> bool {
+        self.open_brackets > 0 || self.is_in_long_string || self.ends_with_backslash
+    }
+
+    fn read(&mut self, line: &str) {
+        self.ends_with_backslash = line.ends_with('\\');
+
+        let triple_quotes = line.matches("\"\"\"").count() + line.matches("'''").count();
+        if triple_quotes % 2 == 1 {
+            self.is_in_long_string = !self.is_in_long_string;
+        } else if !self.is_in_long_string {
+            self.count_brackets(line);
+        }
+    }
+
+    fn count_brackets(&mut self, line: &str) {
+        for (_, token) in lexer::tokens(line, &["#".to_owned()]) {
+            match token {
+                "(" | "[" | "{" => self.open_brackets += 1,
+                ")" | "]" | "}" => self.open_brackets -= 1,
+                _ => {}
+            }
+        }
+        self.open_brackets = self.open_brackets.max(0);
+    }
 }
 
 #[cfg(test)]
