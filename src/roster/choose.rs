@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::account::account_for;
+use super::candidate::Candidate;
 use super::classify::Classifier;
-use super::companions::{self, Candidate};
+use super::companions::{self, Neighbours};
 use super::item::{Item, Origin};
-use super::listing;
 use super::naming::Naming;
 use super::rank::{self, Basis, Ranked};
 use super::reason::Reason;
 use super::unpack::Unpacker;
-use super::{Chosen, Handin, Pin, Work, lms};
+use super::{Chosen, Handin, Pin, Work, listing, lms};
 use crate::blame::Blame;
 use crate::files::{self, stem};
 use crate::program::{Source, SourceFile};
@@ -22,14 +22,18 @@ use crate::report::Contestant;
 use crate::sandbox::Workspace;
 use crate::text;
 
-/// How many other files are judged too, where the choice is in doubt.
+/// How many other files are judged too, when the choice is in doubt.
 const MAX_RIVALS: usize = 8;
+/// How many of the other files get a note.
+const MAX_RIVAL_NOTES: usize = 5;
+/// How many folders above a single file are searched for the name of its problem.
+const MAX_PARENT_FOLDERS: usize = 4;
 
-/// For one contestant.
+/// Chooses the entries of one contestant.
 pub struct Chooser<'a> {
     classifier: &'a Classifier<'a>,
     unpacker: Unpacker<'a>,
-    /// By path.
+    /// Why files are not judged, by path.
     reasons: BTreeMap<String, Reason>,
     warnings: &'a mut Vec<String>,
 }
@@ -49,161 +53,180 @@ impl<'a> Chooser<'a> {
         items.retain(|item| !item.is_folder());
         let usable: Vec<&Item> = items.iter().filter(|item| item.clutter().is_none()).collect();
         let candidates = self.classifier.candidates(usable.iter().copied());
+
         let mut submissions = BTreeMap::new();
-        for pin in pins
-            .iter()
-            .filter(|pin| Contestant::find([&contestant].into_iter(), &pin.contestant).is_ok())
-        {
-            let entry = pinned(pin, &candidates).with_context(|| pin.place.clone())?;
-            submissions.insert(
-                pin.problem,
-                Chosen { pinned_as: Some(pin.file.clone()), ..self.gather(entry, &usable, true)? },
-            );
+        for pin in pins.iter().filter(|pin| pin.is_for(&contestant)) {
+            let entry = pin.find_file(&candidates).with_context(|| pin.place.clone())?;
+            let mut chosen = self.gather(entry, &usable, Neighbours::SameAuthor)?;
+            chosen.pinned_as = Some(pin.file.clone());
+            submissions.insert(pin.problem, chosen);
         }
-        let pinned: Vec<String> = submissions.values().map(|it| it.path.clone()).collect();
-        let naming = &self.classifier.naming;
-        let by_problem = rank::rank(naming, &candidates, &context, &mut self.reasons);
-        let is_any_missing = naming
-            .graded()
-            .any(|it| !by_problem.contains_key(&it) && !submissions.contains_key(&it));
-        for (problem, mut ranked) in by_problem {
-            ranked.retain(|it| !pinned.contains(&it.candidate.item.path));
-            let chosen = match submissions.remove(&problem) {
-                Some(pinned) => Some(pinned),
-                None => self.best_of(&ranked, &usable)?,
-            };
-            for (other, chosen) in ranked.iter().flat_map(|it| Some(it).zip(chosen.as_ref())) {
-                let reason = match is_any_missing && other.may_be_for_another_problem(&ranked[0]) {
-                    true => Reason::NoProblem { could_be_entry: true },
-                    false => Reason::Rival(chosen.path.clone()),
-                };
-                self.reasons.insert(other.candidate.item.path.clone(), reason);
-            }
-            submissions.extend(chosen.map(|chosen| (problem, chosen)));
-        }
+
+        let by_problem =
+            rank::rank(&self.classifier.naming, &candidates, &context, &mut self.reasons);
+        self.choose_unpinned(by_problem, &usable, &mut submissions)?;
+
         let mut work = Work { contestant, submissions, ..Work::default() };
         account_for(self.classifier, &items, self.reasons, &mut work, self.warnings);
         Ok(work)
     }
 
-    /// None if it cannot be unpacked.
+    /// Adds an entry for each problem that has candidates. `submissions` has the pinned ones.
+    fn choose_unpinned(
+        &mut self,
+        by_problem: BTreeMap<usize, Vec<Ranked<'_>>>,
+        usable: &[&Item],
+        submissions: &mut BTreeMap<usize, Chosen>,
+    ) -> Result<()> {
+        let pinned_paths: Vec<String> =
+            submissions.values().map(|chosen| chosen.path.clone()).collect();
+        let is_any_problem_missing = self.classifier.naming.graded().any(|problem| {
+            !by_problem.contains_key(&problem) && !submissions.contains_key(&problem)
+        });
+
+        for (problem, mut ranked) in by_problem {
+            ranked.retain(|file| !pinned_paths.contains(&file.candidate.item.path));
+            if !submissions.contains_key(&problem)
+                && let Some(best) = self.best_of(&ranked, usable)?
+            {
+                submissions.insert(problem, best);
+            }
+            let Some(chosen) = submissions.get(&problem) else { continue };
+
+            // The entry gets a reason too, but the reason of a judged file is never read.
+            for file in &ranked {
+                let reason =
+                    if is_any_problem_missing && file.may_be_for_another_problem(&ranked[0]) {
+                        Reason::NoProblem { could_be_entry: true }
+                    } else {
+                        Reason::Rival(chosen.path.clone())
+                    };
+                self.reasons.insert(file.candidate.item.path.clone(), reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of `ranked`, with its rivals. None if there is none or it cannot be unpacked.
     fn best_of(&mut self, ranked: &[Ranked<'_>], usable: &[&Item]) -> Result<Option<Chosen>> {
         let Some((entry, others)) = ranked.split_first() else { return Ok(None) };
         let Some(mut chosen) = self.try_gather(entry.candidate, usable)? else { return Ok(None) };
-        let is_apart =
-            |other: &&Ranked<'_>| !chosen.companions.contains(&other.candidate.item.path);
-        let rivals: Vec<&Ranked<'_>> =
-            others.iter().filter(is_apart).filter(|it| it.is_rival_of(entry)).collect();
-        let notes = rivals.iter().take(5).map(|it| {
-            format!("chosen over {}, which could also be the entry", it.candidate.item.path)
-        });
-        chosen.notes.extend(notes);
-        if entry.basis == Basis::Assumed && self.classifier.naming.only_problem().is_none() {
-            chosen.notes.push("its problem was told from the folder around it".to_owned());
+
+        let mut rivals: Vec<&Ranked<'_>> = others
+            .iter()
+            .filter(|other| !chosen.companions.contains(&other.candidate.item.path))
+            .filter(|other| other.is_rival_of(entry))
+            .collect();
+        self.explain_choice(&mut chosen, entry, &rivals);
+
+        if !entry.is_test_or_draft() {
+            rivals.retain(|rival| !rival.is_test_or_draft());
         }
-        let level =
-            rivals.iter().filter(|it| it.has_same_flaws_as(entry) && it.version == entry.version);
-        let level: Vec<&str> = level.map(|it| it.candidate.item.path.as_str()).collect();
-        self.warnings.extend((!level.is_empty()).then(|| {
-            format!(
-                "{} was chosen over {}; if they are by different contestants, see --layout",
-                chosen.path,
-                text::some_of(&level, 1)
-            )
-        }));
-        for rival in rivals
-            .into_iter()
-            .filter(|it| entry.is_test_or_draft() || !it.is_test_or_draft())
-            .take(MAX_RIVALS)
-        {
-            chosen.rivals.extend(self.try_gather(rival.candidate, usable)?);
+        for rival in rivals.iter().take(MAX_RIVALS) {
+            if let Some(rival) = self.try_gather(rival.candidate, usable)? {
+                chosen.rivals.push(rival);
+            }
         }
         Ok(Some(chosen))
     }
 
-    fn try_gather(&mut self, entry: &Candidate<'_>, usable: &[&Item]) -> Result<Option<Chosen>> {
-        match self.gather(entry, usable, true) {
-            Err(error) if Blame::of(&error) == Blame::User => {
-                self.reasons
-                    .insert(entry.item.path.clone(), Reason::RefusedArchive(format!("{error:#}")));
-                Ok(None)
-            }
-            other => other.map(Some),
+    /// Adds the notes and the warning about a choice that may be wrong.
+    fn explain_choice(&mut self, chosen: &mut Chosen, entry: &Ranked<'_>, rivals: &[&Ranked<'_>]) {
+        for rival in rivals.iter().take(MAX_RIVAL_NOTES) {
+            let path = &rival.candidate.item.path;
+            chosen.notes.push(format!("chosen over {path}, which could also be the entry"));
+        }
+        if entry.basis == Basis::Assumed && self.classifier.naming.only_problem().is_none() {
+            chosen.notes.push("its problem was told from the folder around it".to_owned());
+        }
+
+        let equally_likely: Vec<&str> = rivals
+            .iter()
+            .filter(|rival| rival.has_same_flaws_as(entry) && rival.version == entry.version)
+            .map(|rival| rival.candidate.item.path.as_str())
+            .collect();
+        if !equally_likely.is_empty() {
+            self.warnings.push(format!(
+                "{} was chosen over {}; if they are by different contestants, see --layout",
+                chosen.path,
+                text::some_of(&equally_likely, 1)
+            ));
         }
     }
 
-    /// A file that the user named is judged, whatever it is called. Also gives the folder that
-    /// tells whose it is.
-    pub fn choose_file(mut self, path: &Path, real: &Path) -> Result<(Work, PathBuf)> {
+    /// Judges a file that the user named, whatever it is called. `path` is as the user typed it.
+    pub fn choose_file(mut self, path: &Path, real: &Path) -> Result<Work> {
         ensure!(real.is_file(), "it is not an ordinary file");
+        // An unreadable file would look empty later, so report it now.
         std::fs::File::open(real)?;
+
         let item = Item {
             path: path.display().to_string(),
             name: files::name(real),
             origin: Origin::Disk(real.to_owned()),
         };
-        let language = self.classifier.language_of(&item);
-        let entry = Candidate::new(
-            &item,
-            language.context("it is neither a source in a known language nor an executable")?,
-        );
-        let mut names = vec![stem(&entry.name).to_owned()];
-        names.extend(real.ancestors().skip(1).take(4).map(files::name));
+        let entry = self
+            .classifier
+            .as_program(&item)
+            .context("it is neither a source in a known language nor an executable")?;
         let naming = &self.classifier.naming;
-        let problem = naming.only_problem().or_else(|| naming.first_graded_problem(&names));
-        let problem =
-            problem.context("its name does not say which problem it is for: give --problem")?;
+        let stem = stem(&entry.name);
+        let problem = problem_of_file(naming, real, stem)
+            .context("its name does not say which problem it is for: give --problem")?;
 
-        let mut siblings = listing::list_folder(files::parent(real), &[], 1).unwrap_or_default();
-        siblings.retain(|it| matches!(it.origin, Origin::Disk(_)) && it.clutter().is_none());
-        siblings
-            .iter_mut()
-            .for_each(|it| it.path = path.with_file_name(&it.name).display().to_string());
-        let chosen = self.gather(&entry, &Vec::from_iter(&siblings), false)?;
-        let (contestant, folder) = author(naming, real, &names[0]);
-        Ok((
-            Work {
-                contestant,
-                submissions: BTreeMap::from([(problem, chosen)]),
-                ..Work::default()
-            },
-            folder.to_owned(),
-        ))
+        let siblings = files_beside(path, real);
+        let siblings: Vec<&Item> = siblings.iter().collect();
+        let chosen = self.gather(&entry, &siblings, Neighbours::AnyAuthor)?;
+
+        let folder = author_folder(naming, real);
+        Ok(Work {
+            contestant: author_of_file(naming, real, stem, folder),
+            submissions: BTreeMap::from([(problem, chosen)]),
+            given: path.to_owned(),
+            origin: folder.to_owned(),
+            ..Work::default()
+        })
     }
 
-    fn gather(&mut self, entry: &Candidate<'_>, items: &[&Item], are_own: bool) -> Result<Chosen> {
-        let others = self.classifier.as_files_of(&entry.language, items.iter().copied());
-        let companions = companions::needed_by(entry, &others, are_own);
-        let depth = entry.name.split('/').count() - 1;
-        let root = companions
-            .iter()
-            .map(|it| companions::shared_folders(&it.name, &entry.name))
-            .fold(depth, usize::min);
-        let mut files = Vec::new();
-        for file in [entry].into_iter().chain(companions.iter().copied()) {
-            let name = file.name.split('/').skip(root).collect::<Vec<&str>>().join("/");
-            ensure!(files::stays_inside(&name), "{name} is no usable name for a file");
-            files.push(SourceFile { name, path: self.unpacker.on_disk(file.item)? });
+    /// As [`Self::gather`], but a bad archive becomes a reason and does not stop the grading.
+    fn try_gather(&mut self, entry: &Candidate<'_>, usable: &[&Item]) -> Result<Option<Chosen>> {
+        match self.gather(entry, usable, Neighbours::SameAuthor) {
+            Ok(chosen) => Ok(Some(chosen)),
+            Err(error) if Blame::of(&error) == Blame::User => {
+                let reason = Reason::RefusedArchive(format!("{error:#}"));
+                self.reasons.insert(entry.item.path.clone(), reason);
+                Ok(None)
+            }
+            Err(error) => Err(error),
         }
-        let is_above = |item: &Item| {
-            entry.name.starts_with(
-                item.name.strip_suffix(files::base_name(&item.name)).unwrap_or_default(),
-            )
-        };
+    }
+
+    /// Makes a submission of `entry` and those of `items` that it needs.
+    fn gather(
+        &mut self,
+        entry: &Candidate<'_>,
+        items: &[&Item],
+        neighbours: Neighbours,
+    ) -> Result<Chosen> {
+        let others = self.classifier.as_files_of(&entry.language, items.iter().copied());
+        let companions = companions::needed_by(entry, &others, neighbours);
+        let files = self.source_files(entry, &companions)?;
+
+        let mut notes = Vec::new();
+        if entry.item.is_notebook() {
+            notes.push(
+                "the notebook's code cells were judged, in order, without its shell commands and \
+                 magics"
+                    .to_owned(),
+            );
+        }
+
         Ok(Chosen {
             path: entry.item.path.clone(),
             source: Source { language: entry.language.clone(), files },
-            companions: companions.iter().map(|it| it.item.path.clone()).collect(),
-            notes: Vec::from_iter(
-                entry
-                    .item
-                    .is_notebook()
-                    .then(|| "the notebook's code cells were judged, in order, without its shell commands and magics".to_owned()),
-            ),
-            build_file: items
-                .iter()
-                .find(|it| self.classifier.is_build_file(it) && is_above(it))
-                .map(|it| it.path.clone()),
+            companions: companions.iter().map(|file| file.item.path.clone()).collect(),
+            notes,
+            build_file: self.build_file_of(entry, items),
             unjudged: Vec::new(),
             also_unjudged: Vec::new(),
             is_blank: entry.is_blank(),
@@ -211,54 +234,93 @@ impl<'a> Chooser<'a> {
             rivals: Vec::new(),
         })
     }
-}
 
-fn pinned<'a, 'b>(pin: &Pin, candidates: &'a [Candidate<'b>]) -> Result<&'a Candidate<'b>> {
-    let file = text::composed(&pin.file);
-    let names = |it: &Candidate<'_>| [text::composed(&it.item.path), text::composed(&it.item.name)];
-    let exactly: Vec<&Candidate<'_>> =
-        candidates.iter().filter(|it| names(it).contains(&file)).collect();
-    let by_end = candidates
-        .iter()
-        .filter(|it| names(it).iter().any(|name| name.ends_with(&format!("/{file}"))));
-    match &if exactly.is_empty() { by_end.collect() } else { exactly }[..] {
-        [only] => Ok(only),
-        [] => bail!(
-            "{} has no program `{file}`{}",
-            pin.contestant,
-            text::suggestion(&file, candidates.iter().map(|it| it.item.name.as_str()))
-        ),
-        several => bail!(
-            "`{file}` could be {}",
-            several.iter().map(|it| it.item.path.as_str()).collect::<Vec<_>>().join(" or ")
-        ),
+    /// Puts the files on disk, and drops from their names the folders that all of them share.
+    fn source_files(
+        &mut self,
+        entry: &Candidate<'_>,
+        companions: &[&Candidate<'_>],
+    ) -> Result<Vec<SourceFile>> {
+        let mut shared = companions::folder_depth(&entry.name);
+        for file in companions {
+            shared = shared.min(companions::shared_folders(&file.name, &entry.name));
+        }
+
+        let mut files = Vec::new();
+        for file in [entry].into_iter().chain(companions.iter().copied()) {
+            let name = file.name.split('/').skip(shared).collect::<Vec<&str>>().join("/");
+            ensure!(files::stays_inside(&name), "{name} is no usable name for a file");
+            files.push(SourceFile { name, path: self.unpacker.on_disk(file.item)? });
+        }
+        Ok(files)
+    }
+
+    /// The path of a Makefile or similar file, in the entry's folder or above it.
+    fn build_file_of(&self, entry: &Candidate<'_>, items: &[&Item]) -> Option<String> {
+        for item in items {
+            let folder = item.name.strip_suffix(files::base_name(&item.name)).unwrap_or_default();
+            if self.classifier.is_build_file(item) && entry.name.starts_with(folder) {
+                return Some(item.path.clone());
+            }
+        }
+        None
     }
 }
 
-/// Whose a lone file is, by its own name or else its folder's, and the folder that tells.
-fn author<'a>(naming: &Naming, file: &'a Path, stem: &str) -> (Contestant, &'a Path) {
-    let mut folder = files::parent(file);
-    if naming.names_only_a_problem(&files::name(folder)) {
-        folder = files::parent(folder);
+/// The problem of a file that is given alone, by its own name or those of its folders.
+fn problem_of_file(naming: &Naming, file: &Path, stem: &str) -> Option<usize> {
+    let mut names = vec![stem.to_owned()];
+    names.extend(file.ancestors().skip(1).take(MAX_PARENT_FOLDERS).map(files::name));
+    naming.only_problem().or_else(|| naming.first_graded_problem(&names))
+}
+
+/// The ordinary files in the folder of `real`. Their paths are shown in the form of `given`.
+fn files_beside(given: &Path, real: &Path) -> Vec<Item> {
+    let mut siblings = listing::list_folder(files::parent(real), &[], 1).unwrap_or_default();
+    siblings.retain(|item| matches!(item.origin, Origin::Disk(_)) && item.clutter().is_none());
+    for item in &mut siblings {
+        item.path = given.with_file_name(&item.name).display().to_string();
     }
-    let name = match files::name(folder) {
-        name if name.is_empty() || !naming.is_generic(stem) => naming.owner(stem),
-        name => text::composed(&name),
-    };
-    let on_platform =
-        [file, folder].into_iter().find_map(|it| lms::author(&files::name(it), naming));
-    (on_platform.unwrap_or(Contestant::named(name)), folder)
+    siblings
+}
+
+/// The folder that may be named for the author: `kiwi` for `kiwi/a.c` and for `kiwi/chomp/a.c`.
+fn author_folder<'a>(naming: &Naming, file: &'a Path) -> &'a Path {
+    let folder = files::parent(file);
+    if naming.names_only_a_problem(&files::name(folder)) { files::parent(folder) } else { folder }
+}
+
+/// Who wrote a file that is given alone. Both `kiwi_chomp.c` and `kiwi/chomp.c` are by kiwi.
+fn author_of_file(naming: &Naming, file: &Path, stem: &str, folder: &Path) -> Contestant {
+    for path in [file, folder] {
+        if let Some(author) = lms::author(&files::name(path), naming) {
+            return author;
+        }
+    }
+
+    let folder_name = files::name(folder);
+    if naming.is_generic(stem) && !folder_name.is_empty() {
+        Contestant::named(text::composed(&folder_name))
+    } else {
+        Contestant::named(naming.owner(stem))
+    }
 }
 
 /// A link counts only if it leads to another of the same contestant's files.
 fn follow_links(mut items: Vec<Item>) -> Vec<Item> {
-    let on_disk =
-        |item: &Item| if let Origin::Disk(path) = &item.origin { Some(path.clone()) } else { None };
-    let own: HashSet<PathBuf> = items.iter().filter_map(on_disk).collect();
+    let mut own_files: HashSet<PathBuf> = HashSet::new();
+    for item in &items {
+        if let Origin::Disk(path) = &item.origin {
+            own_files.insert(path.clone());
+        }
+    }
+
     for item in &mut items {
         if let Origin::Link(link) = &item.origin {
-            let target = link.canonicalize().ok().filter(|target| own.contains(target));
-            item.origin = target.map_or(Origin::Refused(Reason::LinkToNowhere), Origin::Disk);
+            item.origin = match link.canonicalize() {
+                Ok(target) if own_files.contains(&target) => Origin::Disk(target),
+                _ => Origin::Refused(Reason::LinkToNowhere),
+            };
         }
     }
     items

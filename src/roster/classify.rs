@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::companions::Candidate;
+use super::candidate::Candidate;
 use super::item::{Item, Origin};
 use super::naming::Naming;
 use super::reason::Reason;
@@ -65,7 +65,9 @@ const NOT_SOURCES: &[&str] = &[
     "d",
     "url",
 ];
-/// The judge builds by the language table, and runs none of these.
+
+/// The judge builds by the language table, and runs none of these. One that starts with a dot is
+/// an extension.
 const BUILD_FILES: &[&str] = &[
     "makefile",
     "gnumakefile",
@@ -87,45 +89,54 @@ const BUILD_FILES: &[&str] = &[
     ".cbp",
 ];
 
+/// The extensions of documents and other files that people hand in instead of a source.
+const MAY_HOLD_CODE: &[&str] =
+    &["", "txt", "rtf", "pdf", "doc", "docx", "odt", "html", "sh", "d", "jar", "exe"];
+
+/// A document with one of these in its name goes with a solution, and is not one itself.
+const SIDE_DOCUMENTS: &[&str] = &["readme", "licen", "notes", "report", "statement", "makefile"];
+
 pub struct Classifier<'a> {
     pub languages: &'a Languages,
     pub naming: Naming,
 }
 
 impl Classifier<'_> {
-    /// The name without what mail programs and browsers add: `chomp.c.txt`, `chomp.c (1)`.
+    /// Removes what mail programs and browsers add to the name of a source: `chomp.c.txt` and
+    /// `chomp.c (1)` both give `chomp.c`.
     pub fn source_name(&self, name: &str) -> String {
-        let without_txt = name
-            .split_at_checked(name.len().saturating_sub(4))
-            .filter(|(_, end)| end.eq_ignore_ascii_case(".txt"));
-        let without_number = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-        let shorter = without_txt.or(without_number).map(|(start, _)| start);
-        text::composed(
-            shorter
-                .filter(|it| self.languages.iter().any(|language| language.is_code(it)))
-                .unwrap_or(name),
-        )
+        if let Some(shorter) = without_txt(name).or_else(|| without_copy_number(name))
+            && self.languages.iter().any(|language| language.is_code(shorter))
+        {
+            return text::composed(shorter);
+        }
+        text::composed(name)
     }
 
-    /// With the name that its compiler needs.
-    pub fn language_of(&self, item: &Item) -> Option<(String, Arc<Language>)> {
-        if matches!(item.origin, Origin::Folder | Origin::Refused(_)) {
+    /// None unless the item is a source in a known language, or an executable.
+    pub fn as_program<'a>(&self, item: &'a Item) -> Option<Candidate<'a>> {
+        if !has_contents(item) {
             return None;
         }
-        let name = match item.is_notebook() {
-            true => format!("{}{}", item.name.rsplit_once('.')?.0, item.notebook()?.extension),
-            false => self.source_name(&item.name),
+        let name = if item.is_notebook() {
+            let (without_extension, _) = item.name.rsplit_once('.')?;
+            format!("{without_extension}{}", item.notebook()?.extension)
+        } else {
+            self.source_name(&item.name)
         };
-        let language = self.languages.of_file(files::base_name(&name));
-        Some((name, language.or_else(|| self.languages.of_executable(&item.head(32)))?))
+
+        let by_name = self.languages.of_file(files::base_name(&name));
+        let language = by_name.or_else(|| self.languages.of_executable(&item.head(32)))?;
+        Some(Candidate::new(item, name, language))
+    }
+
+    pub fn is_program(&self, item: &Item) -> bool {
+        self.as_program(item).is_some()
     }
 
     /// Those of `items` that are programs.
     pub fn candidates<'a>(&self, items: impl IntoIterator<Item = &'a Item>) -> Vec<Candidate<'a>> {
-        items
-            .into_iter()
-            .filter_map(|item| Some(Candidate::new(item, self.language_of(item)?)))
-            .collect()
+        items.into_iter().filter_map(|item| self.as_program(item)).collect()
     }
 
     /// All of `items` that can be read, as if they were in `language`.
@@ -134,57 +145,79 @@ impl Classifier<'_> {
         language: &Arc<Language>,
         items: impl IntoIterator<Item = &'a Item>,
     ) -> Vec<Candidate<'a>> {
-        let readable = items
+        items
             .into_iter()
-            .filter(|it| !matches!(it.origin, Origin::Refused(_) | Origin::Folder));
-        readable
-            .map(|item| Candidate::new(item, (self.source_name(&item.name), Arc::clone(language))))
+            .filter(|item| has_contents(item))
+            .map(|item| Candidate::new(item, self.source_name(&item.name), Arc::clone(language)))
             .collect()
     }
 
-    /// Or something that may be one, or hold one.
+    /// Whether it is a program, an archive, or a file that may be a program but cannot be judged.
     pub fn may_be_program(&self, item: &Item) -> bool {
-        item.is_archive()
-            || self.language_of(item).is_some()
-            || self.why_not_a_program(item).could_be_work()
+        item.is_archive() || self.is_program(item) || self.why_not_a_program(item).could_be_work()
     }
 
-    /// For a file that is in none of the languages.
+    /// Why a file that is in none of the languages is not judged.
     pub fn why_not_a_program(&self, item: &Item) -> Reason {
+        if let Origin::Refused(reason) = &item.origin {
+            return reason.clone();
+        }
+
         let name = files::base_name(&item.name).to_lowercase();
-        let extension = name.rsplit_once('.').map(|(_, extension)| extension);
-        let is_unknown =
-            |it: &str| !NOT_SOURCES.contains(&it) && it.starts_with(char::is_alphabetic);
-        match &item.origin {
-            Origin::Refused(reason) => reason.clone(),
-            Origin::Folder => Reason::NotAProgram,
-            _ if item.is_notebook() => Reason::UnreadableNotebook,
-            _ if self.languages.iter().any(|language| language.is_header(&name)) => {
-                Reason::UnusedHeader
-            }
-            _ if extension == Some("exe") => Reason::WindowsProgram,
-            _ if extension.is_some_and(is_unknown)
-                && !text::decode(&item.head(512)).contains('\0') =>
-            {
-                Reason::UnknownLanguage
-            }
-            _ => Reason::NotAProgram,
+        if item.is_folder() {
+            Reason::NotAProgram
+        } else if item.is_notebook() {
+            Reason::UnreadableNotebook
+        } else if self.languages.iter().any(|language| language.is_header(&name)) {
+            Reason::UnusedHeader
+        } else if extension(&name) == "exe" {
+            Reason::WindowsProgram
+        } else if may_be_source_extension(extension(&name)) && is_text(item) {
+            Reason::UnknownLanguage
+        } else {
+            Reason::NotAProgram
         }
     }
 
-    /// Whether it is a document or the like, of a kind that people hand code in as.
+    /// Whether it is a kind of file that people hand in instead of a source, such as `task1.pdf`.
     pub fn could_hold_code(&self, item: &Item) -> bool {
         let name = files::base_name(&item.name).to_lowercase();
-        let kinds =
-            ["", "txt", "rtf", "pdf", "doc", "docx", "odt", "html", "sh", "d", "jar", "exe"];
-        let is_usual = ["readme", "licen", "notes", "report", "statement", "makefile"]
-            .iter()
-            .any(|it| name.contains(it));
-        kinds.contains(&name.rsplit_once('.').map_or("", |(_, extension)| extension)) && !is_usual
+        let is_side_document = SIDE_DOCUMENTS.iter().any(|word| name.contains(word));
+        MAY_HOLD_CODE.contains(&extension(&name)) && !is_side_document
     }
 
     pub fn is_build_file(&self, item: &Item) -> bool {
         let name = files::base_name(&item.name).to_lowercase();
-        BUILD_FILES.iter().any(|it| name == *it || (it.starts_with('.') && name.ends_with(it)))
+        BUILD_FILES
+            .iter()
+            .any(|known| name == *known || (known.starts_with('.') && name.ends_with(known)))
     }
+}
+
+fn has_contents(item: &Item) -> bool {
+    !matches!(item.origin, Origin::Folder | Origin::Refused(_))
+}
+
+fn is_text(item: &Item) -> bool {
+    !text::decode(&item.head(512)).contains('\0')
+}
+
+/// Empty if the name has no dot.
+fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+fn may_be_source_extension(extension: &str) -> bool {
+    extension.starts_with(char::is_alphabetic) && !NOT_SOURCES.contains(&extension)
+}
+
+fn without_txt(name: &str) -> Option<&str> {
+    let (start, extension) = name.rsplit_once('.')?;
+    if extension.eq_ignore_ascii_case("txt") { Some(start) } else { None }
+}
+
+/// `chomp.c (1)` gives `chomp.c`.
+fn without_copy_number(name: &str) -> Option<&str> {
+    let (start, _) = name.strip_suffix(')')?.rsplit_once(" (")?;
+    Some(start)
 }

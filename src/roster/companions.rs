@@ -1,122 +1,141 @@
 //! Which other files a program needs, by the patterns of the language table.
 //!
-//! Taking every file beside it would be wrong: an old draft would break the build, and a trial
-//! `input.txt` would be read in place of the test.
+//! Taking every file beside it would be wrong: an old draft would break the build, and the
+//! author's own `input.txt` would be read in place of the test.
 
-use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use super::item::Item;
+use super::candidate::Candidate;
 use super::naming::is_test_or_draft;
 use crate::files::base_name;
 use crate::program::lexer::is_word_character;
-use crate::program::{Language, Pattern, module_of};
-use crate::text;
+use crate::program::module_of;
 
-/// These mark a file as the input or output of the author's own trials.
-const TRIAL_WORDS: [&str; 14] = [
+/// These words mark a file as the input or output of the author's own tests.
+const TEST_DATA_WORDS: [&str; 14] = [
     "in", "input", "out", "output", "ans", "test", "tests", "sample", "example", "stdin", "stdout",
     "cin", "cout", "freopen",
 ];
-const MAX_TEXT: u64 = 1 << 20;
+/// How many of the files near an entry are considered.
 const MAX_FILES: usize = 500;
 
-pub struct Candidate<'a> {
-    pub item: &'a Item,
-    /// As its compiler needs it: `a.c` for `a.c.txt`.
-    pub name: String,
-    pub language: Arc<Language>,
-    code: OnceCell<String>,
-    definitions: OnceCell<Vec<String>>,
+/// Whose the files around an entry are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Neighbours {
+    /// They were handed in together with it.
+    SameAuthor,
+    /// They only happen to be in its folder, so one is taken only if the code names it.
+    AnyAuthor,
 }
 
-impl<'a> Candidate<'a> {
-    pub fn new(item: &'a Item, (name, language): (String, Arc<Language>)) -> Self {
-        Self { item, name, language, code: OnceCell::new(), definitions: OnceCell::new() }
-    }
+/// The files that are programs in their own right. A script that another file imports is a module
+/// instead, unless it has a guard such as `if __name__ == "__main__"`.
+pub fn standalone_programs<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
+    let imported = imported_modules(candidates);
+    let is_module = |file: &Candidate<'_>| {
+        let module = Module { language: &file.language.id, name: module_of(&file.name) };
+        imported.contains(&module) && !has_main_guard(file.code())
+    };
+    candidates.iter().filter(|file| file.has_entry_point() && !is_module(file)).collect()
+}
 
-    /// Without comments.
-    fn code(&self) -> &str {
-        self.code.get_or_init(|| {
-            let head = self.item.head(if self.language.is_executable() { 0 } else { MAX_TEXT });
-            self.language.without_comments(&text::decode(&head))
-        })
-    }
+#[derive(PartialEq, Eq, Hash)]
+struct Module<'a> {
+    language: &'a str,
+    name: &'a str,
+}
 
-    fn find(&self, pattern: &Option<Pattern>) -> Vec<&str> {
-        pattern.iter().flat_map(|pattern| pattern.find_all(self.code())).collect()
+/// What the scripts import. Tests do not count, because a test imports the solution itself.
+fn imported_modules<'a>(candidates: &'a [Candidate<'_>]) -> HashSet<Module<'a>> {
+    let mut imported = HashSet::new();
+    for file in candidates {
+        let is_script = file.language.recipe.entry.is_none();
+        if !is_script || is_test_or_draft(&file.name) {
+            continue;
+        }
+        for name in file.language.imports(file.code()).into_iter().flat_map(words) {
+            if name != module_of(&file.name) {
+                imported.insert(Module { language: &file.language.id, name });
+            }
+        }
     }
+    imported
+}
 
-    /// The functions and types at its top level.
-    fn definitions(&self) -> impl Iterator<Item = &str> {
-        let find =
-            || self.find(&self.language.recipe.defines).into_iter().map(String::from).collect();
-        let definitions = self.definitions.get_or_init(find).iter().map(String::as_str);
-        definitions.filter(|_| self.language.is_source(&self.name))
-    }
+fn has_main_guard(code: &str) -> bool {
+    code.contains("__main__") || code.contains("require.main")
+}
 
-    /// It has a `main`, or its language needs none.
-    pub fn has_entry_point(&self) -> bool {
-        match self.language.recipe.entry {
-            Some(_) => self.language.looks_like_entry(self.code()),
-            None => !self.is_blank(),
+/// The files among `others` that `entry` needs. All of them are read as being in its language.
+pub fn needed_by<'a>(
+    entry: &'a Candidate<'a>,
+    others: &'a [Candidate<'a>],
+    neighbours: Neighbours,
+) -> Vec<&'a Candidate<'a>> {
+    let mut remaining = nearest_first(entry, others);
+    let mut program = Program::default();
+    program.add(entry);
+
+    if neighbours == Neighbours::SameAuthor {
+        let project = project_file(entry, &remaining);
+        for file in remaining.extract_if(.., |file| is_built_with(entry, project, file)) {
+            program.add(file);
         }
     }
 
-    /// Nothing but comments, as a template that was left untouched.
-    pub fn is_blank(&self) -> bool {
-        !self.language.is_executable() && self.code().trim().is_empty()
+    // Each file that is added may need more.
+    while let Some(index) = program.next_needed(&remaining, neighbours) {
+        program.add(remaining.remove(index));
     }
-
-    fn folder(&self) -> &str {
-        self.name.strip_suffix(base_name(&self.name)).unwrap_or_default()
-    }
-
-    /// Whether it names `file` as data of its own, and not in place of the standard streams.
-    fn opens(&self, file: &str) -> bool {
-        let is_trial = |text: &str| {
-            let mut words = text.split(|c: char| !c.is_alphabetic());
-            words.any(|word| TRIAL_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
-        };
-        let quoted = ["\"", "'"].map(|quote| format!("{file}{quote}"));
-        let mut lines =
-            self.code().lines().filter(|line| quoted.iter().any(|it| line.contains(it)));
-        // Python's `in` says nothing of input.
-        file.contains('.')
-            && !is_trial(file)
-            && lines.any(|line| !is_trial(&line.replace(" in ", " ")))
-    }
+    program.files.split_off(1)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !is_word_character(c)).filter(|word| !word.is_empty())
+/// Of two files with one name, the one that is nearer to the entry is meant.
+fn nearest_first<'a>(entry: &Candidate<'_>, others: &'a [Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
+    let mut files: Vec<&Candidate<'_>> =
+        others.iter().filter(|file| file.name != entry.name).collect();
+    files.sort_by_key(|file| {
+        let nearness = shared_folders(&file.name, &entry.name);
+        (Reverse(nearness), is_test_or_draft(&file.name), folder_depth(&file.name))
+    });
+    files.truncate(MAX_FILES);
+    files
 }
 
-/// Those that can start, and that either say so or are imported by none but tests and drafts.
-pub fn standalone_programs<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
-    let mut imported: HashSet<(&str, &str)> = HashSet::new();
-    for it in candidates
+/// The language's project file, such as `go.mod`, in the entry's folder or above it.
+fn project_file<'a>(
+    entry: &Candidate<'_>,
+    files: &[&'a Candidate<'a>],
+) -> Option<&'a Candidate<'a>> {
+    let wanted = entry.language.recipe.project_file.as_deref()?;
+    files
         .iter()
-        .filter(|it| it.language.recipe.entry.is_none() && !is_test_or_draft(&it.name))
-    {
-        let modules = it.language.imports(it.code()).into_iter().flat_map(words);
-        imported.extend(
-            modules
-                .filter(|word| *word != module_of(&it.name))
-                .map(|word| (&*it.language.id, word)),
-        );
-    }
-    let is_module = |it: &Candidate<'_>| {
-        imported.contains(&(&it.language.id, module_of(&it.name)))
-            && !["__main__", "require.main"].iter().any(|guard| it.code().contains(guard))
-    };
-    candidates.iter().filter(|it| it.has_entry_point() && !is_module(it)).collect()
+        .copied()
+        .find(|file| base_name(&file.name) == wanted && entry.name.starts_with(file.folder()))
 }
 
-/// What the files that are taken so far ask for, and have.
+/// Whether the language builds `file` together with `entry`, even if nothing imports it.
+fn is_built_with(
+    entry: &Candidate<'_>,
+    project: Option<&Candidate<'_>>,
+    file: &Candidate<'_>,
+) -> bool {
+    if project.is_some_and(|project| project.name == file.name) {
+        return true;
+    }
+
+    let is_in_project = project.is_some_and(|project| file.name.starts_with(project.folder()));
+    let is_in_package = entry.language.recipe.joins_folder && file.folder() == entry.folder();
+    (is_in_project || is_in_package)
+        && entry.language.is_source(&file.name)
+        && !is_test_or_draft(base_name(&file.name))
+        && !file.has_entry_point()
+}
+
+/// The files that are taken so far, with what they use and what they define.
 #[derive(Default)]
-struct Needs<'a> {
+struct Program<'a> {
     files: Vec<&'a Candidate<'a>>,
     imports: Vec<&'a str>,
     used: HashSet<&'a str>,
@@ -125,8 +144,8 @@ struct Needs<'a> {
     defined_variables: HashSet<&'a str>,
 }
 
-impl<'a> Needs<'a> {
-    fn take(&mut self, file: &'a Candidate<'a>) {
+impl<'a> Program<'a> {
+    fn add(&mut self, file: &'a Candidate<'a>) {
         self.files.push(file);
         if file.language.is_code(&file.name) {
             self.imports.extend(file.language.imports(file.code()));
@@ -137,106 +156,136 @@ impl<'a> Needs<'a> {
         }
     }
 
-    fn names(&self, file: &Candidate<'_>) -> bool {
-        let (language, name) = (&file.language, base_name(&file.name));
-        let is_taken = |other: &&Candidate<'_>| {
-            base_name(&other.name) == name && module_of(&other.name) == module_of(&file.name)
-        };
-        !self.files.iter().any(is_taken)
-            && (self.imports.iter().any(|import| language.is_named_in(import, &file.name))
-                || (!language.is_code(name)
-                    && self.files.iter().any(|it| language.is_code(&it.name) && it.opens(name))))
+    /// The index of the next file to add. Files that the code names come first.
+    fn next_needed(&self, files: &[&Candidate<'_>], neighbours: Neighbours) -> Option<usize> {
+        let named =
+            files.iter().position(|file| self.imports_or_opens(file) || self.uses_by_name(file));
+        if named.is_some() || neighbours == Neighbours::AnyAuthor {
+            return named;
+        }
+        files.iter().position(|file| self.needs_definition_from(file))
     }
 
-    /// Whether it defines something that is used and not defined yet.
-    fn lacks(&self, file: &Candidate<'_>) -> bool {
+    fn imports_or_opens(&self, file: &Candidate<'_>) -> bool {
+        let language = &file.language;
+        let name = base_name(&file.name);
+        let has_same_module = self.files.iter().any(|taken| {
+            base_name(&taken.name) == name && module_of(&taken.name) == module_of(&file.name)
+        });
+        if has_same_module {
+            return false;
+        }
+
+        if self.imports.iter().any(|import| language.is_named_in(import, &file.name)) {
+            return true;
+        }
+        let is_data = !language.is_code(name);
+        let opens_it = |taken: &&Candidate<'_>| {
+            language.is_code(&taken.name) && opens_data_file(taken.code(), name)
+        };
+        is_data && self.files.iter().any(opens_it)
+    }
+
+    /// Whether `file` is named after a class that is used, or after a header that is included.
+    fn uses_by_name(&self, file: &Candidate<'_>) -> bool {
+        if file.language.recipe.name_files_by_class {
+            self.uses_class_of(file)
+        } else {
+            self.includes_header_of(file)
+        }
+    }
+
+    /// `Board.java` is needed if `Board` is used.
+    fn uses_class_of(&self, file: &Candidate<'_>) -> bool {
+        let class = module_of(&file.name);
+        if !self.used.contains(class) {
+            return false;
+        }
+
+        // A class that is indented is not found among the definitions, so go by the name alone.
+        if file.is_source() && file.definitions().next().is_none() {
+            return !self.defined.contains(class) && !self.has_file_named_like(file);
+        }
+        self.needs_definition_from(file)
+    }
+
+    /// `board.c` is needed if `board.h` is included.
+    fn includes_header_of(&self, file: &Candidate<'_>) -> bool {
+        let module = module_of(&file.name);
+        let is_its_header = |taken: &&Candidate<'_>| {
+            taken.language.is_header(&taken.name) && module_of(&taken.name) == module
+        };
+        file.is_source()
+            && self.files.iter().any(is_its_header)
+            && !self.has_file_named_like(file)
+            && !file.has_entry_point()
+    }
+
+    fn has_file_named_like(&self, file: &Candidate<'_>) -> bool {
+        self.files.iter().any(|taken| base_name(&taken.name) == base_name(&file.name))
+    }
+
+    /// Whether `file` defines something that is used and not defined yet.
+    fn needs_definition_from(&self, file: &Candidate<'_>) -> bool {
         let recipe = &file.language.recipe;
-        let is_wanted = |name: &&str| {
+        if recipe.defines.is_none() || !file.is_source() || self.would_clash_with(file) {
+            return false;
+        }
+
+        let is_missing = |name: &str| self.used.contains(name) && !self.defined.contains(name);
+        let is_missing_variable = |name: &str| {
             self.declared_variables.contains(name) && !self.defined_variables.contains(name)
         };
-        // A second `main` would break the build; where each is in a class, a second copy of that would.
-        let could_link = || match recipe.name_files_by_class {
-            true => file.definitions().all(|name| !self.defined.contains(name)),
-            false => !file.has_entry_point(),
-        };
-        recipe.defines.is_some()
-            && file.language.is_source(&file.name)
-            && could_link()
-            && (file
-                .definitions()
-                .any(|name| self.used.contains(name) && !self.defined.contains(name))
-                || file.find(&recipe.defines_variable).iter().any(is_wanted))
+        file.definitions().any(is_missing)
+            || file.find(&recipe.defines_variable).into_iter().any(is_missing_variable)
     }
 
-    /// Whether it is the source of a header that is included, or of a class that is used.
-    fn has_namesake(&self, file: &Candidate<'_>) -> bool {
-        let module = module_of(&file.name);
-        let is_header =
-            |it: &&Candidate<'_>| it.language.is_header(&it.name) && module_of(&it.name) == module;
-        let is_taken = |it: &&Candidate<'_>| base_name(&it.name) == base_name(&file.name);
-        match file.language.recipe.name_files_by_class {
-            // A class that is indented is not among the definitions.
-            true if file.definitions().next().is_none() && file.language.is_source(&file.name) => {
-                self.used.contains(module)
-                    && !self.defined.contains(module)
-                    && !self.files.iter().any(is_taken)
-            }
-            true => self.used.contains(module) && self.lacks(file),
-            false => {
-                file.language.is_source(&file.name)
-                    && self.files.iter().any(is_header)
-                    && !self.files.iter().any(is_taken)
-                    && !file.has_entry_point()
-            }
+    /// A second `main` breaks the build. In a language like Java, where each class may have its
+    /// own `main`, a second copy of a class does.
+    fn would_clash_with(&self, file: &Candidate<'_>) -> bool {
+        if file.language.recipe.name_files_by_class {
+            file.definitions().any(|name| self.defined.contains(name))
+        } else {
+            file.has_entry_point()
         }
     }
 }
 
-/// What `entry` needs of `others`, which are all read as being in its language. Unless they
-/// `are_own`, they only happen to lie beside it, and must be named to come in.
-pub fn needed_by<'a>(
-    entry: &'a Candidate<'a>,
-    others: &'a [Candidate<'a>],
-    are_own: bool,
-) -> Vec<&'a Candidate<'a>> {
-    let (language, recipe) = (&entry.language, &entry.language.recipe);
-    // Of two files with one name, the nearer is meant.
-    let mut pool: Vec<&Candidate<'_>> = others.iter().filter(|it| it.name != entry.name).collect();
-    pool.sort_by_key(|it| {
-        let nearness = std::cmp::Reverse(shared_folders(&it.name, &entry.name));
-        (nearness, is_test_or_draft(&it.name), it.name.split('/').count())
-    });
-    pool.truncate(MAX_FILES);
-    let is_project = |it: &&Candidate<'_>| {
-        recipe.project_file.as_deref() == Some(base_name(&it.name))
-            && entry.name.starts_with(it.folder())
-    };
-    let project = pool.iter().copied().find(is_project).filter(|_| are_own);
-    let is_part = |it: &Candidate<'_>| {
-        let is_near = project.is_some_and(|project| it.name.starts_with(project.folder()))
-            || (are_own && recipe.joins_folder && it.folder() == entry.folder());
-        project.is_some_and(|project| project.name == it.name)
-            || (is_near
-                && language.is_source(&it.name)
-                && !is_test_or_draft(base_name(&it.name))
-                && !it.has_entry_point())
-    };
-    let mut needs = Needs::default();
-    needs.take(entry);
-    pool.extract_if(.., |it| is_part(it)).for_each(|part| needs.take(part));
-    loop {
-        let named = pool.iter().position(|it| needs.names(it) || needs.has_namesake(it));
-        let Some(place) = named.or_else(|| pool.iter().position(|it| are_own && needs.lacks(it)))
-        else {
-            return needs.files.split_off(1);
-        };
-        needs.take(pool.remove(place));
+/// Whether `code` opens `file` as data of its own, like `"primes.txt"`. A file that stands in for
+/// standard input or output, like `"input.txt"`, does not count.
+fn opens_data_file(code: &str, file: &str) -> bool {
+    if !file.contains('.') || has_test_data_word(file) {
+        return false;
     }
+
+    let with_closing_quote = [format!("{file}\""), format!("{file}'")];
+    for line in code.lines() {
+        let names_file = with_closing_quote.iter().any(|quoted| line.contains(quoted));
+        // Python's keyword `in` says nothing about input.
+        if names_file && !has_test_data_word(&line.replace(" in ", " ")) {
+            return true;
+        }
+    }
+    false
 }
 
-/// How many leading folders two paths share.
-pub fn shared_folders(a: &str, b: &str) -> usize {
-    let folders = |path: &'_ str| path.split('/').count() - 1;
-    let pairs = a.split('/').zip(b.split('/')).take(folders(a).min(folders(b)));
-    pairs.take_while(|(a, b)| a == b).count()
+fn has_test_data_word(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphabetic());
+    words.any(|word| TEST_DATA_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !is_word_character(c)).filter(|word| !word.is_empty())
+}
+
+/// How many folders a path has: 2 for `a/b/x.c`.
+pub fn folder_depth(path: &str) -> usize {
+    path.matches('/').count()
+}
+
+/// How many leading folders two paths share: 1 for `a/b/x.c` and `a/y.c`.
+pub fn shared_folders(first: &str, second: &str) -> usize {
+    let first_folders = first.split('/').take(folder_depth(first));
+    let second_folders = second.split('/').take(folder_depth(second));
+    first_folders.zip(second_folders).take_while(|(left, right)| left == right).count()
 }

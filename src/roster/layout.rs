@@ -135,7 +135,7 @@ impl Splitter<'_> {
         depth: usize,
     ) -> Option<Vec<Handin>> {
         let programs: Vec<&Item> =
-            level.loose.iter().filter(|it| self.classifier.language_of(it).is_some()).collect();
+            level.loose.iter().filter(|it| self.classifier.as_program(it).is_some()).collect();
         let is_entry = |item: &&Item| {
             self.classifier.naming.is_generic(stem(&item.name))
                 || self.classifier.naming.mention(&item.name).is_some()
@@ -158,7 +158,7 @@ impl Splitter<'_> {
                 || Level::new(&inner)
                     .loose
                     .iter()
-                    .all(|it| self.classifier.language_of(it).is_none());
+                    .all(|it| self.classifier.as_program(it).is_none());
             let is_class = has_ids || (handins.len() > 1 && is_sure);
             if !is_class && !is_wrapper {
                 return None;
@@ -203,7 +203,7 @@ impl Splitter<'_> {
         let mut starts = candidates.iter().filter(|it| it.has_entry_point());
         let (Some(entry), None) = (starts.next(), starts.next()) else { return false };
         let others = self.classifier.as_files_of(&entry.language, items);
-        let mut needed = companions::needed_by(entry, &others, true);
+        let mut needed = companions::needed_by(entry, &others, companions::Neighbours::SameAuthor);
         needed.retain(|it| entry.language.is_source(&it.name));
         needed.iter().any(|it| companions::shared_folders(&it.name, &entry.name) == 0)
             && needed.len() + 1 == candidates.len()
@@ -218,7 +218,7 @@ impl Splitter<'_> {
             };
             items.iter().any(|item| {
                 item.is_archive()
-                    || (has_problem(item) && self.classifier.language_of(item).is_some())
+                    || (has_problem(item) && self.classifier.as_program(item).is_some())
             })
         };
         let (plain, owned): (Vec<_>, Vec<_>) = level

@@ -5,6 +5,7 @@
 //! `account` sees that every other file is listed with the reason why not. The input is only ever read. docs/grading.md states the rules.
 
 mod account;
+mod candidate;
 mod choose;
 mod classify;
 mod clutter;
@@ -15,6 +16,7 @@ mod listing;
 mod lms;
 mod naming;
 mod notebook;
+mod pin;
 mod rank;
 mod reason;
 mod unpack;
@@ -27,6 +29,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use layout::Layout;
+pub use pin::Pin;
 
 use self::choose::Chooser;
 use self::classify::Classifier;
@@ -79,17 +82,6 @@ pub struct Chosen {
     pub pinned_as: Option<String>,
     /// Other files that the author could have meant.
     pub rivals: Vec<Chosen>,
-}
-
-/// The teacher's choice of an entry.
-#[derive(Clone)]
-pub struct Pin {
-    /// A name, or a platform's id.
-    pub contestant: String,
-    pub problem: usize,
-    pub file: String,
-    /// Where it is stated, for messages.
-    pub place: String,
 }
 
 /// Files that belong to no contestant.
@@ -206,9 +198,9 @@ impl<'a> Finder<'a> {
             Some(stem) => (stem, listing::list_download(real)?),
             None => {
                 let file = files::parent(&given).canonicalize()?.join(name);
-                let (work, origin) = Chooser::new(&classifier, workspace, &mut roster.warnings)
+                let work = Chooser::new(&classifier, workspace, &mut roster.warnings)
                     .choose_file(path, &file)?;
-                roster.contestants.push(Work { given: path.into(), origin, ..work });
+                roster.contestants.push(work);
                 return Ok(());
             }
         };

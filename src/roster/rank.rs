@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::companions::{self, Candidate};
+use super::candidate::Candidate;
+use super::companions::{self, Neighbours};
 use super::naming::{Mention, Naming, PathPart, is_test_or_draft, numbers};
 use super::reason::Reason;
 use super::version::Version;
@@ -87,7 +88,7 @@ impl<'a> Ranked<'a> {
             basis: self.basis,
             has_unusual_name: !naming.is_problem_name(stem) && !is_main,
             is_not_called_solution: !lower_stem.contains("sol"),
-            folder_depth: name.matches('/').count(),
+            folder_depth: companions::folder_depth(name),
             numbers: Reverse(numbers(stem)),
             is_notebook: item.is_notebook(),
             path: &item.path,
@@ -226,9 +227,9 @@ impl<'a> Clues<'a> {
             .candidates
             .iter()
             .filter(|file| file.language.id == program.language.id)
-            .map(|file| Candidate::new(file.item, (file.name.clone(), file.language.clone())))
+            .map(|file| Candidate::new(file.item, file.name.clone(), file.language.clone()))
             .collect();
-        let modules = companions::needed_by(program, &same_language, true);
+        let modules = companions::needed_by(program, &same_language, Neighbours::SameAuthor);
 
         let mut mentions = modules.iter().filter_map(|module| self.naming.mention_in(&module.name));
         let first = mentions.next()?.problem;
