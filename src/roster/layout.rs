@@ -1,16 +1,20 @@
-//! Tells whose files are whose: one contestant's, a class of folders, or a flat folder of programs.
+//! Finds whose each file is. A folder may be one contestant's, or hold a folder or a file for each.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::classify::Classifier;
+use super::companions::{self, Neighbours};
 use super::item::{Item, Origin};
-use super::listing;
+use super::level::{self, Level};
+use super::naming::Naming;
 use super::reason::Reason;
-use super::{Handin, Unassigned, companions, lms};
-use crate::archive;
+use super::{Handin, Unassigned, lms};
 use crate::files::{base_name, stem};
 use crate::report::Contestant;
 use crate::text::composed;
+
+/// How many levels down a class is looked for.
+const MAX_DEPTH: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,70 +29,69 @@ pub enum Layout {
 
 pub struct Splitter<'a> {
     pub classifier: &'a Classifier<'a>,
-    /// None if it is to be told from the names.
+    /// None if it is to be guessed from the names.
     pub layout: Option<Layout>,
 }
 
-/// For an archive whose own name went to its contestant.
-const UNNAMED: &str = "(archive)";
-
-/// The top level of a folder.
-#[derive(Default)]
-struct Level {
-    /// Folders and archives by name, with their items' names made relative to them.
-    holders: BTreeMap<String, Vec<Item>>,
-    loose: Vec<Item>,
+/// What the subfolders are, in a folder whose contestants are further down.
+#[derive(Clone, Copy, PartialEq)]
+enum Grouping {
+    /// A single subfolder, or one for each problem. A contestant may be in several of them.
+    Wrappers,
+    /// Sections of a class. Each must look like a class, and they must not share a name.
+    Sections,
 }
 
-impl Level {
-    fn new(items: &[Item]) -> Self {
-        let mut level = Self::default();
-        for item in items {
-            let (holder, name) = match (item.name.split_once('/'), archive::stem(&item.name)) {
-                (Some((holder, rest)), _) if !["", ".."].contains(&holder) => (holder, rest),
-                (None, _) if item.is_folder() => (item.name.as_str(), ""),
-                (None, Some(stem)) => item.name.split_at(stem.len()),
-                _ => {
-                    level.loose.push(item.clone());
-                    continue;
-                }
-            };
-            // An archive that stands for the contestant keeps a name that says nothing.
-            let name = if name.starts_with('.') && !item.name.contains('/') {
-                format!("{UNNAMED}{name}")
-            } else {
-                name.to_owned()
-            };
-            level.holders.entry(composed(holder)).or_default().push(Item { name, ..item.clone() });
-        }
-        level
-    }
+/// A subfolder that was split on trial.
+struct Subfolder<'a> {
+    name: &'a str,
+    items: Vec<Item>,
+    /// None if it does not look like a class.
+    class: Option<Class>,
+}
+
+struct Class {
+    handins: Vec<Handin>,
+    ignored: Unassigned,
+}
+
+/// What the names of the loose programs say.
+#[derive(Default)]
+struct LooseNames {
+    /// How many have a generic name, such as `chomp.c`.
+    generic_count: usize,
+    /// Whose the others are: kiwi, for `kiwi_chomp.c`.
+    owners: BTreeSet<String>,
 }
 
 impl Splitter<'_> {
-    /// `name` is the folder's or the zip's.
+    /// Divides the items of the folder or archive called `name` among contestants.
     pub fn split(&self, name: &str, items: Vec<Item>, ignored: &mut Unassigned) -> Vec<Handin> {
-        let items = without_clutter(items, ignored);
+        let items = level::without_clutter(items, ignored);
         let mut handins = self.split_level(name, &items, ignored, 0);
-        let is_one_contestant =
-            matches!(&handins[..], [only] if only.contestant.name == composed(name));
         for handin in &mut handins {
-            if let Some(author) =
-                lms::author(name, &self.classifier.naming).filter(|_| is_one_contestant)
-            {
-                handin.contestant = author;
-            }
             handin.context.push(name.to_owned());
-            // Paths start with the contestant's folder, however it was given.
-            for item in handin
-                .items
-                .iter_mut()
-                .filter(|item| is_one_contestant && !item.path.starts_with(&format!("{name}/")))
-            {
-                item.path = format!("{name}/{}", item.path);
+        }
+
+        if let [only] = &mut handins[..]
+            && only.contestant.name == composed(name)
+        {
+            if let Some(author) = lms::author(name, self.naming()) {
+                only.contestant = author;
+            }
+            // Paths start with the contestant's folder, whether it was given alone or in a class.
+            let folder = format!("{name}/");
+            for item in &mut only.items {
+                if !item.path.starts_with(&folder) {
+                    item.path.insert_str(0, &folder);
+                }
             }
         }
         handins
+    }
+
+    fn naming(&self) -> &Naming {
+        &self.classifier.naming
     }
 
     fn split_level(
@@ -98,237 +101,310 @@ impl Splitter<'_> {
         ignored: &mut Unassigned,
         depth: usize,
     ) -> Vec<Handin> {
-        if let Some(platform) =
-            lms::recognise(items, &self.classifier.naming, |it| self.classifier.may_be_program(it))
-                .filter(|_| self.layout.is_none())
-        {
-            return lms::split(platform, items.to_vec(), &self.classifier.naming, ignored);
+        if let Some(layout) = self.layout {
+            return self.split_as(layout, name, items, ignored);
         }
-        if self.layout.is_none() && self.is_one_program(items) {
-            return vec![handin(name, items.to_vec())];
+
+        let may_be_program = |item: &Item| self.classifier.may_be_program(item);
+        if let Some(platform) = lms::recognise(items, self.naming(), may_be_program) {
+            return lms::split(platform, items.to_vec(), self.naming(), ignored);
         }
+        if self.is_one_program(items) {
+            return self.split_as(Layout::Contestant, name, items, ignored);
+        }
+
         let level = Level::new(items);
-        if self.layout.is_none()
-            && let Some(handins) = self.look_inside(name, &level, ignored, depth)
-        {
+        if let Some(handins) = self.find_class_below(name, &level, ignored, depth) {
             return handins;
         }
-        match self.layout.unwrap_or_else(|| self.guess(&level)) {
+        self.split_as(self.guess_layout(&level), name, items, ignored)
+    }
+
+    fn split_as(
+        &self,
+        layout: Layout,
+        name: &str,
+        items: &[Item],
+        ignored: &mut Unassigned,
+    ) -> Vec<Handin> {
+        match layout {
             Layout::Contestant => vec![handin(name, items.to_vec())],
-            Layout::Class => self.share_out(level, ignored),
-            Layout::Flat => self.share_out(
-                Level {
-                    loose: items.iter().filter(|it| !it.is_folder()).cloned().collect(),
-                    ..Level::default()
-                },
-                ignored,
-            ),
+            Layout::Class => self.split_by_owner(Level::new(items), ignored),
+            Layout::Flat => self.split_by_owner(Level::flat(items), ignored),
         }
     }
 
-    /// Sees through a folder that wraps the class, and a folder for each problem or each section.
-    fn look_inside(
+    /// Finds the contestants in layouts such as `download/kiwi/`, `chomp/kiwi/` and
+    /// `monday/kiwi/`. If it finds none, `ignored` is not changed.
+    fn find_class_below(
         &self,
         name: &str,
         level: &Level,
         ignored: &mut Unassigned,
         depth: usize,
     ) -> Option<Vec<Handin>> {
-        let programs: Vec<&Item> =
-            level.loose.iter().filter(|it| self.classifier.as_program(it).is_some()).collect();
-        let is_entry = |item: &&Item| {
-            self.classifier.naming.is_generic(stem(&item.name))
-                || self.classifier.naming.mention(&item.name).is_some()
-        };
-        if depth > 4 || programs.iter().any(is_entry) || level.holders.contains_key("src") {
+        if depth > MAX_DEPTH {
             return None;
         }
-        let is_wrapper = programs.is_empty()
-            && (level.holders.len() == 1
-                || level.holders.keys().all(|it| self.classifier.naming.names_only_a_problem(it)));
-        let (mut parts, mut left_out) = (Vec::new(), Vec::new());
-        for (holder, items) in &level.holders {
-            let inner = contents(items, depth, &mut left_out)?;
-            let mut unused = Vec::new();
-            let inner_name = if self.classifier.naming.is_generic(holder) { name } else { holder };
-            let handins = self.split_level(inner_name, &inner, &mut unused, depth + 1);
-            let has_ids = handins.iter().any(|handin| handin.contestant.id.is_some());
-            // With no wrapper to go by, several loose programs may well be one contestant's.
-            let is_sure = is_wrapper
-                || Level::new(&inner)
-                    .loose
-                    .iter()
-                    .all(|it| self.classifier.as_program(it).is_none());
-            let is_class = has_ids || (handins.len() > 1 && is_sure);
-            if !is_class && !is_wrapper {
+        let grouping = self.grouping_of(level)?;
+
+        let mut left_out = Unassigned::new();
+        let mut subfolders = Vec::new();
+        for (folder, items) in &level.folders {
+            let items = level::contents(items, depth, &mut left_out)?;
+            let inner_name = if self.naming().is_generic(folder) { name } else { folder };
+            let class = self.split_if_class(inner_name, &items, grouping, depth + 1);
+            if class.is_none() && grouping == Grouping::Sections {
                 return None;
             }
-            parts.push((holder, inner, is_class.then_some((handins, unused))));
+            subfolders.push(Subfolder { name: folder, items, class });
         }
-        parts.iter().find(|(.., class)| class.is_some())?;
+        if subfolders.iter().all(|subfolder| subfolder.class.is_none()) {
+            return None;
+        }
 
-        let mut merged = BTreeMap::<String, Handin>::new();
-        for (holder, inner, class) in parts {
-            left_out.extend(class.iter().flat_map(|(_, unused)| unused).cloned());
-            // Beside the class's other problems, a lone file is named for its author too.
-            let handins =
-                class.map_or_else(|| self.share_out(Level::new(&inner), &mut left_out), |it| it.0);
-            // A wrapper's name, such as `Chomp week`, is only a last hint.
-            let names_problem = self.classifier.naming.names_only_a_problem(holder)
-                || (!is_wrapper && self.classifier.naming.mention(holder).is_some());
+        let handins = self.merge_subfolders(subfolders, grouping, &mut left_out)?;
+        ignored.extend(left_out);
+        for item in &level.loose {
+            ignored.push((item.clone(), Reason::OutsideContestantFolders));
+        }
+        Some(handins)
+    }
+
+    /// None if the level looks like a contestant's own folder, with an entry or a `src` in it.
+    fn grouping_of(&self, level: &Level) -> Option<Grouping> {
+        let naming = self.naming();
+        let programs: Vec<&Item> =
+            level.loose.iter().filter(|item| self.classifier.is_program(item)).collect();
+        let has_entry = programs.iter().any(|program| {
+            naming.is_generic(stem(&program.name)) || naming.mention(&program.name).is_some()
+        });
+        if has_entry || level.folders.contains_key("src") {
+            return None;
+        }
+
+        let are_problems = level.folders.keys().all(|folder| naming.names_only_a_problem(folder));
+        if programs.is_empty() && (level.folders.len() == 1 || are_problems) {
+            Some(Grouping::Wrappers)
+        } else {
+            Some(Grouping::Sections)
+        }
+    }
+
+    fn split_if_class(
+        &self,
+        name: &str,
+        items: &[Item],
+        grouping: Grouping,
+        depth: usize,
+    ) -> Option<Class> {
+        let mut ignored = Unassigned::new();
+        let handins = self.split_level(name, items, &mut ignored, depth);
+        if handins.iter().any(|handin| handin.contestant.id.is_some()) {
+            return Some(Class { handins, ignored });
+        }
+        if handins.len() < 2 {
+            return None;
+        }
+
+        // What looks like a section with loose programs may well be one contestant's folder.
+        if grouping == Grouping::Sections
+            && Level::new(items).loose.iter().any(|item| self.classifier.is_program(item))
+        {
+            return None;
+        }
+        Some(Class { handins, ignored })
+    }
+
+    /// Joins the hand-ins of all the subfolders. None if they turn out not to be contestants'.
+    fn merge_subfolders(
+        &self,
+        subfolders: Vec<Subfolder<'_>>,
+        grouping: Grouping,
+        ignored: &mut Unassigned,
+    ) -> Option<Vec<Handin>> {
+        let mut by_name: BTreeMap<String, Handin> = BTreeMap::new();
+        for subfolder in subfolders {
+            let handins = match subfolder.class {
+                Some(class) => {
+                    ignored.extend(class.ignored);
+                    class.handins
+                }
+                // Other problems' folders hold a class, so a lone file is named for its author too.
+                None => self.split_by_owner(Level::new(&subfolder.items), ignored),
+            };
+
             for mut handin in handins {
-                handin.context.push(holder.clone());
-                for item in handin.items.iter_mut().filter(|_| names_problem) {
-                    item.name = format!("{holder}/{}", item.name);
+                self.record_subfolder(&mut handin, subfolder.name, grouping);
+                let Some(earlier) = by_name.get_mut(&handin.contestant.name) else {
+                    by_name.insert(handin.contestant.name.clone(), handin);
+                    continue;
+                };
+                // A name that is in two sections is more likely a task's than a contestant's.
+                if grouping == Grouping::Sections && earlier.contestant.id.is_none() {
+                    return None;
                 }
-                match merged.get_mut(&handin.contestant.name) {
-                    // A name that recurs in every folder is more likely a task's than a contestant's.
-                    Some(same) if !is_wrapper && same.contestant.id.is_none() => return None,
-                    Some(same) => same.items.extend(handin.items),
-                    None => drop(merged.insert(handin.contestant.name.clone(), handin)),
-                }
+                earlier.items.extend(handin.items);
             }
         }
-        ignored.extend(
-            left_out
-                .into_iter()
-                .chain(level.loose.iter().map(|it| (it.clone(), Reason::OutsideContestantFolders))),
-        );
-        Some(merged.into_values().collect())
+        Some(by_name.into_values().collect())
+    }
+
+    /// Keeps what the subfolder's name says about the problem: `chomp/kiwi/a.c` is kiwi's
+    /// `chomp/a.c`.
+    fn record_subfolder(&self, handin: &mut Handin, folder: &str, grouping: Grouping) {
+        handin.context.push(folder.to_owned());
+
+        let names_problem = match grouping {
+            // A wrapper's name, such as `Chomp week`, is only a last hint.
+            Grouping::Wrappers => self.naming().names_only_a_problem(folder),
+            Grouping::Sections => self.naming().mention(folder).is_some(),
+        };
+        if names_problem {
+            for item in &mut handin.items {
+                item.name = format!("{folder}/{}", item.name);
+            }
+        }
     }
 
     /// Whether the folders are only the packages of one program.
     fn is_one_program(&self, items: &[Item]) -> bool {
         let candidates = self.classifier.candidates(items);
-        let mut starts = candidates.iter().filter(|it| it.has_entry_point());
-        let (Some(entry), None) = (starts.next(), starts.next()) else { return false };
+        let entries: Vec<_> =
+            candidates.iter().filter(|file| file.has_entry_point()).take(2).collect();
+        let [entry] = entries[..] else { return false };
+
         let others = self.classifier.as_files_of(&entry.language, items);
-        let mut needed = companions::needed_by(entry, &others, companions::Neighbours::SameAuthor);
-        needed.retain(|it| entry.language.is_source(&it.name));
-        needed.iter().any(|it| companions::shared_folders(&it.name, &entry.name) == 0)
-            && needed.len() + 1 == candidates.len()
-            && !items.iter().any(Item::is_archive)
+        let mut needed = companions::needed_by(entry, &others, Neighbours::SameAuthor);
+        needed.retain(|file| file.is_source());
+
+        let reaches_top_level =
+            needed.iter().any(|file| companions::shared_folders(&file.name, &entry.name) == 0);
+        let needs_every_source = needed.len() + 1 == candidates.len();
+        reaches_top_level && needs_every_source && !items.iter().any(Item::is_archive)
     }
 
-    fn guess(&self, level: &Level) -> Layout {
-        let holds_entry = |items: &[Item]| {
-            let has_problem = |item: &Item| {
-                self.classifier.naming.only_problem().is_some()
-                    || self.classifier.naming.mention_in(&item.name).is_some()
-            };
-            items.iter().any(|item| {
-                item.is_archive()
-                    || (has_problem(item) && self.classifier.as_program(item).is_some())
-            })
-        };
-        let (plain, owned): (Vec<_>, Vec<_>) = level
-            .holders
-            .iter()
-            .filter(|(_, items)| items.iter().any(|item| self.classifier.may_be_program(item)))
-            .partition(|(name, _)| self.classifier.naming.is_generic(name));
-        let (plain_files, owners) = self.loose_entries(&level.loose);
-        let is_somebodys = plain_files > 0
-            || plain.iter().any(|(name, _)| self.classifier.naming.mention(name).is_some());
-        match owned.len() {
-            0 if owners.len() >= 2 && owners.len() > plain_files => Layout::Flat,
-            0 => Layout::Contestant,
-            _ if is_somebodys
-                && owned.iter().filter(|(_, items)| holds_entry(items)).count() < 2 =>
-            {
-                Layout::Contestant
+    fn guess_layout(&self, level: &Level) -> Layout {
+        // Folders with a name like `kiwi`, and not like `src` or `chomp`.
+        let mut personal_folders = Vec::new();
+        let mut has_problem_folder = false;
+        for (name, items) in &level.folders {
+            if !items.iter().any(|item| self.classifier.may_be_program(item)) {
+                continue;
             }
-            _ => Layout::Class,
+            if !self.naming().is_generic(name) {
+                personal_folders.push(items);
+            } else if self.naming().mention(name).is_some() {
+                has_problem_folder = true;
+            }
         }
+
+        let loose = self.loose_names(&level.loose);
+        if personal_folders.is_empty() {
+            let is_flat = loose.owners.len() >= 2 && loose.owners.len() > loose.generic_count;
+            return if is_flat { Layout::Flat } else { Layout::Contestant };
+        }
+
+        // `chomp.c` beside `experiments/` is one contestant's, unless two folders hold entries.
+        let has_own_entry = loose.generic_count > 0 || has_problem_folder;
+        if has_own_entry
+            && personal_folders.iter().filter(|items| self.may_hold_entry(items)).count() < 2
+        {
+            return Layout::Contestant;
+        }
+        Layout::Class
     }
 
-    /// Of the programs that no other takes in: how many have plain names, and who owns the rest.
-    fn loose_entries(&self, loose: &[Item]) -> (usize, BTreeSet<String>) {
+    fn may_hold_entry(&self, items: &[Item]) -> bool {
+        let naming = self.naming();
+        items.iter().any(|item| {
+            let has_problem =
+                naming.only_problem().is_some() || naming.mention_in(&item.name).is_some();
+            item.is_archive() || (has_problem && self.classifier.is_program(item))
+        })
+    }
+
+    /// Modules do not count, and executables count only if there is no source.
+    fn loose_names(&self, loose: &[Item]) -> LooseNames {
         let candidates = self.classifier.candidates(loose);
-        let has_sources = candidates.iter().any(|it| !it.language.is_executable());
-        let entries = companions::standalone_programs(&candidates)
-            .into_iter()
-            .filter(|it| !(has_sources && it.language.is_executable()));
-        let (plain, owned): (Vec<&str>, Vec<&str>) = entries
-            .map(|it| stem(&it.name))
-            .partition(|stem| self.classifier.naming.is_generic(stem));
-        (plain.len(), owned.into_iter().map(|stem| self.classifier.naming.owner(stem)).collect())
-    }
+        let has_sources = candidates.iter().any(|file| !file.language.is_executable());
 
-    fn share_out(&self, level: Level, ignored: &mut Unassigned) -> Vec<Handin> {
-        let Level { mut holders, mut loose } = level;
-        loose.sort_by_cached_key(|item| !self.classifier.may_be_program(item));
-        let is_flat = holders.is_empty();
-        for item in loose {
-            let name = self.classifier.source_name(base_name(&item.name));
-            let has_problem = self.classifier.naming.only_problem().is_some()
-                || self.classifier.naming.mention(&name).is_some();
-            let is_named = self.classifier.naming.mention(&name).is_some();
-            let owner = self.classifier.naming.owner(stem(&name));
-            let known = holders.keys().find(|it| it.eq_ignore_ascii_case(&owner)).cloned();
-            match &item.origin {
-                Origin::Refused(reason) => ignored.push((item.clone(), reason.clone())),
-                Origin::Link(_) => ignored.push((item, Reason::Link)),
-                // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
-                _ if !(self.classifier.may_be_program(&item) || (is_named && known.is_some())) => {
-                    let is_owned = is_flat
-                        && !self.classifier.naming.is_generic(stem(&name))
-                        && self.classifier.could_hold_code(&item);
-                    ignored.push((
-                        item,
-                        if is_owned && known.is_none() {
-                            Reason::PossibleWork
-                        } else {
-                            Reason::NotAProgram
-                        },
-                    ))
-                }
-                _ if !is_flat
-                    && (self.classifier.naming.is_generic(stem(&name)) || !has_problem) =>
-                {
-                    ignored.push((item, Reason::OutsideContestantFolders))
-                }
-                _ => holders.entry(known.unwrap_or(owner)).or_default().push(item),
+        let mut names = LooseNames::default();
+        for program in companions::standalone_programs(&candidates) {
+            if has_sources && program.language.is_executable() {
+                continue;
+            }
+            let stem = stem(&program.name);
+            if self.naming().is_generic(stem) {
+                names.generic_count += 1;
+            } else {
+                names.owners.insert(self.naming().owner(stem));
             }
         }
-        holders
+        names
+    }
+
+    /// Makes a contestant of each folder, and gives each loose file to the owner in its name.
+    fn split_by_owner(&self, level: Level, ignored: &mut Unassigned) -> Vec<Handin> {
+        let Level { folders: mut by_owner, mut loose } = level;
+        let layout = if by_owner.is_empty() { Layout::Flat } else { Layout::Class };
+
+        // Programs go first, so that their owners are known when the documents come.
+        loose.sort_by_cached_key(|item| !self.classifier.may_be_program(item));
+        for item in loose {
+            match self.owner_of_loose_file(&item, layout, &by_owner) {
+                Ok(owner) => by_owner.entry(owner).or_default().push(item),
+                Err(reason) => ignored.push((item, reason)),
+            }
+        }
+
+        by_owner
             .into_iter()
             .map(|(name, items)| Handin { context: vec![name.clone()], ..handin(&name, items) })
             .collect()
     }
-}
 
-/// What a folder at the top holds. That may be a download, zipped or both zipped and unpacked.
-fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Vec<Item>> {
-    let mut inner: Vec<Item> = items.iter().filter(|item| !item.name.is_empty()).cloned().collect();
-    match &inner[..] {
-        [Item { origin: Origin::Disk(path), name, .. }]
-            if archive::stem(name).is_some() && depth == 0 =>
-        {
-            return Some(without_clutter(listing::list_download(path).ok()?, ignored));
+    /// Whose the file is, or why it is nobody's. `by_owner` has the contestants found so far.
+    fn owner_of_loose_file(
+        &self,
+        item: &Item,
+        layout: Layout,
+        by_owner: &BTreeMap<String, Vec<Item>>,
+    ) -> Result<String, Reason> {
+        match &item.origin {
+            Origin::Refused(reason) => return Err(reason.clone()),
+            Origin::Link(_) => return Err(Reason::Link),
+            _ => {}
         }
-        [_, _, ..] => {
-            let twins = inner.extract_if(.., |item| {
-                item.is_archive() && archive::stem(&item.name) == Some(UNNAMED)
+
+        let naming = self.naming();
+        let name = self.classifier.source_name(base_name(&item.name));
+        let names_problem = naming.mention(&name).is_some();
+        let is_generic = naming.is_generic(stem(&name));
+        let owner = naming.owner(stem(&name));
+        let known_owner = by_owner.keys().find(|known| known.eq_ignore_ascii_case(&owner));
+
+        // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
+        let is_known_owners_work = names_problem && known_owner.is_some();
+        if !is_known_owners_work && !self.classifier.may_be_program(item) {
+            let may_be_only_handin = layout == Layout::Flat
+                && known_owner.is_none()
+                && !is_generic
+                && self.classifier.could_hold_code(item);
+            return Err(if may_be_only_handin {
+                Reason::PossibleWork
+            } else {
+                Reason::NotAProgram
             });
-            ignored.extend(twins.map(|twin| (twin, Reason::AlreadyUnpacked)));
         }
-        _ => {}
-    }
-    Some(inner)
-}
 
-/// Traces of a source stay with their contestant, but can no longer be read.
-fn without_clutter(mut items: Vec<Item>, ignored: &mut Unassigned) -> Vec<Item> {
-    let clutter = items
-        .extract_if(.., |item| item.clutter().is_some() && !item.is_trace_of_source())
-        .filter(|item| !item.is_folder());
-    ignored.extend(clutter.filter_map(|item| Some((item.clone(), item.clutter()?))));
-    for item in &mut items {
-        if let Some(reason) = item.clutter() {
-            item.origin = Origin::Refused(reason);
+        // Beside contestants' folders, a file needs both an owner and a problem.
+        let has_problem = names_problem || naming.only_problem().is_some();
+        if layout == Layout::Class && (is_generic || !has_problem) {
+            return Err(Reason::OutsideContestantFolders);
         }
+        Ok(known_owner.cloned().unwrap_or(owner))
     }
-    items
 }
 
 fn handin(name: &str, items: Vec<Item>) -> Handin {

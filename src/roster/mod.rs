@@ -12,6 +12,7 @@ mod clutter;
 mod companions;
 mod item;
 mod layout;
+mod level;
 mod listing;
 mod lms;
 mod naming;
