@@ -1,8 +1,13 @@
-//! From folders and archives, as they come, to contestants and their submissions.
+//! Finds the contestants and their submissions in folders and archives, which are only ever read.
 //!
-//! `item` lists the files, `layout` and `lms` tell whose they are, `rank` picks each problem's
-//! entry, and `companions` adds the files that it needs. `choose` does those two, and
-//! `account` sees that every other file is listed with the reason why not. The input is only ever read. docs/grading.md states the rules.
+//! 1. `listing` lists the files, and `unpack` opens the archives among them.
+//! 2. `layout` and `lms` find whose each file is.
+//! 3. `choose` makes one contestant's submissions: `rank` picks each problem's *entry*, which is
+//!    the main file, and `companions` adds the files that the entry needs.
+//! 4. `account` lists every other file, with the reason why it is not judged.
+//! 5. `namesakes` gives each contestant a name of their own.
+//!
+//! docs/grading.md states the rules.
 
 mod account;
 mod candidate;
@@ -15,6 +20,7 @@ mod layout;
 mod level;
 mod listing;
 mod lms;
+mod namesakes;
 mod naming;
 mod notebook;
 mod pin;
@@ -24,7 +30,7 @@ mod unpack;
 mod version;
 mod vocabulary;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -44,55 +50,58 @@ use crate::{archive, files, fingerprint, interrupt};
 
 #[derive(Default)]
 pub struct Roster {
-    /// Sorted by name, and no two share one.
+    /// Sorted by name. No two have the same name.
     pub contestants: Vec<Work>,
-    /// What belongs to no contestant.
+    /// The files that belong to no contestant.
     ignored: Vec<Ignored>,
     pub warnings: Vec<String>,
 }
 
-/// One contestant's.
+/// All that one contestant handed in.
 #[derive(Default)]
 pub struct Work {
     pub contestant: Contestant,
-    /// By the problem's place among those graded.
+    /// By the index of the problem among those that are graded.
     pub submissions: BTreeMap<usize, Chosen>,
-    /// Likewise, the files that could be a problem which is missing.
+    /// For a problem with no submission: the files that could be for it, but cannot be judged.
     pub unjudged: BTreeMap<usize, Vec<Ignored>>,
     pub ignored: Vec<Ignored>,
-    /// The argument that led to it.
+    /// The path on the command line that led to it.
     given: PathBuf,
-    /// The real folder or zip that it is part of. Namesakes from elsewhere are other people.
+    /// The real folder or archive that holds it. The same name elsewhere is another person.
     origin: PathBuf,
 }
 
+/// The entry that was chosen for one problem, with the files that it needs.
 pub struct Chosen {
-    /// As the user knows it.
+    /// The path of the entry, as it is shown to the user.
     pub path: String,
     pub source: Source,
+    /// The paths of the other files in `source`.
     pub companions: Vec<String>,
     pub notes: Vec<String>,
-    /// A Makefile or the like beside it.
+    /// A Makefile or similar file that came with it.
     pub build_file: Option<String>,
-    /// Files that cannot be judged, and are likelier to be the entry than this.
+    /// Files that cannot be judged, and are more likely to be the entry than this one.
     pub unjudged: Vec<Ignored>,
-    /// Others that cannot be judged, and could be the entry too.
+    /// Other files that cannot be judged, and could also be the entry.
     pub also_unjudged: Vec<Ignored>,
+    /// Whether the entry has nothing but comments.
     is_blank: bool,
-    /// As the teacher named it, if that is how it was chosen.
+    /// If the teacher chose the entry, the name that they wrote.
     pub pinned_as: Option<String>,
     /// Other files that the author could have meant.
     pub rivals: Vec<Chosen>,
 }
 
-/// Files that belong to no contestant.
+/// Files that belong to no contestant, each with the reason.
 type Unassigned = Vec<(Item, Reason)>;
 
 /// A contestant's files, before any is chosen.
 struct Handin {
     contestant: Contestant,
     items: Vec<Item>,
-    /// The names of the folders around it, nearest first: a last hint at the problem.
+    /// The names of the folders around it, nearest first. They are a last hint at the problem.
     context: Vec<String>,
 }
 
@@ -101,7 +110,7 @@ pub struct Finder<'a> {
     pub machine: &'a Machine,
     /// The names of the problems that are graded.
     pub graded: &'a [&'a str],
-    /// A file named for one of these is not taken for another.
+    /// The names of problems that exist. A file named for one of them is not used for another.
     pub known: &'a [&'a str],
     pub layout: Option<Layout>,
     /// Real paths that are nobody's work, such as tests and reports.
@@ -110,12 +119,11 @@ pub struct Finder<'a> {
 }
 
 impl Roster {
-    /// Each with its contestant's name and its problem's place, in the order of reports.
+    /// Each submission with its contestant's name and its problem's index, in the order of reports.
     pub fn submissions(&self) -> impl Iterator<Item = (&str, usize, &Chosen)> {
         self.contestants.iter().flat_map(|work| {
-            work.submissions
-                .iter()
-                .map(|(&problem, chosen)| (work.contestant.name.as_str(), problem, chosen))
+            let name = work.contestant.name.as_str();
+            work.submissions.iter().map(move |(&problem, chosen)| (name, problem, chosen))
         })
     }
 
@@ -123,25 +131,39 @@ impl Roster {
         self.ignored.iter().chain(self.contestants.iter().flat_map(|work| &work.ignored))
     }
 
-    /// Of the contestants' names, and the files that are judged.
+    /// A hash of the contestants' names and of the files that are judged.
     pub fn fingerprint(&self) -> String {
-        let contents = self.submissions().flat_map(|(.., chosen)| &chosen.source.files);
-        let contents =
-            contents.map(|file| fingerprint::of(files::read(&file.path).unwrap_or_default()));
-        fingerprint::of_parts(
-            self.contestants.iter().map(|work| work.contestant.name.clone()).chain(contents),
-        )
+        let mut parts: Vec<String> =
+            self.contestants.iter().map(|work| work.contestant.name.clone()).collect();
+        for (_, _, chosen) in self.submissions() {
+            for file in &chosen.source.files {
+                parts.push(fingerprint::of(files::read(&file.path).unwrap_or_default()));
+            }
+        }
+        fingerprint::of_parts(parts)
     }
 
     /// Keeps every `count`th contestant, starting with the one at `index`, counted from 1.
     pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
         let class = self.fingerprint();
-        self.contestants = std::mem::take(&mut self.contestants)
-            .into_iter()
-            .skip(index - 1)
-            .step_by(count)
-            .collect();
+        let everyone = std::mem::take(&mut self.contestants);
+        self.contestants = everyone.into_iter().skip(index - 1).step_by(count).collect();
         Shard { index, count, class }
+    }
+
+    /// Lists files that belong to no contestant, and warns of those that may be somebody's work.
+    fn add_unassigned(&mut self, unassigned: Unassigned, classifier: &Classifier<'_>) {
+        for (item, reason) in unassigned {
+            let may_be_work = match reason {
+                Reason::PossibleWork => true,
+                Reason::NotPlatformNamed => classifier.may_be_program(&item),
+                _ => reason.hides_files(),
+            };
+            if may_be_work {
+                self.warnings.push(format!("{}: {reason}", item.path));
+            }
+            self.ignored.push(item.ignored(&reason));
+        }
     }
 }
 
@@ -151,125 +173,75 @@ impl<'a> Finder<'a> {
     }
 
     pub fn find(&self, paths: &[PathBuf]) -> Result<Roster> {
+        let classifier = Classifier {
+            languages: &self.machine.languages,
+            naming: Naming::new(self.graded, self.known),
+        };
+
         let mut roster = Roster::default();
         let mut seen = Vec::new();
         for path in paths {
             let context = || format!("cannot use {}", path.display());
             let real = path.canonicalize().with_context(context)?;
             if !seen.contains(&real) {
-                self.add(path, &real, &mut roster).with_context(context)?;
+                self.add(&classifier, path, &real, &mut roster).with_context(context)?;
                 seen.push(real);
             }
         }
-        roster.contestants = keep_apart(roster.contestants);
-        let names: BTreeSet<&str> = roster
-            .contestants
-            .iter()
-            .filter(|it| it.contestant.id.is_none())
-            .map(|it| &*it.contestant.name)
-            .collect();
-        let naming = Naming::new(self.graded, self.known);
-        for name in names.iter().filter(|name| naming.version(name) != Default::default()) {
-            let start = name.rfind([' ', '_', '-', '(']).map(|end| name[..end].trim_end());
-            let warning = |other: &str| {
-                format!(
-                    "{name} is taken for another contestant than {other}; if it is a later version, remove the earlier"
-                )
-            };
-            roster.warnings.extend(start.filter(|start| names.contains(start)).map(warning));
-        }
+
+        roster.contestants = namesakes::join_or_rename(roster.contestants);
+        let naming = &classifier.naming;
+        namesakes::warn_of_later_versions(&roster.contestants, naming, &mut roster.warnings);
         Ok(roster)
     }
 
-    fn add(&self, path: &Path, real: &Path, roster: &mut Roster) -> Result<()> {
-        let given = std::path::absolute(path)
-            .ok()
-            .filter(|it| it.file_name().is_some())
-            .unwrap_or_else(|| real.to_owned());
-        let name = files::name(&given);
-        let classifier = Classifier {
-            languages: &self.machine.languages,
-            naming: Naming::new(self.graded, self.known),
-        };
+    /// Adds the contestants under one path. `real` is that path with its links resolved.
+    fn add(
+        &self,
+        classifier: &Classifier<'_>,
+        path: &Path,
+        real: &Path,
+        roster: &mut Roster,
+    ) -> Result<()> {
         let workspace = &self.machine.host.workspace;
-        let (name, items) = match archive::stem(&name) {
-            _ if real.is_dir() => {
-                (name.as_str(), listing::list_folder(real, self.excluded, usize::MAX)?)
-            }
-            Some(stem) => (stem, listing::list_download(real)?),
-            None => {
-                let file = files::parent(&given).canonicalize()?.join(name);
-                let work = Chooser::new(&classifier, workspace, &mut roster.warnings)
-                    .choose_file(path, &file)?;
-                roster.contestants.push(work);
-                return Ok(());
-            }
+        let absolute = with_own_name(path, real);
+        let file_name = files::name(&absolute);
+
+        let (name, items) = if real.is_dir() {
+            (file_name.as_str(), listing::list_folder(real, self.excluded, usize::MAX)?)
+        } else if let Some(stem) = archive::stem(&file_name) {
+            (stem, listing::list_download(real)?)
+        } else {
+            let file = files::parent(&absolute).canonicalize()?.join(&file_name);
+            let chooser = Chooser::new(classifier, workspace, &mut roster.warnings);
+            roster.contestants.push(chooser.choose_file(path, &file)?);
+            return Ok(());
         };
+
+        let splitter = Splitter { classifier, layout: self.layout };
+        let mut unassigned = Unassigned::new();
+        let handins = splitter.split(name, items, &mut unassigned);
+
+        // `week1/chomp` and `week1/domino` hold the work of the same people.
         let origin =
             if classifier.naming.names_only_a_problem(name) { files::parent(real) } else { real };
-        let mut unassigned = Unassigned::new();
-        for handin in (Splitter { classifier: &classifier, layout: self.layout }).split(
-            name,
-            items,
-            &mut unassigned,
-        ) {
+        for handin in handins {
             interrupt::check()?;
-            let work = Chooser::new(&classifier, workspace, &mut roster.warnings)
-                .choose(handin, self.pins)?;
+            let chooser = Chooser::new(classifier, workspace, &mut roster.warnings);
+            let work = chooser.choose(handin, self.pins)?;
             roster.contestants.push(Work { given: path.into(), origin: origin.into(), ..work });
         }
-        for (item, reason) in unassigned {
-            // Each of these may be a whole contestant's work.
-            let is_work = reason.hides_files()
-                || reason == Reason::PossibleWork
-                || (reason == Reason::NotPlatformNamed && classifier.may_be_program(&item));
-            roster.warnings.extend(is_work.then(|| format!("{}: {reason}", item.path)));
-            roster.ignored.push(item.ignored(&reason));
-        }
+
+        roster.add_unassigned(unassigned, classifier);
         Ok(())
     }
 }
 
-/// Joins the parts of one contestant's work that were given apart, and renames other namesakes.
-fn keep_apart(works: Vec<Work>) -> Vec<Work> {
-    let mut by_name: BTreeMap<String, Vec<Work>> = BTreeMap::new();
-    for work in works {
-        let namesakes = by_name.entry(work.contestant.name.clone()).or_default();
-        let is_disjoint = |other: &Work| {
-            work.submissions.keys().all(|problem| !other.submissions.contains_key(problem))
-        };
-        let is_same = |other: &Work| work.contestant.id.is_some() || other.origin == work.origin;
-        match namesakes.iter_mut().find(|other| is_same(other) && is_disjoint(other)) {
-            Some(same) => {
-                same.submissions.extend(work.submissions);
-                same.ignored.extend(work.ignored);
-                work.unjudged.into_iter().for_each(|(problem, files)| {
-                    same.unjudged.entry(problem).or_default().extend(files)
-                });
-                same.contestant.late |= work.contestant.late;
-            }
-            None => namesakes.push(work),
-        }
+/// An absolute path in which a link keeps its own name. A path such as `..` has no name of its own,
+/// and gives `real`.
+fn with_own_name(path: &Path, real: &Path) -> PathBuf {
+    match std::path::absolute(path) {
+        Ok(absolute) if absolute.file_name().is_some() => absolute,
+        _ => real.to_owned(),
     }
-    let mut apart: BTreeMap<String, Work> = BTreeMap::new();
-    for (name, namesakes) in by_name {
-        let is_alone = namesakes.len() == 1;
-        let came_together = namesakes.windows(2).any(|pair| pair[0].given == pair[1].given);
-        for mut work in namesakes {
-            let place = work
-                .submissions
-                .values()
-                .next()
-                .filter(|_| came_together)
-                .map_or(work.given.display().to_string(), |chosen| chosen.path.clone());
-            let mut name = if is_alone { name.clone() } else { format!("{name} ({place})") };
-            while apart.contains_key(&name) {
-                name.push('+');
-            }
-            work.ignored.iter_mut().for_each(|ignored| ignored.contestant = Some(name.clone()));
-            work.contestant.name.clone_from(&name);
-            apart.insert(name, work);
-        }
-    }
-    apart.into_values().collect()
 }
