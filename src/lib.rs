@@ -56,6 +56,7 @@ mod rng;
 mod roster;
 mod ruling;
 mod sandbox;
+mod settings;
 mod stress;
 mod template;
 mod testset;

@@ -9,10 +9,11 @@ use super::flags::BudgetFlags;
 use super::lookup::{self, GivenInput};
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::formats::{self, settings::ProblemSettings};
+use crate::formats;
 use crate::judge::Evidence;
 use crate::jury::Jury;
 use crate::ruling::Ruling;
+use crate::settings::Options;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,14 +29,14 @@ pub struct Arguments {
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.machine)?;
-    let problem = formats::load(&arguments.problem, &arguments.settings, &session.machine)?;
+    let problem = formats::load(&arguments.problem, &arguments.options, &session.machine)?;
     let name = &problem.name;
     ensure!(
         problem.interactor.is_none(),

@@ -13,6 +13,7 @@ use crate::formats::builtin;
 use crate::formats::icpc::Version;
 use crate::judge::Task;
 use crate::puzzles::Puzzle;
+use crate::settings::Settings;
 use crate::testset::Mode;
 
 #[derive(Args)]
@@ -36,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let machine = &Session::start(&MachineFlags::uncached())?.machine;
     let task = Task::load(
         machine,
-        builtin::load(arguments.puzzle, &machine.languages),
+        builtin::load(arguments.puzzle, Settings::default(), &machine.languages),
         Some(seed),
         Mode::Judge,
         &(),

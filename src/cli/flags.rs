@@ -8,8 +8,8 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Args, Command};
 
 use crate::formats::builtin;
-use crate::formats::settings::positive;
 use crate::puzzles::{Budget, Puzzle};
+use crate::settings::positive;
 
 #[derive(Args)]
 #[command(next_help_heading = "Tests")]

@@ -9,10 +9,10 @@ use super::console::Bar;
 use super::flags::Seed;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::formats::settings::ProblemSettings;
 use crate::formats::{self, builtin};
 use crate::problem::{Problem, Purpose, STALE, TestFolder};
 use crate::program::Machine;
+use crate::settings::Options;
 use crate::testset::{Destination, Maker, Mode};
 use crate::text;
 
@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let problems = named
         .iter()
         .flat_map(|it| formats::expand(it))
-        .map(|it| formats::load(&it, &arguments.settings, &session.machine));
+        .map(|it| formats::load(&it, &arguments.options, &session.machine));
     let mut exit = Exit::Done;
     for mut problem in problems.collect::<Result<Vec<Problem>>>()? {
         problem.warnings.retain(|warning| !warning.ends_with(STALE));
@@ -64,7 +64,7 @@ fn generate(
     problem: &Problem,
     seed: Option<u64>,
 ) -> Result<Exit> {
-    let (name, is_built_in) = (&problem.name, problem.extras.is_some());
+    let (name, is_built_in) = (&problem.name, problem.is_built_in());
     let (folder, specs) =
         match arguments.out.as_deref().or(is_built_in.then_some(Path::new(builtin::USUAL_TESTS))) {
             Some(out) => (

@@ -12,14 +12,11 @@ use super::outputs::{Outputs, ReportFlags};
 use super::session::{MachineFlags, Session};
 use super::watch::Watch;
 use super::{Exit, console};
-use crate::course::{Course, CourseProblem, FailFast};
+use crate::course::Course;
 use crate::formats::builtin;
-use crate::formats::settings::ProblemSettings;
-use crate::grade::{Grading, ProblemRequest, Request};
+use crate::grade::{Grading, Request};
 use crate::interrupt;
-use crate::judge::{AfterFailure, Skipping};
-use crate::problem::Scheme;
-use crate::roster::Layout;
+use crate::settings::{ClassOptions, FailFast, Layout, Options, Scheme};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -64,7 +61,7 @@ pub struct Arguments {
     #[command(flatten)]
     tests: TestFlags,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     reports: ReportFlags,
     #[command(flatten)]
@@ -125,31 +122,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 /// With the fingerprint of what was `graded` last, it does nothing if that is still the same.
 fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) -> Result<Exit> {
     let course = arguments.course.as_deref().map(Course::load).transpose()?;
-    let mut request = request(arguments, course, seed)?;
-    let packages = request
-        .problems
-        .iter()
-        .map(|it| &it.argument)
-        .filter(|it| builtin::named(&it.to_string_lossy()).is_err());
-    let tools = request
-        .problems
-        .iter()
-        .flat_map(|it| [&it.settings.rules.checker, &it.settings.rules.reference])
-        .flatten();
-    let inputs: Vec<PathBuf> = request
-        .paths
-        .iter()
-        .chain(packages)
-        .chain(tools)
-        .chain(&request.tests)
-        .chain(&arguments.course)
-        .cloned()
-        .collect();
-    let outputs = Outputs::plan(&arguments.reports, &inputs)?;
+    let mut request = request(arguments, course, seed);
+    let outputs = Outputs::plan(&arguments.reports, &request.inputs())?;
     request.outputs = outputs.destinations().into_iter().chain(arguments.sources.clone()).collect();
-    let settings =
-        request.course.as_ref().map(|course| course.settings.clone()).unwrap_or_default();
-    let mut session = Session::start(&arguments.machine.clone().or(&settings))?;
+    let mut session = Session::for_class(&arguments.machine, &request.settings)?;
     let grading = Grading::plan(&request, &session.machine)?;
     if graded.as_mut().is_some_and(|last| std::mem::replace(last, grading.fingerprint()) == *last) {
         return Ok(Exit::Done);
@@ -165,7 +141,7 @@ fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) 
             .map(|()| Exit::Done);
     }
     let is_public = |it: &crate::grade::Selected| {
-        it.problem.extras.is_some() && it.seed.or(it.problem.seed) == Some(builtin::DEFAULT_SEED)
+        it.problem.is_built_in() && it.problem.settings.seed == Some(builtin::DEFAULT_SEED)
     };
     if grading.is_class() && grading.selection.problems.iter().any(is_public) {
         console::note("the default seed's tests are public; --seed random draws fresh ones");
@@ -176,77 +152,27 @@ fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) 
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
 
-/// The defaults, then the course file, then the flags.
-fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> Result<Request> {
-    let settings = course.as_ref().map(|course| course.settings.clone()).unwrap_or_default();
-    let (shared, scoring) = course.as_ref().map(Course::shared).transpose()?.unwrap_or_default();
-    let listed = course.as_ref().map_or(&[][..], |course| &course.problems);
-    let of_course = |it: &CourseProblem| ProblemRequest {
-        argument: it.argument.clone(),
-        name: Some(it.name.clone()),
-        settings: it.settings.clone(),
-        scoring: it.scoring,
-        seed: it.seed,
-        worth: it.worth,
+fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> Request {
+    let options = Options { seed, scoring: arguments.scoring, ..arguments.options.clone() };
+    let class_options = ClassOptions {
+        tests: arguments.tests.tests.clone(),
+        layout: arguments.layout,
+        fail_fast: arguments.fail_fast,
+        max_timeouts: arguments.max_timeouts,
+        shrink: arguments.focus.shrink.then_some(true),
+        debug: arguments.focus.debug.then_some(true),
+        ..arguments.machine.class_options()
     };
-    let of_argument = |argument: PathBuf| {
-        let real = argument
-            .canonicalize()
-            .ok()
-            .filter(|_| builtin::named(&argument.to_string_lossy()).is_err());
-        let own = listed.iter().find(|it| {
-            argument == *it.name || real.is_some() && it.argument.canonicalize().ok() == real
-        });
-        own.map_or_else(
-            || ProblemRequest {
-                argument,
-                settings: shared.clone(),
-                scoring,
-                seed: settings.seed,
-                ..ProblemRequest::default()
-            },
-            of_course,
-        )
-    };
-    let mut problems: Vec<ProblemRequest> = match (&arguments.problems[..], listed) {
-        ([], []) => builtin::names().into_iter().map(PathBuf::from).map(of_argument).collect(),
-        ([], listed) => listed.iter().map(of_course).collect(),
-        (named, _) => named.iter().cloned().map(of_argument).collect(),
-    };
-    for problem in &mut problems {
-        let is_replaced = arguments.tests.tests.is_some()
-            && builtin::named(&problem.argument.to_string_lossy()).is_ok();
-        problem.settings = arguments.settings.or(&problem.settings);
-        (problem.scoring, problem.seed) =
-            (arguments.scoring.or(problem.scoring), seed.or(problem.seed.filter(|_| !is_replaced)));
-    }
-    let after_failure = match arguments.fail_fast.or(settings.fail_fast) {
-        None => AfterFailure::Nothing,
-        Some(FailFast::All) => AfterFailure::Everything,
-        Some(FailFast::Score) => AfterFailure::Settled,
-    };
-    let FocusFlags { only_contestants, only_tests, shrink, debug, .. } = &arguments.focus;
-    Ok(Request {
+    Request {
         paths: arguments.paths.clone(),
-        problems,
-        tests: arguments.tests.tests.clone().or(settings.tests.filter(|_| seed.is_none())),
-        layout: arguments.layout.or(settings.layout),
         as_groups: arguments.groups,
         weights: arguments.weights.clone(),
         shard: arguments.shard,
-        only_contestants: only_contestants.clone(),
-        only_tests: only_tests.clone(),
-        skipping: Skipping {
-            after_failure,
-            timeouts: arguments.max_timeouts.or(settings.max_timeouts).map(usize::from),
-            ..Skipping::default()
-        },
-        shrink: *shrink || settings.shrink,
-        debug: *debug || settings.debug,
+        only_contestants: arguments.focus.only_contestants.clone(),
+        only_tests: arguments.focus.only_tests.clone(),
         needs_report: arguments.reports.gradescope.is_some(),
-        course,
-        outputs: Vec::new(),
-    })
+        ..Request::new(&arguments.problems, &options, class_options, course)
+    }
 }
 
 fn weight(text: &str) -> Result<(String, f64)> {

@@ -113,5 +113,5 @@ pub fn has_solver(problem: &Problem) -> bool {
 }
 
 pub fn cleaned(problem: &Problem, file: Blob) -> Result<Blob> {
-    Ok(if problem.strictness.exact_data { file } else { file.cleaned()?.unwrap_or(file) })
+    Ok(if problem.settings.exact_data { file } else { file.cleaned()?.unwrap_or(file) })
 }

@@ -6,9 +6,9 @@ use clap::Args;
 use super::flags::PuzzleName;
 use super::{Exit, console};
 use crate::formats::builtin::{self, PUZZLES};
-use crate::problem::Problem;
 use crate::puzzles::Puzzle;
 use crate::sandbox::MIB;
+use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,7 +22,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(puzzle) => console::print(builtin::statement(puzzle.name()))?,
         None => console::show(|screen| {
             for &puzzle in PUZZLES {
-                let limits = Problem::usual_limits();
+                let limits = Settings::default().limits();
                 let groups: Vec<String> = puzzle
                     .groups()
                     .iter()

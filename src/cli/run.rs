@@ -9,10 +9,11 @@ use super::lookup::{self, GivenInput};
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::blame::Blame;
-use crate::formats::{self, settings::ProblemSettings};
+use crate::formats;
 use crate::judge::{Record, TestRunner, debug};
 use crate::problem::{Problem, Test};
 use crate::report::Verdict;
+use crate::settings::Options;
 use crate::testset::{Maker, Mode};
 
 #[derive(Args)]
@@ -28,7 +29,7 @@ pub struct Arguments {
     #[arg(long)]
     debug: bool,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -36,8 +37,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.machine)?;
     let problem = match &arguments.problem {
-        Some(problem) => formats::load(problem, &arguments.settings, &session.machine)?,
-        None => formats::unnamed(&arguments.settings, &session.machine)?,
+        Some(problem) => formats::load(problem, &arguments.options, &session.machine)?,
+        None => formats::unnamed(&arguments.options, &session.machine)?,
     };
     let path = arguments.input.as_deref().unwrap_or(Path::new("-"));
     let mut tests =
@@ -48,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     problem.complete(&mut source);
     let machine = session.prepare_for(&problem, [arguments.source.clone()]);
     let program = machine
-        .build(&source, problem.compile_limits)?
+        .build(&source, problem.compile_limits())?
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
     let mut runner = TestRunner::new(machine, &problem, &program)?;
     let wants_verdict = arguments.problem.is_some() || !problem.references.is_empty();
@@ -62,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let (record, run) =
         if has_verdict { runner.judge(&test, &mut || {})? } else { runner.run_unchecked(&test)? };
-    console::pass_on(&run.output(&problem.named_files), &run.stderr)?;
+    console::pass_on(&run.output(&problem.settings.named_files()), &run.stderr)?;
     let diagnosis =
         arguments.debug.then(|| debug::diagnose(machine, &problem, source, &test)).transpose()?;
     let (detail, Record { result, evidence, .. }) = (record.detail(&test, runner.excerpts), record);

@@ -10,11 +10,10 @@ use etcetera::base_strategy::Xdg;
 
 use super::console;
 use crate::cache::Cache;
-use crate::course;
-use crate::formats::settings;
 use crate::problem::Problem;
 use crate::program::{Languages, Machine};
 use crate::sandbox::{self, Host, Layers, MIB, ulimit};
+use crate::settings::{ClassOptions, ClassSettings, Mebibytes};
 
 pub const CACHE_BOUND: u64 = 1024 * MIB;
 
@@ -28,8 +27,8 @@ pub struct MachineFlags {
     #[arg(long)]
     no_cache: bool,
     /// The size that the cache is kept under [default: 1024]
-    #[arg(long, value_name = "MIB", value_parser = settings::mebibytes)]
-    cache_limit: Option<u64>,
+    #[arg(long, value_name = "MIB")]
+    cache_limit: Option<Mebibytes>,
     /// Run with limits but no isolation; only for programs that you trust
     #[arg(long)]
     no_sandbox: bool,
@@ -52,12 +51,14 @@ enum Layer {
 }
 
 impl MachineFlags {
-    /// These, and for the rest the course file's.
-    pub fn or(mut self, course: &course::Settings) -> Self {
-        if self.chosen_languages.is_empty() {
-            self.chosen_languages.clone_from(&course.language);
+    /// Those of these flags that the course file has keys for.
+    pub fn class_options(&self) -> ClassOptions {
+        let is_chosen = !self.chosen_languages.is_empty();
+        ClassOptions {
+            language: is_chosen.then(|| self.chosen_languages.clone()),
+            languages: self.languages.clone(),
+            ..ClassOptions::default()
         }
-        Self { languages: self.languages.or(course.languages.clone()), ..self }
     }
 
     /// Leaves the cache alone.
@@ -78,18 +79,23 @@ pub struct Session {
 impl Session {
     /// Starts nothing yet, and writes nothing.
     pub fn start(flags: &MachineFlags) -> Result<Self> {
+        Self::for_class(flags, &ClassSettings::resolve(flags.class_options()))
+    }
+
+    /// `settings` choose the languages.
+    pub fn for_class(flags: &MachineFlags, settings: &ClassSettings) -> Result<Self> {
         ulimit::raise_soft_limits();
         let cache = cache_folder()
             .filter(|_| !flags.no_cache)
-            .map(|root| Cache::new(&root, flags.cache_limit.unwrap_or(CACHE_BOUND)));
+            .map(|root| Cache::new(&root, flags.cache_limit.map_or(CACHE_BOUND, Mebibytes::bytes)));
         let cache = Arc::new(cache.unwrap_or_default());
         let configured = Xdg::new()
             .ok()
             .map(|it| it.config_dir().join("verdikt/languages.toml"))
             .filter(|it| it.exists());
         let languages = Languages::load(
-            flags.languages.as_deref().or(configured.as_deref()),
-            &flags.chosen_languages,
+            settings.languages.as_ref().map(|file| file.path.as_path()).or(configured.as_deref()),
+            &settings.language,
             &cache,
         )?;
         let host = Host::new(match (flags.no_sandbox, flags.sandbox) {
@@ -128,7 +134,7 @@ impl Session {
         private: impl IntoIterator<Item = PathBuf>,
     ) -> &Machine {
         problem.warnings.iter().for_each(|warning| console::warning(warning));
-        self.prepare(problem.private.iter().cloned().chain(private), problem.limits.memory)
+        self.prepare(problem.private.iter().cloned().chain(private), problem.limits().memory)
     }
 }
 

@@ -12,11 +12,12 @@ use super::lookup::GivenInput;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::blob::Blob;
-use crate::formats::{self, settings::ProblemSettings};
+use crate::formats;
 use crate::jury::Jury;
 use crate::progress::Progress;
 use crate::puzzles::chomp::{self, Chomp};
 use crate::puzzles::{Budget, Puzzle};
+use crate::settings::Options;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,22 +37,19 @@ pub struct Arguments {
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (budget, mut session) = (arguments.budget.budget(), Session::start(&arguments.machine)?);
-    let problem = formats::load(&arguments.problem, &arguments.settings, &session.machine)?;
+    let problem = formats::load(&arguments.problem, &arguments.options, &session.machine)?;
     if let Some((rows, columns)) = arguments.dimensions {
-        ensure!(problem.extras.is_some() && problem.name == Chomp.name(), "--box is for chomp");
+        ensure!(problem.is_built_in() && problem.name == Chomp.name(), "--box is for chomp");
         return survey(rows, columns, arguments.count, &budget).map(|()| Exit::Done);
     }
-    ensure!(
-        problem.extras.is_some() || !arguments.explain,
-        "--explain is for the built-in problems"
-    );
+    ensure!(problem.is_built_in() || !arguments.explain, "--explain is for the built-in problems");
     ensure!(
         problem.interactor.is_none(),
         "{} is interactive, so it has no answer to print: use run",
@@ -65,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let explain = |extras: &dyn crate::puzzles::Extras| {
         extras.explain(&given.input.read_text()?, &budget).with_context(|| given.file.clone())
     };
-    let explanation = problem.extras.filter(|_| arguments.explain).map(explain).transpose()?;
+    let explanation = problem.extras().filter(|_| arguments.explain).map(explain).transpose()?;
     console::pass_on(&answer, &Blob::default())?;
     if let Some(explanation) = explanation {
         console::print("\n")?;

@@ -11,11 +11,11 @@ use super::flags::Seed;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console, lookup};
 use crate::blame::Blame;
-use crate::formats::settings::{self, ProblemSettings};
 use crate::formats::{self, builtin};
 use crate::judge::Task;
-use crate::problem::{GeneratorCall, InputValidator, Problem, SEED_MARK};
+use crate::problem::{Family, GeneratorCall, InputValidator, Problem, SEED_MARK};
 use crate::program::{BuildInput, Machine};
+use crate::settings::{Options, Seconds};
 use crate::stress::{self, Command, Stress};
 use crate::testset::Mode;
 use crate::{files, interrupt};
@@ -45,10 +45,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// How long to search [default: 10, and then up to 30 to shrink]
-    #[arg(long, value_name = "SECONDS", value_parser = settings::seconds)]
-    budget: Option<Duration>,
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<Seconds>,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -89,18 +89,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (machine, bar) =
         (session.prepare_for(&problem, [arguments.source.clone()]), Bar::default());
     let program = machine
-        .build(&source, problem.compile_limits)?
+        .build(&source, problem.compile_limits())?
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
-    let uses_tests = problem.extras.is_none() && start.is_none() && arguments.generators.is_empty();
+    let uses_tests = !problem.is_built_in() && start.is_none() && arguments.generators.is_empty();
     let Task { problem, tests, .. } = if uses_tests {
         Task::load(machine, problem, None, Mode::Judge, &bar)?
     } else {
         Task::new(problem, Vec::new())
     };
 
-    let budget = arguments.budget.unwrap_or(USUAL_BUDGET);
+    let budget = arguments.budget.map_or(USUAL_BUDGET, |budget| budget.0);
     // Shrinking is what the user came for, so it gets time even at the end of the budget.
-    let shrinking = if arguments.budget.is_none() && problem.extras.is_none() {
+    let shrinking = if arguments.budget.is_none() && !problem.is_built_in() {
         stress::SHRINKING
     } else {
         budget / 2
@@ -109,7 +109,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let finding = stress.search(start, &tests, budget, shrinking)?;
     bar.clear();
     let Some(finding) = finding else {
-        let unit = problem.extras.map_or("token", |extras| extras.unit());
+        let unit = problem.extras().map_or("token", |extras| extras.unit());
         return console::show_beside(to_standard_output, |screen| {
             screen.coverage(stress.coverage(), unit, seed)
         })
@@ -125,15 +125,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn find_program(arguments: &Arguments, machine: &Machine) -> Result<(Problem, BuildInput)> {
-    let Arguments { source, settings, .. } = arguments;
-    let problem = match (&arguments.problem, &settings.rules.reference) {
-        (Some(problem), _) => formats::load(problem, settings, machine)?,
-        (None, Some(_)) => formats::unnamed(settings, machine)?,
+    let Arguments { source, options, .. } = arguments;
+    let problem = match (&arguments.problem, &options.reference) {
+        (Some(problem), _) => formats::load(problem, options, machine)?,
+        (None, Some(_)) => formats::unnamed(options, machine)?,
         (None, None) => {
             let names = builtin::names();
             let (place, source) = lookup::program(source, &names, machine)
                 .context("with no --problem or --reference, the problem is a built-in one")?;
-            return Ok((formats::load(Path::new(names[place]), settings, machine)?, source));
+            return Ok((formats::load(Path::new(names[place]), options, machine)?, source));
         }
     };
     lookup::program(source, &[&problem.name], machine).map(|(_, source)| (problem, source))
@@ -146,7 +146,7 @@ fn add_tools(
     machine: &Machine,
 ) -> Result<Vec<Command>> {
     if let Some(path) = &arguments.validator {
-        let tool = settings::own_tool(path, problem, &machine.languages)?;
+        let tool = formats::own_tool(path, problem, &machine.languages)?;
         tool.check_runnable()?;
         problem.input_validators =
             vec![InputValidator { tool, accepts: &[0, 42], is_only_for_verify: false }];
@@ -154,7 +154,7 @@ fn add_tools(
     if arguments.generators.is_empty() {
         return Ok(Command::of_problem(problem));
     }
-    problem.extras = None;
+    problem.family = Family::Custom;
     let mut commands = Vec::new();
     for typed in &arguments.generators {
         let words =
@@ -163,7 +163,7 @@ fn add_tools(
             bail!("--generator needs 'FILE ARG...', with its quotes closed")
         };
         if !problem.generators.contains_key(generator) || Path::new(generator).exists() {
-            let tool = settings::own_tool(Path::new(generator), problem, &machine.languages)
+            let tool = formats::own_tool(Path::new(generator), problem, &machine.languages)
                 .context("--generator starts with the generator's file, and needs no interpreter before it")?;
             problem.generators.insert(generator.clone(), tool);
         }

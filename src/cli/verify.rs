@@ -9,9 +9,9 @@ use super::console::Bar;
 use super::flags::{Seed, TestFlags};
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::formats::settings::ProblemSettings;
-use crate::grade::{ProblemRequest, Request, Selection};
+use crate::grade::{Request, Selection};
 use crate::judge::verify;
+use crate::settings::{ClassOptions, Options};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,7 +20,7 @@ pub struct Arguments {
     #[command(flatten)]
     tests: TestFlags,
     #[command(flatten)]
-    settings: ProblemSettings,
+    options: Options,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -28,14 +28,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (seed, mut session) =
         (arguments.tests.seed.map(Seed::draw).transpose()?, Session::start(&arguments.machine)?);
-    let own = ProblemRequest {
-        argument: arguments.problem.clone(),
-        settings: arguments.settings.clone(),
-        seed,
-        ..ProblemRequest::default()
-    };
+    let options = Options { seed, ..arguments.options.clone() };
+    let class_options = ClassOptions { tests: arguments.tests.tests.clone(), ..Default::default() };
     let request =
-        Request { problems: vec![own], tests: arguments.tests.tests.clone(), ..Request::default() };
+        Request::new(std::slice::from_ref(&arguments.problem), &options, class_options, None);
     let selection = Selection::load(&request, &session.machine)?;
     let (machine, mut exit) =
         (session.prepare(selection.private_paths(), selection.most_memory()), Exit::Done);

@@ -1,11 +1,11 @@
 //! Puts the teacher's decisions into a report.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use toml::Spanned;
 
-use super::{Course, Decisions, seen};
+use super::{Course, Decisions, lock};
 use crate::report::{Contestant, Decision, Ignored, Points, ProblemInfo, Report, Submission};
 use crate::text;
 
@@ -22,7 +22,7 @@ impl Course {
         Contestant::find(everybody.iter(), name.get_ref()).map_err(|namesakes| {
             anyhow!(
                 "{}: {}",
-                self.place(name),
+                self.text.place(name),
                 Contestant::not_found(everybody.iter(), name.get_ref(), &namesakes)
             )
         })
@@ -48,11 +48,11 @@ impl Course {
     ) -> Result<Vec<(String, Vec<String>, &Decisions)>> {
         let (mut resolved, mut places) = (Vec::new(), HashMap::new());
         let mut claim = |name: &str, at: &Spanned<String>| match places
-            .insert(name.to_owned(), self.place(at))
+            .insert(name.to_owned(), self.text.place(at))
         {
             Some(other) => bail!(
                 "{}: {name} is decided on at {other} too; partners share one table",
-                self.place(at)
+                self.text.place(at)
             ),
             None => Ok(name.to_owned()),
         };
@@ -73,7 +73,7 @@ impl Course {
                     // Partners often hand in nothing themselves.
                     Err(namesakes) if namesakes.is_empty() => {
                         let suggestion = text::suggestion(own, everybody.iter().filter(|it| it.name != name).map(Contestant::plain_name));
-                        warnings.push(format!("{}: the partner `{own}` has handed in nothing, and is added{suggestion}", self.place(partner)));
+                        warnings.push(format!("{}: the partner `{own}` has handed in nothing, and is added{suggestion}", self.text.place(partner)));
                         claim(own, partner)?
                     }
                     Err(_) => claim(&self.find(everybody, partner)?.name, partner)?,
@@ -92,44 +92,22 @@ impl Course {
     /// For stored results: all that needs no judging. What does need it is named.
     pub fn revise(&self, report: &mut Report, is_partial: bool) -> Result<()> {
         let mut warnings = Vec::new();
-        report.title = self.settings.title.clone().or(report.title.take());
-        report.hide_tests = self.settings.hide_tests;
-        let (now, then) = (self.judging_settings(), report.course_settings.clone());
-        // Results that no course file was given for hold their seed and limits, which are compared below.
-        let is_told_otherwise = |key: &str| {
-            then.is_none()
-                && ["path", "seed", "time_limit", "memory_limit", "output_limit"]
-                    .iter()
-                    .any(|it| key.ends_with(it))
-        };
-        let keys: BTreeSet<&String> =
-            now.keys().chain(then.iter().flat_map(BTreeMap::keys)).collect();
-        let changed = keys.into_iter().filter(|key| {
-            now.get(*key) != then.as_ref().and_then(|it| it.get(*key)) && !is_told_otherwise(key)
-        });
-        warnings.extend(changed.map(|key| {
-            format!("the results were judged with another `{key}`; `grade` applies the file's")
-        }));
+        report.title = self.title.clone().or(report.title.take());
+        report.hide_tests = self.hide_tests;
+        for key in self.changed_settings(report) {
+            warnings.push(format!(
+                "the results were judged with another `{key}`; `grade` applies the file's"
+            ));
+        }
         for own in &self.problems {
-            let Some(info) = report.problems.iter_mut().find(|info| info.name == own.name) else {
+            let name = own.name.as_deref().unwrap_or_default();
+            let Some(info) = report.problems.iter_mut().find(|info| info.name == name) else {
                 let suggestion =
-                    text::suggestion(&own.name, report.problems.iter().map(|it| it.name.as_str()));
-                warnings.push(format!("the results hold no problem `{}`{suggestion}", own.name));
+                    text::suggestion(name, report.problems.iter().map(|it| it.name.as_str()));
+                warnings.push(format!("the results hold no problem `{name}`{suggestion}"));
                 continue;
             };
             own.worth.apply(info)?;
-            let limits = &own.settings.limits;
-            let differs =
-                limits.time_limit.is_some_and(|it| it.as_millis() != info.limits.cpu_ms.into())
-                    || limits.memory_limit.is_some_and(|it| it >> 20 != info.limits.memory_mib)
-                    || limits.output_limit.is_some_and(|it| it >> 20 != info.limits.output_mib)
-                    || own.seed.is_some_and(|it| Some(it) != info.seed);
-            warnings.extend(differs.then(|| {
-                format!(
-                    "{} was judged with another seed or limit; `grade` applies the file's",
-                    own.name
-                )
-            }));
         }
         if report.problems.iter().any(|it| it.points.is_some()) {
             let raw =
@@ -176,7 +154,7 @@ impl Course {
                 ensure!(
                     (0.0..=most).contains(score),
                     "{}: the score must be from 0 to {most}, what {} is worth",
-                    self.place(problem),
+                    self.text.place(problem),
                     column.name
                 );
                 decision.scores.insert(column.name.to_owned(), Points(*score));
@@ -199,7 +177,7 @@ impl Course {
                     unjudged_pins.push((name.clone(), problem.get_ref(), file));
                     warnings.push(format!(
                         "{}: {file} is not what was judged; `grade` applies the choice",
-                        self.place(problem)
+                        self.text.place(problem)
                     ));
                 }
             }
@@ -227,7 +205,7 @@ impl Course {
                 ));
             }
         }
-        if let Err(error) = seen::mark_changes(&self.path, report, &mut decisions, &mut warnings) {
+        if let Err(error) = lock::mark_changes(self.path(), report, &mut decisions, &mut warnings) {
             warnings.push(format!(
                 "{error:#}, so a later change to an overridden submission will not show"
             ));

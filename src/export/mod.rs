@@ -58,7 +58,7 @@ fn package(problem: &Problem, tests: &[Test], version: Version) -> Result<Files>
                 latex::from_markdown(&statement).as_bytes(),
             );
             // The legacy version has no key for the time limit; DOMjudge reads this file.
-            add(".timelimit".into(), format!("{}\n", problem.limits.cpu.as_secs()).as_bytes());
+            add(".timelimit".into(), format!("{}\n", problem.limits().cpu.as_secs()).as_bytes());
         }
         Version::Current => {
             let body = statement.split_once('\n').map_or("", |(_, body)| body.trim_start());
@@ -92,16 +92,16 @@ fn settings(
         fingerprint::of(format!("{} Some({})", problem.name, problem.seed.unwrap_or_default()));
     // Other judges know a problem by it, so it never changes. Version 8 is for a hash of one's own choosing.
     let uuid = Uuid::parse_str(&format!("{}8{}8{}", &hash[..12], &hash[12..15], &hash[15..30]))?;
-    let (memory, output) = (problem.limits.memory / MIB, problem.limits.output / MIB);
+    let (memory, output) = (problem.limits().memory / MIB, problem.limits().output / MIB);
     let shared = format!(
         "name: {title}\nuuid: {uuid}\nsource: verdikt\nlimits:\n  memory: {memory}\n  output: {output}\n"
     );
-    let origin = format!("# The secret tests are those of {}.\n", problem.origin);
+    let origin = format!("# The secret tests are those of {}.\n", problem.origin_of_tests());
     Ok(match version {
         Version::Legacy if has_validator => format!("{origin}{shared}validation: custom\n"),
         Version::Legacy => format!("{origin}{shared}validator_flags: case_sensitive\n"),
         Version::Current => {
-            let seconds = problem.limits.cpu.as_secs();
+            let seconds = problem.limits().cpu.as_secs();
             format!(
                 "{origin}problem_format_version: 2025-09\ntype: scoring\n{shared}  time_limit: {seconds}\n"
             )

@@ -11,13 +11,15 @@ use super::{icpc, pairs};
 use crate::blob::Blob;
 use crate::files;
 use crate::problem::{
-    ANSWER, Checker, Example, Generation, GeneratorCall, INPUT, InputValidator, JuryProgram,
-    Problem, Protocol, SEED_MARK, Scheme, Scoring, Seeding, TestFolder, TestInfo, TestSpec, Tool,
+    ANSWER, Checker, Example, Family, Generation, GeneratorCall, INPUT, InputValidator,
+    JuryProgram, Problem, Protocol, SEED_MARK, Scoring, Seeding, TestFolder, TestInfo, TestSpec,
+    Tool,
 };
 use crate::program::{Files, Languages};
 use crate::puzzles::Puzzle;
 use crate::puzzles::chomp::Chomp;
 use crate::puzzles::domino::Domino;
+use crate::settings::{Scheme, Settings};
 
 pub const PUZZLES: &[&dyn Puzzle] = &[&Chomp, &Domino];
 
@@ -36,6 +38,11 @@ pub fn named(name: &str) -> Result<&'static dyn Puzzle> {
     let found = PUZZLES.iter().find(|puzzle| puzzle.name().eq_ignore_ascii_case(name));
     let known = || names().join(" and ");
     found.copied().with_context(|| format!("no problem is called {name}; there are {}", known()))
+}
+
+/// Whether an argument means a built-in problem, and not a path.
+pub fn is_named_by(argument: &Path) -> bool {
+    named(&argument.to_string_lossy()).is_ok()
 }
 
 /// The files under `problems/FOLDER/`, by relative name.
@@ -58,7 +65,7 @@ pub fn statement(name: &str) -> String {
 }
 
 /// With the tests of the default seed.
-pub fn load(puzzle: &'static dyn Puzzle, languages: &Languages) -> Problem {
+pub fn load(puzzle: &'static dyn Puzzle, settings: Settings, languages: &Languages) -> Problem {
     let (name, native) = (puzzle.name(), Tool::Native(puzzle));
     let files = |folder: &str| files_in(&format!("{name}/{folder}"));
     let program = |name: String, content: Vec<u8>| {
@@ -79,7 +86,6 @@ pub fn load(puzzle: &'static dyn Puzzle, languages: &Languages) -> Problem {
             includes.entry(language.to_owned()).or_default().insert(name.to_owned(), content);
         }
     }
-    let origin = format!("the default seed, {DEFAULT_SEED}");
     Problem {
         seed: Some(DEFAULT_SEED),
         other_tests: samples(files("data/sample")),
@@ -87,10 +93,10 @@ pub fn load(puzzle: &'static dyn Puzzle, languages: &Languages) -> Problem {
         input_validators: [validator(native.clone(), false)].into_iter().chain(exported).collect(),
         references: vec![native.clone()],
         checker: Checker::Tools(vec![native], Protocol::Icpc),
-        extras: Some(puzzle),
+        family: Family::BuiltIn(puzzle),
         examples: files("submissions").into_iter().map(example).collect(),
         includes,
-        ..Problem::new(name.to_owned(), origin, tests(puzzle))
+        ..Problem::new(name.to_owned(), tests(puzzle), settings)
     }
 }
 
@@ -155,9 +161,9 @@ pub fn use_folder(problem: &mut Problem, folder: &Path) -> Result<bool> {
         return Ok(false);
     }
     problem.seed = stored.manifest.as_ref().and_then(|manifest| manifest.seed);
-    problem.origin = folder.display().to_string();
-    problem.origin.extend(problem.seed.map(|seed| format!(", seed {seed}")));
-    (problem.scoring, problem.folder) = (Scoring::of(Scheme::Test, &tests), Some(stored));
+    problem.location = Some(folder.display().to_string());
+    problem.scoring = Scoring::of(problem.settings.scoring.unwrap_or(Scheme::Test), &tests);
+    problem.folder = Some(stored);
     problem.tests = tests;
     Ok(true)
 }

@@ -8,6 +8,7 @@ use super::pairs::{self, Pair};
 use super::{Source, foreign};
 use crate::blob::Blob;
 use crate::problem::{INPUT, Problem, TestFolder, TestInfo, TestSpec};
+use crate::settings::Options;
 use crate::{files, text};
 
 const MAX_ENTRIES: usize = 100_000;
@@ -23,7 +24,7 @@ struct Reader<'a> {
 }
 
 pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
-    foreign::check(&source.root, source.settings.rules.checker.is_some(), warnings)?;
+    foreign::check(&source.root, source.options.checker.is_some(), warnings)?;
     let has_in_files = pairs::holds_in_files(&source.root);
     let mut reader = Reader { source, has_in_files, tests: Vec::new(), entries: 0, warnings };
     reader.folder(&source.root, "")?;
@@ -36,7 +37,7 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
     let is_usual = tests.iter().all(|it| {
         it.stored[INPUT].path() == Some(&source.root.join(folder.file_name(&it.info.name, INPUT)))
     });
-    let problem = Problem::new(source.name.clone(), source.origin.clone(), tests);
+    let problem = source.problem(tests, Options::default());
     Ok(Problem { folder: is_usual.then_some(folder), ..problem })
 }
 
@@ -89,8 +90,8 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, name: String, group: &str, pair: &Pair) -> Result<()> {
-        let rules = &self.source.settings.rules;
-        if pair.answer.is_none() && rules.reference.is_none() && rules.checker.is_none() {
+        let options = self.source.options;
+        if pair.answer.is_none() && options.reference.is_none() && options.checker.is_none() {
             let input = pair.input.display();
             self.warnings.push(format!(
                 "{input} has no answer file, and is left out; --reference makes answers"

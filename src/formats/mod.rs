@@ -4,13 +4,14 @@
 //! No test data is read here.
 
 pub mod builtin;
+mod configure;
+mod constants;
 mod folder;
 mod foreign;
 pub mod icpc;
 mod pairs;
 mod polygon;
 pub mod programs;
-pub mod settings;
 mod testlib;
 mod unpack;
 
@@ -19,9 +20,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use self::settings::ProblemSettings;
-use crate::problem::{Problem, STALE};
+pub use configure::own_tool;
+
+use self::configure::configure;
+use crate::problem::{Problem, STALE, TestSpec};
 use crate::program::Machine;
+use crate::settings::{Options, Settings};
 use crate::{archive, files, text};
 
 /// A problem's files.
@@ -32,25 +36,41 @@ struct Source<'a> {
     /// A real path.
     root: PathBuf,
     machine: &'a Machine,
-    settings: &'a ProblemSettings,
+    /// The user's, which outrank the package's.
+    options: &'a Options,
+}
+
+impl Source<'_> {
+    /// A problem with these tests, and the settings of the user and the `package`.
+    fn problem(&self, tests: Vec<TestSpec>, package: Options) -> Problem {
+        let settings = Settings::resolve(self.options.clone().over(package));
+        let location = Some(self.origin.clone());
+        Problem { location, ..Problem::new(self.name.clone(), tests, settings) }
+    }
+
+    fn may_generate(&self) -> bool {
+        self.options.no_generate != Some(true)
+    }
 }
 
 /// A built-in problem's name wins over a folder of that name, which can be given as `./chomp`.
-pub fn load(argument: &Path, settings: &ProblemSettings, machine: &Machine) -> Result<Problem> {
+pub fn load(argument: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
     let mut problem = match builtin::named(&argument.to_string_lossy()) {
-        Ok(puzzle) => builtin::load(puzzle, &machine.languages),
+        Ok(puzzle) => builtin::load(puzzle, Settings::resolve(options.clone()), &machine.languages),
         Err(error) if !argument.exists() => bail!("{error}, and no package lies at that path"),
-        Err(_) => load_path(argument, settings, machine)
+        Err(_) => load_path(argument, options, machine)
             .with_context(|| format!("cannot use the problem {}", argument.display()))?,
     };
-    settings.apply(&mut problem, &machine.languages)?;
+    configure(&mut problem, options, &machine.languages).with_context(|| problem.name.clone())?;
     Ok(problem)
 }
 
 /// A problem that is nothing but the user's settings.
-pub fn unnamed(settings: &ProblemSettings, machine: &Machine) -> Result<Problem> {
-    let mut problem = Problem::new("the problem".to_owned(), String::new(), Vec::new());
-    settings.apply(&mut problem, &machine.languages).map(|()| problem)
+pub fn unnamed(options: &Options, machine: &Machine) -> Result<Problem> {
+    let mut problem =
+        Problem::new("the problem".to_owned(), Vec::new(), Settings::resolve(options.clone()));
+    configure(&mut problem, options, &machine.languages)?;
+    Ok(problem)
 }
 
 /// The problems that `argument` stands for: itself, or those of a folder that holds packages.
@@ -65,8 +85,7 @@ pub fn expand(argument: &Path) -> Vec<PathBuf> {
 
 /// The folders and archives in `argument` that could each be a problem, unless it is one itself.
 pub fn parts(argument: &Path) -> Vec<PathBuf> {
-    let is_built_in = builtin::named(&argument.to_string_lossy()).is_ok();
-    if is_built_in || is_package(argument) || pairs::has_own_tests(argument) {
+    if builtin::is_named_by(argument) || is_package(argument) || pairs::has_own_tests(argument) {
         return Vec::new();
     }
     let (folders, files): (Vec<PathBuf>, _) =
@@ -101,7 +120,7 @@ pub fn name_of(path: &Path) -> String {
     polygon.map_or(stem, |(name, _)| name).to_owned()
 }
 
-fn load_path(path: &Path, settings: &ProblemSettings, machine: &Machine) -> Result<Problem> {
+fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
     let real = path.canonicalize()?;
     let root =
         if real.is_dir() { real.clone() } else { unpack::unpack(&real, &machine.host.workspace)? };
@@ -113,7 +132,7 @@ fn load_path(path: &Path, settings: &ProblemSettings, machine: &Machine) -> Resu
         text::some_of(&inner, 12)
     );
     let source =
-        Source { name: name_of(path), origin: path.display().to_string(), root, machine, settings };
+        Source { name: name_of(path), origin: path.display().to_string(), root, machine, options };
     let mut warnings = Vec::new();
     let linked = check_links(&source.root, &mut warnings)?;
     let mut problem = if icpc::is_package(&source.root) {
@@ -130,7 +149,6 @@ fn load_path(path: &Path, settings: &ProblemSettings, machine: &Machine) -> Resu
     );
     if let Some(manifest) = problem.folder.as_ref().and_then(|folder| folder.manifest.as_ref()) {
         problem.seed = manifest.seed;
-        problem.origin.extend(manifest.seed.map(|seed| format!(", seed {seed}")));
         if !problem.references.is_empty()
             && manifest.sources.as_ref().is_some_and(|it| *it != problem.generation_fingerprint())
         {

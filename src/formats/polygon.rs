@@ -19,7 +19,8 @@ use crate::problem::{
     JuryProgram, Problem, Protocol, Rule, Scoring, Seeding, TestFolder, TestInfo, TestSpec, Tool,
 };
 use crate::report::Verdict::{Ac, Mle, Rte, Tle, Wa};
-use crate::sandbox::{Limits, MIB, NamedFiles};
+use crate::sandbox::MIB;
+use crate::settings::{Mebibytes, Options, Seconds};
 
 const MAX_XML: u64 = 16 << 20;
 
@@ -86,7 +87,7 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
     let scoring = scoring(set, &mut tests, is_percent, warnings)?;
     let tests: Vec<TestSpec> = tests.into_iter().map(|(test, _)| test).collect();
 
-    let mut problem = Problem::new(source.name.clone(), source.origin.clone(), tests);
+    let mut problem = source.problem(tests, options(judging, set)?);
     for element in all(root, "files/executables/executable") {
         let generator = tool(element);
         problem.generators.insert(files::stem(generator.name()).to_owned(), generator);
@@ -106,15 +107,6 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
     let validator =
         |it| InputValidator { tool: tool(it), accepts: &[0], is_only_for_verify: false };
     let checker = first(root, "assets/checker").context("<checker> is missing")?;
-    let milliseconds =
-        text(set, "time-limit")?.parse::<u64>().ok().filter(|it| (1..=86_400_000).contains(it));
-    let bytes =
-        text(set, "memory-limit")?.parse::<u64>().ok().filter(|it| (MIB..=MIB << 20).contains(it));
-    let cpu = Duration::from_millis(milliseconds.context("<time-limit> must be in milliseconds")?);
-    let named = |name: &str, stream: &str| {
-        attribute(judging, name).filter(|it| *it != stream).map(String::from)
-    };
-    problem.compile_limits.cpu = Duration::from_secs(60);
     Ok(Problem {
         scoring,
         folder,
@@ -124,12 +116,27 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
             .collect(),
         checker: Checker::Tools(vec![tool(checker)], Protocol::Testlib),
         interactor: first(root, "assets/interactor").map(|it| (tool(it), Protocol::Testlib)),
-        limits: Limits::new(cpu, bytes.context("<memory-limit> must be in bytes")?, 64 * MIB),
-        named_files: NamedFiles {
-            input: named("input-file", "stdin"),
-            output: named("output-file", "stdout"),
-        },
         ..problem
+    })
+}
+
+fn options(judging: Element<'_, '_>, set: Element<'_, '_>) -> Result<Options> {
+    let Ok(milliseconds @ 1..=86_400_000) = text(set, "time-limit")?.parse() else {
+        bail!("<time-limit> must be in milliseconds")
+    };
+    let bytes = text(set, "memory-limit")?.parse().ok();
+    let bytes = bytes.filter(|bytes| (MIB..=MIB << 20).contains(bytes));
+    let bytes = bytes.context("<memory-limit> must be in bytes")?;
+    let file = |key: &str, stream: &str| {
+        attribute(judging, key).filter(|name| *name != stream).map(String::from)
+    };
+    Ok(Options {
+        time_limit: Some(Seconds(Duration::from_millis(milliseconds))),
+        memory_limit: Some(Mebibytes::holding(bytes)),
+        compile_time_limit: Some(Seconds(Duration::from_secs(60))),
+        input_file: file("input-file", "stdin"),
+        output_file: file("output-file", "stdout"),
+        ..Options::default()
     })
 }
 
@@ -236,7 +243,7 @@ fn tests(
         }
         let is_whole = test.stored.len() == 2;
         ensure!(
-            is_whole || !source.settings.rules.no_generate,
+            is_whole || source.may_generate(),
             "test {number} is not stored, so --no-generate cannot be used"
         );
         let exists = test.generation.is_some() || test.stored.contains_key(INPUT);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::icpc::Constants;
+use super::constants::Constants;
 use crate::files;
 use crate::problem::{JuryProgram, Protocol, Tool};
 use crate::program::{BuildInput, Language, Languages};

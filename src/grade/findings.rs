@@ -16,10 +16,10 @@ pub fn add(
     report: &mut Report,
     progress: &dyn Progress,
 ) {
-    if request.shrink {
+    if request.settings.shrink {
         shrink(machine, entries, report, progress);
     }
-    if request.debug {
+    if request.settings.debug {
         diagnose(machine, entries, report, progress);
     }
 }

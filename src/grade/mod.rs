@@ -4,55 +4,33 @@
 
 mod findings;
 mod problems;
+mod request;
 mod sources;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-pub use problems::{ProblemRequest, Selected, Selection};
+pub use problems::{Selected, Selection};
+pub use request::Request;
 
 use crate::course::Course;
 use crate::formats::builtin;
-use crate::judge::{self, AfterFailure, Entry, Excerpts, Skipping, Task};
-use crate::problem::{Problem, Scheme, Scoring, TestInfo, Tool};
+use crate::judge::{self, AfterFailure, Entry, Excerpts, Task};
+use crate::problem::{Problem, Scoring, TestInfo, Tool};
 use crate::program::{BuildInput, Machine};
 use crate::progress::Progress;
 use crate::report::{
     Contestant, FORMAT, Missing, Points, ProblemInfo, Report, Rival, Shard, Submission, Verdict,
 };
-use crate::roster::{Chosen, Finder, Layout, Roster};
+use crate::roster::{Chosen, Finder, Roster};
 use crate::sandbox::{CPU_GRACE, MIB};
+use crate::settings::Scheme;
 use crate::testset::Mode;
 use crate::{files, fingerprint, interrupt, text};
 
 /// A dry run reads no test data, but its results file has a hash of the tests where that is free.
 const HASHED_IN_DRY_RUN: u64 = 16 * MIB;
-
-/// The defaults, overruled by the course file, overruled by flags.
-#[derive(Clone, Default)]
-pub struct Request {
-    pub paths: Vec<PathBuf>,
-    pub problems: Vec<ProblemRequest>,
-    /// A folder of tests for the built-in problems.
-    pub tests: Option<PathBuf>,
-    pub layout: Option<Layout>,
-    /// Subfolders of tests are groups, whatever the submissions are called.
-    pub as_groups: bool,
-    /// By the problem's name.
-    pub weights: Vec<(String, f64)>,
-    pub shard: Option<(usize, usize)>,
-    pub only_contestants: Vec<String>,
-    pub only_tests: Vec<String>,
-    pub skipping: Skipping,
-    pub shrink: bool,
-    pub debug: bool,
-    /// Even if nothing can be judged.
-    pub needs_report: bool,
-    pub course: Option<Course>,
-    /// Where the reports go. They are nobody's work, and no program may see them.
-    pub outputs: Vec<PathBuf>,
-}
 
 pub struct Grading<'a> {
     request: &'a Request,
@@ -136,7 +114,7 @@ impl<'a> Grading<'a> {
         let mut described = Vec::new();
         for selected in &self.selection.problems {
             let mut problem = selected.problem.clone();
-            let needs_no_program = selected.seed.is_none()
+            let needs_no_program = problem.settings.seed == problem.seed
                 || problem.generators.values().all(|it| matches!(it, Tool::Native(_)));
             let is_stored = problem.tests.iter().all(|it| {
                 it.stored.len() >= 2 || problem.interactor.is_some() && it.generation.is_none()
@@ -148,11 +126,12 @@ impl<'a> Grading<'a> {
                 .map(|file| file.len())
                 .sum();
             if with_hashes && needs_no_program && is_stored && bytes <= HASHED_IN_DRY_RUN {
-                let task = Task::load(machine, problem, selected.seed, Mode::Judge, &())?;
+                let task =
+                    Task::load(machine, problem, selected.problem.settings.seed, Mode::Judge, &())?;
                 described.push((task.problem.info(Some(&task.tests)), task.problem.warnings));
             } else {
                 problem.note_seed(
-                    selected.seed,
+                    selected.problem.settings.seed,
                     problem.tests.iter().filter(|it| it.seeded_call().is_none()).count(),
                 );
                 described.push((problem.info(None), problem.warnings));
@@ -195,7 +174,7 @@ impl<'a> Grading<'a> {
                 contestant,
                 source: &chosen.path,
                 load: Box::new(|| BuildInput::load(&chosen.source)),
-                skipping: self.request.skipping.clone(),
+                skipping: self.request.skipping(),
                 grace: CPU_GRACE,
             })
             .collect();
@@ -245,7 +224,8 @@ impl<'a> Grading<'a> {
         if !only.is_empty() {
             problem.tests.splice(..0, samples(&selected.problem).cloned());
         }
-        let mut task = Task::load(machine, problem, selected.seed, Mode::Judge, progress)?;
+        let mut task =
+            Task::load(machine, problem, selected.problem.settings.seed, Mode::Judge, progress)?;
         task.derive_time_limit(machine, progress)?;
         if only.is_empty() {
             return Ok(task);
@@ -307,13 +287,14 @@ impl<'a> Grading<'a> {
         Ok(Report {
             format: FORMAT,
             judge: env!("CARGO_PKG_VERSION").to_owned(),
-            title: request.course.as_ref().and_then(|course| course.settings.title.clone()),
-            fail_fast: request.skipping.after_failure == AfterFailure::Everything,
-            skips_settled: request.skipping.after_failure == AfterFailure::Settled,
-            max_timeouts: request.skipping.timeouts,
+            title: request.course.as_ref().and_then(|course| course.title.clone()),
+            fail_fast: request.skipping().after_failure == AfterFailure::Everything,
+            skips_settled: request.skipping().after_failure == AfterFailure::Settled,
+            max_timeouts: request.skipping().timeouts,
             only_tests: request.only_tests.clone(),
-            course_settings: request.course.as_ref().map(Course::judging_settings),
-            hide_tests: request.course.as_ref().is_some_and(|course| course.settings.hide_tests),
+            settings: Some(request.settings.record()),
+            course_settings: request.course.as_ref().map(Course::typed_settings),
+            hide_tests: request.course.as_ref().is_some_and(|course| course.hide_tests),
             shard: self.shard.clone(),
             contestants: roster.contestants.iter().map(|work| work.contestant.clone()).collect(),
             problems,
@@ -390,7 +371,7 @@ fn find_submissions(request: &Request, selection: &Selection, machine: &Machine)
         (selection.names(), [builtin::names(), selection.left_out(request)].concat());
     let pins = request.course.as_ref().map(|course| course.pins(&names)).unwrap_or_default();
     let finder = Finder {
-        layout: request.layout,
+        layout: request.settings.layout,
         excluded: &excluded,
         pins: &pins,
         ..Finder::new(machine, &names, &known)

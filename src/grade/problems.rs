@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Request;
-use crate::course::Worth;
-use crate::formats::settings::ProblemSettings;
+use crate::course::{Course, CourseProblem, Worth};
 use crate::formats::{self, builtin};
-use crate::problem::{Problem, Scheme, Scoring};
+use crate::problem::Problem;
 use crate::program::Machine;
 use crate::roster::Finder;
 use crate::{files, text};
@@ -18,18 +17,6 @@ const GROUP_NAMES: &[&str] = &[
     "sample", "secret", "example", "test", "group", "subtask", "batch", "set", "public", "private",
     "hidden", "small", "medium", "large", "big", "easy", "hard", "data", "case",
 ];
-
-#[derive(Clone, Default)]
-pub struct ProblemRequest {
-    /// A built-in problem's name, or a path.
-    pub argument: PathBuf,
-    /// In place of its own.
-    pub name: Option<String>,
-    pub settings: ProblemSettings,
-    pub scoring: Option<Scheme>,
-    pub seed: Option<u64>,
-    pub worth: Worth,
-}
 
 #[derive(Default)]
 pub struct Selection {
@@ -43,7 +30,6 @@ pub struct Selection {
 
 pub struct Selected {
     pub problem: Problem,
-    pub seed: Option<u64>,
     pub worth: Worth,
 }
 
@@ -51,7 +37,7 @@ impl Selection {
     pub fn load(request: &Request, machine: &Machine) -> Result<Self> {
         let mut selection =
             Self { test_folders: vec![builtin::USUAL_TESTS.into()], ..Self::default() };
-        if let Some(folder) = &request.tests {
+        if let Some(folder) = &request.settings.tests {
             std::fs::read_dir(folder)
                 .with_context(|| format!("cannot read the tests in {}", folder.display()))?;
             selection.test_folders.push(folder.clone());
@@ -65,7 +51,7 @@ impl Selection {
                 continue;
             }
             for argument in selection.problems_in(own, request, machine) {
-                let mut problem = formats::load(&argument, &own.settings, machine)?;
+                let mut problem = formats::load(&argument, &own.options, machine)?;
                 if let Ok(puzzle) = builtin::named(&argument.to_string_lossy()) {
                     has_built_in = true;
                     if !selection.use_stored_tests(&mut problem, own, request)? {
@@ -74,17 +60,18 @@ impl Selection {
                     }
                 }
                 problem.name = own.name.clone().unwrap_or(problem.name);
-                if let Some(scheme) = own.scoring {
-                    problem.scoring = Scoring::of(scheme, &problem.tests);
-                }
-                selection.problems.push(Selected { problem, seed: own.seed, worth: own.worth });
+                // The seed of the stored tests is the package's layer of this setting.
+                problem.settings.seed = problem.settings.seed.or(problem.seed);
+                selection.problems.push(Selected { problem, worth: own.worth });
             }
         }
         ensure!(
-            has_built_in || request.tests.is_none(),
+            has_built_in || request.settings.tests.is_none(),
             "--tests is for the built-in problems; a package has its own tests"
         );
-        if let Some(folder) = request.tests.as_ref().filter(|_| selection.problems.is_empty()) {
+        if let Some(folder) =
+            request.settings.tests.as_ref().filter(|_| selection.problems.is_empty())
+        {
             let expected = folder.join(selection.without_tests.join(" or "));
             bail!(
                 "there are no tests in {}: expected .in and .ans files in {}",
@@ -111,7 +98,7 @@ impl Selection {
     /// Subfolders of tests may be groups or problems. The names of the submissions tell which.
     fn problems_in(
         &mut self,
-        own: &ProblemRequest,
+        own: &CourseProblem,
         request: &Request,
         machine: &Machine,
     ) -> Vec<PathBuf> {
@@ -136,7 +123,7 @@ impl Selection {
         let graded: Vec<&str> = [&folder].into_iter().chain(&names).map(String::as_str).collect();
         let excluded = Vec::from_iter(own.argument.canonicalize());
         let roster = Finder {
-            layout: request.layout,
+            layout: request.settings.layout,
             excluded: &excluded,
             ..Finder::new(machine, &graded, &[])
         }
@@ -157,16 +144,16 @@ impl Selection {
     fn use_stored_tests(
         &mut self,
         problem: &mut Problem,
-        own: &ProblemRequest,
+        own: &CourseProblem,
         request: &Request,
     ) -> Result<bool> {
-        let tests = request.tests.as_deref();
+        let tests = request.settings.tests.as_deref();
         let usual = tests.unwrap_or(Path::new(builtin::USUAL_TESTS)).join(&problem.name);
         // With one problem, the folder of its tests may be named itself.
         let folder =
             tests.filter(|_| request.problems.len() == 1 && !usual.exists()).unwrap_or(&usual);
         self.test_folders.push(folder.to_owned());
-        let is_on_disk = own.seed.is_none() && builtin::use_folder(problem, folder)?;
+        let is_on_disk = own.options.seed.is_none() && builtin::use_folder(problem, folder)?;
         Ok(is_on_disk || tests.is_none())
     }
 
@@ -176,8 +163,7 @@ impl Selection {
 
     /// The course file's problems that are not graded.
     pub fn left_out<'a>(&self, request: &'a Request) -> Vec<&'a str> {
-        let listed =
-            request.course.iter().flat_map(|course| &course.problems).map(|it| it.name.as_str());
+        let listed = request.course.iter().flat_map(Course::problem_names);
         listed.filter(|name| !self.names().contains(name)).collect()
     }
 
@@ -192,6 +178,6 @@ impl Selection {
     }
 
     pub fn most_memory(&self) -> u64 {
-        self.problems.iter().map(|selected| selected.problem.limits.memory).max().unwrap_or(0)
+        self.problems.iter().map(|selected| selected.problem.limits().memory).max().unwrap_or(0)
     }
 }

@@ -24,10 +24,10 @@ pub fn diagnose(
     let recipe = &input.language.recipe;
     input.is_for_debugging = !recipe.debug_flags.is_empty() || !recipe.debug_environment.is_empty();
     let compile_limits =
-        CompileLimits { cpu: problem.compile_limits.cpu * 4, ..problem.compile_limits };
+        CompileLimits { cpu: problem.compile_limits().cpu * 4, ..problem.compile_limits() };
 
     let built = machine.fingerprint(&input, compile_limits)?;
-    let program = (built, &input.own_files, problem.limits, &problem.named_files);
+    let program = (built, &input.own_files, problem.limits(), &problem.settings.named_files());
     let key = Key::new("diagnosis", &(program, test.cache_key()));
     let diagnosis = machine
         .cache
@@ -48,7 +48,7 @@ fn run_with_checks(
 
     let mut runner = TestRunner::new(machine, problem, &program)?;
     if input.is_for_debugging {
-        runner.limits = debugging_limits(problem.limits);
+        runner.limits = debugging_limits(problem.limits());
     }
     let run = runner.execute(test, &mut || {})?.run;
 

@@ -60,7 +60,7 @@ impl Evidence {
         verdict: Verdict,
         excerpts: Excerpts,
     ) -> Result<Self> {
-        let output = run.output(&problem.named_files);
+        let output = run.output(&problem.settings.named_files());
         let stderr =
             if excerpts == Excerpts::Full { excerpts.of(&run.stderr)? } else { run.messages()? };
 
@@ -79,7 +79,7 @@ impl Evidence {
         output: &Blob,
     ) -> Result<Self> {
         let mut evidence = Self::default();
-        if let Some(extras) = problem.extras {
+        if let Some(extras) = problem.extras() {
             evidence.explanation =
                 extras.explain_rejection(&test.input.read_text()?, &output.read()?);
         }

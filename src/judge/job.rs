@@ -78,12 +78,12 @@ impl<'a> Job<'a> {
         let queue = TestQueue::new(cached, Skipper::new(entry.task, &entry.skipping));
 
         let program = if queue.is_complete()
-            && let Some(output) = machine.known_output(&input, problem.compile_limits)?
+            && let Some(output) = machine.known_output(&input, problem.compile_limits())?
         {
             submission.compiler_output = output;
             None
         } else {
-            let build = machine.build(&input, problem.compile_limits)?;
+            let build = machine.build(&input, problem.compile_limits())?;
             submission.compiler_output = build.output;
             match build.program {
                 Ok(program) => Some(program),
@@ -174,7 +174,7 @@ impl<'a> Job<'a> {
         program: &Arc<Program>,
     ) -> Result<TestRunner<'r>> {
         let Entry { task, grace, .. } = *self.entry;
-        let usual = task.problem.limits;
+        let usual = task.problem.limits();
         // The wall-clock limit must not end a run that is still within its grace.
         let wall = usual.wall.max(usual.cpu.mul_f64(grace * 1.5));
 
@@ -205,9 +205,9 @@ impl<'a> Job<'a> {
 fn results_key(machine: &Machine, entry: &Entry<'_>, input: &BuildInput) -> Result<Key> {
     let task = entry.task;
     let problem = &task.problem;
-    let checking = Jury::new(machine, problem).checking_fingerprint()?;
-    let built = machine.fingerprint(input, problem.compile_limits)?;
-    Ok(Key::new("results", &(built, checking, problem.limits, entry.grace, task.excerpts)))
+    let judging = Jury::new(machine, problem).verdict_fingerprint()?;
+    let built = machine.fingerprint(input, problem.compile_limits())?;
+    Ok(Key::new("results", &(built, judging, entry.grace, task.excerpts)))
 }
 
 /// The cached record of each test. If a test has several, the oldest one counts.

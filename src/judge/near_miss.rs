@@ -20,7 +20,7 @@ pub fn find(
     test: &Test,
     run: &Run,
 ) -> Result<Option<Slip>> {
-    let output = run.output(&problem.named_files);
+    let output = run.output(&problem.settings.named_files());
     if output.is_empty() {
         return Ok(find_misplaced_output(jury, test, run));
     }

@@ -70,7 +70,7 @@ fn worker_count(machine: &Machine, entries: &[Entry<'_>], tests: usize) -> usize
     // With `--jobs 1`, the user expects one program at a time.
     let wanted = if machine.jobs > 1 { machine.jobs + MAX_WAITING } else { 1 };
 
-    let memory_limits = entries.iter().map(|entry| entry.task.problem.limits.memory);
+    let memory_limits = entries.iter().map(|entry| entry.task.problem.limits().memory);
     let fit_in_memory = sandbox::programs_that_fit(memory_limits.max().unwrap_or(0));
     let workers = wanted.min(fit_in_memory).max(machine.jobs);
 

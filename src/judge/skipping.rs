@@ -91,7 +91,7 @@ impl<'a> Skipper<'a> {
         match &self.rules.after_failure {
             AfterFailure::Everything if result.verdict.is_failure() => vec![all_tests],
             AfterFailure::EverythingFrom(enough_ms) if result.verdict == Verdict::Tle => {
-                let has_waited = result.cpu_ms < problem.limits.cpu.as_secs_f64() * 1e3;
+                let has_waited = result.cpu_ms < problem.limits().cpu.as_secs_f64() * 1e3;
                 if has_waited || result.cpu_ms >= *enough_ms { vec![all_tests] } else { Vec::new() }
             }
             AfterFailure::Settled if earns_nothing => problem.scoring.settled_by_failure(index),

@@ -165,7 +165,7 @@ fn add_details(
 /// A program that passes no test may be reading a file instead of standard input.
 fn add_opened_file(task: &Task, submission: &mut Submission) {
     let passes_a_test = submission.tests.iter().any(|test| test.verdict == Verdict::Ac);
-    let uses_files = task.problem.named_files != NamedFiles::default();
+    let uses_files = task.problem.settings.named_files() != NamedFiles::default();
     if passes_a_test || uses_files || !submission.near_misses.is_empty() {
         return;
     }

@@ -13,7 +13,8 @@ use crate::program::Machine;
 use crate::progress::Progress;
 use crate::puzzles::Budget;
 use crate::report::Submission;
-use crate::sandbox::{CPU_GRACE, Limits, MIB};
+use crate::sandbox::{CPU_GRACE, MIB};
+use crate::settings::Mebibytes;
 use crate::testset::{Maker, Mode};
 
 /// Lets a built-in solver solve any generated test, but never makes a report wait long.
@@ -79,7 +80,7 @@ impl Task {
     /// A proof of a test's right answer. It is empty if the problem cannot give one quickly.
     pub(super) fn explanation(&self, machine: &Machine, index: usize) -> &Explanation {
         self.explanations[index].get_or_init(|| {
-            let Some(extras) = self.problem.extras else { return Explanation::new() };
+            let Some(extras) = self.problem.extras() else { return Explanation::new() };
             let test = &self.tests[index];
             let key = Key::new("explanation", &(&self.problem.name, &test.fingerprint));
             let explain = || Ok(extras.explain(&test.input.read_text()?, &SMALL_BUDGET)?);
@@ -92,7 +93,7 @@ impl Task {
 /// raised, unless somebody chose it.
 fn fit_output_limit(problem: &mut Problem, tests: &[Test]) {
     let Some(largest) = tests.iter().max_by_key(|test| test.answer.len()) else { return };
-    let Limits { cpu, memory, output, .. } = problem.limits;
+    let output = problem.limits().output;
     if largest.answer.len() <= output || problem.interactor.is_some() {
         return;
     }
@@ -108,11 +109,10 @@ fn fit_output_limit(problem: &mut Problem, tests: &[Test]) {
             .warnings
             .push(format!("{too_large}, so a right output may be OLE; --output-limit raises it"));
     } else {
-        let raised = (2 * largest.answer.len()).next_multiple_of(MIB);
-        problem.limits = Limits::new(cpu, memory, raised);
+        problem.settings.output_limit = Mebibytes::holding(2 * largest.answer.len());
         problem.warnings.push(format!(
             "{too_large}, so the limit is raised to {} MiB; --output-limit sets another",
-            problem.limits.output / MIB
+            problem.limits().output / MIB
         ));
     }
 }

@@ -40,7 +40,7 @@ impl<'a> TestRunner<'a> {
             problem,
             runner: program.start(&machine.host, None)?,
             jury: Jury::new(machine, problem),
-            limits: problem.limits,
+            limits: problem.limits(),
             excerpts: Excerpts::Short,
             recorded_dialogues: 0,
         })
@@ -97,7 +97,7 @@ impl<'a> TestRunner<'a> {
             &test.info.arguments,
             &test.input,
             self.limits,
-            &self.problem.named_files,
+            &self.problem.settings.named_files(),
             on_idle,
         )?;
         Ok(run.into())
@@ -122,7 +122,7 @@ impl<'a> TestRunner<'a> {
     fn judge_once(&mut self, test: &Test, on_idle: &mut dyn FnMut()) -> Result<(Record, Run)> {
         let interaction = self.execute(test, on_idle)?;
         let run = &interaction.run;
-        let output = run.output(&self.problem.named_files);
+        let output = run.output(&self.problem.settings.named_files());
 
         let Decision { verdict, ruling, slip } = self.decide(test, &interaction, &output)?;
         let mut record = Record {
@@ -168,7 +168,7 @@ impl<'a> TestRunner<'a> {
                 // The run has failed anyway, so an error of the checker does not make it JE.
                 ruling = self.jury.check(test, output).ok();
             }
-            let ignores_exit_code = self.problem.strictness.ignores_exit_code;
+            let ignores_exit_code = self.problem.settings.ignore_exit_code;
             return Ok(verdict::of_failed_run(failed, &run.outcome, ruling, ignores_exit_code));
         }
 

@@ -11,7 +11,7 @@ use crate::problem::{Example, TimeRole};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::{Submission, Verdict};
-use crate::sandbox::Limits;
+use crate::settings::Seconds;
 
 /// The time limit for the jury's submissions while the real limit is unknown.
 const LIMIT_WHILE_TIMING: Duration = Duration::from_secs(60);
@@ -32,21 +32,22 @@ impl Task {
         }
 
         // The wall-clock limit equals the CPU limit, so that a deadlock does not take minutes.
-        let usual = self.problem.limits;
-        self.problem.limits =
-            Limits { wall: LIMIT_WHILE_TIMING, ..usual.with_cpu(LIMIT_WHILE_TIMING) };
+        let usual = self.problem.settings.time_limit;
+        self.problem.settings.time_limit = Seconds(LIMIT_WHILE_TIMING);
+        self.problem.wall_limit = Some(LIMIT_WHILE_TIMING);
         let timing = self.time_examples(machine, progress);
-        self.problem.limits = usual;
+        self.problem.settings.time_limit = usual;
+        self.problem.wall_limit = None;
         let timing = timing.with_context(|| self.problem.name.clone())?;
 
         if let Some(slowest) = timing.slowest {
-            self.problem.limits = usual.with_cpu(self.problem.time_rule.limit_for(slowest));
+            self.problem.settings.time_limit = Seconds(self.problem.time_rule.limit_for(slowest));
         } else {
             self.problem.warnings.push(format!(
                 "{}: it states no time limit, and no accepted submission runs here to derive one \
                  from, so it is {} s; --time-limit sets another",
                 self.problem.name,
-                usual.cpu.as_secs()
+                usual.0.as_secs()
             ));
         }
         self.timing_results =

@@ -65,7 +65,11 @@ impl Jury<'_> {
 
     /// [`Jury::solve`], cached.
     pub fn solve_cached(&mut self, solution: &Tool, test: &TestInfo, input: &Blob) -> Result<Blob> {
-        let tools = (self.fingerprint(solution, Role::Reference)?, self.checking_fingerprint()?);
+        let tools = (
+            self.fingerprint(solution, Role::Reference)?,
+            self.checker_fingerprint()?,
+            self.problem.settings.record().for_answers(),
+        );
         let key = Key::new("answer", &(tools, &test.arguments, input.digest()?));
         if let Some(files) = recall_files(&self.machine.cache, &key)
             && let Some(answer) = files.into_values().next()

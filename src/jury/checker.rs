@@ -38,16 +38,16 @@ pub(super) struct Finished<'a> {
 
 impl Jury<'_> {
     pub fn check(&mut self, test: &Test, output: &Blob) -> Result<Ruling> {
-        let strictness = self.problem.strictness;
+        let settings = &self.problem.settings;
         // Editors write a byte-order mark, and so do some runtimes.
-        let is_marked = !strictness.exact_data && output.has_byte_order_mark()?;
+        let is_marked = !settings.exact_data && output.has_byte_order_mark()?;
         let cleaned = if is_marked { output.cleaned()? } else { None };
         let output = cleaned.as_ref().unwrap_or(output);
         let ruling = self.check_exactly(test, output)?;
         if ruling.accepted {
             return Ok(ruling);
         }
-        if strictness.ignores_case && self.differs_only_in_case(test, output)? {
+        if settings.ignore_case && self.differs_only_in_case(test, output)? {
             return self.check_exactly(test, &test.answer);
         }
         if test.lacks_answer {
@@ -75,7 +75,7 @@ impl Jury<'_> {
         };
         let rules = TokenRules::parse(&test.info.checker_arguments)?;
         Ok(TokenRules {
-            case_sensitive: rules.case_sensitive && !self.problem.strictness.ignores_case,
+            case_sensitive: rules.case_sensitive && !self.problem.settings.ignore_case,
             ..rules
         })
     }

@@ -90,7 +90,7 @@ impl<'a> Jury<'a> {
             if let Tool::Program(program) = tool
                 && let Ok(source) = source_of(self.problem, program, *role)
             {
-                let _ = self.machine.build_for_jury(&source, self.problem.compile_limits);
+                let _ = self.machine.build_for_jury(&source, self.problem.compile_limits());
             }
             Ok(crate::interrupt::check()?)
         };
@@ -100,24 +100,30 @@ impl<'a> Jury<'a> {
     /// Everything that decides what `tool` does here.
     pub fn fingerprint(&self, tool: &Tool, role: Role) -> Result<String> {
         let Tool::Program(program) = tool else { return Ok(tool.name().to_owned()) };
-        let Problem { compile_limits, checker_limits, generator_limits, .. } = self.problem;
-        let built =
-            self.machine.fingerprint(&source_of(self.problem, program, role)?, *compile_limits)?;
-        Ok(fingerprint::of_value(&(
-            built,
-            if role == Role::Checker { checker_limits } else { generator_limits },
-        )))
+        let problem = self.problem;
+        let source = source_of(problem, program, role)?;
+        let built = self.machine.fingerprint(&source, problem.compile_limits())?;
+        let limits =
+            if role == Role::Checker { problem.checker_limits } else { problem.generator_limits };
+        Ok(fingerprint::of_value(&(built, limits)))
     }
 
-    /// Everything that decides how outputs are judged.
-    pub fn checking_fingerprint(&self) -> Result<String> {
-        let Problem { checker, interactor, named_files, strictness, .. } = self.problem;
-        let tools = checker.tools().iter().chain(interactor.iter().map(|(tool, _)| tool));
-        let tools =
-            tools.map(|tool| self.fingerprint(tool, Role::Checker)).collect::<Result<Vec<_>>>()?;
-        let protocols =
-            (checker::protocol(checker), interactor.as_ref().map(|(_, protocol)| protocol));
-        Ok(fingerprint::of_value(&(tools, protocols, named_files, strictness)))
+    /// Everything of the problem that decides a verdict: its settings, checkers and interactor.
+    pub fn verdict_fingerprint(&self) -> Result<String> {
+        let settings = self.problem.settings.record().for_verdicts();
+        Ok(fingerprint::of_value(&(settings, self.problem.limits(), self.checker_fingerprint()?)))
+    }
+
+    fn checker_fingerprint(&self) -> Result<String> {
+        let Problem { checker, interactor, .. } = self.problem;
+        let mut tools = Vec::new();
+        for tool in checker.tools() {
+            tools.push((self.fingerprint(tool, Role::Checker)?, checker::protocol(checker)));
+        }
+        if let Some((tool, protocol)) = interactor {
+            tools.push((self.fingerprint(tool, Role::Checker)?, Some(*protocol)));
+        }
+        Ok(fingerprint::of_value(&(tools, interactor.is_some())))
     }
 
     fn runner(&mut self, program: &Arc<JuryProgram>, role: Role) -> Result<&mut ToolRunner> {
@@ -144,7 +150,7 @@ fn start(
     role: Role,
 ) -> Result<ToolRunner> {
     let build =
-        machine.build_for_jury(&source_of(problem, program, role)?, problem.compile_limits)?;
+        machine.build_for_jury(&source_of(problem, program, role)?, problem.compile_limits())?;
     let built = build
         .into_program(&format!("the {} {} is broken", role.noun(), program.name), Blame::Judge)?;
     let work = machine.host.workspace.folder()?;

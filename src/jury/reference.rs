@@ -73,9 +73,14 @@ impl<'a> Jury<'a> {
             }
             None => {
                 let runner = &mut self.runner(program, Role::Reference)?.runner;
-                let run =
-                    runner.run(&test.arguments, input, limits, &problem.named_files, &mut || {})?;
-                let output = run.output(&problem.named_files);
+                let run = runner.run(
+                    &test.arguments,
+                    input,
+                    limits,
+                    &problem.settings.named_files(),
+                    &mut || {},
+                )?;
+                let output = run.output(&problem.settings.named_files());
                 (run, output)
             }
         };
@@ -89,7 +94,7 @@ impl<'a> Jury<'a> {
     fn reference_limits(&self) -> Limits {
         let generous = self.problem.generator_limits;
         // A runtime sizes its heap by the limit, and should have at least what submissions have.
-        let memory = self.problem.limits.memory.max(generous.memory).min(1 << 40);
+        let memory = self.problem.limits().memory.max(generous.memory).min(1 << 40);
         Limits::new(self.reference_time, memory, generous.output - MIB)
     }
 }

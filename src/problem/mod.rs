@@ -3,6 +3,7 @@
 //! Every format loads to the same [`Problem`]; `jury` performs its roles.
 
 mod expectation;
+mod info;
 mod manifest;
 pub mod scoring;
 mod test;
@@ -14,15 +15,17 @@ use std::time::Duration;
 
 pub use expectation::{Expectation, Rule, TimeRole};
 pub use manifest::{Manifest, TestFolder};
-pub use scoring::{Award, Scheme, Scoring};
+pub use scoring::{Award, Scoring, ScoringKind};
 pub use test::*;
-pub use tool::{Checker, InputValidator, JuryProgram, Protocol, Tool};
+pub use tool::{Checker, InputValidator, JuryProgram, Tool};
+
+pub use crate::settings::Protocol;
 
 use crate::fingerprint;
 use crate::program::{BuildInput, CompileLimits, Files};
 use crate::puzzles::Extras;
-use crate::report::{Group, LimitsInfo, Points, ProblemInfo};
-use crate::sandbox::{Limits, MIB, NamedFiles};
+use crate::sandbox::{Limits, MIB};
+use crate::settings::{Scheme, Settings};
 
 /// Ends the warning that `gen` is due.
 pub const STALE: &str =
@@ -31,14 +34,18 @@ pub const STALE: &str =
 #[derive(Clone)]
 pub struct Problem {
     pub name: String,
+    pub settings: Settings,
+    pub family: Family,
     /// The tests of a group are consecutive.
     pub tests: Vec<TestSpec>,
     /// Tests that earn no points: samples kept apart, and trials of the validators.
     pub other_tests: Vec<TestSpec>,
-    /// Where the stored tests came from, in words.
-    pub origin: String,
+    /// Where the tests are stored, as the user gave it. None for those in the binary.
+    pub location: Option<String>,
     /// Of the stored tests, if they are not the author's own.
     pub seed: Option<u64>,
+    /// If the tests are drawn afresh from `seed`: how many of them no seed changes.
+    pub fixed_tests: Option<usize>,
     /// Where the tests are stored, if that is a folder that `gen` can write.
     pub folder: Option<TestFolder>,
 
@@ -48,19 +55,17 @@ pub struct Problem {
     pub references: Vec<Tool>,
     pub checker: Checker,
     pub interactor: Option<(Tool, Protocol)>,
-    pub extras: Option<&'static dyn Extras>,
     pub examples: Vec<Example>,
 
-    pub limits: Limits,
-    /// Whether the author or the user chose `limits.output`.
+    /// Whether the author or the user chose the output limit.
     pub states_output_limit: bool,
     pub time_rule: TimeRule,
-    pub compile_limits: CompileLimits,
+    /// In place of the wall-clock limit that goes with the time limit.
+    pub wall_limit: Option<Duration>,
+    pub compile_memory: u64,
     pub checker_limits: Limits,
     /// Also of the input validators and the reference.
     pub generator_limits: Limits,
-    pub named_files: NamedFiles,
-    pub strictness: Strictness,
     pub scoring: Scoring,
     /// Files to lay over a submission, by the package format's language code, or `default`.
     pub includes: BTreeMap<String, Files>,
@@ -70,20 +75,19 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Family {
+    /// The judge knows its mathematics: it can list its inputs, and explain its answers.
+    BuiltIn(&'static dyn Extras),
+    Custom,
+}
+
 /// A submission by the jury, with what it must get.
 #[derive(Clone)]
 pub struct Example {
     /// Its name starts with the folder or tag that it is filed under.
     pub program: std::sync::Arc<JuryProgram>,
     pub expectation: Expectation,
-}
-
-#[derive(Clone, Copy, Default, serde::Serialize)]
-pub struct Strictness {
-    /// Text saved on Windows is not converted.
-    pub exact_data: bool,
-    pub ignores_case: bool,
-    pub ignores_exit_code: bool,
 }
 
 /// How the time limit relates to the jury's submissions.
@@ -109,25 +113,26 @@ impl TimeRule {
 }
 
 impl Problem {
-    /// With the usual limits, the token checker, and a point a test.
-    pub fn new(name: String, origin: String, tests: Vec<TestSpec>) -> Self {
+    /// With the token checker, and a point a test.
+    pub fn new(name: String, tests: Vec<TestSpec>, settings: Settings) -> Self {
         let minute = Duration::from_secs(60);
         Self {
             scoring: Scoring::of(Scheme::Test, &tests),
             name,
+            settings,
+            family: Family::Custom,
             tests,
             other_tests: Vec::new(),
-            origin,
+            location: None,
             seed: None,
+            fixed_tests: None,
             folder: None,
             generators: BTreeMap::new(),
             input_validators: Vec::new(),
             references: Vec::new(),
             checker: Checker::Tokens,
             interactor: None,
-            extras: None,
             examples: Vec::new(),
-            limits: Self::usual_limits(),
             states_output_limit: false,
             time_rule: TimeRule {
                 is_stated: true,
@@ -136,19 +141,35 @@ impl Problem {
                 is_binding: false,
                 resolution: 1.0,
             },
-            compile_limits: CompileLimits::default(),
+            wall_limit: None,
+            compile_memory: CompileLimits::default().memory,
             checker_limits: Limits::new(minute, 2048 * MIB, 8 * MIB),
             generator_limits: Limits::new(minute, 2048 * MIB, 1024 * MIB),
-            named_files: NamedFiles::default(),
-            strictness: Strictness::default(),
             includes: BTreeMap::new(),
             private: Vec::new(),
             warnings: Vec::new(),
         }
     }
 
-    pub fn usual_limits() -> Limits {
-        Limits::new(Duration::from_secs(2), 256 * MIB, 64 * MIB)
+    /// For one run of a submission.
+    pub fn limits(&self) -> Limits {
+        let limits = self.settings.limits();
+        Limits { wall: self.wall_limit.unwrap_or(limits.wall), ..limits }
+    }
+
+    pub fn compile_limits(&self) -> CompileLimits {
+        CompileLimits { cpu: self.settings.compile_time_limit.0, memory: self.compile_memory }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.family, Family::BuiltIn(_))
+    }
+
+    pub fn extras(&self) -> Option<&'static dyn Extras> {
+        match self.family {
+            Family::BuiltIn(extras) => Some(extras),
+            Family::Custom => None,
+        }
     }
 
     /// Lays this problem's files for the program's language over it.
@@ -163,16 +184,11 @@ impl Problem {
 
     /// Records that the tests are those of `seed`, which leaves `fixed` of them as they were.
     pub fn note_seed(&mut self, seed: Option<u64>, fixed: usize) {
-        let Some(number) = seed.filter(|_| seed != self.seed) else { return };
-        let stored = self.seed.map(|stored| format!("seed {stored}")).unwrap_or_default();
-        self.origin = match self.origin.strip_suffix(&stored).filter(|_| !self.private.is_empty()) {
-            Some(path) => format!("{}, seed {number}", path.trim_end_matches(", ")),
-            None => format!("seed {number}"),
-        };
-        self.seed = seed;
-        if fixed > 0 {
-            self.origin += &format!(" (which cannot change {fixed} of them)");
+        if seed.is_none() || seed == self.seed {
+            return;
         }
+        self.seed = seed;
+        self.fixed_tests = Some(fixed);
         if fixed == self.tests.len() {
             self.warnings.push(format!("{}: the seed changes none of its tests", self.name));
         }
@@ -188,46 +204,5 @@ impl Problem {
         let plans: Vec<_> = plans.map(|plan| (&plan.call, literals(plan))).collect();
         let tools = self.generators.values().chain(self.references.first());
         fingerprint::of_value(&(plans, tools.map(Tool::text_fingerprint).collect::<Vec<_>>()))
-    }
-
-    /// Without `tests`, the hash of the tests is left empty.
-    pub fn info(&self, tests: Option<&[Test]>) -> ProblemInfo {
-        let Limits { cpu, wall, memory, output, .. } = self.limits;
-        let runs = self.tests.chunk_by(|a, b| a.info.group == b.info.group);
-        let hash = |tests: &[Test]| fingerprint::of_parts(tests.iter().map(|it| &it.fingerprint));
-        ProblemInfo {
-            name: self.name.clone(),
-            seed: self.seed,
-            tests: self.origin.clone(),
-            tests_sha256: tests.map(hash).unwrap_or_default(),
-            limits: LimitsInfo {
-                cpu_ms: cpu.as_millis() as u64,
-                wall_ms: wall.as_millis() as u64,
-                memory_mib: memory / MIB,
-                output_mib: output / MIB,
-            },
-            scoring: self.scoring.name.to_owned(),
-            max_score: Points::new(self.scoring.maximum),
-            weight: Points(1.0),
-            points: None,
-            groups: runs
-                .map(|run| Group { name: run[0].info.group.clone(), tests: run.len() })
-                .collect(),
-            rules: self.rules(),
-        }
-    }
-
-    /// What decides verdicts besides the tests and limits, where it is not the usual.
-    fn rules(&self) -> Vec<String> {
-        let Strictness { exact_data, ignores_case, ignores_exit_code } = self.strictness;
-        let NamedFiles { input, output } = &self.named_files;
-        let rules = [
-            input.as_ref().map(|name| format!("input from {name}")),
-            output.as_ref().map(|name| format!("output to {name}")),
-            exact_data.then(|| "test data byte for byte".to_owned()),
-            ignores_case.then(|| "letter case forgiven".to_owned()),
-            ignores_exit_code.then(|| "exit codes forgiven".to_owned()),
-        ];
-        rules.into_iter().flatten().collect()
     }
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::TestSpec;
 use crate::report::{TestResult, Verdict};
+use crate::settings::Scheme;
 
 #[derive(Clone, Debug)]
 pub struct Scoring {
-    /// In words, for reports.
-    pub name: &'static str,
+    pub kind: ScoringKind,
     pub root: Node,
     /// 0 where the problem sets no bound.
     pub maximum: f64,
@@ -16,14 +16,13 @@ pub struct Scoring {
     pub takes_points: bool,
 }
 
-/// What the user may choose instead of a problem's own scoring.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scheme {
-    /// A point for each accepted test
-    Test,
-    /// A group's points only if all of its tests are accepted
-    Group,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScoringKind {
+    ByTest,
+    ByGroup,
+    PassFail,
+    /// The package has a tree of groups, with rules of their own.
+    ByPackage,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +88,18 @@ pub struct Grade {
 /// Whether a test was accepted, and any points from its checker.
 type Results<'a> = &'a dyn Fn(usize) -> (bool, Option<f64>);
 
+impl ScoringKind {
+    /// The results file holds these words, and `report` compares them.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::ByTest => "a point a test",
+            Self::ByGroup => "all or nothing by group",
+            Self::PassFail => "pass or fail",
+            Self::ByPackage => "by the package's groups",
+        }
+    }
+}
+
 impl Scoring {
     pub fn of(scheme: Scheme, tests: &[TestSpec]) -> Self {
         let mut start = 0;
@@ -96,22 +107,23 @@ impl Scoring {
             start += run.len();
             Node::all_or_nothing(start - run.len()..start, run.len() as f64)
         });
-        let (name, children) = match scheme {
-            Scheme::Test => {
-                ("a point a test", (0..tests.len()).map(|index| Node::test(index, 1.0)).collect())
-            }
-            Scheme::Group => ("all or nothing by group", runs.collect()),
+        let (kind, children) = match scheme {
+            Scheme::Test => (
+                ScoringKind::ByTest,
+                (0..tests.len()).map(|index| Node::test(index, 1.0)).collect(),
+            ),
+            Scheme::Group => (ScoringKind::ByGroup, runs.collect()),
         };
-        Self { name, root: Node::sum(children), maximum: tests.len() as f64, takes_points: false }
+        Self { kind, root: Node::sum(children), maximum: tests.len() as f64, takes_points: false }
     }
 
     pub fn pass_fail(tests: usize) -> Self {
         let root = Node::all_or_nothing(0..tests, 1.0);
-        Self { name: "pass or fail", root, maximum: 1.0, takes_points: false }
+        Self { kind: ScoringKind::PassFail, root, maximum: 1.0, takes_points: false }
     }
 
     pub fn by_groups(root: Node, maximum: f64) -> Self {
-        Self { name: "by the package's groups", root, maximum, takes_points: true }
+        Self { kind: ScoringKind::ByPackage, root, maximum, takes_points: true }
     }
 
     /// Before it is held to the maximum.

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::blame::{self, Blamed};
 use crate::program::{BuildInput, Language};
 use crate::puzzles::Puzzle;
+use crate::settings::Protocol;
 
 #[derive(Clone)]
 pub enum Tool {
@@ -20,18 +21,6 @@ pub struct JuryProgram {
     pub source: Result<BuildInput, Blamed>,
     /// Runs the source instead of its own language, if it is installed.
     pub preferred: Option<Arc<Language>>,
-}
-
-/// The convention by which a program is called, and gives its verdict.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    /// INPUT OUTPUT ANSWER; exit code 0 accepts, 1 or 2 rejects
-    Testlib,
-    /// INPUT ANSWER OUTPUT; prints a score from 0 to 1
-    Cms,
-    /// INPUT ANSWER FEEDBACK_DIR < OUTPUT; exit code 42 accepts, 43 rejects
-    Icpc,
 }
 
 #[derive(Clone)]

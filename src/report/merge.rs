@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 
-use super::{FORMAT, Missing, ProblemInfo, Report};
-use crate::{files, fingerprint};
+use super::{FORMAT, Missing, Report};
+use crate::files;
 
 pub fn load(path: &Path) -> Result<Report> {
     #[derive(serde::Deserialize)]
@@ -82,6 +83,7 @@ fn absorb(merged: &mut Report, part: Report) {
     merged.hide_tests |= part.hide_tests;
     merged.tests_were_hidden |= part.tests_were_hidden;
     merged.course_settings = part.course_settings;
+    merged.settings = part.settings;
     merged.only_tests = part.only_tests;
     merged.title = part.title.or(merged.title.take());
     merged.decisions.extend(part.decisions);
@@ -110,12 +112,12 @@ fn absorb(merged: &mut Report, part: Report) {
     merged.ignored.extend(part.ignored);
 }
 
-/// Each part's settings against the first part that has the same setting.
+/// Each part against the first part that has the same setting.
 fn mismatches(parts: &[(String, Report)]) -> Vec<String> {
-    let mut first: HashMap<String, (&str, String)> = HashMap::new();
+    let mut first: HashMap<String, (&str, Value)> = HashMap::new();
     let mut faults = Vec::new();
     for (file, report) in parts {
-        for (setting, value) in settings(report) {
+        for (setting, value) in what_must_match(report) {
             let (first_file, first_value) =
                 first.entry(setting.clone()).or_insert((file, value.clone()));
             if *first_value != value {
@@ -128,31 +130,39 @@ fn mismatches(parts: &[(String, Report)]) -> Vec<String> {
     faults
 }
 
-fn settings(report: &Report) -> Vec<(String, String)> {
-    let of_problem = |it: &ProblemInfo| {
-        [
-            (format!("the tests of {}", it.name), it.tests_sha256.clone()),
-            (format!("the limits of {}", it.name), fingerprint::of_value(&(it.limits, &it.rules))),
-            (
-                format!("the scoring of {}", it.name),
-                fingerprint::of_value(&(&it.scoring, it.weight)),
-            ),
-        ]
-    };
-    let mut settings: Vec<(String, String)> = report.problems.iter().flat_map(of_problem).collect();
-    settings.push(("the use of the sandbox".to_owned(), report.is_unconfined().to_string()));
-    settings.push(("the use of --fail-fast".to_owned(), report.fail_fast.to_string()));
-    settings.push(("--max-timeouts".to_owned(), report.max_timeouts.unwrap_or(0).to_string()));
-    settings.push(("--test".to_owned(), report.only_tests.join(" ")));
-    if let Some(shard) = &report.shard {
-        settings.push(("the number of shards".to_owned(), shard.count.to_string()));
-        settings.push(("the class that was graded".to_owned(), shard.class.clone()));
-        settings.push(("the version of verdikt".to_owned(), report.judge.clone()));
-        let compilers = report.compilers.iter();
-        settings
-            .extend(compilers.map(|(id, version)| (format!("the {id} compiler"), version.clone())));
+/// Each value with what a message calls it.
+fn what_must_match(report: &Report) -> Vec<(String, Value)> {
+    let mut values = vec![
+        ("the use of the sandbox".to_owned(), json!(report.is_unconfined())),
+        ("the use of --fail-fast".to_owned(), json!(report.fail_fast)),
+        ("--max-timeouts".to_owned(), json!(report.max_timeouts)),
+        ("--test".to_owned(), json!(report.only_tests)),
+    ];
+    for problem in &report.problems {
+        let name = &problem.name;
+        values.push((format!("the tests of {name}"), json!(problem.tests_sha256)));
+        values.push((format!("the scoring of {name}"), json!((&problem.scoring, problem.weight))));
+        if let Some(checker) = &problem.checker_sha256 {
+            values.push((format!("the checker's source for {name}"), json!(checker)));
+        }
+        for (key, value) in problem.known_settings().for_scores() {
+            values.push((format!("`{key}` for {name}"), value));
+        }
     }
-    settings
+
+    // Results of different classes may be merged too, and those can differ in the rest.
+    if let Some(shard) = &report.shard {
+        values.push(("the number of shards".to_owned(), json!(shard.count)));
+        values.push(("the class that was graded".to_owned(), json!(shard.class)));
+        values.push(("the version of verdikt".to_owned(), json!(report.judge)));
+        for (language, version) in &report.compilers {
+            values.push((format!("the {language} compiler"), json!(version)));
+        }
+        for (key, value) in report.settings.clone().unwrap_or_default().for_scores() {
+            values.push((format!("`{key}`"), value));
+        }
+    }
+    values
 }
 
 /// Notes repeated shards in `faults`, and says which are missing.

@@ -4,6 +4,7 @@
 mod hiding;
 pub mod merge;
 mod ranking;
+mod released;
 mod submission;
 
 use std::collections::{BTreeMap, HashMap};
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use ranking::Column;
 pub use submission::*;
 
+use crate::settings::Record;
 use crate::text;
 
 pub const FORMAT: u32 = 1;
@@ -38,6 +40,9 @@ pub struct Report {
     /// Only these tests were run, so the scores are no grades.
     #[serde(skip_serializing_if = "is_default")]
     pub only_tests: Vec<String>,
+    /// Those that hold for the whole class. Earlier releases stored none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: Option<Record>,
     /// The course file's settings for judging, by key, if there was one.
     #[serde(skip_serializing_if = "is_default")]
     pub course_settings: Option<BTreeMap<String, String>>,
@@ -80,7 +85,7 @@ pub struct Shard {
     pub class: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProblemInfo {
     pub name: String,
     pub seed: Option<u64>,
@@ -99,9 +104,14 @@ pub struct ProblemInfo {
     /// What else decides verdicts, in words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Vec<String>,
+    /// All that it was judged with. Earlier releases stored neither this nor the next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: Option<Record>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checker_sha256: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LimitsInfo {
     pub cpu_ms: u64,
     pub wall_ms: u64,

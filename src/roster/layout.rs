@@ -11,21 +11,11 @@ use super::reason::Reason;
 use super::{Handin, Unassigned, lms};
 use crate::files::{base_name, stem};
 use crate::report::Contestant;
+use crate::settings::Layout;
 use crate::text::composed;
 
 /// How many levels down a class is looked for.
 const MAX_DEPTH: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    /// One contestant's work
-    Contestant,
-    /// A folder or archive for each contestant
-    Class,
-    /// A file for each contestant
-    Flat,
-}
 
 pub struct Splitter<'a> {
     pub classifier: &'a Classifier<'a>,

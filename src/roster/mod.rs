@@ -35,7 +35,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use layout::Layout;
 pub use pin::Pin;
 
 use self::choose::Chooser;
@@ -46,6 +45,7 @@ use self::naming::Naming;
 use self::reason::Reason;
 use crate::program::{Machine, Source};
 use crate::report::{Contestant, Ignored, Shard};
+use crate::settings::Layout;
 use crate::{archive, files, fingerprint, interrupt};
 
 #[derive(Default)]

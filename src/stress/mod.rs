@@ -101,27 +101,26 @@ pub fn shrink_failure(
         .collect::<Result<Vec<_>>>()?;
     let tools = (
         validators,
-        jury.checking_fingerprint()?,
+        jury.verdict_fingerprint()?,
         jury.fingerprint(jury.reference()?, Role::Reference)?,
         problem.generation_fingerprint(),
     );
     let key = Key::new(
         "shrunk",
         &(
-            machine.fingerprint(&input, problem.compile_limits)?,
+            machine.fingerprint(&input, problem.compile_limits())?,
             tools,
-            problem.limits,
             test.cache_key(),
             &test.info.validator_arguments,
         ),
     );
     machine.cache.remember(&key, || {
         let program = machine
-            .build(&input, problem.compile_limits)?
+            .build(&input, problem.compile_limits())?
             .into_program(entry.source, Blame::Contestant)?;
         let (commands, time) = (
             Command::of_problem(problem),
-            if problem.extras.is_some() { SHRINKING_BUILT_IN } else { SHRINKING },
+            if problem.is_built_in() { SHRINKING_BUILT_IN } else { SHRINKING },
         );
         let mut stress = Stress::new(machine, problem, &program, &commands, 1, &())?;
         let outcome = stress
@@ -157,7 +156,7 @@ impl<'a> Stress<'a> {
                 .chain([(jury.reference()?.clone(), Role::Reference)])
                 .collect::<Vec<_>>(),
         );
-        let patience = (problem.limits.cpu * 2).max(Duration::from_secs(5));
+        let patience = (problem.limits().cpu * 2).max(Duration::from_secs(5));
         let search = Search::new(
             problem,
             commands,
@@ -236,7 +235,7 @@ impl<'a> Stress<'a> {
         };
         self.progress.start("Shrinking", "inputs", 0);
         let quarter = || Instant::now() + deadline.saturating_duration_since(Instant::now()) / 4;
-        if let Some(extras) = self.problem.extras {
+        if let Some(extras) = self.problem.extras() {
             self.search.try_small(quarter())?;
             return if self.search.is_smallest { Ok(()) } else { self.simplify(extras, deadline) };
         }
@@ -302,14 +301,14 @@ impl<'a> Stress<'a> {
             failure.message +=
                 " (but not on a second run: the program does not always do the same)";
         }
-        if let Some(extras) = self.problem.extras.filter(|_| !interrupt::requested()) {
+        if let Some(extras) = self.problem.extras().filter(|_| !interrupt::requested()) {
             failure.explanation.extend(extras.explain(&input.read_text()?, &Budget::default())?);
         }
         // Tokens say little of an input that is mostly long strings.
-        let is_wordy = self.problem.extras.is_none() && input.len() > 12 * size as u64;
+        let is_wordy = !self.problem.is_built_in() && input.len() > 12 * size as u64;
         let bytes = if is_wordy { format!(", {} bytes", input.len()) } else { String::new() };
         let shrunk = Shrunk {
-            size: text::count(size, self.problem.extras.map_or("token", |extras| extras.unit()))
+            size: text::count(size, self.problem.extras().map_or("token", |extras| extras.unit()))
                 + &bytes,
             is_smallest: self.search.is_smallest,
             is_unfinished: !self.search.is_smallest && !self.is_finished,

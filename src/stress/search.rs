@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
 
     /// Goes on through a built-in problem's inputs in order, up to the size of the best.
     pub fn try_small(&mut self, deadline: Instant) -> Result<()> {
-        let Some(extras) = self.problem.extras else { return Ok(()) };
+        let Some(extras) = self.problem.extras() else { return Ok(()) };
         while self.can_enumerate
             && self.best.as_ref().is_none_or(|best| self.coverage.complete_below <= best.size)
         {
@@ -192,19 +192,19 @@ impl<'a> Search<'a> {
             .checked_ilog2()
             .map_or(0, |bits| bits as usize + 1);
         let (scales, mut ceiling) =
-            if self.problem.extras.is_some() { (&SCALES[..], 100) } else { (&REACHES[..], widest) };
+            if self.problem.is_built_in() { (&SCALES[..], 100) } else { (&REACHES[..], widest) };
         let rounds =
-            if self.problem.extras.is_some() || !commands.is_empty() { usize::MAX } else { 0 };
+            if self.problem.is_built_in() || !commands.is_empty() { usize::MAX } else { 0 };
         for (round, scale) in scales.iter().cycle().enumerate().take(rounds) {
             let label = bytes
                 .map_or(format!("stress {round}"), |bytes| format!("stress {round} below {bytes}"));
             let (mut rng, too_slow) = (Rng::new(self.seed, &label), self.coverage.too_slow);
-            let scale = if self.problem.extras.is_some() {
+            let scale = if self.problem.is_built_in() {
                 scale * ceiling / 100
             } else {
                 ceiling.min(*scale)
             };
-            let (ending, outcomes) = match self.problem.extras {
+            let (ending, outcomes) = match self.problem.extras() {
                 Some(extras) => self.try_texts(
                     (0..ROUND).map(|_| extras.random(&mut rng, scale)),
                     deadline,

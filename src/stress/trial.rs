@@ -175,7 +175,7 @@ fn try_one(
     Ok(match record.result.verdict {
         Verdict::Ac => Trial::Passed(size),
         Verdict::Tle | Verdict::Mle
-            if size > problem.extras.map_or(TRIVIAL, |it| it.trivial_size())
+            if size > problem.extras().map_or(TRIVIAL, |it| it.trivial_size())
                 || test.input.len() > 1000 =>
         {
             Trial::TooLarge("the program")
@@ -191,7 +191,7 @@ fn try_one(
 
 /// In the problem's own unit, or else in tokens.
 fn size_of(problem: &Problem, input: &Blob) -> Result<usize> {
-    if let Some(extras) = problem.extras {
+    if let Some(extras) = problem.extras() {
         return Ok(extras.size(&input.read_text()?));
     }
     let (mut count, mut in_token) = (0, false);

@@ -178,7 +178,7 @@ impl<'a> Maker<'a> {
         let mut context = format!("{}: test {}", self.problem.name, spec.info.name);
 
         let lacks_a_file = spec.stored.len() < 2;
-        let is_built_in = self.problem.extras.is_some();
+        let is_built_in = self.problem.is_built_in();
         if self.mode == Mode::Judge && self.seed.is_none() && lacks_a_file && !is_built_in {
             context +=
                 ", whose input or answer is not stored (--no-generate leaves such tests out)";

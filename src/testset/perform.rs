@@ -83,7 +83,7 @@ impl Maker<'_> {
         let input = self.prepare_file(plan, &original, history)?;
 
         // An input that has a path may have been typed by hand.
-        if !self.problem.strictness.exact_data
+        if !self.problem.settings.exact_data
             && let Some(path) = original.path()
             && let Some(tidy) = jury.tidy(&input).with_context(|| path.display().to_string())?
         {
@@ -186,7 +186,7 @@ impl Maker<'_> {
     }
 
     fn cleaned(self, file: &Blob) -> Result<Blob> {
-        let exact_data = self.problem.strictness.exact_data;
+        let exact_data = self.problem.settings.exact_data;
         let cleaned = clean::cleaned(&self.machine.cache, file, exact_data)?;
         Ok(cleaned.unwrap_or_else(|| file.clone()))
     }

@@ -47,7 +47,7 @@ impl<'a> Plan<'a> {
     /// `seed` is none for the author's own tests.
     pub fn new(problem: &'a Problem, spec: &'a TestSpec, mode: Mode, seed: Option<u64>) -> Self {
         let purpose = spec.info.purpose;
-        let exact_data = problem.strictness.exact_data;
+        let exact_data = problem.settings.exact_data;
 
         let generation = needed_generation(problem, spec, mode, seed);
         let has_new_input = generation.is_some_and(|generation| {
@@ -273,7 +273,7 @@ mod tests {
         assert_eq!(Plan::new(&problem, &typed(), Judge, None).answered_input, Some("input digest"));
         assert_eq!(Plan::new(&problem, &not_stored(), Judge, None).answered_input, None);
 
-        problem.strictness.exact_data = true;
+        problem.settings.exact_data = true;
         assert_eq!(Plan::new(&problem, &typed(), Judge, None).answered_input, None);
     }
 
@@ -284,7 +284,7 @@ mod tests {
         assert!(Plan::new(&problem, &invalid, Judge, None).keeps_exact_bytes);
         assert!(!Plan::new(&problem, &typed(), Judge, None).keeps_exact_bytes);
 
-        problem.strictness.exact_data = true;
+        problem.settings.exact_data = true;
         assert!(Plan::new(&problem, &typed(), Judge, None).keeps_exact_bytes);
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::generators::Declared;
-use super::settings::Settings;
+use super::problem_yaml::ProblemYaml;
 use super::yaml::{self, Number, OtherKeys, Words};
 use crate::blob::Blob;
 use crate::files;
@@ -99,7 +99,7 @@ pub enum Child {
 
 pub struct Reader<'a> {
     pub stored: &'a TestFolder,
-    pub settings: &'a Settings,
+    pub settings: &'a ProblemYaml,
     pub declared: &'a Declared,
     /// Whether a test can do without a stored answer.
     pub can_lack_answers: bool,

@@ -11,8 +11,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::numbering::{counted, named};
-use super::yaml::{self, Constants, Number, OtherKeys, Words};
+use super::yaml::{self, Number, OtherKeys, Words};
 use crate::blob::Blob;
+use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
 use crate::formats::{Source, inside};
 use crate::problem::{Generation, GeneratorCall, JuryProgram, SEED_MARK, Seeding, TestFiles, Tool};

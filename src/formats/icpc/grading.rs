@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::cases::{Child, Folder, GroupSettings};
-use super::settings::{Settings, Version};
+use super::problem_yaml::{ProblemYaml, Version};
 use super::submissions::Submissions;
 use crate::problem::scoring::{self, Acceptance, Group, Node, Total};
 use crate::problem::{Award, Scoring, TestSpec};
@@ -11,7 +11,7 @@ use crate::problem::{Award, Scoring, TestSpec};
 pub fn scoring(
     tree: &Folder,
     tests: &mut [TestSpec],
-    settings: &Settings,
+    settings: &ProblemYaml,
     submissions: &Submissions,
     warnings: &mut Vec<String>,
 ) -> Result<Scoring> {
@@ -56,7 +56,7 @@ pub fn warn_of_unused_scores(tree: &Folder, remedy: &str, warnings: &mut Vec<Str
 fn legacy_scoring(
     tree: &Folder,
     tests: &mut [TestSpec],
-    settings: &Settings,
+    settings: &ProblemYaml,
     submissions: &Submissions,
     warnings: &mut Vec<String>,
 ) -> Result<Scoring> {

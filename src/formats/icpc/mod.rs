@@ -4,7 +4,7 @@ mod cases;
 mod generators;
 mod grading;
 mod numbering;
-mod settings;
+mod problem_yaml;
 mod submissions;
 mod yaml;
 
@@ -13,12 +13,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use settings::Version;
+pub use problem_yaml::Version;
 pub use submissions::expectation_of_folder;
-pub use yaml::Constants;
 
 use self::cases::Cases;
-use self::settings::Settings;
+use self::problem_yaml::ProblemYaml;
 use super::programs::{self, Hints};
 use super::{Source, foreign, pairs};
 use crate::blob::Blob;
@@ -34,13 +33,14 @@ pub(super) fn is_package(root: &Path) -> bool {
 }
 
 pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
-    let (root, rules) = (&source.root, &source.settings.rules);
-    let settings = Settings::load(root, warnings)?;
-    let has_checker = settings.has_custom_validator || rules.checker.is_some();
+    let root = &source.root;
+    let settings = ProblemYaml::load(root, warnings)?;
+    let has_checker = settings.has_custom_validator || source.options.checker.is_some();
     foreign::check_package(root, has_checker, warnings);
     let mut stored = TestFolder::of_package(root, "data", warnings);
     let is_shipped = stored.manifest.is_none() && pairs::holds_in_files(&root.join("data/secret"));
-    let declared = match (!rules.no_generate)
+    let declared = match source
+        .may_generate()
         .then(|| generators::load(source, &settings.constants, warnings))
         .transpose()
     {
@@ -57,8 +57,9 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
         Some(designated) => vec![designated],
         None => std::mem::take(&mut submissions.references),
     };
-    let can_lack_answers =
-        has_checker || (can_generate && !references.is_empty()) || rules.reference.is_some();
+    let can_lack_answers = has_checker
+        || (can_generate && !references.is_empty())
+        || source.options.reference.is_some();
     let reader = cases::Reader {
         stored: &stored,
         settings: &settings,
@@ -95,6 +96,7 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
         let name = format!("{group}/{file}").trim_start_matches('/').to_owned();
         stored.settings_files.insert(name, yaml::write(own));
     }
+    let options = settings.options(root).context("problem.yaml")?;
     let mut problem = Problem {
         other_tests: others,
         folder: can_generate.then_some(stored),
@@ -104,14 +106,14 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
         examples: submissions.examples,
         scoring,
         includes: includes(root, &settings)?,
-        ..Problem::new(source.name.clone(), source.origin.clone(), tests)
+        ..source.problem(tests, options)
     };
-    settings.set_limits(root, &mut problem).context("problem.yaml")?;
+    settings.set_other_limits(root, &mut problem).context("problem.yaml")?;
     set_checker(source, &settings, &mut problem)?;
     Ok(problem)
 }
 
-fn tool(source: &Source<'_>, settings: &Settings, path: &Path) -> Tool {
+fn tool(source: &Source<'_>, settings: &ProblemYaml, path: &Path) -> Tool {
     let hints = Hints { constants: Some(&settings.constants), ..Hints::default() };
     Tool::Program(programs::at(files::name(path), path, &hints, &source.machine.languages))
 }
@@ -132,7 +134,7 @@ fn programs_in(source: &Source<'_>, folder: &str) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-fn input_validators(source: &Source<'_>, settings: &Settings) -> Result<Vec<InputValidator>> {
+fn input_validators(source: &Source<'_>, settings: &ProblemYaml) -> Result<Vec<InputValidator>> {
     let paths =
         [programs_in(source, "input_validators")?, programs_in(source, "input_format_validators")?];
     let validator = |path: &PathBuf| InputValidator {
@@ -143,7 +145,7 @@ fn input_validators(source: &Source<'_>, settings: &Settings) -> Result<Vec<Inpu
     Ok(paths.iter().flatten().map(validator).collect())
 }
 
-fn set_checker(source: &Source<'_>, settings: &Settings, problem: &mut Problem) -> Result<()> {
+fn set_checker(source: &Source<'_>, settings: &ProblemYaml, problem: &mut Problem) -> Result<()> {
     if !settings.has_custom_validator {
         for test in problem.tests.iter().map(|test| &test.info) {
             TokenRules::parse(&test.checker_arguments)
@@ -173,7 +175,7 @@ fn set_checker(source: &Source<'_>, settings: &Settings, problem: &mut Problem) 
     Ok(())
 }
 
-fn includes(root: &Path, settings: &Settings) -> Result<BTreeMap<String, Files>> {
+fn includes(root: &Path, settings: &ProblemYaml) -> Result<BTreeMap<String, Files>> {
     let folders = files::list(&root.join("include"))?.into_iter().filter(|path| path.is_dir());
     let read = |folder: PathBuf| {
         Ok((

@@ -4,10 +4,11 @@ use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
-use super::settings::{Settings, Version};
-use super::yaml::{self, Constants, OtherKeys, Words};
+use super::problem_yaml::{ProblemYaml, Version};
+use super::yaml::{self, OtherKeys, Words};
 use crate::files;
 use crate::formats::Source;
+use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
 use crate::problem::{Example, Expectation, JuryProgram, Rule, TimeRole, Tool};
 use crate::report::Verdict::{self, Ac, Ce, Ole, Rte, Tle, Wa};
@@ -48,7 +49,7 @@ pub struct Submissions {
 
 pub fn load(
     source: &Source<'_>,
-    settings: &Settings,
+    settings: &ProblemYaml,
     warnings: &mut Vec<String>,
 ) -> Result<Submissions> {
     let folder = source.root.join("submissions");

@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use crate::files;
+use crate::formats::constants::Constants;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -197,40 +198,6 @@ impl<'de> Deserialize<'de> for Number {
         let number =
             text.trim().replace('_', "").parse::<f64>().ok().filter(|number| number.abs() < 1e15);
         number.map(Self).ok_or_else(|| de::Error::custom(format!("must be a number, not {text}")))
-    }
-}
-
-/// What `{{name}}` and `{{name.variant}}` stand for.
-#[derive(Clone, Default, Deserialize)]
-#[serde(from = "Map<String, Value>")]
-pub struct Constants(BTreeMap<String, String>);
-
-impl From<Map<String, Value>> for Constants {
-    fn from(section: Map<String, Value>) -> Self {
-        let mut constants = BTreeMap::new();
-        for (name, value) in section {
-            let variants = value
-                .as_object()
-                .cloned()
-                .unwrap_or_else(|| Map::from_iter([("value".into(), value)]));
-            for (variant, value) in
-                variants.iter().filter_map(|(variant, it)| Some((variant, it.as_str()?)))
-            {
-                constants.extend((variant == "value").then(|| (name.clone(), value.to_owned())));
-                constants.insert(format!("{name}.{variant}"), value.to_owned());
-            }
-        }
-        Self(constants)
-    }
-}
-
-impl Constants {
-    pub fn fill(&self, text: &str) -> String {
-        let fill = |text: String, (name, value): (&String, &String)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        };
-        // A value that holds braces could otherwise double the text at every step.
-        self.0.iter().filter(|(_, value)| !value.contains("{{")).fold(text.to_owned(), fill)
     }
 }
 

@@ -228,5 +228,5 @@ fn too_slow_margin(problem: &Problem, margin_run: &Submission) -> Option<String>
 }
 
 fn limit_ms(problem: &Problem) -> f64 {
-    problem.limits.cpu.as_secs_f64() * 1e3
+    problem.limits().cpu.as_secs_f64() * 1e3
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::yaml::{self, Constants, Number, OtherKeys, Words};
+use super::yaml::{self, Number, OtherKeys, Words};
 use crate::files;
+use crate::formats::constants::Constants;
 use crate::problem::{Problem, TimeRule};
-use crate::program::CompileLimits;
-use crate::sandbox::{Limits, MIB};
+use crate::sandbox::Limits;
+use crate::settings::{Mebibytes, Options, Seconds};
 
 /// Keys that describe the problem, and decide no verdict.
 const DESCRIPTIVE: [&str; 12] = [
@@ -86,7 +87,7 @@ struct Multipliers {
     time_limit_to_tle: Option<Number>,
 }
 
-pub struct Settings {
+pub struct ProblemYaml {
     pub version: Version,
     pub is_scored: bool,
     pub is_interactive: bool,
@@ -97,7 +98,7 @@ pub struct Settings {
     limits: StatedLimits,
 }
 
-impl Settings {
+impl ProblemYaml {
     pub fn load(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
         let path = root.join("problem.yaml");
         if !path.exists() {
@@ -153,30 +154,38 @@ impl Settings {
         })
     }
 
-    pub fn set_limits(&self, root: &Path, problem: &mut Problem) -> Result<()> {
-        let (stated, is_legacy) = (&self.limits, self.version == Version::Legacy);
-        let seconds = |key: &str, value: Option<Number>, usual: f64| {
-            bounded(key, value, usual, Limits::MAX_SECONDS).map(Duration::from_secs_f64)
-        };
-        let size = |key: &str, value: Option<Number>, usual: f64| {
-            bounded(key, value, usual, Limits::MAX_MIB as f64).map(|it| it.ceil() as u64 * MIB)
-        };
-        let time_limit =
-            stated.time_limit.map_or_else(|| domjudge_limit(root), |it| Ok(Some(it)))?;
-        problem.limits = Limits::new(
-            seconds("time_limit", time_limit, 2.0)?,
-            size("memory", stated.memory, if is_legacy { 1024.0 } else { 2048.0 })?,
-            size("output", stated.output, 8.0)?,
-        );
+    /// The package's layer of settings, with the format's defaults.
+    pub fn options(&self, root: &Path) -> Result<Options> {
+        let stated = &self.limits;
+        let usual_memory = if self.version == Version::Legacy { 1024.0 } else { 2048.0 };
+        let compile_time = seconds("compilation_time", stated.compilation_time, 60.0)?;
+        Ok(Options {
+            time_limit: Some(Seconds(seconds("time_limit", self.time_limit(root)?, 2.0)?)),
+            memory_limit: Some(size("memory", stated.memory, usual_memory)?),
+            output_limit: Some(size("output", stated.output, 8.0)?),
+            compile_time_limit: Some(Seconds(compile_time)),
+            ..Options::default()
+        })
+    }
+
+    fn time_limit(&self, root: &Path) -> Result<Option<Number>> {
+        match self.limits.time_limit {
+            Some(limit) => Ok(Some(limit)),
+            None => domjudge_limit(root),
+        }
+    }
+
+    /// Those that the user cannot change.
+    pub fn set_other_limits(&self, root: &Path, problem: &mut Problem) -> Result<()> {
+        let stated = &self.limits;
+        let is_legacy = self.version == Version::Legacy;
         problem.states_output_limit = stated.output.is_some();
-        problem.compile_limits = CompileLimits {
-            cpu: seconds("compilation_time", stated.compilation_time, 60.0)?,
-            memory: size("compilation_memory", stated.compilation_memory, 2048.0)?,
-        };
+        problem.compile_memory =
+            size("compilation_memory", stated.compilation_memory, 2048.0)?.bytes();
         problem.checker_limits = Limits::new(
             seconds("validation_time", stated.validation_time, 60.0)?,
-            size("validation_memory", stated.validation_memory, 2048.0)?,
-            size("validation_output", stated.validation_output, 8.0)?,
+            size("validation_memory", stated.validation_memory, 2048.0)?.bytes(),
+            size("validation_output", stated.validation_output, 8.0)?.bytes(),
         );
         problem.generator_limits = problem.generator_limits.with_cpu(seconds(
             "generator_time",
@@ -188,7 +197,7 @@ impl Settings {
         let multiplier = multipliers.ac_to_time_limit.or(stated.time_multiplier);
         let margin = multipliers.time_limit_to_tle.or(stated.time_safety_margin);
         problem.time_rule = TimeRule {
-            is_stated: time_limit.is_some(),
+            is_stated: self.time_limit(root)?.is_some(),
             multiplier: bounded("ac_to_time_limit", multiplier, usual_multiplier, 1000.0)?,
             safety_margin: bounded("time_limit_to_tle", margin, usual_margin, 1000.0)?,
             is_binding: !is_legacy,
@@ -201,6 +210,15 @@ impl Settings {
         };
         Ok(())
     }
+}
+
+fn seconds(key: &str, value: Option<Number>, usual: f64) -> Result<Duration> {
+    bounded(key, value, usual, Limits::MAX_SECONDS).map(Duration::from_secs_f64)
+}
+
+fn size(key: &str, value: Option<Number>, usual: f64) -> Result<Mebibytes> {
+    let mebibytes = bounded(key, value, usual, Limits::MAX_MIB as f64)?;
+    Ok(Mebibytes(mebibytes.ceil() as u64))
 }
 
 fn bounded(key: &str, value: Option<Number>, usual: f64, most: f64) -> Result<f64> {

@@ -1,0 +1,66 @@
+//! Resolved settings in the form that is stored and compared.
+//!
+//! Each use starts from all the settings, and names those that it can do without. So a new
+//! setting counts everywhere, until somebody gives a reason why it need not.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// These only choose the tests, and tests are compared by their content.
+const CHOICE_OF_TESTS: [&str; 4] = ["seed", "reference", "no_generate", "tests"];
+
+/// By the keys of the course file. A record from an earlier release lacks the later keys.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record(BTreeMap<String, Value>);
+
+impl Record {
+    pub(super) fn of(settings: &impl Serialize) -> Self {
+        serde_json::to_value(settings).and_then(serde_json::from_value).unwrap_or_default()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
+    /// What must be the same in results that are merged.
+    pub fn for_scores(self) -> Self {
+        // The layout only finds the contestants, and the other two add explanations.
+        self.without(&CHOICE_OF_TESTS).without(&["layout", "shrink", "debug"])
+    }
+
+    /// What must be the same for a cached verdict to be used.
+    pub fn for_verdicts(self) -> Self {
+        self.for_scores().without(&["scoring"])
+    }
+
+    /// What must be the same for a cached answer to be used. The reference has limits of its own.
+    pub fn for_answers(self) -> Self {
+        self.for_verdicts().without(&["time_limit", "output_limit"])
+    }
+
+    fn without(mut self, keys: &[&str]) -> Self {
+        self.0.retain(|key, _| !keys.contains(&key.as_str()));
+        self
+    }
+}
+
+impl<const N: usize> From<[(&str, Value); N]> for Record {
+    fn from(values: [(&str, Value); N]) -> Self {
+        Self(values.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+}
+
+impl IntoIterator for Record {
+    type Item = (String, Value);
+    type IntoIter = std::collections::btree_map::IntoIter<String, Value>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
