@@ -1,0 +1,59 @@
+//! What a command says on standard error about its own run. No report holds these.
+
+use super::wording::{Wording, note, warning};
+use crate::text::count;
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    UnusableCache { failure: String },
+    PublicTests,
+    Watching,
+    DryRunWritesOnlyJson,
+    HiddenTestsAreShown,
+    OldPagesStay { pages: usize, first: String, is_public: bool },
+    NoVerdict { error: String },
+    GeneratorWithoutSeed { command: String },
+}
+
+impl Command {
+    pub(super) fn wording(&self) -> Wording {
+        match self {
+            Self::UnusableCache { failure } => {
+                warning("unusable_cache", format!("{failure}; went on without it"))
+            }
+            Self::PublicTests => note(
+                "public_tests",
+                "the default seed's tests are public; --seed random draws fresh ones",
+            ),
+            Self::Watching => note("watching", "waiting for a change; Ctrl-C ends"),
+            Self::DryRunWritesOnlyJson => {
+                note("dry_run_writes_only_json", "--dry-run writes no report but --json")
+            }
+            Self::HiddenTestsAreShown => warning(
+                "hidden_tests_are_shown",
+                "these results were graded with --hide-tests; without it here, the feedback shows \
+                 secret tests",
+            ),
+            Self::OldPagesStay { pages, first, is_public } => {
+                let advice = if *is_public { "; publish only index.html" } else { "" };
+                warning(
+                    "old_pages_stay",
+                    format!(
+                        "{} of an earlier grading, such as {first}, stayed as before{advice}",
+                        count(*pages, "page")
+                    ),
+                )
+            }
+            Self::NoVerdict { error } => {
+                warning("no_verdict", "there is no verdict").with_detail(error)
+            }
+            Self::GeneratorWithoutSeed { command } => note(
+                "generator_without_seed",
+                format!(
+                    "`{command}` has no {{seed}}. Its inputs differ only if it chooses a seed \
+                     itself, and then they cannot be repeated"
+                ),
+            ),
+        }
+    }
+}

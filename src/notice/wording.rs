@@ -1,0 +1,142 @@
+//! How a kind of notice is told: its words, how much it matters, and who may read it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::Points;
+
+/// The kind of a sentence from an earlier release, which stored nothing else of a notice.
+const ONLY_TEXT: &str = "text";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Wording {
+    /// The same for all notices of one kind. The results file holds it.
+    pub kind: Cow<'static, str>,
+    pub severity: Severity,
+    pub audience: Audience,
+    /// It never holds a test's data, the seed, or what a program printed.
+    text: String,
+    /// What follows the text, unless tests are hidden. It may hold all of those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) names_its_subject: bool,
+    /// Only notices about the grades have help, and those are worked out for each report.
+    #[serde(skip)]
+    pub help: Option<Help>,
+}
+
+/// The most urgent comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// A grade waits until somebody acts.
+    Hold,
+    /// A grade or a test may not be what the user wants.
+    Warning,
+    Note,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Audience {
+    Teacher,
+    /// The teacher, and the contestant whom it is about.
+    Contestant,
+}
+
+/// A line of the course file that would settle a notice, for the notice's subject.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Help {
+    /// Judge this file.
+    Pin {
+        file: String,
+        is_likely: bool,
+    },
+    /// Read the work, and give it up to this many points.
+    Score {
+        worth: Points,
+    },
+    /// Give these points, as if the near miss had been accepted.
+    Forgive {
+        points: Points,
+    },
+    Partners,
+    Penalty,
+}
+
+pub(super) fn hold(kind: &'static str, text: impl Into<String>) -> Wording {
+    Wording::new(kind, Severity::Hold, text.into())
+}
+
+pub(super) fn warning(kind: &'static str, text: impl Into<String>) -> Wording {
+    Wording::new(kind, Severity::Warning, text.into())
+}
+
+pub(super) fn note(kind: &'static str, text: impl Into<String>) -> Wording {
+    Wording::new(kind, Severity::Note, text.into())
+}
+
+impl Wording {
+    fn new(kind: &'static str, severity: Severity, text: String) -> Self {
+        Self {
+            kind: kind.into(),
+            severity,
+            audience: Audience::Teacher,
+            text,
+            detail: None,
+            names_its_subject: false,
+            help: None,
+        }
+    }
+
+    /// Nothing is known of what such a sentence holds, so all of it counts as secret.
+    pub fn of_released_warning(sentence: String) -> Self {
+        warning(ONLY_TEXT, "").with_detail(sentence)
+    }
+
+    /// Earlier releases showed a submission's notes to its contestant, even with hidden tests.
+    pub fn of_released_note(sentence: String) -> Self {
+        note(ONLY_TEXT, sentence).for_contestant()
+    }
+
+    pub fn is_only_text(&self) -> bool {
+        self.kind == ONLY_TEXT
+    }
+
+    pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub(super) fn with_help(self, help: impl Into<Option<Help>>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub(super) fn for_contestant(self) -> Self {
+        Self { audience: Audience::Contestant, ..self }
+    }
+
+    /// The subject is then not written before the text.
+    pub(super) fn naming_its_subject(self) -> Self {
+        Self { names_its_subject: true, ..self }
+    }
+
+    pub(super) fn without_secrets(mut self) -> Self {
+        if self.detail.take().is_some() && self.text.is_empty() {
+            self.text = "a warning of an earlier release is shown only in the terminal".to_owned();
+        }
+        self
+    }
+}
+
+impl fmt::Display for Wording {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.detail {
+            None => out.write_str(&self.text),
+            Some(detail) if self.text.is_empty() => out.write_str(detail),
+            Some(detail) => write!(out, "{}: {detail}", self.text),
+        }
+    }
+}
