@@ -1,0 +1,74 @@
+//! How the teacher's decisions have led from a contestant's raw score to the final grade.
+
+use super::{Gradesheet, Row};
+use crate::report::Points;
+
+/// The contestant may read all of it.
+#[derive(Clone, Debug)]
+pub struct Decided {
+    pub raw_total: Option<Points>,
+    pub clauses: Vec<Clause>,
+    pub total: Option<Points>,
+    pub max_total: Points,
+    pub comment: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Clause {
+    /// This partner's work counts.
+    GradedWith(String),
+    /// The contestant's work counts for these partners too.
+    SharedWith(Vec<String>),
+    Pinned {
+        problem: String,
+        file: String,
+    },
+    ScoreSet {
+        problem: String,
+        points: Points,
+        tests_gave: Option<Points>,
+        has_changed: bool,
+    },
+    Penalty {
+        percent: Points,
+    },
+}
+
+impl Gradesheet<'_> {
+    /// None if the course file says nothing about the contestant.
+    pub fn decided(&self, row: &Row<'_>) -> Option<Decided> {
+        let decision = row.decision?;
+        let plain_name =
+            |name: &str| self.row(name).map_or(name, |row| row.contestant.plain_name()).to_owned();
+
+        let mut clauses = Vec::new();
+        if !row.is_author() {
+            clauses.push(Clause::GradedWith(plain_name(row.author)));
+        } else if !decision.partners.is_empty() {
+            let partners = decision.partners.iter().map(|partner| plain_name(partner));
+            clauses.push(Clause::SharedWith(partners.collect()));
+        }
+        for (problem, file) in &decision.entries {
+            clauses.push(Clause::Pinned { problem: problem.clone(), file: file.clone() });
+        }
+        for cell in &row.cells {
+            let problem = cell.column.name.to_owned();
+            if let Some(&points) = decision.scores.get(&problem) {
+                let has_changed = decision.changed.contains(&problem);
+                let tests_gave = cell.tested.points();
+                clauses.push(Clause::ScoreSet { problem, points, tests_gave, has_changed });
+            }
+        }
+        if decision.penalty_percent.0 > 0.0 {
+            clauses.push(Clause::Penalty { percent: decision.penalty_percent });
+        }
+
+        Some(Decided {
+            raw_total: row.raw_total,
+            clauses,
+            total: row.total,
+            max_total: self.max_total,
+            comment: decision.comment.clone(),
+        })
+    }
+}

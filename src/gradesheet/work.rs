@@ -1,0 +1,89 @@
+//! One contestant's own work on one problem, and whether it can be given a grade.
+
+use std::collections::HashMap;
+
+use super::Status;
+use crate::report::{Ignored, Points, Report, Submission, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Work<'a> {
+    pub contestant: &'a str,
+    pub problem: &'a str,
+    pub submission: Option<&'a Submission>,
+    /// Files that were not judged, and that the grade waits for.
+    pub holding: Vec<Ignored>,
+    /// Files that were not judged and could be the entry too, beside a score that stands.
+    pub also_possible: &'a [Ignored],
+}
+
+/// Why there is no grade.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hold {
+    /// A file that could not be judged may be the real entry.
+    UnjudgedFile,
+    JudgeError,
+    /// The grading was interrupted, or was a dry run.
+    NotRun,
+}
+
+/// The submissions, and then what is missing.
+pub(super) fn all(report: &Report) -> Vec<Work<'_>> {
+    let mut all: Vec<Work<'_>> = report.submissions.iter().map(Work::submitted).collect();
+    for missing in &report.missing {
+        let holding = missing.unjudged.clone();
+        all.push(Work { holding, ..Work::none(&missing.contestant, &missing.problem) });
+    }
+
+    // The teacher has chosen another file, so even an accepted one gives no grade.
+    let mut pinned = HashMap::new();
+    for decision in &report.decisions {
+        for (problem, file) in &decision.pending_entries {
+            pinned.insert((decision.contestant.as_str(), problem.as_str()), file);
+        }
+    }
+    for work in &mut all {
+        if let Some(&path) = pinned.get(&(work.contestant, work.problem)) {
+            let reason = "it was pinned after these results".to_owned();
+            work.holding.push(Ignored { path: path.clone(), reason, ..Ignored::default() });
+        }
+    }
+    all
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn none(contestant: &'a str, problem: &'a str) -> Self {
+        Self { contestant, problem, submission: None, holding: Vec::new(), also_possible: &[] }
+    }
+
+    /// Suppose that `sum.py` was judged, and `sum.rb` could not be. If `sum.py` is accepted, the
+    /// other file does not matter. If it earns nothing, the grade waits. In between, the grade
+    /// waits only if the other file is the likelier entry.
+    fn submitted(submission: &'a Submission) -> Self {
+        let mut work = Self::none(&submission.contestant, &submission.problem);
+        work.submission = Some(submission);
+        if submission.verdict == Verdict::Ac {
+            return work;
+        }
+
+        work.holding.clone_from(&submission.likelier_entries);
+        if submission.score == Some(Points(0.0)) {
+            work.holding.extend_from_slice(&submission.possible_entries);
+        } else if submission.verdict.is_failure() {
+            work.also_possible = &submission.possible_entries;
+        }
+        work
+    }
+
+    pub(super) fn status(&self, weight: f64) -> Status {
+        let Some(submission) = self.submission else {
+            let is_missing = self.holding.is_empty();
+            return if is_missing { Status::Missing } else { Status::Held(Hold::UnjudgedFile) };
+        };
+        match submission.score {
+            None if submission.has_judge_error() => Status::Held(Hold::JudgeError),
+            None => Status::Held(Hold::NotRun),
+            Some(_) if !self.holding.is_empty() => Status::Held(Hold::UnjudgedFile),
+            Some(score) => Status::Scored(score.0 * weight),
+        }
+    }
+}
