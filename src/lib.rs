@@ -1,33 +1,39 @@
 //! A local judge for programming problems. The product is the `verdikt` command; see the README.
 //!
 //! ```text
-//! folders, archives ──roster──> submissions ──program──> builds ─┐
-//!                                                                ├─judge──> Report ──render──> terminal,
-//! name, package ──formats──> Problem ──testset, jury──> tests ───┘                             CSV, HTML...
+//! defaults, package, course file, flags ──settings──> Settings ─┐
+//! name, package ──formats──> Problem ──testset, jury──> tests ──┼─judge──> Report: facts and Notices
+//! folders, archives ──roster──> submissions ──program──> builds ┘            │ + the teacher's decisions
+//!                                                                            v
+//!                     feedback <──render── ContestantView <──view──────  Gradesheet ──render──> terminal,
+//!                                                                                               CSV, HTML...
 //! ```
 //!
-//! A module imports only from the layers below its own:
+//! A module imports only from the layers below its own. Within a layer, the order is left to right.
 //!
 //! | layer | modules | job |
 //! | --- | --- | --- |
 //! | commands | `cli` | arguments in, exit code out |
-//! | output | `render`, `export`, `template` | draws every format from one report; writes packages |
-//! | grading | `grade`, then `course` | from paths and settings to a report; the teacher's decisions |
+//! | output | `render`, `export`, `template` | draws every format; writes packages |
+//! | grading | `grade`, `course` | from paths and settings to a report; the teacher's decisions |
+//! | grades | `view`, `gradesheet` | what a reader may see; from a report to grades |
 //! | work | `stress`, `roster` | finds and shrinks failing inputs; finds submissions |
 //! | judging | `judge` | compiles, runs, checks and scores, on all cores |
-//! | jury | `testset`, then `jury` | makes a seed's tests; generates, validates, solves and checks |
+//! | jury | `testset`, `jury` | makes a seed's tests; generates, validates, solves and checks |
 //! | loaders | `formats` | built-in, ICPC, Polygon and plain folders: each gives a `Problem` |
-//! | problems | `problem`, then `puzzles` | a problem as data; the mathematics of Chomp and Domino |
+//! | problems | `problem`, `puzzles` | a problem as data; the mathematics of Chomp and Domino |
+//! | facts | `report`, `notice`, `settings` | what was found, what to tell, and how to judge |
 //! | programs | `program` | the language table, toolchains, compilation |
 //! | processes | `sandbox` | spawns, confines, measures and reaps |
-//! | data | `report` and the single files | `blob`, `blame`, `cache`, `text` and the like |
+//! | basics | the single files | `blob`, `blame`, `cache`, `text` and the like |
 //!
 //! To add
+//! - **a setting**, see `settings/mod.rs`, and for **a kind of notice**, `notice/mod.rs`.
 //! - **a format**, write a `load` in `formats/` that returns a `Problem`, and call it in
 //!   `formats::load_path`. Every command then works on it.
 //! - **a language**, add a table to `program/languages.toml`, and its programs to the tests' fixtures.
-//! - **a report**, write a function in `render/` from a `Report` to bytes, and give it a flag in
-//!   `cli/outputs.rs`.
+//! - **a report**, write a function in `render/` from a `Gradesheet` to bytes, and call it in
+//!   `cli/outputs.rs`. If contestants receive it, the function takes a `ContestantView` instead.
 
 mod archive;
 mod blame;
@@ -42,9 +48,12 @@ mod files;
 mod fingerprint;
 mod formats;
 mod grade;
+mod gradesheet;
 mod interrupt;
 mod judge;
 mod jury;
+mod notice;
+mod points;
 mod pool;
 mod problem;
 mod program;
@@ -62,6 +71,8 @@ mod template;
 mod testset;
 mod text;
 mod tokens;
+mod verdict;
+mod view;
 
 use std::process::ExitCode;
 

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
+use crate::notice::{Notice, Severity};
 use crate::progress::Progress;
 use crate::render::terminal::Screen;
 use crate::{files, text};
@@ -108,12 +109,14 @@ pub fn error(error: &anyhow::Error) {
     labelled("error", AnsiColor::Red, &format!("{error:#}"));
 }
 
-pub fn warning(message: &str) {
-    labelled("warning", AnsiColor::Yellow, message);
-}
-
-pub fn note(message: &str) {
-    labelled("note", AnsiColor::Cyan, message);
+pub fn notice(notice: impl Into<Notice>) {
+    let notice = notice.into();
+    match notice.severity() {
+        Severity::Hold | Severity::Warning => {
+            labelled("warning", AnsiColor::Yellow, &notice.to_string())
+        }
+        Severity::Note => labelled("note", AnsiColor::Cyan, &notice.to_string()),
+    }
 }
 
 fn labelled(label: &str, colour: AnsiColor, message: &str) {

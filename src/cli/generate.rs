@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::console::Bar;
@@ -10,11 +10,14 @@ use super::flags::Seed;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::formats::{self, builtin};
-use crate::problem::{Problem, Purpose, STALE, TestFolder};
+use crate::notice::TestData;
+use crate::problem::{Problem, Purpose, TestFolder, TestSpec};
 use crate::program::Machine;
 use crate::settings::Options;
 use crate::testset::{Destination, Maker, Mode};
 use crate::text;
+
+const LISTED_DIFFERENCES: usize = 10;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -41,17 +44,22 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         !(arguments.check && arguments.seed == Some(Seed::Random)),
         "no folder can match a fresh seed: --check reads the seed from the manifest"
     );
-    let (seed, mut session) =
-        (arguments.seed.map(Seed::draw).transpose()?, Session::start(&arguments.machine)?);
-    let usual: Vec<PathBuf> = builtin::names().into_iter().map(PathBuf::from).collect();
-    let named = if arguments.problems.is_empty() { &usual } else { &arguments.problems };
-    let problems = named
-        .iter()
-        .flat_map(|it| formats::expand(it))
-        .map(|it| formats::load(&it, &arguments.options, &session.machine));
+    let seed = arguments.seed.map(Seed::draw).transpose()?;
+    let mut session = Session::start(&arguments.machine)?;
+
+    let mut named = arguments.problems.clone();
+    if named.is_empty() {
+        named.extend(builtin::names().into_iter().map(PathBuf::from));
+    }
+    // All are loaded first, so that a mistake in one is found before anything is written.
+    let mut problems = Vec::new();
+    for path in named.iter().flat_map(|argument| formats::expand(argument)) {
+        problems.push(formats::load(&path, &arguments.options, &session.machine)?);
+    }
+
     let mut exit = Exit::Done;
-    for mut problem in problems.collect::<Result<Vec<Problem>>>()? {
-        problem.warnings.retain(|warning| !warning.ends_with(STALE));
+    for mut problem in problems {
+        problem.forget_stale_tests();
         let machine = session.prepare_for(&problem, arguments.out.clone());
         exit = exit.max(generate(arguments, machine, &problem, seed)?);
     }
@@ -62,67 +70,75 @@ fn generate(
     arguments: &Arguments,
     machine: &Machine,
     problem: &Problem,
-    seed: Option<u64>,
+    mut seed: Option<u64>,
 ) -> Result<Exit> {
-    let (name, is_built_in) = (&problem.name, problem.is_built_in());
-    let (folder, specs) =
-        match arguments.out.as_deref().or(is_built_in.then_some(Path::new(builtin::USUAL_TESTS))) {
-            Some(out) => (
-                TestFolder::own(&out.join(name)).with_manifest(&mut Vec::new()),
-                problem.tests.clone(),
-            ),
-            None => {
-                let own = problem.folder.clone().with_context(|| {
-                    format!("the tests of {name} cannot be written in place: give --out")
-                })?;
-                (own, [&problem.tests[..], &problem.other_tests].concat())
-            }
-        };
-    let recorded =
-        folder.manifest.as_ref().and_then(|manifest| manifest.seed).filter(|_| arguments.check);
-    let maker = Maker {
-        machine,
-        problem,
-        seed: seed.or(recorded).or(problem.seed.filter(|_| is_built_in)),
-        mode: Mode::Generate,
-    };
+    let (folder, specs) = folder_and_tests(arguments, problem)?;
+    if arguments.check {
+        seed = seed.or(folder.manifest.as_ref().and_then(|manifest| manifest.seed));
+    }
+    if problem.is_built_in() {
+        seed = seed.or(problem.seed);
+    }
+
+    let maker = Maker { machine, problem, seed, mode: Mode::Generate };
     let set = maker.make(&specs, &Bar::default())?;
-    set.warnings.iter().for_each(|warning| console::warning(warning));
-    let (destination, path) =
-        (Destination::new(maker, &set, &folder), console::shortened(&folder.path));
-    let of_seed = maker.seed.map(|seed| format!(" of seed {seed}")).unwrap_or_default();
-    let (finding, differences) = if arguments.check {
-        match destination.differences()? {
-            none if none.is_empty() => (format!("{path} holds the tests{of_seed}"), none),
-            some => (
-                format!(
-                    "{path} has {} from the tests{of_seed}",
-                    text::count(some.len(), "difference")
-                ),
-                some,
-            ),
+    for notice in &set.notices {
+        console::notice(notice.clone().about_problem(&problem.name));
+    }
+
+    let destination = Destination::new(maker, &set, &folder);
+    let path = console::shortened(&folder.path);
+    let of_seed = seed.map(|seed| format!(" of seed {seed}")).unwrap_or_default();
+    if arguments.check {
+        return check(&destination, &problem.name, &path, &of_seed);
+    }
+
+    let kept = destination.write().with_context(|| format!("cannot write the tests in {path}"))?;
+    for name in kept {
+        console::notice(TestData::EditedFileKept { path: format!("{path}/{name}") });
+    }
+    let count = set.tests.iter().filter(|made| made.test.info.purpose == Purpose::Judging).count();
+    let mut done = format!("wrote {}{of_seed} in {path}", text::count(count, "test"));
+    if seed.is_some() && !problem.is_built_in() {
+        done += &format!("; a seed cannot change {} of them", set.fixed);
+    }
+    console::show(|screen| screen.field(0, &problem.name, &done))?;
+    Ok(Exit::Done)
+}
+
+/// A package's own folder also gets the tests that earn no points.
+fn folder_and_tests(
+    arguments: &Arguments,
+    problem: &Problem,
+) -> Result<(TestFolder, Vec<TestSpec>)> {
+    let name = &problem.name;
+    let out = match &arguments.out {
+        Some(out) => out,
+        None if problem.is_built_in() => Path::new(builtin::USUAL_TESTS),
+        None => {
+            let Some(folder) = problem.folder.clone() else {
+                bail!("the tests of {name} cannot be written in place: give --out")
+            };
+            return Ok((folder, [&problem.tests[..], &problem.other_tests].concat()));
         }
-    } else {
-        for kept in
-            destination.write().with_context(|| format!("cannot write the tests in {path}"))?
-        {
-            console::warning(&format!("an edited test file is kept as {path}/{kept}"));
-        }
-        let count = set.tests.iter().filter(|it| it.test.info.purpose == Purpose::Judging).count();
-        let fixed = (maker.seed.is_some() && !is_built_in)
-            .then(|| format!("; a seed cannot change {} of them", set.fixed));
-        (
-            format!(
-                "wrote {}{of_seed} in {path}{}",
-                text::count(count, "test"),
-                fixed.unwrap_or_default()
-            ),
-            Vec::new(),
-        )
     };
+    Ok((TestFolder::own(&out.join(name)).with_manifest(&mut Vec::new()), problem.tests.clone()))
+}
+
+fn check(destination: &Destination<'_>, problem: &str, path: &str, of_seed: &str) -> Result<Exit> {
+    let differences = destination.differences()?;
+    if differences.is_empty() {
+        console::show(|screen| {
+            screen.field(0, problem, &format!("{path} holds the tests{of_seed}"))
+        })?;
+        return Ok(Exit::Done);
+    }
     console::show(|screen| {
-        screen.field(0, name, &finding);
-        differences.iter().take(10).for_each(|difference| screen.field(0, "", difference));
+        let count = text::count(differences.len(), "difference");
+        screen.field(0, problem, &format!("{path} has {count} from the tests{of_seed}"));
+        for difference in differences.iter().take(LISTED_DIFFERENCES) {
+            screen.field(0, "", difference);
+        }
     })?;
-    Ok(if differences.is_empty() { Exit::Done } else { Exit::No })
+    Ok(Exit::No)
 }

@@ -3,19 +3,20 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::console::Bar;
 use super::flags::{Seed, TestFlags};
-use super::outputs::{Outputs, ReportFlags};
+use super::outputs::Outputs;
+use super::report_flags::ReportFlags;
 use super::session::{MachineFlags, Session};
 use super::watch::Watch;
 use super::{Exit, console};
 use crate::course::Course;
-use crate::formats::builtin;
 use crate::grade::{Grading, Request};
 use crate::interrupt;
+use crate::notice::Command;
 use crate::settings::{ClassOptions, FailFast, Layout, Options, Scheme};
 
 #[derive(Args)]
@@ -39,7 +40,8 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
     /// Skip a submission's tests after a failure
-    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    #[arg(long, value_name = "WHICH")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     fail_fast: Option<FailFast>,
     /// Skip the rest of a group after N time-outs in a row
     #[arg(long, value_name = "N", value_parser = at_least_one)]
@@ -75,7 +77,8 @@ struct FocusFlags {
     #[arg(long = "contestant", value_name = "NAME", conflicts_with = "shard")]
     only_contestants: Vec<String>,
     /// Only this test, this group, or `sample`, shown in full; repeatable
-    #[arg(long = "test", value_name = "NAME", conflicts_with_all = ["gradebook", "feedback_zip", "gradescope"])]
+    #[arg(long = "test", value_name = "NAME")]
+    #[arg(conflicts_with_all = ["gradebook", "feedback_zip", "gradescope"])]
     only_tests: Vec<String>,
     /// Shrink each submission's failure to a small input, for its feedback
     #[arg(long)]
@@ -95,56 +98,70 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         "shards must share their tests: give --seed a number, not `random`"
     );
     let seed = arguments.tests.seed.map(Seed::draw).transpose()?;
-    if !arguments.focus.watch {
-        return grade(arguments, seed, &mut None);
-    }
+    if arguments.focus.watch { watch(arguments, seed) } else { grade(arguments, seed, |_| true) }
+}
+
+/// Grades again whenever the files change, until it is interrupted.
+fn watch(arguments: &Arguments, seed: Option<u64>) -> Result<Exit> {
     interrupt::catch()?;
-    let (watch, mut graded) =
-        (Watch::new(arguments.paths.iter().chain(&arguments.course))?, Some(String::new()));
-    grade(arguments, seed, &mut graded)?;
-    let mut announced = None;
+    let watch = Watch::new(arguments.paths.iter().chain(&arguments.course))?;
+    // The fingerprint of what was graded last, or the last error. Neither is shown twice in a row.
+    let mut last = String::new();
+    grade(arguments, seed, |grading| replace(&mut last, grading.fingerprint()))?;
+
+    let mut announced = String::new();
     loop {
-        if announced != graded && !interrupt::requested() {
-            console::note("waiting for a change; Ctrl-C ends");
-            announced.clone_from(&graded);
+        if replace(&mut announced, last.clone()) && !interrupt::requested() {
+            console::notice(Command::Watching);
         }
         watch.wait()?;
-        if let Err(error) = grade(arguments, seed, &mut graded) {
+        let graded = grade(arguments, seed, |grading| replace(&mut last, grading.fingerprint()));
+        if let Err(error) = graded {
             interrupt::check()?;
-            let message = Some(format!("{error:#}"));
-            if std::mem::replace(&mut graded, message.clone()) != message {
+            if replace(&mut last, format!("{error:#}")) {
                 console::error(&error);
             }
         }
     }
 }
 
-/// With the fingerprint of what was `graded` last, it does nothing if that is still the same.
-fn grade(arguments: &Arguments, seed: Option<u64>, graded: &mut Option<String>) -> Result<Exit> {
+/// Says whether the value has changed.
+fn replace(old: &mut String, new: String) -> bool {
+    let has_changed = *old != new;
+    *old = new;
+    has_changed
+}
+
+/// It stops after planning, unless the grading `is_wanted`.
+fn grade(
+    arguments: &Arguments,
+    seed: Option<u64>,
+    is_wanted: impl FnOnce(&Grading<'_>) -> bool,
+) -> Result<Exit> {
     let course = arguments.course.as_deref().map(Course::load).transpose()?;
     let mut request = request(arguments, course, seed);
     let outputs = Outputs::plan(&arguments.reports, &request.inputs())?;
-    request.outputs = outputs.destinations().into_iter().chain(arguments.sources.clone()).collect();
+    request.outputs = outputs.destinations();
+    request.outputs.extend(arguments.sources.clone());
+
     let mut session = Session::for_class(&arguments.machine, &request.settings)?;
     let grading = Grading::plan(&request, &session.machine)?;
-    if graded.as_mut().is_some_and(|last| std::mem::replace(last, grading.fingerprint()) == *last) {
+    if !is_wanted(&grading) {
         return Ok(Exit::Done);
     }
     outputs.check_size_of_class(grading.authors)?;
     if let Some(folder) = &arguments.sources {
         grading.write_sources(folder)?;
     }
+
     let machine = session.prepare(grading.private_paths(), grading.selection.most_memory());
     if arguments.dry_run {
-        return outputs
-            .deliver_mapping(&grading.dry_run(machine, outputs.has_json())?)
-            .map(|()| Exit::Done);
+        let with_hashes = arguments.reports.json.is_some();
+        outputs.deliver_mapping(&grading.dry_run(machine, with_hashes)?)?;
+        return Ok(Exit::Done);
     }
-    let is_public = |it: &crate::grade::Selected| {
-        it.problem.is_built_in() && it.problem.settings.seed == Some(builtin::DEFAULT_SEED)
-    };
-    if grading.is_class() && grading.selection.problems.iter().any(is_public) {
-        console::note("the default seed's tests are public; --seed random draws fresh ones");
+    if grading.uses_public_tests() {
+        console::notice(Command::PublicTests);
     }
     let mut report = grading.judge(machine, &Bar::default())?;
     report.tests_were_hidden = arguments.reports.hide_tests;
@@ -176,11 +193,12 @@ fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> 
 }
 
 fn weight(text: &str) -> Result<(String, f64)> {
-    let pair = text
-        .rsplit_once('=')
-        .and_then(|(name, weight)| Some((name.to_owned(), weight.parse().ok()?)));
-    pair.filter(|(_, weight)| (0.0..=1e6).contains(weight))
-        .context("expected PROBLEM=W, with W from 0 to 1000000")
+    if let Some((name, weight)) = text.rsplit_once('=')
+        && let Ok(weight @ 0.0..=1e6) = weight.parse()
+    {
+        return Ok((name.to_owned(), weight));
+    }
+    bail!("expected PROBLEM=W, with W from 0 to 1000000")
 }
 
 fn at_least_one(text: &str) -> Result<NonZeroUsize> {
@@ -188,8 +206,11 @@ fn at_least_one(text: &str) -> Result<NonZeroUsize> {
 }
 
 fn shard(text: &str) -> Result<(usize, usize)> {
-    let pair =
-        text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-    pair.filter(|&(index, count)| (1..=count).contains(&index))
-        .context("expected K/N, with K from 1 to N")
+    if let Some((index, count)) = text.split_once('/')
+        && let (Ok(index), Ok(count)) = (index.parse(), count.parse())
+        && (1..=count).contains(&index)
+    {
+        return Ok((index, count));
+    }
+    bail!("expected K/N, with K from 1 to N")
 }

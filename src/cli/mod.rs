@@ -15,6 +15,7 @@ mod new;
 mod outputs;
 mod problems;
 mod report;
+mod report_flags;
 mod run;
 mod session;
 mod solve;

@@ -6,9 +6,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
-use super::outputs::{Outputs, ReportFlags};
-use crate::course::Course;
-use crate::report::merge;
+use super::outputs::Outputs;
+use super::report_flags::ReportFlags;
+use crate::course::{Course, Coverage};
+use crate::report;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -29,11 +30,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let course = arguments.course.as_deref().map(Course::load).transpose()?;
     let inputs: Vec<PathBuf> = arguments.files.iter().chain(&arguments.course).cloned().collect();
     let outputs = Outputs::plan(&arguments.reports, &inputs)?;
-    let parts =
-        arguments.files.iter().map(|path| Ok((path.display().to_string(), merge::load(path)?)));
-    let mut report = merge::merge(parts.collect::<Result<_>>()?, arguments.partial)?;
-    if let Some(course) = course.filter(|_| report.only_tests.is_empty()) {
-        course.revise(&mut report, arguments.partial)?;
+
+    let mut parts = Vec::new();
+    for path in &arguments.files {
+        parts.push((path.display().to_string(), report::load(path)?));
+    }
+    let mut report = report::merge(parts, arguments.partial)?;
+    if let Some(course) = course
+        && report.only_tests.is_empty()
+    {
+        let coverage = if arguments.partial { Coverage::PartOfClass } else { Coverage::WholeClass };
+        course.revise(&mut report, coverage)?;
     }
     outputs.check_grades(&report)?;
     Ok(outputs.deliver(report))

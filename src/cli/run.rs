@@ -11,7 +11,9 @@ use super::{Exit, console};
 use crate::blame::Blame;
 use crate::formats;
 use crate::judge::{Record, TestRunner, debug};
-use crate::problem::{Problem, Test};
+use crate::jury::Jury;
+use crate::notice::Command;
+use crate::problem::{Problem, Test, TestSpec};
 use crate::report::Verdict;
 use crate::settings::Options;
 use crate::testset::{Maker, Mode};
@@ -40,62 +42,94 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(problem) => formats::load(problem, &arguments.options, &session.machine)?,
         None => formats::unnamed(&arguments.options, &session.machine)?,
     };
-    let path = arguments.input.as_deref().unwrap_or(Path::new("-"));
-    let mut tests =
-        problem.tests.iter().chain(problem.other_tests.iter().filter(|it| it.info.is_sample));
-    let named = tests.find(|test| !path.exists() && test.info.is_called(&path.to_string_lossy()));
-    let given = named.is_none().then(|| GivenInput::read(path, &problem)).transpose()?;
+    let input = find_input(arguments.input.as_deref().unwrap_or(Path::new("-")), &problem)?;
     let (_, mut source) = lookup::program(&arguments.source, &[&problem.name], &session.machine)?;
     problem.complete(&mut source);
+
     let machine = session.prepare_for(&problem, [arguments.source.clone()]);
     let program = machine
         .build(&source, problem.compile_limits())?
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
     let mut runner = TestRunner::new(machine, &problem, &program)?;
-    let wants_verdict = arguments.problem.is_some() || !problem.references.is_empty();
-    let (test, has_verdict) = match given {
-        Some(given) => test_of(given, &mut runner, &problem, wants_verdict)?,
-        None => {
+    let test = match input {
+        Input::Own(spec) => {
             let maker = Maker { machine, problem: &problem, seed: problem.seed, mode: Mode::Judge };
-            let mut made = maker.make(&Vec::from_iter(named.cloned()), &())?.tests;
-            (made.pop().context("there is no such test")?.test, true)
+            let mut made = maker.make(std::slice::from_ref(spec), &())?.tests;
+            Prepared::Checked(made.pop().context("there is no such test")?.test)
+        }
+        Input::Given(given) => {
+            let wants_verdict = arguments.problem.is_some() || !problem.references.is_empty();
+            prepare(*given, &mut runner.jury, &problem, wants_verdict)?
         }
     };
+
+    let is_checked = matches!(test, Prepared::Checked(_));
+    let (Prepared::Checked(test) | Prepared::Unchecked(test)) = test;
     let (record, run) =
-        if has_verdict { runner.judge(&test, &mut || {})? } else { runner.run_unchecked(&test)? };
+        if is_checked { runner.judge(&test, &mut || {})? } else { runner.run_unchecked(&test)? };
     console::pass_on(&run.output(&problem.settings.named_files()), &run.stderr)?;
-    let diagnosis =
-        arguments.debug.then(|| debug::diagnose(machine, &problem, source, &test)).transpose()?;
-    let (detail, Record { result, evidence, .. }) = (record.detail(&test, runner.excerpts), record);
+    let mut diagnosis = None;
+    if arguments.debug {
+        diagnosis = Some(debug::diagnose(machine, &problem, source, &test)?);
+    }
+
+    let message = record.detail(&test, runner.excerpts).message;
+    let Record { result, evidence, .. } = record;
     console::show_beside(true, |screen| {
-        if has_verdict || result.verdict != Verdict::Ac {
-            screen.verdict(result.verdict, &detail.message, &evidence.unwrap_or_default());
+        if is_checked || result.verdict != Verdict::Ac {
+            screen.verdict(result.verdict, &message, &evidence.unwrap_or_default());
         }
         screen.usage(&result);
-        diagnosis.iter().for_each(|diagnosis| screen.diagnosis(0, diagnosis));
+        if let Some(diagnosis) = &diagnosis {
+            screen.diagnosis(0, diagnosis);
+        }
     })?;
     Ok(if result.verdict == Verdict::Ac { Exit::Done } else { Exit::No })
 }
 
-/// Also says whether it has an answer to check against.
-fn test_of(
+enum Input<'a> {
+    /// One of the problem's tests.
+    Own(&'a TestSpec),
+    Given(Box<GivenInput<'a>>),
+}
+
+/// Whether a test has an answer to check the output against.
+enum Prepared {
+    Checked(Test),
+    Unchecked(Test),
+}
+
+/// A file wins over a test of the same name.
+fn find_input<'a>(argument: &Path, problem: &'a Problem) -> Result<Input<'a>> {
+    let mut tests = problem.tests.iter().chain(problem.samples_apart());
+    match tests.find(|test| test.info.is_called(&argument.to_string_lossy())) {
+        Some(test) if !argument.exists() => Ok(Input::Own(test)),
+        _ => Ok(Input::Given(GivenInput::read(argument, problem)?.into())),
+    }
+}
+
+fn prepare(
     mut given: GivenInput<'_>,
-    runner: &mut TestRunner<'_>,
+    jury: &mut Jury<'_>,
     problem: &Problem,
     wants_verdict: bool,
-) -> Result<(Test, bool)> {
-    let answered = || {
-        if let Some(cause) = runner.jury.rejection(&given.info, &given.input)? {
-            bail!("{} is invalid: {cause}", given.file);
+) -> Result<Prepared> {
+    if wants_verdict {
+        match answer(&mut given, jury, problem) {
+            Ok(test) => return Ok(Prepared::Checked(test)),
+            Err(error) if Blame::of(&error) == Blame::Judge => return Err(error),
+            Err(error) => console::notice(Command::NoVerdict { error: format!("{error:#}") }),
         }
-        given.input = runner.jury.tidy(&given.input)?.unwrap_or(given.input.clone());
-        given.with_answer(&mut runner.jury, problem, None, None)
-    };
-    match wants_verdict.then(answered) {
-        Some(Ok(test)) => return Ok((test, true)),
-        Some(Err(error)) if Blame::of(&error) == Blame::Judge => return Err(error),
-        Some(Err(error)) => console::warning(&format!("there is no verdict: {error:#}")),
-        None => {}
     }
-    Ok((Test::new(given.info, given.input, None)?, false))
+    Ok(Prepared::Unchecked(Test::new(given.info, given.input, None)?))
+}
+
+fn answer(given: &mut GivenInput<'_>, jury: &mut Jury<'_>, problem: &Problem) -> Result<Test> {
+    if let Some(cause) = jury.rejection(&given.info, &given.input)? {
+        bail!("{} is invalid: {cause}", given.file);
+    }
+    if let Some(tidy) = jury.tidy(&given.input)? {
+        given.input = tidy;
+    }
+    given.with_answer(jury, problem, None, None)
 }

@@ -10,6 +10,7 @@ use etcetera::base_strategy::Xdg;
 
 use super::console;
 use crate::cache::Cache;
+use crate::notice::Command;
 use crate::problem::Problem;
 use crate::program::{Languages, Machine};
 use crate::sandbox::{self, Host, Layers, MIB, ulimit};
@@ -85,29 +86,27 @@ impl Session {
     /// `settings` choose the languages.
     pub fn for_class(flags: &MachineFlags, settings: &ClassSettings) -> Result<Self> {
         ulimit::raise_soft_limits();
-        let cache = cache_folder()
-            .filter(|_| !flags.no_cache)
-            .map(|root| Cache::new(&root, flags.cache_limit.map_or(CACHE_BOUND, Mebibytes::bytes)));
-        let cache = Arc::new(cache.unwrap_or_default());
-        let configured = Xdg::new()
-            .ok()
-            .map(|it| it.config_dir().join("verdikt/languages.toml"))
-            .filter(|it| it.exists());
-        let languages = Languages::load(
-            settings.languages.as_ref().map(|file| file.path.as_path()).or(configured.as_deref()),
-            &settings.language,
-            &cache,
-        )?;
-        let host = Host::new(match (flags.no_sandbox, flags.sandbox) {
-            (true, _) => Layers::Neither,
-            (_, None) => Layers::Both,
-            (_, Some(Layer::Namespaces)) => Layers::Namespaces,
-            (_, Some(Layer::Landlock)) => Layers::Landlock,
+        let cache = Arc::new(match cache_folder() {
+            Some(folder) if !flags.no_cache => {
+                Cache::new(&folder, flags.cache_limit.map_or(CACHE_BOUND, Mebibytes::bytes))
+            }
+            _ => Cache::default(),
         });
-        let jobs = flags.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        );
+        let table = match &settings.languages {
+            Some(file) => Some(file.path.clone()),
+            None => configured_languages(),
+        };
+        let languages = Languages::load(table.as_deref(), &settings.language, &cache)?;
+        let host = Host::new(match flags.sandbox {
+            _ if flags.no_sandbox => Layers::Neither,
+            None => Layers::Both,
+            Some(Layer::Namespaces) => Layers::Namespaces,
+            Some(Layer::Landlock) => Layers::Landlock,
+        });
+        let jobs = match flags.jobs {
+            Some(jobs) => usize::from(jobs),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        };
         Ok(Self {
             machine: Machine::new(host, cache, languages, jobs),
             has_stated_jobs: flags.jobs.is_some(),
@@ -127,13 +126,15 @@ impl Session {
         &self.machine
     }
 
-    /// For a command that has no report to hold the problem's warnings.
+    /// For a command that has no report to hold the problem's notices.
     pub fn prepare_for(
         &mut self,
         problem: &Problem,
         private: impl IntoIterator<Item = PathBuf>,
     ) -> &Machine {
-        problem.warnings.iter().for_each(|warning| console::warning(warning));
+        for notice in problem.named_notices() {
+            console::notice(notice);
+        }
         self.prepare(problem.private.iter().cloned().chain(private), problem.limits().memory)
     }
 }
@@ -142,11 +143,16 @@ impl Drop for Session {
     fn drop(&mut self) {
         let cache = &self.machine.cache;
         match cache.failure() {
-            Some(failure) => console::warning(&format!("{failure}; went on without it")),
+            Some(failure) => console::notice(Command::UnusableCache { failure }),
             None if cache.was_used() => cache.trim(),
             None => {}
         }
     }
+}
+
+fn configured_languages() -> Option<PathBuf> {
+    let path = Xdg::new().ok()?.config_dir().join("verdikt/languages.toml");
+    path.exists().then_some(path)
 }
 
 pub fn cache_folder() -> Option<PathBuf> {

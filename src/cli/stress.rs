@@ -18,7 +18,7 @@ use crate::program::{BuildInput, Machine};
 use crate::settings::{Options, Seconds};
 use crate::stress::{self, Command, Stress};
 use crate::testset::Mode;
-use crate::{files, interrupt};
+use crate::{files, interrupt, notice};
 
 const USUAL_BUDGET: Duration = Duration::from_secs(10);
 
@@ -59,19 +59,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.machine)?;
     let (mut problem, mut source) = find_program(arguments, &session.machine)?;
     let commands = add_tools(arguments, &mut problem, &session.machine)?;
-    if let Some(out) = arguments.out.as_ref().filter(|_| !to_standard_output) {
-        let is_replaced = |path: &PathBuf| {
-            out.canonicalize()
-                .is_ok_and(|out| path.canonicalize().is_ok_and(|it| out.starts_with(it)))
-        };
-        ensure!(!is_replaced(&arguments.source), "--out would replace the source");
-        ensure!(
-            !problem.private.iter().chain(&arguments.start).any(is_replaced),
-            "--out would replace {}, which is an input",
-            out.display()
-        );
-        files::check_writable(out, false)
-            .with_context(|| format!("cannot write {}", out.display()))?;
+    if let Some(out) = &arguments.out
+        && !to_standard_output
+    {
+        check_out(out, arguments, &problem)?;
     }
     if let Some(obstacle) = stress::obstacle(&problem) {
         bail!("cannot search or shrink the inputs of {}: {obstacle}", problem.name);
@@ -80,14 +71,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         !commands.is_empty() || !problem.tests.is_empty() || arguments.start.is_some(),
         "there are no inputs to try: give --generator or --start"
     );
-    let start = arguments
-        .start
-        .as_deref()
-        .map(|path| lookup::cleaned(&problem, console::read(path)?.0))
-        .transpose()?;
+    let mut start = None;
+    if let Some(path) = &arguments.start {
+        let (input, _) = console::read(path)?;
+        start = Some(lookup::cleaned(&problem, input)?);
+    }
+
     problem.complete(&mut source);
-    let (machine, bar) =
-        (session.prepare_for(&problem, [arguments.source.clone()]), Bar::default());
+    let machine = session.prepare_for(&problem, [arguments.source.clone()]);
+    let bar = Bar::default();
     let program = machine
         .build(&source, problem.compile_limits())?
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
@@ -110,10 +102,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     bar.clear();
     let Some(finding) = finding else {
         let unit = problem.extras().map_or("token", |extras| extras.unit());
-        return console::show_beside(to_standard_output, |screen| {
+        console::show_beside(to_standard_output, |screen| {
             screen.coverage(stress.coverage(), unit, seed)
-        })
-        .map(|()| Exit::Done);
+        })?;
+        return Ok(Exit::Done);
     };
     console::show_beside(to_standard_output, |screen| {
         screen.finding_of_stress(&finding.shrunk, &repeating_command(seed))
@@ -122,6 +114,21 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         console::write(out, |out| Ok(std::io::copy(&mut finding.input.reader()?, out).map(drop)?))?;
     }
     Ok(if interrupt::requested() { Exit::Interrupted } else { Exit::No })
+}
+
+/// The failing input must replace none of the user's files.
+fn check_out(out: &Path, arguments: &Arguments, problem: &Problem) -> Result<()> {
+    let would_replace = |path: &PathBuf| match (out.canonicalize(), path.canonicalize()) {
+        (Ok(out), Ok(path)) => out.starts_with(path),
+        _ => false,
+    };
+    ensure!(!would_replace(&arguments.source), "--out would replace the source");
+    ensure!(
+        !problem.private.iter().chain(&arguments.start).any(would_replace),
+        "--out would replace {}, which is an input",
+        out.display()
+    );
+    files::check_writable(out, false).with_context(|| format!("cannot write {}", out.display()))
 }
 
 fn find_program(arguments: &Arguments, machine: &Machine) -> Result<(Problem, BuildInput)> {
@@ -164,7 +171,9 @@ fn add_tools(
         };
         if !problem.generators.contains_key(generator) || Path::new(generator).exists() {
             let tool = formats::own_tool(Path::new(generator), problem, &machine.languages)
-                .context("--generator starts with the generator's file, and needs no interpreter before it")?;
+.context(
+                "--generator starts with the generator's file, and needs no interpreter before it",
+            )?;
             problem.generators.insert(generator.clone(), tool);
         }
         let call = GeneratorCall {
@@ -177,9 +186,7 @@ fn add_tools(
             problem.tests.last().map(|test| test.info.clone()).unwrap_or_default(),
         )?;
         if !typed.contains(SEED_MARK) {
-            console::note(&format!(
-                "`{typed}` has no {SEED_MARK}: its inputs differ only if it draws a seed itself, and cannot be repeated then"
-            ));
+            console::notice(notice::Command::GeneratorWithoutSeed { command: typed.clone() });
         }
         commands.push(command);
     }

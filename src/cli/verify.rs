@@ -26,24 +26,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (seed, mut session) =
-        (arguments.tests.seed.map(Seed::draw).transpose()?, Session::start(&arguments.machine)?);
+    let seed = arguments.tests.seed.map(Seed::draw).transpose()?;
+    let mut session = Session::start(&arguments.machine)?;
     let options = Options { seed, ..arguments.options.clone() };
     let class_options = ClassOptions { tests: arguments.tests.tests.clone(), ..Default::default() };
     let request =
         Request::new(std::slice::from_ref(&arguments.problem), &options, class_options, None);
     let selection = Selection::load(&request, &session.machine)?;
-    let (machine, mut exit) =
-        (session.prepare(selection.private_paths(), selection.most_memory()), Exit::Done);
-    for (place, selected) in selection.problems.into_iter().enumerate() {
+    let machine = session.prepare(selection.private_paths(), selection.most_memory());
+
+    let mut exit = Exit::Done;
+    for (place, selected) in selection.selected.into_iter().enumerate() {
         let verification = verify::verify(machine, selected.problem, seed, &Bar::default())?;
-        console::print(if place > 0 { "\n" } else { "" })?;
+        if place > 0 {
+            console::print("\n")?;
+        }
         console::show(|screen| screen.verification(&verification))?;
-        exit = exit.max(match (verification.is_undecided(), verification.fault_count()) {
-            (true, _) => Exit::Undecided,
-            (false, 0) => Exit::Done,
-            (false, _) => Exit::No,
-        });
+        if verification.is_undecided() {
+            exit = Exit::Undecided;
+        } else if verification.fault_count() > 0 {
+            exit = exit.max(Exit::No);
+        }
     }
     Ok(exit)
 }

@@ -1,238 +1,181 @@
-//! Puts the teacher's decisions into a report.
+//! Puts the teacher's decisions into a report. The gradesheet then works out what follows from them.
 
-use std::collections::HashMap;
+use anyhow::{Result, ensure};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use toml::Spanned;
-
-use super::{Course, Decisions, lock};
-use crate::report::{Contestant, Decision, Ignored, Points, ProblemInfo, Report, Submission};
+use super::teams::Team;
+use super::{Course, Coverage, lock};
+use crate::gradesheet::Gradesheet;
+use crate::notice::{self, CourseFile, Notice, Subject};
+use crate::report::{Contestant, Decision, Points, ProblemInfo, Report, Submission};
 use crate::text;
 
-/// Starts the warnings that the next reading of the file makes afresh.
-const MARK: &str = "course file: ";
-const PINNED_SINCE: &str = "it was pinned after these results";
+/// For a score on a problem that has no highest score.
+const ANY_SCORE: f64 = 1e15;
 
 impl Course {
-    fn find<'a>(
-        &self,
-        everybody: &'a [Contestant],
-        name: &Spanned<String>,
-    ) -> Result<&'a Contestant> {
-        Contestant::find(everybody.iter(), name.get_ref()).map_err(|namesakes| {
-            anyhow!(
-                "{}: {}",
-                self.text.place(name),
-                Contestant::not_found(everybody.iter(), name.get_ref(), &namesakes)
-            )
-        })
-    }
-
-    /// The names that each table decides on, with the author's first.
-    pub fn teams(&self, everybody: &[Contestant]) -> Result<Vec<Vec<String>>> {
-        let tables = self.resolve(everybody, false, &mut Vec::new())?.into_iter();
-        Ok(tables.map(|(name, partners, _)| [vec![name], partners].concat()).collect())
-    }
-
-    /// The warning for a problem that has none, where others have.
-    pub fn lacks_points(problem: &ProblemInfo) -> String {
-        format!("{} has no `points`, so it is worth its raw {}", problem.name, problem.max_score)
-    }
-
-    /// Each contestant's name in reports, with their partners' and their decisions.
-    fn resolve(
-        &self,
-        everybody: &[Contestant],
-        is_partial: bool,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<(String, Vec<String>, &Decisions)>> {
-        let (mut resolved, mut places) = (Vec::new(), HashMap::new());
-        let mut claim = |name: &str, at: &Spanned<String>| match places
-            .insert(name.to_owned(), self.text.place(at))
-        {
-            Some(other) => bail!(
-                "{}: {name} is decided on at {other} too; partners share one table",
-                self.text.place(at)
-            ),
-            None => Ok(name.to_owned()),
-        };
-        for (key, decisions) in &self.contestants {
-            let name = match self.find(everybody, key) {
-                Ok(found) => claim(&found.name, key)?,
-                Err(error) if is_partial => {
-                    warnings.push(format!("{error} (only a part of the class is here)"));
-                    continue;
-                }
-                Err(error) => return Err(error),
-            };
-            let mut partners = Vec::new();
-            for partner in &decisions.partners {
-                let own = partner.get_ref();
-                partners.push(match Contestant::find(everybody.iter(), own) {
-                    Ok(found) => claim(&found.name, partner)?,
-                    // Partners often hand in nothing themselves.
-                    Err(namesakes) if namesakes.is_empty() => {
-                        let suggestion = text::suggestion(own, everybody.iter().filter(|it| it.name != name).map(Contestant::plain_name));
-                        warnings.push(format!("{}: the partner `{own}` has handed in nothing, and is added{suggestion}", self.text.place(partner)));
-                        claim(own, partner)?
-                    }
-                    Err(_) => claim(&self.find(everybody, partner)?.name, partner)?,
-                });
-            }
-            resolved.push((name, partners, decisions));
-        }
-        Ok(resolved)
-    }
-
-    /// For a report that was just judged under this file. `everybody` includes other shards.
+    /// For a report that was just judged with this file. `everybody` includes other shards.
     pub fn decide(&self, report: &mut Report, everybody: &[Contestant]) -> Result<()> {
-        self.apply(report, everybody, false, Vec::new())
+        self.set_decisions(report, everybody, Coverage::WholeClass, Vec::new())
     }
 
-    /// For stored results: all that needs no judging. What does need it is named.
-    pub fn revise(&self, report: &mut Report, is_partial: bool) -> Result<()> {
-        let mut warnings = Vec::new();
+    /// For stored results. It applies all that needs no judging, and names the rest.
+    pub fn revise(&self, report: &mut Report, coverage: Coverage) -> Result<()> {
         report.title = self.title.clone().or(report.title.take());
         report.hide_tests = self.hide_tests;
+        report.notices.retain(|notice| notice.subject != Subject::CourseFile);
+
+        let mut notices: Vec<Notice> = Vec::new();
         for key in self.changed_settings(report) {
-            warnings.push(format!(
-                "the results were judged with another `{key}`; `grade` applies the file's"
-            ));
+            notices.push(CourseFile::JudgedWithOtherSetting { key }.into());
         }
-        for own in &self.problems {
-            let name = own.name.as_deref().unwrap_or_default();
-            let Some(info) = report.problems.iter_mut().find(|info| info.name == name) else {
-                let suggestion =
-                    text::suggestion(name, report.problems.iter().map(|it| it.name.as_str()));
-                warnings.push(format!("the results hold no problem `{name}`{suggestion}"));
-                continue;
-            };
-            own.worth.apply(info)?;
+        for listed in &self.problems {
+            let problem = listed.name.clone().unwrap_or_default();
+            if let Some(info) = report.problems.iter_mut().find(|info| info.name == problem) {
+                listed.worth.apply(info)?;
+            } else {
+                let suggestion = text::suggestion(&problem, report.problem_names());
+                notices.push(CourseFile::ProblemNotInResults { problem, suggestion }.into());
+            }
         }
-        if report.problems.iter().any(|it| it.points.is_some()) {
-            let raw =
-                report.problems.iter().filter(|it| it.points.is_none() && it.weight == Points(1.0));
-            warnings.extend(raw.map(Self::lacks_points).filter(|it| !report.warnings.contains(it)));
+        notices.extend(problems_without_points(&report.problems));
+
+        let contestants = report.contestants.clone();
+        self.set_decisions(report, &contestants, coverage, notices)
+    }
+
+    fn set_decisions(
+        &self,
+        report: &mut Report,
+        contestants: &[Contestant],
+        coverage: Coverage,
+        mut notices: Vec<Notice>,
+    ) -> Result<()> {
+        self.check_problems(&report.problem_names())?;
+        report.decisions.clear();
+        let undecided = Gradesheet::of(report);
+
+        let mut decisions = Vec::new();
+        for team in self.teams(contestants, coverage, &mut notices)? {
+            // The author may be in another shard.
+            if undecided.row(&team.author).is_some() {
+                let decision = self.decision(team, &undecided, &mut notices)?;
+                notices.extend(partners_who_may_earn_more(&decision, &undecided));
+                decisions.push(decision);
+            }
         }
-        report.warnings = report.other_warnings();
-        self.apply(report, &report.contestants.clone(), is_partial, warnings)?;
-        report.restate();
+        decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
+        notices.extend(removed_pins(report, &decisions));
+        if let Err(error) = lock::compare(self.path(), &undecided, &mut decisions, &mut notices) {
+            notices.push(CourseFile::UnusableLockFile { error: format!("{error:#}") }.into());
+        }
+
+        report.decisions = decisions;
+        report.notices.extend(notices.into_iter().map(|notice| notice.about(Subject::CourseFile)));
+        notice::remove_repeats(&mut report.notices);
         Ok(())
     }
 
-    fn apply(
+    /// Problems that are not in the results are passed over.
+    fn decision(
         &self,
-        report: &mut Report,
-        everybody: &[Contestant],
-        is_partial: bool,
-        mut warnings: Vec<String>,
-    ) -> Result<()> {
-        report.decisions.clear();
-        let (columns, by_contestant) = (report.columns(), report.by_contestant());
-        self.check_problems(&columns.iter().map(|column| column.name).collect::<Vec<_>>())?;
-        let (mut decisions, mut unjudged_pins) = (Vec::new(), Vec::new());
-        for (contestant, partners, own) in self.resolve(everybody, is_partial, &mut warnings)? {
-            if report.contestants.iter().all(|it| it.name != contestant) {
-                continue;
-            }
-            let penalty_percent =
-                Points(own.penalty_percent.as_ref().map_or(0.0, |it| *it.get_ref()));
-            let mut decision = Decision {
-                contestant,
-                partners,
-                penalty_percent,
-                comment: own.comment.clone(),
-                ..Decision::default()
-            };
-            let name = &decision.contestant;
-            for (problem, score) in &own.score {
-                let Some(column) = columns.iter().find(|column| column.name == problem.get_ref())
-                else {
-                    continue;
-                };
-                let most = if column.max_score.0 > 0.0 { column.worth().0 } else { 1e15 };
-                ensure!(
-                    (0.0..=most).contains(score),
-                    "{}: the score must be from 0 to {most}, what {} is worth",
-                    self.text.place(problem),
-                    column.name
-                );
-                decision.scores.insert(column.name.to_owned(), Points(*score));
-            }
-            for (problem, file) in own
-                .entry
-                .iter()
-                .filter(|(it, _)| columns.iter().any(|column| column.name == it.get_ref()))
-            {
-                let is_pinned = |it: &Submission| {
-                    let start = text::composed(&it.source)
-                        .strip_suffix(&text::composed(file))
-                        .map(String::from);
-                    it.pinned_as.as_ref() == Some(file)
-                        || start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
-                };
-                if by_contestant.find(name, problem.get_ref()).is_some_and(is_pinned) {
-                    decision.entries.insert(problem.get_ref().clone(), file.clone());
-                } else {
-                    unjudged_pins.push((name.clone(), problem.get_ref(), file));
-                    warnings.push(format!(
-                        "{}: {file} is not what was judged; `grade` applies the choice",
-                        self.text.place(problem)
-                    ));
-                }
-            }
-            for (partner, column) in decision
-                .partners
-                .iter()
-                .flat_map(|partner| columns.iter().map(move |column| (partner, column)))
-            {
-                let [own, theirs] = [name, partner].map(|it| by_contestant.raw_points(it, column));
-                let is_lost = !decision.scores.contains_key(column.name)
-                    && own.is_some_and(|own| theirs.is_none_or(|it| it > own));
-                warnings.extend(is_lost.then(|| format!("{partner} gets {name}'s points for {}, though their own work may earn more; `score` sets others", column.name)));
-            }
-            decisions.push(decision);
+        team: Team<'_>,
+        undecided: &Gradesheet<'_>,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Decision> {
+        let Team { author, partners, decisions: stated } = team;
+        let cell = |problem: &str| undecided.row(&author)?.cell(problem);
+        let penalty = stated.penalty_percent.as_ref().map_or(0.0, |percent| *percent.get_ref());
+        let mut decision = Decision {
+            contestant: author.clone(),
+            partners,
+            penalty_percent: Points(penalty),
+            comment: stated.comment.clone(),
+            ..Decision::default()
+        };
+
+        for (key, &score) in &stated.score {
+            let problem = key.get_ref();
+            let Some(column) = cell(problem).map(|cell| cell.column) else { continue };
+            let most = if column.max_score.0 > 0.0 { column.worth().0 } else { ANY_SCORE };
+            ensure!(
+                (0.0..=most).contains(&score),
+                "{}: the score must be from 0 to {most}, what {problem} is worth",
+                self.text.place(key)
+            );
+            decision.scores.insert(problem.clone(), Points(score));
         }
-        for Submission { contestant, problem, source, .. } in
-            report.submissions.iter().filter(|it| it.pinned_as.is_some())
-        {
-            if !decisions
-                .iter()
-                .any(|it| it.contestant == *contestant && it.entries.contains_key(problem))
-            {
-                warnings.push(format!(
-                    "{source} was judged for a pin that is gone; `grade` chooses afresh"
-                ));
+
+        for (key, file) in &stated.entry {
+            let problem = key.get_ref();
+            let Some(cell) = cell(problem) else { continue };
+            if cell.submission().is_some_and(|submission| is_file(submission, file)) {
+                decision.entries.insert(problem.clone(), file.clone());
+            } else {
+                decision.pending_entries.insert(problem.clone(), file.clone());
+                let place = self.text.place(key);
+                notices.push(CourseFile::PinNotJudged { place, file: file.clone() }.into());
             }
         }
-        if let Err(error) = lock::mark_changes(self.path(), report, &mut decisions, &mut warnings) {
-            warnings.push(format!(
-                "{error:#}, so a later change to an overridden submission will not show"
-            ));
-        }
-        hold_grades(report, &unjudged_pins);
-        report.decisions = decisions;
-        report.decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
-        report.warnings.retain(|warning| !warning.starts_with(MARK));
-        report.warnings.extend(warnings.iter().map(|warning| format!("{MARK}{warning}")));
-        report.rank();
-        Ok(())
+        Ok(decision)
     }
 }
 
-/// A file that the teacher has rejected gives no grade. Each pin is a contestant, a problem and a file.
-fn hold_grades(report: &mut Report, pins: &[(String, &String, &String)]) {
-    let judged =
-        report.submissions.iter_mut().map(|it| (&it.contestant, &it.problem, &mut it.unjudged));
-    let missing =
-        report.missing.iter_mut().map(|it| (&it.contestant, &it.problem, &mut it.unjudged));
-    for (contestant, problem, unjudged) in judged.chain(missing) {
-        unjudged.retain(|file| file.reason != PINNED_SINCE);
-        let own = pins.iter().filter(|pin| (&pin.0, pin.1) == (contestant, problem));
-        unjudged.extend(own.map(|(.., file)| Ignored {
-            path: file.to_string(),
-            reason: PINNED_SINCE.to_owned(),
-            ..Ignored::default()
-        }));
+/// Where some problems have `points`, the others have probably been forgotten.
+pub fn problems_without_points(problems: &[ProblemInfo]) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    if problems.iter().all(|problem| problem.points.is_none()) {
+        return notices;
     }
+    for info in problems {
+        // Earlier releases did not store whether the worth was stated.
+        if !info.has_stated_worth && info.points.is_none() && info.weight == Points(1.0) {
+            let kind =
+                CourseFile::NoPoints { problem: info.name.clone(), max_score: info.max_score };
+            notices.push(Notice::from(kind).about(Subject::CourseFile));
+        }
+    }
+    notices
+}
+
+/// A pin may give only the end of a path: `sum.py` stands for `kiwi/src/sum.py`.
+fn is_file(submission: &Submission, pinned: &str) -> bool {
+    let source = format!("/{}", text::composed(&submission.source));
+    submission.pinned_as.as_deref() == Some(pinned)
+        || source.ends_with(&format!("/{}", text::composed(pinned)))
+}
+
+fn partners_who_may_earn_more(decision: &Decision, undecided: &Gradesheet<'_>) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    let Some(author) = undecided.row(&decision.contestant) else { return notices };
+    for partner in decision.partners.iter().filter_map(|name| undecided.row(name)) {
+        for (counted, own) in author.cells.iter().zip(&partner.cells) {
+            let problem = counted.column.name;
+            let may_earn_more = match (counted.tested.points(), own.tested.points()) {
+                (Some(counted), Some(own)) => own > counted,
+                (Some(_), None) => true,
+                (None, _) => false,
+            };
+            if may_earn_more && !decision.scores.contains_key(problem) {
+                let kind = CourseFile::PartnerMayEarnMore {
+                    partner: partner.name().to_owned(),
+                    author: author.name().to_owned(),
+                    problem: problem.to_owned(),
+                };
+                notices.push(kind.into());
+            }
+        }
+    }
+    notices
+}
+
+/// Submissions that were judged for a pin which the file no longer has.
+fn removed_pins(report: &Report, decisions: &[Decision]) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    for submission in report.submissions.iter().filter(|one| one.pinned_as.is_some()) {
+        let decision = decisions.iter().find(|one| one.contestant == submission.contestant);
+        if !decision.is_some_and(|decision| decision.entries.contains_key(&submission.problem)) {
+            notices.push(CourseFile::PinRemoved { source: submission.source.clone() }.into());
+        }
+    }
+    notices
 }

@@ -1,12 +1,14 @@
 //! The course file: the settings of a grading, and the teacher's decisions about contestants.
 //!
-//! `file` reads it, `decide` puts its decisions into a report, `changes` compares its settings
-//! with stored results, and `lock` remembers which source each score was set on.
+//! `file` reads it, `teams` finds the contestants that it names, and `decide` puts its decisions
+//! into a report. `changes` compares its settings with stored results, and `lock` remembers which
+//! source each score was set on.
 
 mod changes;
 mod decide;
 mod file;
 mod lock;
+mod teams;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,6 +16,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
+
+pub use decide::problems_without_points;
+pub use teams::Coverage;
 
 use self::file::CourseText;
 use crate::report::{Points, ProblemInfo};
@@ -113,7 +118,7 @@ impl Course {
 }
 
 impl Worth {
-    pub fn is_stated(self) -> bool {
+    fn is_stated(self) -> bool {
         self.points.is_some() || self.weight.is_some()
     }
 
@@ -127,6 +132,7 @@ impl Worth {
             );
             weight = points / problem.max_score.0;
         }
+        problem.has_stated_worth = self.is_stated();
         problem.points = self.points.map(Points);
         problem.weight = Points::new(weight);
         Ok(())

@@ -10,6 +10,7 @@ use super::programs::{self, Hints};
 use super::{icpc, pairs};
 use crate::blob::Blob;
 use crate::files;
+use crate::notice::Package;
 use crate::problem::{
     ANSWER, Checker, Example, Family, Generation, GeneratorCall, INPUT, InputValidator,
     JuryProgram, Problem, Protocol, SEED_MARK, Scoring, Seeding, TestFolder, TestInfo, TestSpec,
@@ -135,12 +136,12 @@ fn samples(files: Files) -> Vec<TestSpec> {
 /// Puts the pairs of `.in` and `.ans` files in `folder` in place of a built-in problem's own
 /// tests. Says whether there are any.
 pub fn use_folder(problem: &mut Problem, folder: &Path) -> Result<bool> {
-    let warnings = &mut problem.warnings;
-    let stored = TestFolder::own(folder).with_manifest(warnings);
-    let pairs = pairs::by_extension(folder, warnings)?;
+    let notices = &mut problem.notices;
+    let stored = TestFolder::own(folder).with_manifest(notices);
+    let pairs = pairs::by_extension(folder, notices)?;
     for inner in files::list(folder)?.iter().filter(|inner| pairs::holds_in_files(inner)) {
-        let inner = inner.display();
-        warnings.push(format!("the tests in {inner} are left out: folders are not searched"));
+        let folder = inner.display().to_string();
+        notices.push(Package::SubfolderNotSearched { folder }.into());
     }
     let groups: BTreeMap<&String, &String> =
         problem.tests.iter().map(|test| (&test.info.name, &test.info.group)).collect();
@@ -149,7 +150,7 @@ pub fn use_folder(problem: &mut Problem, folder: &Path) -> Result<bool> {
     let mut tests = Vec::new();
     for pairs::Pair { name, input, answer } in pairs {
         let Some(answer) = answer else {
-            warnings.push(format!("{} has no .ans file, and is left out", input.display()));
+            notices.push(Package::InputWithoutAnsFile { file: input.display().to_string() }.into());
             continue;
         };
         let group = groups.get(&name).filter(|_| is_whole_set).map_or("tests", |it| it.as_str());

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::programs;
+use crate::notice::Package;
 use crate::problem::{Award, Checker, Problem, Scoring, ScoringKind, Tool};
 use crate::program::Languages;
 use crate::settings::{Options, Scheme};
@@ -74,11 +75,9 @@ fn set_checker(problem: &mut Problem, tool: Tool) {
     let protocol = problem.settings.checker_protocol.unwrap_or_else(|| {
         let (protocol, is_sure) = programs::protocol_of(&tool);
         if !is_sure {
-            let name = format!("{protocol:?}").to_lowercase();
-            problem.warnings.push(format!(
-                "{} is taken for a checker of the {name} kind; --checker-protocol says otherwise",
-                tool.name()
-            ));
+            let checker = tool.name().to_owned();
+            let guess = Package::GuessedProtocol { checker, protocol: protocol.name() };
+            problem.notices.push(guess.into());
         }
         protocol
     });

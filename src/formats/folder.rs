@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use super::pairs::{self, Pair};
 use super::{Source, foreign};
 use crate::blob::Blob;
+use crate::files;
+use crate::notice::{Notice, Package};
 use crate::problem::{INPUT, Problem, TestFolder, TestInfo, TestSpec};
 use crate::settings::Options;
-use crate::{files, text};
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 16;
@@ -20,18 +21,18 @@ struct Reader<'a> {
     has_in_files: bool,
     tests: Vec<TestSpec>,
     entries: usize,
-    warnings: &'a mut Vec<String>,
+    notices: &'a mut Vec<Notice>,
 }
 
-pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
-    foreign::check(&source.root, source.options.checker.is_some(), warnings)?;
+pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Problem> {
+    foreign::check(&source.root, source.options.checker.is_some(), notices)?;
     let has_in_files = pairs::holds_in_files(&source.root);
-    let mut reader = Reader { source, has_in_files, tests: Vec::new(), entries: 0, warnings };
+    let mut reader = Reader { source, has_in_files, tests: Vec::new(), entries: 0, notices };
     reader.folder(&source.root, "")?;
     let tests = reader.tests;
     let folder = match source.root.join("manifest.json").exists() {
         true => TestFolder::own(&source.root).with_manifest(&mut Vec::new()),
-        false => TestFolder::of_package(&source.root, "", warnings),
+        false => TestFolder::of_package(&source.root, "", notices),
     };
     // `gen` writes NAME.ans, which only counts beside NAME.in.
     let is_usual = tests.iter().all(|it| {
@@ -56,17 +57,14 @@ impl Reader<'_> {
         let listed = files::list(path)?;
         self.entries += listed.len();
         check_size(self.entries, group)?;
-        let mut own = pairs::by_extension(path, self.warnings)?;
+        let mut own = pairs::by_extension(path, self.notices)?;
         let mut others = pairs::named_otherwise(path)?;
         if self.has_in_files && others.folders.is_empty() {
             let left_out = others.pairs.drain(..).filter(|it| it.answer.is_some());
-            let left_out: Vec<String> = left_out.map(|it| files::name(&it.input)).collect();
-            self.warnings.extend((!left_out.is_empty()).then(|| {
-                format!(
-                    "beside .in files, these are not taken for tests: {}",
-                    text::some_of(&left_out, 3)
-                )
-            }));
+            let files: Vec<String> = left_out.map(|pair| files::name(&pair.input)).collect();
+            if !files.is_empty() {
+                self.notices.push(Package::OtherNamesBesideInFiles { files }.into());
+            }
         }
         own.append(&mut others.pairs);
         let is_group = |it: &&std::path::PathBuf| {
@@ -92,22 +90,17 @@ impl Reader<'_> {
     fn add(&mut self, name: String, group: &str, pair: &Pair) -> Result<()> {
         let options = self.source.options;
         if pair.answer.is_none() && options.reference.is_none() && options.checker.is_none() {
-            let input = pair.input.display();
-            self.warnings.push(format!(
-                "{input} has no answer file, and is left out; --reference makes answers"
-            ));
+            let file = pair.input.display().to_string();
+            self.notices.push(Package::InputWithoutAnswer { file }.into());
             return Ok(());
         }
-        let other = pair
-            .answer
-            .as_ref()
-            .filter(|it| it.extension().is_some_and(|it| it == "ans"))
-            .map(|it| it.with_extension("out"));
-        self.warnings.extend(
-            other
-                .filter(|it| it.exists())
-                .map(|it| format!("{} is not used: the answer is the .ans file", it.display())),
-        );
+        if let Some(answer) = &pair.answer
+            && answer.extension() == Some("ans".as_ref())
+            && answer.with_extension("out").exists()
+        {
+            let file = answer.with_extension("out").display().to_string();
+            self.notices.push(Package::UnusedOutFile { file }.into());
+        }
         let mut info = TestInfo::new(name, if group.is_empty() { "tests" } else { group });
         info.is_sample = matches!(group.split('/').next(), Some("sample" | "samples"));
         let answer = pair.answer.as_deref().map(Blob::at).transpose()?;

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use crate::{archive, files, text};
+use crate::notice::{Notice, Package};
+use crate::{archive, files};
 
 /// The file that marks a format which is not read, and the format.
 const REFUSED: [(&str, &str); 4] =
@@ -39,7 +40,7 @@ const CHECKER_WORDS: [&str; 11] = [
 ];
 
 /// For a plain folder.
-pub fn check(root: &Path, has_checker: bool, warnings: &mut Vec<String>) -> Result<()> {
+pub fn check(root: &Path, has_checker: bool, notices: &mut Vec<Notice>) -> Result<()> {
     if let Some((file, format)) = REFUSED.iter().find(|(file, _)| root.join(file).exists()) {
         bail!(
             "{file} makes it a {format} problem, and that format is not read. To grade on its tests alone, copy them \
@@ -51,37 +52,34 @@ pub fn check(root: &Path, has_checker: bool, warnings: &mut Vec<String>) -> Resu
         let name = files::base_name(name);
         SETTINGS.contains(&name) || REFUSED.iter().any(|it| it.0 == name) || name.ends_with(".cfg")
     };
-    warn_of_settings(names.iter().filter(is_settings), warnings);
-    warn_of_files_among_tests(root, warnings);
-    for name in names
-        .iter()
-        .filter(|name| name.to_lowercase().contains("interact") && could_be_program(name))
-    {
-        warnings.push(format!(
-            "{name} is not used: an interactive problem needs an ICPC or Polygon package"
-        ));
+    warn_of_settings(names.iter().filter(is_settings), notices);
+    warn_of_files_among_tests(root, notices);
+    for name in &names {
+        if name.to_lowercase().contains("interact") && could_be_program(name) {
+            notices.push(Package::UnusedInteractor { file: name.clone() }.into());
+        }
     }
     if !has_checker {
-        warn_of_checkers(&names, warnings);
+        warn_of_checkers(&names, notices);
     }
     Ok(())
 }
 
 /// For a package that compares tokens, or has a checker in its proper place.
-pub fn check_package(root: &Path, has_checker: bool, warnings: &mut Vec<String>) {
+pub fn check_package(root: &Path, has_checker: bool, notices: &mut Vec<Notice>) {
     let names = names_in(root, 1);
     let is_settings =
         |name: &&String| REFUSED.iter().any(|it| it.0 == *name) || *name == "info.toml";
-    warn_of_settings(names.iter().filter(is_settings), warnings);
-    warn_of_files_among_tests(&root.join("data"), warnings);
+    warn_of_settings(names.iter().filter(is_settings), notices);
+    warn_of_files_among_tests(&root.join("data"), notices);
     let misnamed = names_in(root, 16).into_iter().filter(|name| {
         name == "problem.yml"
             || ["test_group.yml", "testdata.yml", "generators.yml", "submissions.yml"]
                 .contains(&files::base_name(name))
     });
-    warnings.extend(misnamed.map(|name| format!("{name} is not read: its name must end in .yaml")));
+    notices.extend(misnamed.map(|file| Package::MisnamedYaml { file }.into()));
     if !has_checker {
-        warn_of_checkers(&names, warnings);
+        warn_of_checkers(&names, notices);
     }
 }
 
@@ -91,34 +89,38 @@ fn names_in(root: &Path, depth: usize) -> Vec<String> {
     files.map(|entry| entry.relative_path().to_string_lossy().into_owned()).collect()
 }
 
-fn warn_of_settings<'a>(names: impl Iterator<Item = &'a String>, warnings: &mut Vec<String>) {
-    warnings.extend(names.map(|name| {
-        format!("{name} is not read; give its limits and checker with --time-limit, --memory-limit and --checker")
-    }));
+fn warn_of_settings<'a>(names: impl Iterator<Item = &'a String>, notices: &mut Vec<Notice>) {
+    for name in names {
+        notices.push(Package::ForeignSettings { file: name.clone() }.into());
+    }
 }
 
-fn warn_of_files_among_tests(root: &Path, warnings: &mut Vec<String>) {
-    let names = names_in(root, 16);
-    let mut warn = |what: &str, is_one: fn(&str) -> bool| {
-        let found: Vec<&str> = names.iter().map(String::as_str).filter(|it| is_one(it)).collect();
-        if !found.is_empty() {
-            warnings.push(format!("{what}: {}", text::some_of(&found, 3)));
+fn warn_of_files_among_tests(root: &Path, notices: &mut Vec<Notice>) {
+    let mut commands = Vec::new();
+    let mut archives = Vec::new();
+    for name in names_in(root, 16) {
+        if [".run", ".args", ".cmd"].iter().any(|end| name.ends_with(end)) {
+            commands.push(name);
+        } else if archive::stem(&name).is_some() {
+            archives.push(name);
         }
-    };
-    warn("commands for single tests are not used", |name| {
-        [".run", ".args", ".cmd"].iter().any(|end| name.ends_with(end))
-    });
-    warn("archives among the tests are not unpacked", |name| archive::stem(name).is_some());
+    }
+    if !commands.is_empty() {
+        notices.push(Package::UnusedCommands { files: commands }.into());
+    }
+    if !archives.is_empty() {
+        notices.push(Package::ArchivesAmongTests { files: archives }.into());
+    }
 }
 
-fn warn_of_checkers(names: &[String], warnings: &mut Vec<String>) {
+fn warn_of_checkers(names: &[String], notices: &mut Vec<Notice>) {
     let is_checker = |name: &&String| {
         let own = name.to_lowercase();
         CHECKER_WORDS.iter().any(|word| own.contains(word)) && could_be_program(name)
     };
-    warnings.extend(names.iter().filter(is_checker).take(3).map(|name| {
-        format!("{name} looks like a checker, and is not used: tokens are compared unless you give --checker")
-    }));
+    for name in names.iter().filter(is_checker).take(3) {
+        notices.push(Package::UnusedChecker { file: name.clone() }.into());
+    }
 }
 
 fn could_be_program(name: &str) -> bool {

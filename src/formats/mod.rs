@@ -23,7 +23,8 @@ use walkdir::WalkDir;
 pub use configure::own_tool;
 
 use self::configure::configure;
-use crate::problem::{Problem, STALE, TestSpec};
+use crate::notice::{Notice, Package};
+use crate::problem::{Problem, TestSpec};
 use crate::program::Machine;
 use crate::settings::{Options, Settings};
 use crate::{archive, files, text};
@@ -133,16 +134,16 @@ fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Proble
     );
     let source =
         Source { name: name_of(path), origin: path.display().to_string(), root, machine, options };
-    let mut warnings = Vec::new();
-    let linked = check_links(&source.root, &mut warnings)?;
+    let mut notices = Vec::new();
+    let linked = check_links(&source.root, &mut notices)?;
     let mut problem = if icpc::is_package(&source.root) {
-        icpc::load(&source, &mut warnings)?
+        icpc::load(&source, &mut notices)?
     } else if polygon::is_package(&source.root) {
-        polygon::load(&source, &mut warnings)?
+        polygon::load(&source, &mut notices)?
     } else {
-        folder::load(&source, &mut warnings)?
+        folder::load(&source, &mut notices)?
     };
-    let reasons: String = warnings.iter().take(5).map(|warning| format!("\n  {warning}")).collect();
+    let reasons: String = notices.iter().take(5).map(|notice| format!("\n  {notice}")).collect();
     ensure!(
         !problem.tests.is_empty(),
         "it has no tests: pairs such as 1.in and 1.ans, 01 and 01.a, or input1.txt and output1.txt{reasons}"
@@ -152,19 +153,18 @@ fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Proble
         if !problem.references.is_empty()
             && manifest.sources.as_ref().is_some_and(|it| *it != problem.generation_fingerprint())
         {
-            warnings.push(STALE.into());
+            notices.push(Package::StaleTests.into());
         }
     }
     problem.folder.take_if(|_| !real.is_dir());
     problem.private = [real].into_iter().chain(linked).collect();
-    problem.warnings =
-        warnings.iter().map(|warning| format!("{}: {warning}", problem.name)).collect();
+    problem.notices = notices;
     Ok(problem)
 }
 
 /// A stranger's package must not put the user's own files before a submission, or a generator.
 /// Returns what the links of a plain folder, which is the user's own, lead to.
-fn check_links(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+fn check_links(root: &Path, notices: &mut Vec<Notice>) -> Result<Vec<PathBuf>> {
     let (mut outside, is_package) = (Vec::new(), is_package(root));
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().flatten();
     for entry in entries.filter(|entry| entry.file_type().is_symlink()) {
@@ -176,11 +176,14 @@ fn check_links(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> 
             Ok(target) => {
                 let is_shown = name.starts_with("include")
                     || (is_data && (pairs::is_test_file(name) || target.is_dir()));
-                let fault = format!("the link {} leads outside the package", name.display());
-                ensure!(!is_shown, fault);
-                warnings.push(fault);
+                let link = name.display().to_string();
+                let notice = Notice::from(Package::LinkLeadsOutside { link });
+                ensure!(!is_shown, "{notice}");
+                notices.push(notice);
             }
-            Err(_) => warnings.push(format!("the link {} leads nowhere", name.display())),
+            Err(_) => {
+                notices.push(Package::LinkLeadsNowhere { link: name.display().to_string() }.into());
+            }
         }
     }
     Ok(outside)

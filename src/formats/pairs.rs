@@ -7,6 +7,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use crate::files;
+use crate::notice::{Notice, Package};
 
 /// A name with one of the first words is an input's, and its answer has one of the second.
 const INPUT_WORDS: [&str; 5] = ["in", "input", "inputs", "inp", "i"];
@@ -47,7 +48,7 @@ pub fn holds_tests(folder: &Path) -> bool {
 }
 
 /// The `.in` files directly in `folder`, sorted by name, with their `.ans` or `.out` files.
-pub fn by_extension(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>> {
+pub fn by_extension(folder: &Path, notices: &mut Vec<Notice>) -> Result<Vec<Pair>> {
     let paths = files::list(folder)?;
     let with_extension = |wanted: &str| -> BTreeMap<String, &PathBuf> {
         let found = paths.iter().filter(|path| extension_is(path, wanted) && !path.is_dir());
@@ -62,9 +63,11 @@ pub fn by_extension(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pai
     };
     let pairs = with_extension("in").into_iter().map(pair).collect();
     // `01.ans` may be the answer of `01`.
-    let stray = answers.values().filter(|it| !it.with_extension("").is_file());
-    let stray = stray.map(|it| format!("{} has no .in file, and is left out", it.display()));
-    warnings.extend(stray);
+    for answer in answers.values() {
+        if !answer.with_extension("").is_file() {
+            notices.push(Package::AnswerWithoutInput { file: answer.display().to_string() }.into());
+        }
+    }
     Ok(pairs)
 }
 

@@ -13,6 +13,7 @@ use super::testlib;
 use super::{Source, inside};
 use crate::blob::Blob;
 use crate::files;
+use crate::notice::{Notice, Package};
 use crate::problem::scoring::{self, Group, Node, Total};
 use crate::problem::{
     ANSWER, Award, Checker, Example, Expectation, Generation, GeneratorCall, INPUT, InputValidator,
@@ -59,32 +60,30 @@ fn points_of(element: Element<'_, '_>) -> Result<Option<f64>> {
     attribute(element, "points").map(parse).transpose()
 }
 
-pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
+pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Problem> {
     let path = source.root.join("problem.xml");
     ensure!(path.metadata()?.len() <= MAX_XML, "problem.xml is larger than the limit of 16 MiB");
     let xml = files::read_text(&path)?;
     let document = roxmltree::Document::parse(&xml).context("problem.xml")?;
-    read(source, document.root_element(), warnings).context("problem.xml")
+    read(source, document.root_element(), notices).context("problem.xml")
 }
 
-fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) -> Result<Problem> {
+fn read(source: &Source<'_>, root: Element<'_, '_>, notices: &mut Vec<Notice>) -> Result<Problem> {
     let judging = first(root, "judging").context("<judging> is missing")?;
     refuse_unsupported(root, judging)?;
     let sets = all(judging, "testset");
     let set = sets.iter().find(|set| set.attribute("name") == Some("tests")).or(sets.first());
     let set = *set.context("<testset> is missing")?;
     for other in sets.iter().filter(|it| **it != set && first(**it, "tests/test").is_some()) {
-        warnings.push(format!(
-            "the test set `{}` is left out",
-            other.attribute("name").unwrap_or_default()
-        ));
+        let name = other.attribute("name").unwrap_or_default().to_owned();
+        notices.push(Package::OtherTestSet { name }.into());
     }
     let program =
         |element: Element<'_, '_>, name: Option<&str>| program(source, root, element, name);
     let tool = |element: Element<'_, '_>| Tool::Program(program(element, None));
-    let (folder, mut tests) = tests(source, set, warnings)?;
+    let (folder, mut tests) = tests(source, set, notices)?;
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    let scoring = scoring(set, &mut tests, is_percent, warnings)?;
+    let scoring = scoring(set, &mut tests, is_percent, notices)?;
     let tests: Vec<TestSpec> = tests.into_iter().map(|(test, _)| test).collect();
 
     let mut problem = source.problem(tests, options(judging, set)?);
@@ -98,7 +97,7 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, warnings: &mut Vec<String>) 
     }
     for element in all(root, "assets/solutions/solution") {
         let tag = element.attribute("tag").unwrap_or_default();
-        let Some(expectation) = expectation(tag, warnings) else { continue };
+        let Some(expectation) = expectation(tag, notices) else { continue };
         let program = program(element, Some(tag));
         problem.references.extend((tag == "main").then(|| Tool::Program(Arc::clone(&program))));
         problem.examples.push(Example { program, expectation });
@@ -208,7 +207,7 @@ type Tests = Vec<(TestSpec, Option<f64>)>;
 fn tests(
     source: &Source<'_>,
     set: Element<'_, '_>,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) -> Result<(Option<TestFolder>, Tests)> {
     let patterns = [text(set, "input-path-pattern")?, text(set, "answer-path-pattern")?];
     let (mut tests, mut groups) = (Tests::new(), BTreeMap::new());
@@ -267,7 +266,7 @@ fn tests(
         patterns[0].strip_suffix('d').is_some() && patterns[1] == format!("{}.a", patterns[0]);
     let folder = patterns[0].rsplit_once('/').filter(|_| is_usual).map(|(folder, _)| TestFolder {
         endings: ["", ".a"],
-        ..TestFolder::of_package(&source.root, folder, warnings)
+        ..TestFolder::of_package(&source.root, folder, notices)
     });
     Ok((folder, tests))
 }
@@ -276,7 +275,7 @@ fn scoring(
     set: Element<'_, '_>,
     tests: &mut Tests,
     is_percent: bool,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) -> Result<Scoring> {
     let declared = all(set, "groups/group");
     let stated = declared.iter().map(|group| points_of(*group)).collect::<Result<Vec<_>>>()?;
@@ -293,13 +292,11 @@ fn scoring(
     .collect();
     let settings =
         |name: &str| declared.iter().copied().find(|group| group.attribute("name") == Some(name));
-    let undeclared =
-        runs.iter().filter(|(name, _)| !declared.is_empty() && settings(name).is_none());
-    warnings.extend(
-        undeclared.map(|(name, _)| {
-            format!("group {name} is not declared, so its tests count one by one")
-        }),
-    );
+    for (name, _) in &runs {
+        if !declared.is_empty() && settings(name).is_none() {
+            notices.push(Package::UndeclaredGroup { group: name.clone() }.into());
+        }
+    }
     let mut direct = Vec::new();
     for (name, _) in &runs {
         let needed =
@@ -342,7 +339,7 @@ fn scoring(
 }
 
 /// None for a solution that is not to be run.
-fn expectation(tag: &str, warnings: &mut Vec<String>) -> Option<Expectation> {
+fn expectation(tag: &str, notices: &mut Vec<Notice>) -> Option<Expectation> {
     let rule = match tag {
         "main" | "accepted" => Rule::of_verdicts(&[Ac], &[Ac]),
         "wrong-answer" | "presentation-error" => Rule::of_verdicts(&[Ac, Wa], &[Wa]),
@@ -355,8 +352,7 @@ fn expectation(tag: &str, warnings: &mut Vec<String>) -> Option<Expectation> {
         "rejected" | "failed" => Rule::of_verdicts(&[Ac, Wa, Tle, Rte], &[Wa, Tle, Rte]),
         "do-not-run" => return None,
         other => {
-            warnings
-                .push(format!("nothing is expected of solutions with the unknown tag `{other}`"));
+            notices.push(Package::UnknownSolutionTag { tag: other.to_owned() }.into());
             Rule::default()
         }
     };

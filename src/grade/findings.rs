@@ -1,51 +1,57 @@
-//! What is looked for once the verdicts stand, and changes none: a small failing input, and the
-//! line of a failure.
+//! What is looked for after judging: a small failing input, and the line of an error. Neither
+//! changes a verdict.
 
-use super::Request;
+use anyhow::Result;
+
 use crate::judge::{Entry, debug};
+use crate::notice::{self, Class};
 use crate::program::Machine;
 use crate::progress::Progress;
-use crate::report::{Report, Submission, Verdict};
+use crate::report::{Diagnosis, Report, Submission, Verdict};
+use crate::settings::ClassSettings;
 use crate::{interrupt, pool, stress};
 
 /// There is an entry for each of the report's submissions.
 pub fn add(
     machine: &Machine,
-    request: &Request,
+    settings: &ClassSettings,
     entries: &[Entry<'_>],
     report: &mut Report,
     progress: &dyn Progress,
 ) {
-    if request.settings.shrink {
+    if settings.shrink {
         shrink(machine, entries, report, progress);
     }
-    if request.settings.debug {
+    if settings.debug {
         diagnose(machine, entries, report, progress);
     }
+    notice::remove_repeats(&mut report.notices);
 }
 
 fn shrink(machine: &Machine, entries: &[Entry<'_>], report: &mut Report, progress: &dyn Progress) {
     progress.start("Shrinking", "submissions", entries.len());
-    for (entry, submission) in
-        entries.iter().zip(&mut report.submissions).take_while(|_| !interrupt::requested())
-    {
-        let (problem, source) = (&entry.task.problem, &submission.source);
-        let warning =
-            match stress::obstacle(problem).or_else(|| stress::lacks_means(machine, problem)) {
-                Some(obstacle) => {
-                    Some(format!("--shrink does nothing for {}: {obstacle}", problem.name))
+    for (entry, submission) in entries.iter().zip(&mut report.submissions) {
+        if interrupt::requested() {
+            return;
+        }
+        let problem = &entry.task.problem;
+        let obstacle =
+            stress::obstacle(problem).or_else(|| stress::obstacle_to_shrinking(machine, problem));
+        if let Some(cause) = obstacle {
+            report
+                .notices
+                .push(Class::CannotShrink { problem: problem.name.clone(), cause }.into());
+        } else {
+            match stress::shrink_failure(machine, entry, submission) {
+                Ok(shrunk) => submission.shrunk = shrunk,
+                Err(_) if interrupt::requested() => return,
+                Err(error) => {
+                    let source = submission.source.clone();
+                    let error = format!("{error:#}");
+                    report.notices.push(Class::ShrinkingFailed { source, error }.into());
                 }
-                None => match stress::shrink_failure(machine, entry, submission) {
-                    Ok(shrunk) => {
-                        submission.shrunk = shrunk;
-                        None
-                    }
-                    Err(error) => Some(format!("cannot shrink the failure of {source}: {error:#}")),
-                },
-            };
-        report
-            .warnings
-            .extend(warning.filter(|it| !report.warnings.contains(it) && !interrupt::requested()));
+            }
+        }
         progress.advance(1);
     }
 }
@@ -58,24 +64,36 @@ fn diagnose(
 ) {
     progress.start("Debugging", "submissions", entries.len());
     let pairs: Vec<(&Entry<'_>, &Submission)> = entries.iter().zip(&report.submissions).collect();
-    let diagnoses = pool::map(&mut vec![(); machine.jobs], &pairs, |(), (entry, submission)| {
+    let found = pool::map(&mut vec![(); machine.jobs], &pairs, |(), (entry, submission)| {
         interrupt::check()?;
-        let mut tests = submission.tests.iter().zip(&entry.task.tests);
-        let failed =
-            tests.find(|(result, _)| result.verdict.is_failure() && result.verdict != Verdict::Je);
-        let diagnosis = failed.map(|(_, test)| {
-            debug::diagnose(machine, &entry.task.problem, entry.build_input()?, test)
-        });
+        let diagnosis = diagnose_first_failure(machine, entry, submission);
         progress.advance(1);
-        Ok(diagnosis.transpose())
+        Ok(diagnosis)
     });
-    for (submission, diagnosis) in report.submissions.iter_mut().zip(diagnoses.unwrap_or_default())
-    {
+
+    // After an interruption there are none.
+    for (submission, diagnosis) in report.submissions.iter_mut().zip(found.unwrap_or_default()) {
         match diagnosis {
             Ok(diagnosis) => submission.diagnosis = diagnosis,
             Err(error) => {
-                report.warnings.push(format!("cannot debug {}: {error:#}", submission.source))
+                let source = submission.source.clone();
+                let error = format!("{error:#}");
+                report.notices.push(Class::DebuggingFailed { source, error }.into());
             }
         }
     }
+}
+
+fn diagnose_first_failure(
+    machine: &Machine,
+    entry: &Entry<'_>,
+    submission: &Submission,
+) -> Result<Option<Diagnosis>> {
+    for (result, test) in submission.tests.iter().zip(&entry.task.tests) {
+        if result.verdict.is_failure() && result.verdict != Verdict::Je {
+            let input = entry.build_input()?;
+            return debug::diagnose(machine, &entry.task.problem, input, test).map(Some);
+        }
+    }
+    Ok(None)
 }

@@ -1,16 +1,18 @@
 //! From what the user names to the problems that are graded.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Request;
 use crate::course::{Course, CourseProblem, Worth};
+use crate::files;
 use crate::formats::{self, builtin};
+use crate::notice::{Class, Notice};
 use crate::problem::Problem;
 use crate::program::Machine;
 use crate::roster::Finder;
-use crate::{files, text};
 
 /// Subfolders whose names start like this, or with a digit, are groups of one problem.
 const GROUP_NAMES: &[&str] = &[
@@ -20,10 +22,10 @@ const GROUP_NAMES: &[&str] = &[
 
 #[derive(Default)]
 pub struct Selection {
-    pub problems: Vec<Selected>,
+    pub selected: Vec<Selected>,
     /// Built-in problems for which `--tests` holds nothing.
     pub without_tests: Vec<&'static str>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
     /// Folders of tests for the built-in problems.
     test_folders: Vec<PathBuf>,
 }
@@ -42,142 +44,169 @@ impl Selection {
                 .with_context(|| format!("cannot read the tests in {}", folder.display()))?;
             selection.test_folders.push(folder.clone());
         }
-        let mut has_built_in = false;
-        for (place, own) in request.problems.iter().enumerate() {
-            if request.problems[..place]
-                .iter()
-                .any(|it| (&it.argument, &it.name) == (&own.argument, &own.name))
-            {
-                continue;
-            }
-            for argument in selection.problems_in(own, request, machine) {
-                let mut problem = formats::load(&argument, &own.options, machine)?;
-                if let Ok(puzzle) = builtin::named(&argument.to_string_lossy()) {
-                    has_built_in = true;
-                    if !selection.use_stored_tests(&mut problem, own, request)? {
-                        selection.without_tests.push(puzzle.name());
-                        continue;
-                    }
+
+        let mut seen = HashSet::new();
+        for named in &request.problems {
+            if seen.insert((&named.argument, &named.name)) {
+                for argument in selection.problems_in(named, request, machine) {
+                    selection.add(&argument, named, request, machine)?;
                 }
-                problem.name = own.name.clone().unwrap_or(problem.name);
-                // The seed of the stored tests is the package's layer of this setting.
-                problem.settings.seed = problem.settings.seed.or(problem.seed);
-                selection.problems.push(Selected { problem, worth: own.worth });
             }
         }
-        ensure!(
-            has_built_in || request.settings.tests.is_none(),
-            "--tests is for the built-in problems; a package has its own tests"
-        );
-        if let Some(folder) =
-            request.settings.tests.as_ref().filter(|_| selection.problems.is_empty())
-        {
-            let expected = folder.join(selection.without_tests.join(" or "));
-            bail!(
-                "there are no tests in {}: expected .in and .ans files in {}",
-                folder.display(),
-                expected.display()
-            );
-        }
-        let mut names = selection.names();
-        if let Some((name, _)) = request
-            .weights
-            .iter()
-            .find(|(name, _)| !names.iter().any(|it| it.eq_ignore_ascii_case(name)))
-        {
-            bail!("--weight names {name}, but the problems are {}", names.join(" and "));
-        }
-        names.sort_unstable();
-        ensure!(
-            names.windows(2).all(|pair| pair[0] != pair[1]),
-            "two of the problems have the same name"
-        );
+        selection.check(request)?;
         Ok(selection)
     }
 
-    /// Subfolders of tests may be groups or problems. The names of the submissions tell which.
+    fn add(
+        &mut self,
+        argument: &Path,
+        named: &CourseProblem,
+        request: &Request,
+        machine: &Machine,
+    ) -> Result<()> {
+        let mut problem = formats::load(argument, &named.options, machine)?;
+        if let Ok(puzzle) = builtin::named(&argument.to_string_lossy()) {
+            let has_stored_tests = self.use_stored_tests(&mut problem, request)?;
+            if !has_stored_tests && request.settings.tests.is_some() {
+                self.without_tests.push(puzzle.name());
+                return Ok(());
+            }
+        }
+
+        if let Some(name) = &named.name {
+            problem.name.clone_from(name);
+        }
+        // The seed of the stored tests is the package's layer of this setting.
+        problem.settings.seed = problem.settings.seed.or(problem.seed);
+        self.selected.push(Selected { problem, worth: named.worth });
+        Ok(())
+    }
+
+    fn check(&self, request: &Request) -> Result<()> {
+        if let Some(folder) = &request.settings.tests {
+            ensure!(
+                self.problems().any(Problem::is_built_in) || !self.without_tests.is_empty(),
+                "--tests is for the built-in problems; a package has its own tests"
+            );
+            ensure!(
+                !self.selected.is_empty(),
+                "there are no tests in {}: expected .in and .ans files in {}",
+                folder.display(),
+                folder.join(self.without_tests.join(" or ")).display()
+            );
+        }
+
+        let names = self.names();
+        for (weighted, _) in &request.weights {
+            if !names.iter().any(|name| name.eq_ignore_ascii_case(weighted)) {
+                bail!("--weight names {weighted}, but the problems are {}", names.join(" and "));
+            }
+        }
+        let distinct: HashSet<&&str> = names.iter().collect();
+        ensure!(distinct.len() == names.len(), "two of the problems have the same name");
+        Ok(())
+    }
+
+    /// One argument may stand for a folder of problems.
     fn problems_in(
         &mut self,
-        own: &CourseProblem,
+        named: &CourseProblem,
         request: &Request,
         machine: &Machine,
     ) -> Vec<PathBuf> {
-        let whole = vec![own.argument.clone()];
-        let (packages, parts) = (formats::expand(&own.argument), formats::parts(&own.argument));
-        let names: Vec<String> = parts.iter().map(|part| files::name(part)).collect();
-        let is_group = |name: &String| {
-            name.starts_with(char::is_numeric)
-                || GROUP_NAMES.iter().any(|it| name.to_lowercase().starts_with(it))
-        };
-        if own.name.is_some() || packages != whole {
-            return if own.name.is_some() { whole } else { packages };
-        }
-        if request.as_groups
-            || parts.len() < 2
-            || names.iter().all(is_group)
-            || request.paths.is_empty()
-        {
+        let argument = &named.argument;
+        let whole = vec![argument.clone()];
+        if named.name.is_some() {
             return whole;
         }
-        let folder = formats::name_of(&own.argument);
-        let graded: Vec<&str> = [&folder].into_iter().chain(&names).map(String::as_str).collect();
-        let excluded = Vec::from_iter(own.argument.canonicalize());
-        let roster = Finder {
-            layout: request.settings.layout,
-            excluded: &excluded,
-            ..Finder::new(machine, &graded, &[])
+        let packages = formats::expand(argument);
+        if packages != whole {
+            return packages;
         }
-        .find(&request.paths);
-        let count = |is_part: bool| {
-            roster.iter().flat_map(|it| it.submissions()).filter(|it| (it.1 > 0) == is_part).count()
-        };
-        let (path, listed) = (own.argument.display(), text::some_of(&names, 4));
-        if count(true) > count(false) {
-            self.warnings.push(format!("{path} is taken for several problems ({listed}), as the submissions are named; --groups takes it for one"));
-            return parts;
+
+        // Subfolders of tests may be groups or problems.
+        let parts = formats::parts(argument);
+        let folders: Vec<String> = parts.iter().map(|part| files::name(part)).collect();
+        let are_groups =
+            request.as_groups || parts.len() < 2 || folders.iter().all(|name| is_group_name(name));
+        if are_groups || request.paths.is_empty() {
+            return whole;
         }
-        self.warnings.push(format!("the folders in {path} ({listed}) are taken for groups of one problem; if they are problems, give each with --problem"));
-        whole
+        let path = argument.display().to_string();
+        if submissions_name_the_parts(argument, &folders, request, machine) {
+            self.notices.push(Class::FoldersAreProblems { path, folders }.into());
+            parts
+        } else {
+            self.notices.push(Class::FoldersAreGroups { path, folders }.into());
+            whole
+        }
     }
 
-    /// Prefers a folder of tests to a built-in problem's own. Says whether it has any tests.
-    fn use_stored_tests(
-        &mut self,
-        problem: &mut Problem,
-        own: &CourseProblem,
-        request: &Request,
-    ) -> Result<bool> {
-        let tests = request.settings.tests.as_deref();
-        let usual = tests.unwrap_or(Path::new(builtin::USUAL_TESTS)).join(&problem.name);
+    /// Prefers a folder of tests to a built-in problem's own, unless a seed is given. Says whether
+    /// it has used one.
+    fn use_stored_tests(&mut self, problem: &mut Problem, request: &Request) -> Result<bool> {
+        let given = request.settings.tests.as_deref();
+        let mut folder = given.unwrap_or(Path::new(builtin::USUAL_TESTS)).join(&problem.name);
         // With one problem, the folder of its tests may be named itself.
-        let folder =
-            tests.filter(|_| request.problems.len() == 1 && !usual.exists()).unwrap_or(&usual);
-        self.test_folders.push(folder.to_owned());
-        let is_on_disk = own.options.seed.is_none() && builtin::use_folder(problem, folder)?;
-        Ok(is_on_disk || tests.is_none())
+        if let Some(given) = given
+            && request.problems.len() == 1
+            && !folder.exists()
+        {
+            folder = given.to_owned();
+        }
+        self.test_folders.push(folder.clone());
+        Ok(problem.settings.seed.is_none() && builtin::use_folder(problem, &folder)?)
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.selected.iter().map(|selected| &selected.problem)
     }
 
     pub fn names(&self) -> Vec<&str> {
-        self.problems.iter().map(|selected| selected.problem.name.as_str()).collect()
+        self.problems().map(|problem| problem.name.as_str()).collect()
     }
 
     /// The course file's problems that are not graded.
     pub fn left_out<'a>(&self, request: &'a Request) -> Vec<&'a str> {
+        let graded = self.names();
         let listed = request.course.iter().flat_map(Course::problem_names);
-        listed.filter(|name| !self.names().contains(name)).collect()
+        listed.filter(|name| !graded.contains(name)).collect()
     }
 
     /// Where tests and answers lie.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        self.problems
-            .iter()
-            .flat_map(|it| &it.problem.private)
-            .chain(&self.test_folders)
-            .cloned()
-            .collect()
+        let of_problems = self.problems().flat_map(|problem| &problem.private);
+        of_problems.chain(&self.test_folders).cloned().collect()
     }
 
     pub fn most_memory(&self) -> u64 {
-        self.problems.iter().map(|selected| selected.problem.limits().memory).max().unwrap_or(0)
+        self.problems().map(|problem| problem.limits().memory).max().unwrap_or(0)
     }
+}
+
+fn is_group_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.starts_with(char::is_numeric) || GROUP_NAMES.iter().any(|start| name.starts_with(start))
+}
+
+/// Whether more submissions are named after the `parts` of a folder of tests than after the folder.
+fn submissions_name_the_parts(
+    folder: &Path,
+    parts: &[String],
+    request: &Request,
+    machine: &Machine,
+) -> bool {
+    let whole = formats::name_of(folder);
+    let names: Vec<&str> = [&whole].into_iter().chain(parts).map(String::as_str).collect();
+    let excluded = Vec::from_iter(folder.canonicalize());
+    let finder = Finder {
+        layout: request.settings.layout,
+        excluded: &excluded,
+        ..Finder::new(machine, &names, &[])
+    };
+    let Ok(roster) = finder.find(&request.paths) else { return false };
+
+    let for_whole = roster.submissions().filter(|(_, problem, _)| *problem == 0).count();
+    let for_parts = roster.submissions().count() - for_whole;
+    for_parts > for_whole
 }

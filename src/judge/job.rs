@@ -196,7 +196,7 @@ impl<'a> Job<'a> {
             results.is_complete,
             &mut submission,
         );
-        submission.notes.extend(results.notes);
+        submission.notices.extend(results.notes);
         Judged { submission, cached_tests: results.cached_tests }
     }
 }

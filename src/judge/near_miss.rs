@@ -8,7 +8,7 @@ use crate::blob::Blob;
 use crate::jury::Jury;
 use crate::problem::{Problem, Test};
 use crate::program::Run;
-use crate::report::Slip;
+use crate::report::NearMissKind;
 use crate::tokens::{self, TokenRules};
 
 /// Larger outputs are not searched.
@@ -19,7 +19,7 @@ pub fn find(
     problem: &Problem,
     test: &Test,
     run: &Run,
-) -> Result<Option<Slip>> {
+) -> Result<Option<NearMissKind>> {
     let output = run.output(&problem.settings.named_files());
     if output.is_empty() {
         return Ok(find_misplaced_output(jury, test, run));
@@ -28,36 +28,36 @@ pub fn find(
         return Ok(None);
     }
     if jury.differs_only_in_case(test, &output)? {
-        return Ok(Some(Slip::LetterCase));
+        return Ok(Some(NearMissKind::LetterCase));
     }
 
     let rules = jury.token_rules(test)?;
     let answer = test.answer.read()?;
     let output = output.read()?;
     if !repeats_input(test, &output)? && has_extra_text(&rules, &answer, &output) {
-        return Ok(Some(Slip::ExtraText));
+        return Ok(Some(NearMissKind::ExtraText));
     }
 
     if problem.checker.has_one_right_answer() {
         if is_nearly_equal(&rules, &answer, &output) {
-            return Ok(Some(Slip::Precision));
+            return Ok(Some(NearMissKind::Precision));
         }
     } else if ends_with_accepted_answer(jury, test, &answer, &output) {
-        return Ok(Some(Slip::ExtraText));
+        return Ok(Some(NearMissKind::ExtraText));
     }
     Ok(None)
 }
 
 /// Looks for the right answer in the other places that the program wrote to.
-fn find_misplaced_output(jury: &mut Jury<'_>, test: &Test, run: &Run) -> Option<Slip> {
+fn find_misplaced_output(jury: &mut Jury<'_>, test: &Test, run: &Run) -> Option<NearMissKind> {
     if let Some((_, file)) = &run.written
         && is_accepted(jury, test, file)
     {
-        Some(Slip::WrittenToFile)
+        Some(NearMissKind::WrittenToFile)
     } else if is_accepted(jury, test, &run.stdout) {
-        Some(Slip::PrintedInsteadOfWritten)
+        Some(NearMissKind::PrintedInsteadOfWritten)
     } else if is_accepted(jury, test, &run.stderr) {
-        Some(Slip::OnStandardError)
+        Some(NearMissKind::OnStandardError)
     } else {
         None
     }

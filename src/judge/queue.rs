@@ -2,6 +2,7 @@
 
 use super::Record;
 use super::skipping::Skipper;
+use crate::notice::Notice;
 
 pub struct TestQueue<'a> {
     /// One for each test; none until the test has a result.
@@ -23,7 +24,7 @@ pub struct Results {
     /// False if judging was interrupted.
     pub is_complete: bool,
     /// What was skipped, and why.
-    pub notes: Vec<String>,
+    pub notes: Vec<Notice>,
 }
 
 impl<'a> TestQueue<'a> {

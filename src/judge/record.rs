@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Evidence, Excerpts};
 use crate::blob::Blob;
 use crate::problem::Test;
-use crate::report::{Failure, Slip, TestResult, Verdict};
+use crate::report::{NearMissKind, TestDetail, TestResult, Verdict};
 use crate::text;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub slip: Option<Slip>,
+    pub near_miss: Option<NearMissKind>,
     /// The machine may have caused this result, so it is not cached.
     #[serde(skip)]
     pub is_unreliable: bool,
@@ -31,17 +31,17 @@ impl Record {
     }
 
     /// The run in detail, for a report. The proof of the right answer is not included.
-    pub fn detail(&self, test: &Test, excerpts: Excerpts) -> Failure {
+    pub fn detail(&self, test: &Test, excerpts: Excerpts) -> TestDetail {
         let excerpt_or_error =
             |file: &Blob| excerpts.of(file).unwrap_or_else(|error| format!("({error:#})"));
         let evidence = self.evidence.clone().unwrap_or_default();
 
         let mut message = self.result.message.clone();
-        if let Some(slip) = self.slip {
-            message += &format!(" ({})", slip.meaning());
+        if let Some(near_miss) = self.near_miss {
+            message += &format!(" ({})", near_miss.meaning());
         }
 
-        Failure {
+        TestDetail {
             test: test.info.name.clone(),
             verdict: self.result.verdict,
             message,

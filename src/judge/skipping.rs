@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Task;
+use crate::notice::{Entry, Notice};
 use crate::report::{TestResult, Verdict};
-use crate::text;
 
 /// The rules for skipping tests.
 #[derive(Clone, Default)]
@@ -133,20 +133,20 @@ impl<'a> Skipper<'a> {
     }
 
     /// What was skipped, for the report.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Notice> {
         let mut notes = Vec::new();
         if self.skipped_after_failures > 0 {
-            let tests = text::count(self.skipped_after_failures, "test");
+            let tests = self.skipped_after_failures;
             if self.rules.after_failure == AfterFailure::Everything {
-                notes.push(format!("skipped {tests} after the first failure"));
+                notes.push(Entry::SkippedAfterFailure { tests }.into());
             } else {
-                notes.push(format!("skipped {tests} that could not change the score"));
+                notes.push(Entry::SkippedAsSettled { tests }.into());
             }
         }
         if self.skipped_after_timeouts > 0 {
-            let tests = text::count(self.skipped_after_timeouts, "test");
-            let timeouts = text::count(self.rules.timeouts.unwrap_or(0), "time-out");
-            notes.push(format!("skipped {tests} after {timeouts} in a row"));
+            let tests = self.skipped_after_timeouts;
+            let timeouts = self.rules.timeouts.unwrap_or(0);
+            notes.push(Entry::SkippedAfterTimeouts { tests, timeouts }.into());
         }
         notes
     }

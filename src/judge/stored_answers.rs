@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::task::{SMALL_BUDGET, Task};
 use crate::jury::Jury;
+use crate::notice::{Notice, TestData};
 use crate::problem::{ANSWER, INPUT, Manifest, Problem, Test, TestFolder};
 use crate::program::Machine;
 use crate::report::{Submission, Verdict};
-use crate::text;
 
 /// Warns if a folder of tests differs from its manifest. Returns whether somebody may have typed
 /// or edited its answers.
@@ -22,11 +22,10 @@ pub fn compare_with_manifest(problem: &mut Problem, tests: &[Test]) -> Result<bo
 
     let changed = changed_files(folder, manifest, tests)?;
     if let Some(first) = changed.first() {
-        problem.warnings.push(format!(
-            "{} differs from its manifest in {}, such as {first}",
-            folder.path.display(),
-            text::count(changed.len(), "file")
-        ));
+        let folder = folder.path.display().to_string();
+        let notice =
+            TestData::DiffersFromManifest { folder, files: changed.len(), first: first.clone() };
+        problem.notices.push(notice.into());
     }
     Ok(!changed.is_empty())
 }
@@ -50,10 +49,14 @@ fn changed_files(folder: &TestFolder, manifest: &Manifest, tests: &[Test]) -> Re
 
 impl Task {
     /// A warning for each typed answer that gave a submission WA, and that the solver finds wrong.
-    pub fn doubts(&self, machine: &Machine, submissions: &[Submission]) -> Vec<String> {
-        let mut warnings = Vec::new();
+    pub fn check_typed_answers(
+        &self,
+        machine: &Machine,
+        submissions: &[Submission],
+    ) -> Vec<Notice> {
+        let mut notices = Vec::new();
         if !self.has_typed_answers {
-            return warnings;
+            return notices;
         }
 
         let mut jury = Jury::new(machine, &self.problem);
@@ -63,10 +66,10 @@ impl Task {
             if let Some(test) = self.tests.get(index)
                 && let Ok(Some(disagreement)) = compare_with_solver(&mut jury, test)
             {
-                warnings.push(format!("{}: {disagreement}", self.problem.name));
+                notices.push(disagreement.about_problem(&self.problem.name));
             }
         }
-        warnings
+        notices
     }
 
     /// The indices of the tests on which some submission to this problem got WA.
@@ -86,8 +89,8 @@ impl Task {
     }
 }
 
-/// A message if the problem has an exact solver, and by that the test's answer is wrong.
-pub fn compare_with_solver(jury: &mut Jury<'_>, test: &Test) -> Result<Option<String>> {
+/// A notice if the problem has an exact solver, and by that the test's answer is wrong.
+pub fn compare_with_solver(jury: &mut Jury<'_>, test: &Test) -> Result<Option<Notice>> {
     if !jury.has_exact_solver() {
         return Ok(None);
     }
@@ -97,5 +100,5 @@ pub fn compare_with_solver(jury: &mut Jury<'_>, test: &Test) -> Result<Option<St
     if jury.check(&solved, &test.answer)?.accepted {
         return Ok(None);
     }
-    Ok(Some(format!("the answer of test {} disagrees with the reference solver", test.info.name)))
+    Ok(Some(TestData::SolverDisagrees { test: test.info.name.clone() }.into()))
 }

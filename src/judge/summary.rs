@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::{Excerpts, Record, Task, structure};
+use crate::notice::Entry;
 use crate::program::{BuildInput, Machine, Pattern};
-use crate::report::{NearMiss, Points, Slip, SourceText, Submission, TestResult, Verdict};
+use crate::report::{NearMiss, NearMissKind, Points, SourceText, Submission, TestResult, Verdict};
 use crate::sandbox::NamedFiles;
 use crate::{interrupt, text};
 
@@ -102,7 +103,7 @@ fn add_score(task: &Task, submission: &mut Submission) {
 
     submission.score = Some(capped);
     if capped < points {
-        submission.notes.push(format!("its tests give {points} points, more than the maximum"));
+        submission.notices.push(Entry::MoreThanMaximum { points }.into());
     }
 }
 
@@ -117,16 +118,16 @@ fn has_constant_output(task: &Task, records: &[Option<Record>]) -> bool {
 }
 
 fn add_near_misses(records: &[Option<Record>], submission: &mut Submission) {
-    let mut counts: BTreeMap<Slip, usize> = BTreeMap::new();
+    let mut counts: BTreeMap<NearMissKind, usize> = BTreeMap::new();
     for record in records.iter().flatten() {
-        if let Some(slip) = record.slip {
-            *counts.entry(slip).or_default() += 1;
+        if let Some(near_miss) = record.near_miss {
+            *counts.entry(near_miss).or_default() += 1;
         }
     }
 
     for (kind, tests) in counts {
         let near_miss = NearMiss { kind, tests };
-        submission.notes.push(near_miss.describe());
+        submission.notices.push(Entry::NearMiss(near_miss).into());
         submission.near_misses.push(near_miss);
     }
 }
@@ -150,7 +151,7 @@ fn add_details(
 
         let mut detail = record.detail(&task.tests[index], task.excerpts);
         // After a near miss the contestant has found the right answer, and needs no proof of it.
-        if verdict == Verdict::Wa && record.slip.is_none() && !interrupt::requested() {
+        if verdict == Verdict::Wa && record.near_miss.is_none() && !interrupt::requested() {
             detail.explanation.extend(task.explanation(machine, index).iter().cloned());
         }
 
@@ -173,9 +174,7 @@ fn add_opened_file(task: &Task, submission: &mut Submission) {
     for source in &submission.sources {
         if let Some(&file) = OPENS_INPUT_FILE.find_all(&source.text).first() {
             submission.opened_file = Some(file.to_owned());
-            submission
-                .notes
-                .push(format!("it opens {file}, but the problem uses standard input and output"));
+            submission.notices.push(Entry::OpensFile { file: file.to_owned() }.into());
             return;
         }
     }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::{Entry, Excerpts, Skipping, stored_answers};
 use crate::cache::Key;
 use crate::explanation::Explanation;
+use crate::notice::TestData;
 use crate::problem::{Example, Problem, Test};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -57,7 +58,7 @@ impl Task {
         let maker = Maker { machine, problem: &problem, seed: seed.or(problem.seed), mode };
         let set = maker.make(&problem.tests, progress)?;
         let tests: Vec<Test> = set.tests.into_iter().map(|made| made.test).collect();
-        problem.warnings.extend(set.warnings);
+        problem.notices.extend(set.notices);
         problem.note_seed(seed, set.fixed);
 
         let has_typed_answers = stored_answers::compare_with_manifest(&mut problem, &tests)?;
@@ -98,21 +99,13 @@ fn fit_output_limit(problem: &mut Problem, tests: &[Test]) {
         return;
     }
 
-    let too_large = format!(
-        "{}: the answer of test {} is larger than the output limit of {} MiB",
-        problem.name,
-        largest.info.name,
-        output / MIB
-    );
-    if problem.states_output_limit {
-        problem
-            .warnings
-            .push(format!("{too_large}, so a right output may be OLE; --output-limit raises it"));
+    let test = largest.info.name.clone();
+    let notice = if problem.states_output_limit {
+        TestData::AnswerOverOutputLimit { test, limit_mib: output / MIB }
     } else {
-        problem.settings.output_limit = Mebibytes::holding(2 * largest.answer.len());
-        problem.warnings.push(format!(
-            "{too_large}, so the limit is raised to {} MiB; --output-limit sets another",
-            problem.limits().output / MIB
-        ));
-    }
+        let raised = Mebibytes::holding(2 * largest.answer.len());
+        problem.settings.output_limit = raised;
+        TestData::OutputLimitRaised { test, from_mib: output / MIB, to_mib: raised.0 }
+    };
+    problem.notices.push(notice.into());
 }

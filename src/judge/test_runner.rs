@@ -13,7 +13,7 @@ use crate::fingerprint;
 use crate::jury::{Interaction, Jury};
 use crate::problem::{Problem, Test};
 use crate::program::{Machine, Program, Run, Runner};
-use crate::report::{Points, Slip, TestResult, Verdict};
+use crate::report::{NearMissKind, Points, TestResult, Verdict};
 use crate::sandbox::{CPU_GRACE, Ending, Limit, Limits, ulimit};
 
 /// A run that uses at least this share of the time limit is a close call.
@@ -124,7 +124,7 @@ impl<'a> TestRunner<'a> {
         let run = &interaction.run;
         let output = run.output(&self.problem.settings.named_files());
 
-        let Decision { verdict, ruling, slip } = self.decide(test, &interaction, &output)?;
+        let Decision { verdict, ruling, near_miss } = self.decide(test, &interaction, &output)?;
         let mut record = Record {
             result: TestResult {
                 verdict,
@@ -132,15 +132,19 @@ impl<'a> TestRunner<'a> {
                 is_for_judges: ruling.is_for_judges,
                 team_message: ruling.team_message,
                 score: ruling.points.map(Points),
+                signal: match run.outcome.ending {
+                    Ending::Signalled(signal) if verdict == Verdict::Rte => Some(signal),
+                    _ => None,
+                },
                 ..resources_used(run)
             },
-            slip,
+            near_miss,
             is_unreliable: run.outcome.may_be_disturbed(),
             ..Record::default()
         };
 
-        if record.slip.is_none() {
-            record.slip = self.find_near_miss(test, run, &output, verdict)?;
+        if record.near_miss.is_none() {
+            record.near_miss = self.find_near_miss(test, run, &output, verdict)?;
         }
         if self.excerpts.shows(verdict) {
             self.add_evidence(test, &interaction, &mut record)?;
@@ -232,7 +236,7 @@ impl<'a> TestRunner<'a> {
         run: &Run,
         output: &Blob,
         verdict: Verdict,
-    ) -> Result<Option<Slip>> {
+    ) -> Result<Option<NearMissKind>> {
         let printed_and_exited =
             verdict::is_error_exit(verdict, &run.outcome) && !output.is_empty();
         if !self.is_interactive() && (verdict == Verdict::Wa || printed_and_exited) {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::{Entry, Skipping, Task, judge_all};
 use crate::blame::Blame;
 use crate::interrupt;
+use crate::notice::TestData;
 use crate::problem::{Example, TimeRole};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -43,12 +44,7 @@ impl Task {
         if let Some(slowest) = timing.slowest {
             self.problem.settings.time_limit = Seconds(self.problem.time_rule.limit_for(slowest));
         } else {
-            self.problem.warnings.push(format!(
-                "{}: it states no time limit, and no accepted submission runs here to derive one \
-                 from, so it is {} s; --time-limit sets another",
-                self.problem.name,
-                usual.0.as_secs()
-            ));
+            self.problem.notices.push(TestData::NoTimeLimit { seconds: usual.0.as_secs() }.into());
         }
         self.timing_results =
             timing.results.into_iter().map(|result| (result.source.clone(), result)).collect();

@@ -3,7 +3,7 @@
 //! [`of_outcome`] comes first. If it finds that the run failed, [`of_failed_run`] decides.
 //! Otherwise the output is checked, and [`of_ruling`] decides.
 
-use crate::report::{Slip, Verdict};
+use crate::report::{NearMissKind, Verdict};
 use crate::ruling::Ruling;
 use crate::sandbox::{Ending, Limit, Limits, MIB, Outcome};
 
@@ -26,12 +26,12 @@ pub struct Decision {
     /// The messages and the points that go with the verdict.
     pub ruling: Ruling,
     /// Set if only the exit code was wrong.
-    pub slip: Option<Slip>,
+    pub near_miss: Option<NearMissKind>,
 }
 
 impl Decision {
     fn new(verdict: Verdict, ruling: Ruling) -> Self {
-        Self { verdict, ruling, slip: None }
+        Self { verdict, ruling, near_miss: None }
     }
 
     fn failed(verdict: Verdict, cause: String) -> Self {
@@ -80,7 +80,7 @@ pub fn of_failed_run(
         let message = format!("{cause}, which is forgiven");
         Decision::new(Verdict::Ac, Ruling { message, is_for_judges: false, ..ruling })
     } else {
-        Decision { slip: Some(Slip::ExitCode), ..Decision::failed(verdict, cause) }
+        Decision { near_miss: Some(NearMissKind::ExitCode), ..Decision::failed(verdict, cause) }
     }
 }
 
@@ -180,7 +180,7 @@ mod tests {
         // The run, whether its output is right, whether exit codes are ignored, and the result.
         let cases = [
             (exit, Some(true), true, Ac, None),
-            (exit, Some(true), false, Rte, Some(Slip::ExitCode)),
+            (exit, Some(true), false, Rte, Some(NearMissKind::ExitCode)),
             (exit, Some(false), true, Rte, None),
             (exit, Some(false), false, Rte, None),
             (exit, None, true, Rte, None),
@@ -189,12 +189,13 @@ mod tests {
             (timeout, Some(true), true, Tle, None),
             (no_memory, Some(true), true, Mle, None),
         ];
-        for (row, (outcome, is_right, ignores, verdict, slip)) in cases.into_iter().enumerate() {
+        for (row, (outcome, is_right, ignores, verdict, near_miss)) in cases.into_iter().enumerate()
+        {
             let failed = of_outcome(&outcome, &limits(), NO_ERRORS).unwrap();
             let cause = failed.cause.clone();
             let decision = of_failed_run(failed, &outcome, is_right.map(ruling), ignores);
 
-            assert_eq!((decision.verdict, decision.slip), (verdict, slip), "row {row}");
+            assert_eq!((decision.verdict, decision.near_miss), (verdict, near_miss), "row {row}");
             assert!(decision.ruling.message.starts_with(&cause), "row {row}");
             assert!(!decision.ruling.is_for_judges, "row {row}");
             assert_eq!(decision.ruling.points.is_some(), verdict == Ac, "row {row}");

@@ -31,6 +31,7 @@ impl Problem {
             scoring: self.scoring.kind.description().to_owned(),
             max_score: Points::new(self.scoring.maximum),
             weight: Points(1.0),
+            has_stated_worth: false,
             points: None,
             groups,
             rules: self.unusual_rules(),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ANSWER, INPUT};
 use crate::files;
+use crate::notice::{Notice, Package};
 
 const FORMAT: u32 = 1;
 /// It would change only if a seed's inputs did.
@@ -80,15 +81,19 @@ impl TestFolder {
     }
 
     /// Other tools read a package's tests, so its manifest lies apart from them, and is hidden.
-    pub fn of_package(root: &Path, tests: &str, warnings: &mut Vec<String>) -> Self {
+    pub fn of_package(root: &Path, tests: &str, notices: &mut Vec<Notice>) -> Self {
         let manifest_path = root.join(".verdikt-manifest.json");
-        Self { manifest_path, ..Self::own(&root.join(tests)) }.with_manifest(warnings)
+        Self { manifest_path, ..Self::own(&root.join(tests)) }.with_manifest(notices)
     }
 
-    pub fn with_manifest(self, warnings: &mut Vec<String>) -> Self {
-        let manifest = Manifest::load(&self.manifest_path);
-        let manifest = manifest.map_err(|error| warnings.push(format!("{error:#}"))).ok().flatten();
-        Self { manifest, ..self }
+    pub fn with_manifest(self, notices: &mut Vec<Notice>) -> Self {
+        match Manifest::load(&self.manifest_path) {
+            Ok(manifest) => Self { manifest, ..self },
+            Err(error) => {
+                notices.push(Package::UnreadableManifest { error: format!("{error:#}") }.into());
+                Self { manifest: None, ..self }
+            }
+        }
     }
 
     pub fn is_own(&self) -> bool {

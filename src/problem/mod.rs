@@ -22,14 +22,11 @@ pub use tool::{Checker, InputValidator, JuryProgram, Tool};
 pub use crate::settings::Protocol;
 
 use crate::fingerprint;
+use crate::notice::{Kind, Notice, Package, TestData};
 use crate::program::{BuildInput, CompileLimits, Files};
 use crate::puzzles::Extras;
 use crate::sandbox::{Limits, MIB};
 use crate::settings::{Scheme, Settings};
-
-/// Ends the warning that `gen` is due.
-pub const STALE: &str =
-    "its generators or its reference have changed since `verdikt gen` wrote its tests";
 
 #[derive(Clone)]
 pub struct Problem {
@@ -72,7 +69,8 @@ pub struct Problem {
 
     /// Where its answers lie, which no program may see.
     pub private: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    /// They have no subject yet, since the course file may still rename the problem.
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Clone, Copy)]
@@ -147,7 +145,7 @@ impl Problem {
             generator_limits: Limits::new(minute, 2048 * MIB, 1024 * MIB),
             includes: BTreeMap::new(),
             private: Vec::new(),
-            warnings: Vec::new(),
+            notices: Vec::new(),
         }
     }
 
@@ -172,6 +170,26 @@ impl Problem {
         }
     }
 
+    /// The samples that earn no points, and so are not among `tests`.
+    pub fn samples_apart(&self) -> impl Iterator<Item = &TestSpec> {
+        self.other_tests.iter().filter(|test| test.info.is_sample)
+    }
+
+    /// Each with this problem as its subject.
+    pub fn named_notices(&self) -> Vec<Notice> {
+        self.notices.iter().map(|notice| notice.clone().about_problem(&self.name)).collect()
+    }
+
+    /// Whether `gen` would now write other tests than those that are stored.
+    pub fn has_stale_tests(&self) -> bool {
+        self.notices.iter().any(is_about_stale_tests)
+    }
+
+    /// For `gen`, which is about to make them current.
+    pub fn forget_stale_tests(&mut self) {
+        self.notices.retain(|notice| !is_about_stale_tests(notice));
+    }
+
     /// Lays this problem's files for the program's language over it.
     pub fn complete(&self, input: &mut BuildInput) {
         let language = input.language.clone();
@@ -190,7 +208,7 @@ impl Problem {
         self.seed = seed;
         self.fixed_tests = Some(fixed);
         if fixed == self.tests.len() {
-            self.warnings.push(format!("{}: the seed changes none of its tests", self.name));
+            self.notices.push(TestData::SeedChangesNothing.into());
         }
     }
 
@@ -205,4 +223,8 @@ impl Problem {
         let tools = self.generators.values().chain(self.references.first());
         fingerprint::of_value(&(plans, tools.map(Tool::text_fingerprint).collect::<Vec<_>>()))
     }
+}
+
+fn is_about_stale_tests(notice: &Notice) -> bool {
+    matches!(notice.kind, Kind::Package(Package::StaleTests))
 }

@@ -2,84 +2,112 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::score;
-use crate::report::{Points, Report, Submission, Verdict};
+use super::words;
+use crate::gradesheet::{Cell, Gradesheet, Hold, Status};
+use crate::report::{Submission, Verdict};
 use crate::text;
+
+/// How many tests a line names.
+const NAMED_TESTS: usize = 20;
 
 pub struct Change {
     pub summary: String,
     pub details: Vec<String>,
 }
 
-pub fn between(old: &Report, new: &Report) -> Vec<Change> {
-    let sides = [old, new].map(|report| {
-        (
-            report,
-            report.by_contestant(),
-            report.ranking.iter().map(|it| (&it.contestant, it.total)).collect::<HashMap<_, _>>(),
-        )
-    });
-    let names: BTreeSet<&String> =
-        sides.iter().flat_map(|(.., totals)| totals.keys().copied()).collect();
+pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Vec<Change> {
+    let names: BTreeSet<&str> = old.rows.iter().chain(&new.rows).map(|row| row.name()).collect();
     let problems: BTreeSet<&str> =
-        [old, new].into_iter().flat_map(Report::columns).map(|column| column.name).collect();
-    let change = |name: &String| {
-        let [before, after] = sides.each_ref().map(|(report, _, totals)| {
-            totals.get(name).map_or("absent".to_owned(), |total| score(*total, report.max_total()))
-        });
+        old.columns.iter().chain(&new.columns).map(|column| column.name).collect();
+
+    let mut changes = Vec::new();
+    for name in names {
         let mut details = Vec::new();
         for problem in &problems {
-            let [before, after] =
-                sides.each_ref().map(|(_, results, _)| results.find(name, problem));
+            let before = old.row(name).and_then(|row| row.cell(problem));
+            let after = new.row(name).and_then(|row| row.cell(problem));
             details.extend(of_problem(problem, before, after));
         }
-        let [was, is] = sides.each_ref().map(|(report, results, _)| {
-            super::decisions::clauses(report, results, name).join("; ")
-        });
-        details.extend(
-            (was != is)
-                .then(|| format!("decision: {}", if is.is_empty() { "withdrawn" } else { &is })),
-        );
-        (before != after || !details.is_empty())
-            .then(|| Change { summary: format!("{name}: from {before} to {after}"), details })
-    };
-    names.into_iter().filter_map(change).collect()
+        let decided = decisions(new, name);
+        if decided != decisions(old, name) {
+            let now = if decided.is_empty() { "withdrawn" } else { &decided };
+            details.push(format!("decision: {now}"));
+        }
+
+        let before = total(old, name);
+        let after = total(new, name);
+        if before != after || !details.is_empty() {
+            changes.push(Change { summary: format!("{name}: from {before} to {after}"), details });
+        }
+    }
+    changes
 }
 
-fn of_problem(problem: &str, old: Option<&Submission>, new: Option<&Submission>) -> Vec<String> {
-    let shown = |it: Option<&Submission>| {
-        it.map_or("missing".to_owned(), |it| {
-            format!("{} {}", it.verdict, score(it.score, Points(0.0)))
-        })
-    };
-    let mut by_change: BTreeMap<(Option<Verdict>, Verdict), Vec<&str>> = BTreeMap::new();
-    let before: HashMap<&str, _> = old
-        .iter()
-        .flat_map(|it| &it.tests)
-        .map(|test| (test.name.as_str(), (test.verdict, test.score)))
-        .collect();
-    for test in new.iter().flat_map(|it| &it.tests).filter(|test| {
-        !before.is_empty() && before.get(&*test.name) != Some(&(test.verdict, test.score))
-    }) {
-        by_change
-            .entry((before.get(&*test.name).map(|it| it.0), test.verdict))
-            .or_default()
-            .push(&test.name);
+fn total(sheet: &Gradesheet<'_>, name: &str) -> String {
+    match sheet.row(name) {
+        Some(row) => words::score(row.total, sheet.max_total),
+        None => "absent".to_owned(),
     }
-    if by_change.is_empty() && shown(old) == shown(new) {
+}
+
+fn decisions(sheet: &Gradesheet<'_>, name: &str) -> String {
+    let Some(decided) = sheet.row(name).and_then(|row| sheet.decided(row)) else {
+        return String::new();
+    };
+    decided.clauses.iter().map(words::clause).collect::<Vec<String>>().join("; ")
+}
+
+/// No lines if nothing has changed.
+fn of_problem(problem: &str, old: Option<&Cell<'_>>, new: Option<&Cell<'_>>) -> Vec<String> {
+    let mut first = format!("{problem}: from {} to {}", result(old), result(new));
+    let mut tests = Vec::new();
+    if let (Some(old), Some(new)) = (old.and_then(Cell::submission), new.and_then(Cell::submission))
+    {
+        tests = changed_tests(old, new);
+        if old.source_sha256 != new.source_sha256 {
+            first += ", with another source";
+        }
+    }
+    if tests.is_empty() && result(old) == result(new) {
         return Vec::new();
     }
-    let is_new_source =
-        old.zip(new).is_some_and(|(old, new)| old.source_sha256 != new.source_sha256);
-    let first = format!(
-        "{problem}: from {} to {}{}",
-        shown(old),
-        shown(new),
-        if is_new_source { ", with another source" } else { "" }
-    );
-    let tests = by_change.into_iter().map(|((old, new), tests)| {
-        let change = old.map_or(format!("new and {new}"), |old| format!("{old} to {new}"));
-        format!("{change} on {}: {}", text::count(tests.len(), "test"), text::some_of(&tests, 20))
-    });
-    [first].into_iter().chain(tests).collect()
+    [vec![first], tests].concat()
+}
+
+fn result(cell: Option<&Cell<'_>>) -> String {
+    let Some(cell) = cell else { return words::MISSING.to_owned() };
+    match cell.submission() {
+        None => words::absence(cell.tested).to_owned(),
+        Some(submission) if cell.tested == Status::Held(Hold::UnjudgedFile) => {
+            format!("{} ({} for {})", words::NOT_JUDGED, submission.verdict, submission.source)
+        }
+        Some(submission) => format!("{} {}", submission.verdict, words::points(submission.score)),
+    }
+}
+
+/// A line for each pair of verdicts, as in "WA to AC on 2 tests: 1, 2".
+fn changed_tests(old: &Submission, new: &Submission) -> Vec<String> {
+    if old.tests.is_empty() {
+        return Vec::new();
+    }
+    let old_tests: HashMap<&str, _> = old.tests.iter().map(|test| (&*test.name, test)).collect();
+    let mut by_change: BTreeMap<(Option<Verdict>, Verdict), Vec<&str>> = BTreeMap::new();
+    for test in &new.tests {
+        let before = old_tests.get(test.name.as_str());
+        if before.is_none_or(|old| old.verdict != test.verdict || old.score != test.score) {
+            let change = (before.map(|old| old.verdict), test.verdict);
+            by_change.entry(change).or_default().push(&test.name);
+        }
+    }
+
+    let mut lines = Vec::new();
+    for ((before, after), tests) in by_change {
+        let change = match before {
+            Some(before) => format!("{before} to {after}"),
+            None => format!("new and {after}"),
+        };
+        let count = text::count(tests.len(), "test");
+        lines.push(format!("{change} on {count}: {}", text::some_of(&tests, NAMED_TESTS)));
+    }
+    lines
 }

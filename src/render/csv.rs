@@ -5,102 +5,132 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::{absence, attention, decisions, skipping};
-use crate::report::{ByContestant, Column, Points, Report, Verdict};
+use super::words;
+use crate::gradesheet::{Cell, Gradesheet, Hold, Row, Status};
+use crate::notice::{Entry, Notice};
+use crate::report::{Points, Verdict};
 use crate::text;
+use crate::view::{Overview, Secrets};
+
+/// The note for each submission that may be a copy, by contestant and problem.
+type CopyNotes<'a> = HashMap<(&'a str, &'a str), &'static str>;
 
 /// A problem's column holds what its tests gave, and `total` the final grade.
-pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+pub fn write(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
     // Without the mark, Excel reads the file in a legacy encoding.
     out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let (columns, by_contestant, is_decided) =
-        (report.columns(), report.by_contestant(), !report.decisions.is_empty());
+    let has_decisions = !sheet.report.decisions.is_empty();
+
     let mut header = Vec::from(["rank", "contestant", "id"].map(String::from));
-    header.extend(columns.iter().map(|column| inert(column.name)));
-    header.extend(
-        ["total", "notes", "raw total", "decision"]
-            .map(String::from)
-            .into_iter()
-            .take(if is_decided { 4 } else { 2 }),
-    );
+    header.extend(sheet.columns.iter().map(|column| inert(column.name)));
+    header.extend(["total", "notes"].map(String::from));
+    if has_decisions {
+        header.extend(["raw total", "decision"].map(String::from));
+    }
     writer.write_record(header)?;
-    let mut likeness = HashMap::new();
-    for copies in attention::copies(report) {
+
+    let copies = copy_notes(sheet);
+    let for_everybody = notes_on_grading(&Overview::of(sheet.report, Secrets::Shown));
+    for row in &sheet.rows {
+        let mut record = vec![
+            row.rank.map(|rank| rank.to_string()).unwrap_or_default(),
+            inert(row.name()),
+            inert(row.contestant.id.as_deref().unwrap_or_default()),
+        ];
+        record.extend(row.cells.iter().map(raw_score));
+        record.push(number(row.total));
+        let notes = [notes_on_row(sheet, row, &copies), for_everybody.clone()].concat();
+        record.push(inert(&notes.join(" / ")));
+        if has_decisions {
+            let decision = sheet.decided(row).map(|decided| words::decision(&decided));
+            record.extend([number(row.raw_total), inert(&decision.unwrap_or_default())]);
+        }
+        writer.write_record(record)?;
+    }
+    Ok(writer.flush()?)
+}
+
+fn number(points: Option<Points>) -> String {
+    points.map(|points| points.to_string()).unwrap_or_default()
+}
+
+/// A held grade is a word, so that no formula adds it up as a 0.
+fn raw_score(cell: &Cell<'_>) -> String {
+    match cell.tested {
+        Status::Held(Hold::JudgeError) => Verdict::Je.to_string(),
+        Status::Held(Hold::NotRun) => Verdict::Skip.to_string(),
+        Status::Held(Hold::UnjudgedFile) | Status::Missing => words::absence(cell.tested).into(),
+        Status::Scored(_) | Status::Overridden(_) => {
+            number(cell.submission().and_then(|submission| submission.score))
+        }
+    }
+}
+
+fn copy_notes<'a>(sheet: &Gradesheet<'a>) -> CopyNotes<'a> {
+    let mut notes = CopyNotes::new();
+    for copies in sheet.copies() {
         let note = if copies.are_identical {
             "identical to another source"
         } else {
             "the same as another source but for names, comments and layout"
         };
-        likeness.extend(
-            copies
-                .submissions
-                .iter()
-                .map(|it| ((it.contestant.as_str(), it.problem.as_str()), note)),
-        );
-    }
-    let number =
-        |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-    for standing in &report.ranking {
-        let (name, contestant) =
-            (standing.contestant.as_str(), by_contestant.contestant(&standing.contestant));
-        let rank = standing.rank.map(|rank| rank.to_string()).unwrap_or_default();
-        let mut row = vec![rank, inert(name), inert(&contestant.id.unwrap_or_default())];
-        row.extend(columns.iter().map(|column| match by_contestant.find(name, column.name) {
-            None => absence(&by_contestant, name, column.name).to_owned(),
-            Some(it) if it.score.is_some() => number(it.score),
-            Some(it) => if it.has_judge_error() { Verdict::Je } else { Verdict::Skip }.to_string(),
-        }));
-        let mut notes: Vec<String> = Vec::from_iter(contestant.late.then(|| "late".to_owned()));
-        for column in &columns {
-            let copied = likeness.get(&(name, column.name)).map(|note| (*note).to_owned());
-            notes.extend(
-                notes_on(&by_contestant, name, column)
-                    .into_iter()
-                    .chain(copied)
-                    .map(|note| format!("{}: {note}", column.name)),
-            );
+        for submission in copies.submissions {
+            notes.insert((&submission.contestant, &submission.problem), note);
         }
-        notes.extend(
-            skipping(report)
-                .filter(|_| !report.only_tests.is_empty())
-                .map(|it| format!("skipped {it}")),
-        );
-        notes.extend(report.is_unconfined().then(|| "judged without a sandbox".to_owned()));
-        row.extend([number(standing.total), inert(&notes.join(" / "))]);
-        if is_decided {
-            let decision = decisions::summary(report, &by_contestant, standing);
-            row.extend([
-                number(if decision.is_some() { standing.raw_total } else { standing.total }),
-                inert(&decision.unwrap_or_default()),
-            ]);
-        }
-        writer.write_record(row)?;
     }
-    Ok(writer.flush()?)
+    notes
 }
 
-fn notes_on(by_contestant: &ByContestant<'_>, name: &str, column: &Column<'_>) -> Vec<String> {
-    let Some(submission) = by_contestant.find(name, column.name) else {
-        return by_contestant
-            .unjudged(name, column.name)
-            .iter()
-            .map(|it| format!("{} was not judged ({})", it.path, it.reason))
-            .collect();
-    };
-    let skipped = submission.tests.iter().filter(|test| test.verdict == Verdict::Skip).count();
-    let notes = [
-        (submission.verdict == Verdict::Ce).then(|| "does not compile".to_owned()),
-        submission.constant_output.then(|| "same answer on every test".to_owned()),
-        submission.rivals_warning(),
-        submission.unjudged_warning(),
-        (skipped > 0).then(|| format!("{} skipped", text::count(skipped, "test"))),
-    ];
+fn notes_on_grading(overview: &Overview<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !overview.only_tests.is_empty() {
+        notes.extend(words::skipped_tests(overview).map(|tests| format!("skipped {tests}")));
+    }
+    if overview.is_unconfined() {
+        notes.push("judged without a sandbox".to_owned());
+    }
     notes
-        .into_iter()
-        .flatten()
-        .chain(submission.near_misses.iter().map(|it| it.describe()))
-        .collect()
+}
+
+fn notes_on_row(sheet: &Gradesheet<'_>, row: &Row<'_>, copies: &CopyNotes<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    if row.contestant.late {
+        notes.push("late".to_owned());
+    }
+    for cell in &row.cells {
+        let problem = cell.column.name;
+        let mut own = notes_on_cell(sheet, cell);
+        own.extend(copies.get(&(row.name(), problem)).map(|note| note.to_string()));
+        notes.extend(own.into_iter().map(|note| format!("{problem}: {note}")));
+    }
+    notes
+}
+
+fn notes_on_cell(sheet: &Gradesheet<'_>, cell: &Cell<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    let Some(submission) = cell.submission() else {
+        for file in &cell.work.holding {
+            notes.push(format!("{} was not judged ({})", file.path, file.reason));
+        }
+        return notes;
+    };
+
+    if submission.verdict == Verdict::Ce {
+        notes.push("does not compile".to_owned());
+    }
+    if submission.constant_output {
+        notes.push("same answer on every test".to_owned());
+    }
+    notes.extend(sheet.notices_of_choice(&cell.work).iter().map(Notice::to_string));
+    let skipped = submission.tests.iter().filter(|test| test.verdict == Verdict::Skip).count();
+    if skipped > 0 {
+        notes.push(format!("{} skipped", text::count(skipped, "test")));
+    }
+    for &near_miss in &submission.near_misses {
+        notes.push(Notice::from(Entry::NearMiss(near_miss)).to_string());
+    }
+    notes
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.

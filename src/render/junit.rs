@@ -1,80 +1,82 @@
 //! JUnit XML: a suite for each submission, a case for each test.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
-use super::decisions;
-use crate::report::{Report, Submission, Verdict};
+use super::words;
+use crate::gradesheet::{Gradesheet, Work};
+use crate::report::{TestDetail, Verdict};
 use crate::text::printable;
+use crate::view::{Overview, Secrets, SubmissionView};
 
-pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+pub fn write(sheet: &Gradesheet<'_>, secrets: Secrets, out: &mut dyn Write) -> Result<()> {
+    let overview = Overview::of(sheet.report, secrets);
     let mut junit = quick_junit::Report::new("verdikt");
-    let by_contestant = report.by_contestant();
-    let decisions: HashMap<&str, String> = report
-        .ranking
-        .iter()
-        .filter_map(|it| {
-            Some((it.contestant.as_str(), decisions::summary(report, &by_contestant, it)?))
-        })
-        .collect();
-    let missing = report.missing.iter().map(|missing| {
-        let name = printable(format!("{}.{}", missing.contestant, missing.problem));
-        let mut suite = TestSuite::new(&name);
-        suite.add_test_case(case(
-            &name,
-            "submission",
-            Verdict::Skip,
-            &missing.warning().unwrap_or("missing".to_owned()),
-        ));
-        (&missing.contestant, suite)
-    });
-    for (contestant, mut suite) in
-        report.submissions.iter().map(|it| (&it.contestant, suite(report, it))).chain(missing)
-    {
-        suite.add_properties(
-            decisions.get(contestant.as_str()).map(|it| Property::new("decision", printable(it))),
-        );
+    for work in &sheet.work {
+        let name = printable(format!("{}.{}", work.contestant, work.problem));
+        let mut suite = match work.submission {
+            Some(submission) => {
+                let view = SubmissionView::for_teacher(sheet.report, submission, secrets);
+                submitted(&name, &view, &overview)
+            }
+            None => missing(&name, sheet, work),
+        };
+        if let Some(decided) = sheet.row(work.contestant).and_then(|row| sheet.decided(row)) {
+            suite.add_property(property("decision", words::decision(&decided)));
+        }
         junit.add_test_suite(suite);
     }
     Ok(junit.serialize(out)?)
 }
 
-fn suite(report: &Report, submission: &Submission) -> TestSuite {
-    let name = printable(format!("{}.{}", submission.contestant, submission.problem));
-    let mut suite = TestSuite::new(&name);
-    suite.add_property(Property::new("source", printable(&submission.source)));
+fn missing(name: &str, sheet: &Gradesheet<'_>, work: &Work<'_>) -> TestSuite {
+    let message = match sheet.notices_of_choice(work).first() {
+        Some(notice) => notice.to_string(),
+        None => words::MISSING.to_owned(),
+    };
+    let mut suite = TestSuite::new(name);
+    suite.add_test_case(case(name, "submission", Verdict::Skip, &message));
     suite
-        .add_property(Property::new("score", super::score(submission.score, submission.max_score)));
-    suite.add_properties(
-        super::isolation(report).map(|isolation| Property::new("sandbox", printable(isolation))),
-    );
-    suite
-        .add_properties(submission.notes.iter().map(|note| Property::new("note", printable(note))));
-    if submission.tests.is_empty() {
-        let mut build = case(&name, "build", submission.verdict, &submission.message);
-        build.set_system_err(printable(&submission.compiler_output));
+}
+
+fn submitted(name: &str, submission: &SubmissionView<'_>, overview: &Overview<'_>) -> TestSuite {
+    let mut suite = TestSuite::new(name);
+    suite.add_property(property("source", submission.source));
+    suite.add_property(property("score", words::score(submission.score, submission.max_score)));
+    if let Some(isolation) = words::isolation(overview) {
+        suite.add_property(property("sandbox", isolation));
+    }
+    for note in &submission.notes {
+        suite.add_property(property("note", note.to_string()));
+    }
+
+    if submission.groups.is_empty() {
+        let mut build = case(name, "build", submission.verdict, &submission.message);
+        build.set_system_err(printable(submission.compiler_output));
         suite.add_test_case(build);
     }
-    for test in &submission.tests {
-        let mut case = case(&name, &test.name, test.verdict, &test.message);
+    for test in submission.tests() {
+        let mut case = case(name, test.name, test.verdict, &test.message);
         case.set_time(Duration::try_from_secs_f64(test.wall_ms / 1e3).unwrap_or_default());
-        if let Some(it) = submission.failures.iter().find(|failure| failure.test == test.name) {
-            case.status.set_description(printable(format!(
-                "{}: {}\ninput:\n{}\nexpected:\n{}\ngot:\n{}",
-                it.verdict.meaning(),
-                it.message,
-                it.input,
-                it.expected,
-                it.got
-            )));
+        if let Some(detail) = submission.details.iter().find(|detail| detail.test == test.name) {
+            case.status.set_description(printable(describe(detail)));
         }
         suite.add_test_case(case);
     }
     suite
+}
+
+fn describe(detail: &TestDetail) -> String {
+    let TestDetail { verdict, message, input, expected, got, .. } = detail;
+    let meaning = verdict.meaning();
+    format!("{meaning}: {message}\ninput:\n{input}\nexpected:\n{expected}\ngot:\n{got}")
+}
+
+fn property(name: &str, value: impl AsRef<[u8]>) -> Property {
+    Property::new(name, printable(value))
 }
 
 fn case(class: &str, name: &str, verdict: Verdict, message: &str) -> TestCase {
@@ -84,18 +86,14 @@ fn case(class: &str, name: &str, verdict: Verdict, message: &str) -> TestCase {
         Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
+    let meaning = verdict.meaning();
     status.set_type(verdict.to_string());
-    status.set_message(if message.is_empty() {
-        verdict.meaning().to_owned()
-    } else {
-        printable(message)
-    });
+    status.set_message(printable(if message.is_empty() { meaning } else { message }));
     // GitLab shows only the element's text.
     if verdict.is_failure() {
-        status.set_description(printable(
-            [verdict.meaning(), message].join(": ").trim_end_matches(": "),
-        ));
+        status.set_description(printable(format!("{meaning}: {message}").trim_end_matches(": ")));
     }
+
     let mut case = TestCase::new(printable(name), status);
     case.set_classname(class);
     case

@@ -1,115 +1,119 @@
-//! Reads saved results, and joins several into one.
+//! Joins saved results into one, if they were judged alike.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::{FORMAT, Missing, Report};
-use crate::files;
+use crate::notice::{self, Class, Notice};
 
-pub fn load(path: &Path) -> Result<Report> {
-    #[derive(serde::Deserialize)]
-    struct Header {
-        format: u32,
-        #[serde(rename = "submissions")]
-        _submissions: serde::de::IgnoredAny,
-    }
-    let bytes = files::read(path)?;
-    let text = crate::text::decode(&bytes);
-    let context = || format!("{} is not a results file", path.display());
-    let Header { format, .. } = serde_json::from_str(&text).with_context(context)?;
-    ensure!(
-        format == FORMAT,
-        "{} has format {format}, and this verdikt reads {FORMAT}",
-        path.display()
-    );
-    serde_json::from_str(&text).with_context(context)
-}
+const MAX_LISTED_SHARDS: usize = 100;
+const MAX_LISTED_REPEATS: usize = 10;
 
-/// `parts` are named by their files. Unless `allow_missing`, shards must be complete.
+/// `parts` are named by their files. Every shard must be there, unless `allow_missing`.
 pub fn merge(parts: Vec<(String, Report)>, allow_missing: bool) -> Result<Report> {
     let mut faults = mismatches(&parts);
-    let missing = check_shards(&parts, &mut faults);
+    faults.extend(repeated_shards(&parts));
     if faults.is_empty() {
         faults = repeated_submissions(&parts);
     }
     let mut merged = Report { format: FORMAT, ..Report::default() };
-    match missing {
-        Some(missing) if allow_missing => merged.warnings.push(missing),
-        Some(missing) => faults.push(format!("{missing} (--partial reports the rest)")),
+    match missing_shards(&parts) {
+        Some(notice) if allow_missing => merged.notices.push(notice),
+        Some(notice) => faults.push(format!("{notice} (--partial reports the rest)")),
         None => {}
     }
     if !faults.is_empty() {
         bail!("these results cannot be merged:\n  {}", faults.join("\n  "));
     }
+
     for (_, part) in parts {
-        absorb(&mut merged, part);
+        add_part(&mut merged, part);
     }
-    let order: Vec<String> = merged.columns().iter().map(|it| it.name.to_owned()).collect();
-    let place = |problem: &String| order.iter().position(|name| name == problem);
-    merged.submissions.sort_by_key(|it| (it.contestant.clone(), place(&it.problem)));
-    for name in merged.contestants.iter().map(|it| &it.name) {
-        let missing = |problem: &String| Missing {
-            contestant: name.clone(),
-            problem: problem.clone(),
-            unjudged: Vec::new(),
-        };
-        merged.missing.extend(order.iter().map(missing));
+    add_missing(&mut merged);
+    put_in_order(&mut merged);
+    Ok(merged)
+}
+
+fn add_part(merged: &mut Report, part: Report) {
+    merged.judge = part.judge;
+    merged.title = part.title.or(merged.title.take());
+    merged.interrupted |= part.interrupted;
+    merged.fail_fast |= part.fail_fast;
+    merged.skips_settled |= part.skips_settled;
+    merged.max_timeouts = part.max_timeouts;
+    merged.only_tests = part.only_tests;
+    merged.settings = part.settings;
+    merged.course_settings = part.course_settings;
+    merged.hide_tests |= part.hide_tests;
+    merged.tests_were_hidden |= part.tests_were_hidden;
+    merged.isolation = shared_isolation(merged.isolation.take(), part.isolation);
+
+    for problem in part.problems {
+        if merged.problem(&problem.name).is_none() {
+            merged.problems.push(problem);
+        }
     }
-    merged.missing.sort_by_key(|it| (it.contestant.clone(), place(&it.problem)));
-    merged.missing.dedup_by(|a, b| (&a.contestant, &a.problem) == (&b.contestant, &b.problem));
-    let handed_in: HashSet<(&str, &str)> =
-        merged.submissions.iter().map(|it| (&*it.contestant, &*it.problem)).collect();
-    merged.missing.retain(|it| !handed_in.contains(&(&it.contestant, &it.problem)));
+    merged.compilers.extend(part.compilers);
+    merged.contestants.extend(part.contestants);
+    merged.submissions.extend(part.submissions);
+    merged.decisions.extend(part.decisions);
+    merged.missing.extend(part.missing);
+    merged.ignored.extend(part.ignored);
+    merged.notices.extend(part.notices);
+}
+
+/// Only what was true of every part can be said of the whole.
+fn shared_isolation(ours: Option<Vec<String>>, theirs: Option<Vec<String>>) -> Option<Vec<String>> {
+    match (ours, theirs) {
+        (Some(mut ours), Some(theirs)) if !ours.is_empty() && !theirs.is_empty() => {
+            ours.retain(|mechanism| theirs.contains(mechanism));
+            if ours.is_empty() {
+                ours.push("mixed".to_owned());
+            }
+            Some(ours)
+        }
+        (ours, theirs) => ours.or(theirs),
+    }
+}
+
+/// The parts may be of different problems. Afterwards every contestant has, for every problem,
+/// either a submission or one record that it is missing.
+fn add_missing(merged: &mut Report) {
+    let mut missing = std::mem::take(&mut merged.missing);
+    let problems = merged.problem_names();
+    for contestant in &merged.contestants {
+        for problem in &problems {
+            missing.push(Missing {
+                contestant: contestant.name.clone(),
+                problem: (*problem).to_owned(),
+                unjudged: Vec::new(),
+            });
+        }
+    }
+
+    let mut known = HashSet::new();
+    for submission in &merged.submissions {
+        known.insert((submission.contestant.clone(), submission.problem.clone()));
+    }
+    missing.retain(|one| known.insert((one.contestant.clone(), one.problem.clone())));
+    merged.missing = missing;
+}
+
+/// The order of one grading of the whole class, with nothing twice.
+fn put_in_order(merged: &mut Report) {
+    let problems: Vec<String> = merged.problem_names().into_iter().map(String::from).collect();
+    let place = |problem: &String| problems.iter().position(|name| name == problem);
+    merged.submissions.sort_by_cached_key(|one| (one.contestant.clone(), place(&one.problem)));
+    merged.missing.sort_by_cached_key(|one| (one.contestant.clone(), place(&one.problem)));
     merged.contestants.sort_by(|a, b| a.name.cmp(&b.name));
     merged.contestants.dedup_by(|a, b| a.name == b.name);
     merged.decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
     merged.decisions.dedup_by(|a, b| a.contestant == b.contestant);
     merged.ignored.sort();
     merged.ignored.dedup();
-    merged.restate();
-    merged.rank();
-    Ok(merged)
-}
-
-fn absorb(merged: &mut Report, part: Report) {
-    merged.judge = part.judge;
-    merged.interrupted |= part.interrupted;
-    merged.fail_fast |= part.fail_fast;
-    merged.skips_settled |= part.skips_settled;
-    merged.max_timeouts = part.max_timeouts;
-    merged.hide_tests |= part.hide_tests;
-    merged.tests_were_hidden |= part.tests_were_hidden;
-    merged.course_settings = part.course_settings;
-    merged.settings = part.settings;
-    merged.only_tests = part.only_tests;
-    merged.title = part.title.or(merged.title.take());
-    merged.decisions.extend(part.decisions);
-    // Only what held for every part can be claimed of the whole.
-    merged.isolation = match (merged.isolation.take(), part.isolation) {
-        (Some(ours), Some(theirs)) if ours != theirs && !ours.is_empty() && !theirs.is_empty() => {
-            let shared: Vec<String> = ours.into_iter().filter(|it| theirs.contains(it)).collect();
-            Some(if shared.is_empty() { vec!["mixed".to_owned()] } else { shared })
-        }
-        (ours, theirs) => ours.or(theirs),
-    };
-    merged.compilers.extend(part.compilers);
-    for problem in part.problems {
-        if merged.problem(&problem.name).is_none() {
-            merged.problems.push(problem);
-        }
-    }
-    for warning in part.warnings {
-        if !merged.warnings.contains(&warning) {
-            merged.warnings.push(warning);
-        }
-    }
-    merged.contestants.extend(part.contestants);
-    merged.submissions.extend(part.submissions);
-    merged.missing.extend(part.missing);
-    merged.ignored.extend(part.ignored);
+    notice::remove_repeats(&mut merged.notices);
 }
 
 /// Each part against the first part that has the same setting.
@@ -165,36 +169,43 @@ fn what_must_match(report: &Report) -> Vec<(String, Value)> {
     values
 }
 
-/// Notes repeated shards in `faults`, and says which are missing.
-fn check_shards(parts: &[(String, Report)], faults: &mut Vec<String>) -> Option<String> {
-    let mut seen: HashMap<usize, &str> = HashMap::new();
-    let mut count = None;
-    for (file, shard) in parts.iter().filter_map(|(file, it)| Some((file, it.shard.as_ref()?))) {
-        let count = count.get_or_insert(shard.count);
-        if let Some(other) = seen.insert(shard.index, file) {
-            faults
-                .push(format!("shard {}/{count} is repeated, in {other} and {file}", shard.index));
+fn repeated_shards(parts: &[(String, Report)]) -> Vec<String> {
+    let mut files: HashMap<usize, &str> = HashMap::new();
+    let mut faults = Vec::new();
+    for (file, report) in parts {
+        if let Some(shard) = &report.shard
+            && let Some(other) = files.insert(shard.index, file)
+        {
+            let name = format!("{}/{}", shard.index, shard.count);
+            faults.push(format!("shard {name} is repeated, in {other} and {file}"));
         }
     }
-    let count = count?;
-    let missing = (1..=count).filter(|index| !seen.contains_key(index)).take(100);
-    let missing: Vec<String> = missing.map(|index| format!("{index}/{count}")).collect();
-    (!missing.is_empty()).then(|| format!("missing shards: {}", missing.join(", ")))
+    faults
+}
+
+fn missing_shards(parts: &[(String, Report)]) -> Option<Notice> {
+    let present: Vec<_> = parts.iter().filter_map(|(_, report)| report.shard.as_ref()).collect();
+    let count = present.first()?.count;
+    let is_missing = |index: &usize| present.iter().all(|shard| shard.index != *index);
+    let shards: Vec<usize> = (1..=count).filter(is_missing).take(MAX_LISTED_SHARDS).collect();
+    if shards.is_empty() {
+        return None;
+    }
+    Some(Class::MissingShards { shards, count }.into())
 }
 
 fn repeated_submissions(parts: &[(String, Report)]) -> Vec<String> {
-    let mut seen: HashMap<(&str, &str), &str> = HashMap::new();
+    let mut files: HashMap<(&str, &str), &str> = HashMap::new();
     let mut faults = Vec::new();
     for (file, report) in parts {
-        for it in &report.submissions {
-            if let Some(other) = seen.insert((&it.contestant, &it.problem), file) {
-                faults.push(format!(
-                    "{}'s {} is repeated, in {other} and {file}",
-                    it.contestant, it.problem
-                ));
+        for submission in &report.submissions {
+            let contestant = &submission.contestant;
+            let problem = &submission.problem;
+            if let Some(other) = files.insert((contestant, problem), file) {
+                faults.push(format!("{contestant}'s {problem} is repeated, in {other} and {file}"));
             }
         }
     }
-    faults.truncate(10);
+    faults.truncate(MAX_LISTED_REPEATS);
     faults
 }

@@ -1,10 +1,12 @@
 //! What a report holds of one submission.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Ignored, Points, Verdict, is_default};
+use super::{Attempt, Ignored, NearMiss, Points, Verdict, is_default};
 use crate::explanation::Explanation;
-use crate::text;
+use crate::notice::Notice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Submission {
@@ -25,20 +27,20 @@ pub struct Submission {
     #[serde(default)]
     pub constant_output: bool,
     /// Choices that the judge made, such as between two files.
-    #[serde(default)]
-    pub notes: Vec<String>,
+    #[serde(default, skip_serializing)]
+    pub notices: Vec<Notice>,
     /// The other files that were compiled with `source`.
     #[serde(default)]
     pub companions: Vec<String>,
     pub tests: Vec<TestResult>,
     /// The first few failures in detail.
     #[serde(default)]
-    pub failures: Vec<Failure>,
+    pub failures: Vec<TestDetail>,
     #[serde(default)]
     pub shrunk: Option<Shrunk>,
     /// In the same detail, those that were asked for by name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub accepted_tests: Vec<Failure>,
+    pub accepted_tests: Vec<TestDetail>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub near_misses: Vec<NearMiss>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -48,13 +50,13 @@ pub struct Submission {
     pub opened_file: Option<String>,
     /// Other files that could have been the entry.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub rivals: Vec<Rival>,
-    /// Files that could not be judged, and may well be the entry. The score is then no grade.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub unjudged: Vec<Ignored>,
-    /// Less likely ones, beside an entry that earns something. The score stands.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub also_unjudged: Vec<Ignored>,
+    pub rivals: Vec<Attempt>,
+    /// Files that could not be judged, and are likelier to be the entry than `source`.
+    #[serde(default, rename = "unjudged", skip_serializing)]
+    pub likelier_entries: Vec<Ignored>,
+    /// Files that could not be judged, and could be the entry just as well as `source`.
+    #[serde(default, rename = "also_unjudged", skip_serializing)]
+    pub possible_entries: Vec<Ignored>,
     /// As the course file names it, if that is how it was chosen.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pinned_as: Option<String>,
@@ -71,32 +73,6 @@ pub struct Submission {
 pub struct SourceText {
     pub name: String,
     pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rival {
-    pub source: String,
-    pub verdict: Verdict,
-    pub score: Option<Points>,
-}
-
-/// A slip that cost tests, though the answer was there.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NearMiss {
-    pub kind: Slip,
-    pub tests: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Slip {
-    ExtraText,
-    LetterCase,
-    ExitCode,
-    WrittenToFile,
-    PrintedInsteadOfWritten,
-    Precision,
-    OnStandardError,
 }
 
 /// Where a failure arose, as a run with more checks shows it.
@@ -124,6 +100,9 @@ pub struct TestResult {
     /// It came near the time limit, and was run again on its own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub close_call: bool,
+    /// The signal that killed the program, if its verdict is RTE.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signal: Option<i32>,
     /// `message` is not for contestants.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_for_judges: bool,
@@ -135,10 +114,10 @@ pub struct TestResult {
     pub score: Option<Points>,
 }
 
-/// Excerpts, safe to print.
+/// One test in detail: excerpts of its data and of the output, which are safe to print.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Failure {
+pub struct TestDetail {
     pub test: String,
     pub verdict: Verdict,
     pub message: String,
@@ -173,115 +152,30 @@ pub struct Shrunk {
     /// There is no input validator, so it is as a generator or a test has it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_unvalidated: bool,
-    pub failure: Failure,
+    pub failure: TestDetail,
 }
 
-impl Failure {
+impl TestDetail {
     /// A stored file may hold a diff that only repeats two short lines.
-    pub fn has_telling_diff(&self) -> bool {
-        let is_short = |text: &String| !text.contains('\n') && text.len() < 60;
-        !self.diff.is_empty() && ![&self.expected, &self.got].into_iter().all(is_short)
+    pub fn has_useful_diff(&self) -> bool {
+        let is_short = |text: &str| !text.contains('\n') && text.len() < 60;
+        let is_easy_to_compare = is_short(&self.expected) && is_short(&self.got);
+        !self.diff.is_empty() && !is_easy_to_compare
     }
 }
 
 impl Submission {
     /// The tests that are kept in detail, in order.
-    pub fn details(&self) -> impl Iterator<Item = &Failure> {
-        let all = self.failures.iter().chain(&self.accepted_tests);
-        let by_name: std::collections::HashMap<&str, &Failure> =
-            all.map(|it| (it.test.as_str(), it)).collect();
-        self.tests.iter().filter_map(move |test| by_name.get(test.name.as_str()).copied())
-    }
-
-    /// Those that would have earned something else.
-    pub fn differing_rivals(&self) -> impl Iterator<Item = &Rival> {
-        self.rivals
-            .iter()
-            .filter(|rival| rival.score != self.score && rival.verdict != Verdict::Skip)
-    }
-
-    pub fn rivals_warning(&self) -> Option<String> {
-        let shown = |verdict: Verdict, score: Option<Points>| {
-            score.map_or(verdict.to_string(), |it| format!("{verdict}, {it}/{}", self.max_score))
-        };
-        let others: Vec<String> = self
-            .differing_rivals()
-            .map(|it| format!("{} would get {}", it.source, shown(it.verdict, it.score)))
-            .collect();
-        (!others.is_empty()).then(|| {
-            format!(
-                "{} counts for {} ({}), but {}",
-                self.source,
-                self.contestant,
-                shown(self.verdict, self.score),
-                others.join(", and ")
-            )
-        })
-    }
-
-    pub fn unjudged_warning(&self) -> Option<String> {
-        let Ignored { path, reason, .. } = self.unjudged.first().or(self.also_unjudged.first())?;
-        Some(format!(
-            "{} gets {}, but {}'s {} may be {path}, which was not judged ({reason})",
-            self.source, self.verdict, self.contestant, self.problem
-        ))
+    pub fn details(&self) -> Vec<&TestDetail> {
+        let mut by_name = HashMap::new();
+        for detail in self.failures.iter().chain(&self.accepted_tests) {
+            by_name.insert(detail.test.as_str(), detail);
+        }
+        self.tests.iter().filter_map(|test| by_name.get(test.name.as_str()).copied()).collect()
     }
 
     /// Even one that a failure on an earlier test keeps out of the verdict.
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::Je || self.tests.iter().any(|test| test.verdict == Verdict::Je)
-    }
-}
-
-impl Shrunk {
-    pub fn title(&self) -> String {
-        let title = match (self.is_smallest, self.is_unfinished) {
-            (true, _) => "The smallest failing input there is",
-            _ if self.is_unvalidated => {
-                "A failing input, which only an input validator would allow to shrink"
-            }
-            (false, true) => "A failing input, shrunk as far as time allowed",
-            (false, false) => "A failing input that could not be shrunk further",
-        };
-        format!("{title} ({})", self.size)
-    }
-}
-
-impl Slip {
-    /// Whether it rests on a reading of the output, and not on the checker.
-    pub fn is_a_guess(self) -> bool {
-        matches!(self, Self::ExtraText | Self::Precision)
-    }
-
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::ExtraText => "the right answer, with a prompt or other extra text around it",
-            Self::LetterCase => "the right answer in the wrong letter case",
-            Self::ExitCode => "the right output, but an exit code other than 0",
-            Self::WrittenToFile => "the right answer, but written to a file that is not read",
-            Self::PrintedInsteadOfWritten => {
-                "the right answer, but printed instead of written to the output file"
-            }
-            Self::OnStandardError => "the right answer, but on standard error",
-            Self::Precision => {
-                "numbers that are nearly right, in another precision or float format"
-            }
-        }
-    }
-}
-
-impl NearMiss {
-    pub fn describe(self) -> String {
-        format!("near miss on {}: {}", text::count(self.tests, "test"), self.kind.meaning())
-    }
-}
-
-impl Diagnosis {
-    pub fn summary(&self) -> String {
-        let place = self.line.map(|line| format!(" at {}:{line}", self.file)).unwrap_or_default();
-        match self.kind.as_str() {
-            "" => "the checks found no error".to_owned(),
-            kind => format!("{kind}{place}"),
-        }
     }
 }

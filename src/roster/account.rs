@@ -12,6 +12,7 @@ use super::reason::Reason;
 use super::{Chosen, Work};
 use crate::archive;
 use crate::files::stem;
+use crate::notice::Notice;
 use crate::report::Ignored;
 
 /// Adds to `work` each of `items` that is not judged. `reasons` are those known so far, by path.
@@ -20,7 +21,7 @@ pub fn account_for(
     items: &[Item],
     mut reasons: BTreeMap<String, Reason>,
     work: &mut Work,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) {
     let judged = judged_paths(work);
     for item in items {
@@ -35,7 +36,7 @@ pub fn account_for(
         let file = Leftover { classifier, item, reason: &reason, judged: &judged };
         let is_listed_as_main_work = file.list_as_unjudged(work, items);
         if !is_listed_as_main_work && reason.hides_files() {
-            warnings.push(format!("{}: {reason}", item.path));
+            notices.push(item.as_possible_work(&reason));
         }
         work.ignored.push(item.ignored(&reason));
     }
@@ -96,10 +97,10 @@ impl Leftover<'_> {
                 continue;
             }
             if self.is_likelier_entry_than(chosen, items, problem) {
-                chosen.unjudged.push(unjudged());
+                chosen.likelier_entries.push(unjudged());
                 is_main_work = true;
             } else if self.could_also_be_entry(problem) {
-                chosen.also_unjudged.push(unjudged());
+                chosen.possible_entries.push(unjudged());
             }
         }
         is_main_work

@@ -17,6 +17,7 @@ use super::unpack::Unpacker;
 use super::{Chosen, Handin, Pin, Work, listing, lms};
 use crate::blame::Blame;
 use crate::files::{self, stem};
+use crate::notice::{Class, Entry, Notice};
 use crate::program::{Source, SourceFile};
 use crate::report::Contestant;
 use crate::sandbox::Workspace;
@@ -35,16 +36,16 @@ pub struct Chooser<'a> {
     unpacker: Unpacker<'a>,
     /// Why files are not judged, by path.
     reasons: BTreeMap<String, Reason>,
-    warnings: &'a mut Vec<String>,
+    notices: &'a mut Vec<Notice>,
 }
 
 impl<'a> Chooser<'a> {
     pub fn new(
         classifier: &'a Classifier<'a>,
         workspace: &'a Workspace,
-        warnings: &'a mut Vec<String>,
+        notices: &'a mut Vec<Notice>,
     ) -> Self {
-        Self { classifier, unpacker: Unpacker::new(workspace), reasons: BTreeMap::new(), warnings }
+        Self { classifier, unpacker: Unpacker::new(workspace), reasons: BTreeMap::new(), notices }
     }
 
     pub fn choose(mut self, handin: Handin, pins: &[Pin]) -> Result<Work> {
@@ -67,7 +68,7 @@ impl<'a> Chooser<'a> {
         self.choose_unpinned(by_problem, &usable, &mut submissions)?;
 
         let mut work = Work { contestant, submissions, ..Work::default() };
-        account_for(self.classifier, &items, self.reasons, &mut work, self.warnings);
+        account_for(self.classifier, &items, self.reasons, &mut work, self.notices);
         Ok(work)
     }
 
@@ -133,24 +134,22 @@ impl<'a> Chooser<'a> {
     /// Adds the notes and the warning about a choice that may be wrong.
     fn explain_choice(&mut self, chosen: &mut Chosen, entry: &Ranked<'_>, rivals: &[&Ranked<'_>]) {
         for rival in rivals.iter().take(MAX_RIVAL_NOTES) {
-            let path = &rival.candidate.item.path;
-            chosen.notes.push(format!("chosen over {path}, which could also be the entry"));
+            let path = rival.candidate.item.path.clone();
+            chosen.notes.push(Entry::ChosenOver { path }.into());
         }
         if entry.basis == Basis::Assumed && self.classifier.naming.only_problem().is_none() {
-            chosen.notes.push("its problem was told from the folder around it".to_owned());
+            chosen.notes.push(Entry::ProblemFromFolder.into());
         }
 
-        let equally_likely: Vec<&str> = rivals
+        let equally_likely: Vec<String> = rivals
             .iter()
             .filter(|rival| rival.has_same_flaws_as(entry) && rival.version == entry.version)
-            .map(|rival| rival.candidate.item.path.as_str())
+            .map(|rival| rival.candidate.item.path.clone())
             .collect();
         if !equally_likely.is_empty() {
-            self.warnings.push(format!(
-                "{} was chosen over {}; if they are by different contestants, see --layout",
-                chosen.path,
-                text::some_of(&equally_likely, 1)
-            ));
+            let chosen = chosen.path.clone();
+            self.notices
+                .push(Class::EquallyLikelyEntries { chosen, others: equally_likely }.into());
         }
     }
 
@@ -214,11 +213,7 @@ impl<'a> Chooser<'a> {
 
         let mut notes = Vec::new();
         if entry.item.is_notebook() {
-            notes.push(
-                "the notebook's code cells were judged, in order, without its shell commands and \
-                 magics"
-                    .to_owned(),
-            );
+            notes.push(Entry::Notebook.into());
         }
 
         Ok(Chosen {
@@ -227,8 +222,8 @@ impl<'a> Chooser<'a> {
             companions: companions.iter().map(|file| file.item.path.clone()).collect(),
             notes,
             build_file: self.build_file_of(entry, items),
-            unjudged: Vec::new(),
-            also_unjudged: Vec::new(),
+            likelier_entries: Vec::new(),
+            possible_entries: Vec::new(),
             is_blank: entry.is_blank(),
             pinned_as: None,
             rivals: Vec::new(),

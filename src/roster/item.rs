@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::notebook::{self, Code};
 use super::reason::Reason;
 use crate::archive::{self, Archive, Member};
+use crate::notice::{Class, Notice};
 use crate::report::Ignored;
 use crate::sandbox::MIB;
 use crate::{files, fingerprint};
@@ -84,6 +85,11 @@ impl Item {
             Origin::Archived(archive, member) => archive.head(member, limit),
             Origin::Link(_) | Origin::Folder | Origin::Refused(_) => Ok(Vec::new()),
         }
+    }
+
+    /// For a file that is not judged, and may be somebody's work.
+    pub fn as_possible_work(&self, reason: &Reason) -> Notice {
+        Class::PossibleWork { path: self.path.clone(), reason: reason.to_string() }.into()
     }
 
     /// The report's record of a file that is not judged.

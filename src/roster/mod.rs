@@ -43,6 +43,7 @@ use self::item::Item;
 use self::layout::Splitter;
 use self::naming::Naming;
 use self::reason::Reason;
+use crate::notice::Notice;
 use crate::program::{Machine, Source};
 use crate::report::{Contestant, Ignored, Shard};
 use crate::settings::Layout;
@@ -54,7 +55,7 @@ pub struct Roster {
     pub contestants: Vec<Work>,
     /// The files that belong to no contestant.
     ignored: Vec<Ignored>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 /// All that one contestant handed in.
@@ -79,13 +80,13 @@ pub struct Chosen {
     pub source: Source,
     /// The paths of the other files in `source`.
     pub companions: Vec<String>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Notice>,
     /// A Makefile or similar file that came with it.
     pub build_file: Option<String>,
     /// Files that cannot be judged, and are more likely to be the entry than this one.
-    pub unjudged: Vec<Ignored>,
+    pub likelier_entries: Vec<Ignored>,
     /// Other files that cannot be judged, and could also be the entry.
-    pub also_unjudged: Vec<Ignored>,
+    pub possible_entries: Vec<Ignored>,
     /// Whether the entry has nothing but comments.
     is_blank: bool,
     /// If the teacher chose the entry, the name that they wrote.
@@ -160,7 +161,7 @@ impl Roster {
                 _ => reason.hides_files(),
             };
             if may_be_work {
-                self.warnings.push(format!("{}: {reason}", item.path));
+                self.notices.push(item.as_possible_work(&reason));
             }
             self.ignored.push(item.ignored(&reason));
         }
@@ -191,7 +192,7 @@ impl<'a> Finder<'a> {
 
         roster.contestants = namesakes::join_or_rename(roster.contestants);
         let naming = &classifier.naming;
-        namesakes::warn_of_later_versions(&roster.contestants, naming, &mut roster.warnings);
+        namesakes::warn_of_later_versions(&roster.contestants, naming, &mut roster.notices);
         Ok(roster)
     }
 
@@ -213,7 +214,7 @@ impl<'a> Finder<'a> {
             (stem, listing::list_download(real)?)
         } else {
             let file = files::parent(&absolute).canonicalize()?.join(&file_name);
-            let chooser = Chooser::new(classifier, workspace, &mut roster.warnings);
+            let chooser = Chooser::new(classifier, workspace, &mut roster.notices);
             roster.contestants.push(chooser.choose_file(path, &file)?);
             return Ok(());
         };
@@ -227,7 +228,7 @@ impl<'a> Finder<'a> {
             if classifier.naming.names_only_a_problem(name) { files::parent(real) } else { real };
         for handin in handins {
             interrupt::check()?;
-            let chooser = Chooser::new(classifier, workspace, &mut roster.warnings);
+            let chooser = Chooser::new(classifier, workspace, &mut roster.notices);
             let work = chooser.choose(handin, self.pins)?;
             roster.contestants.push(Work { given: path.into(), origin: origin.into(), ..work });
         }

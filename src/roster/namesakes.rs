@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Work;
 use super::naming::Naming;
 use super::version::Version;
+use crate::notice::{Class, Notice};
 
 /// Joins the parts of one contestant's work that were given separately, and renames different
 /// contestants who share a name. The result is sorted by name.
@@ -76,7 +77,7 @@ fn set_name(work: &mut Work, name: &str) {
 }
 
 /// Warns of a contestant such as `kiwi_v2` beside `kiwi`, who may be the same person.
-pub fn warn_of_later_versions(works: &[Work], naming: &Naming, warnings: &mut Vec<String>) {
+pub fn warn_of_later_versions(works: &[Work], naming: &Naming, notices: &mut Vec<Notice>) {
     let names_without_id: BTreeSet<&str> = works
         .iter()
         .filter(|work| work.contestant.id.is_none())
@@ -87,10 +88,8 @@ pub fn warn_of_later_versions(works: &[Work], naming: &Naming, warnings: &mut Ve
         let Some(last_separator) = name.rfind([' ', '_', '-', '(']) else { continue };
         let other = name[..last_separator].trim_end();
         if names_without_id.contains(other) && naming.version(name) != Version::default() {
-            warnings.push(format!(
-                "{name} is taken for another contestant than {other}; if it is a later version, \
-                 remove the earlier"
-            ));
+            let notice = Class::MayBeLaterVersion { name: name.to_string(), other: other.into() };
+            notices.push(notice.into());
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct Pin {
 
 impl Pin {
     pub(super) fn is_for(&self, contestant: &Contestant) -> bool {
-        Contestant::find([contestant].into_iter(), &self.contestant).is_ok()
+        contestant.is_called(&self.contestant)
     }
 
     /// The pin may give the whole path or only its end: `sum.py` finds `kiwi/src/sum.py`.

@@ -30,7 +30,7 @@ impl Outcome {
 }
 
 impl Ending {
-    fn describe(self) -> String {
+    pub fn describe(self) -> String {
         match self {
             Ending::Exited(code) => format!("ended with exit code {code}"),
             Ending::Signalled(number) => match signal(number) {

@@ -49,6 +49,17 @@ pub enum Scheme {
     Group,
 }
 
+impl Protocol {
+    /// As `--checker-protocol` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Cms => "cms",
+            Self::Icpc => "icpc",
+        }
+    }
+}
+
 impl FromStr for Seconds {
     type Err = anyhow::Error;
 

@@ -68,8 +68,8 @@ pub fn obstacle(problem: &Problem) -> Option<String> {
         .then(|| "it has no reference solution that runs here; --reference gives one".to_owned())
 }
 
-/// Says so if a failing test is all that there can be.
-pub fn lacks_means(machine: &Machine, problem: &Problem) -> Option<String> {
+/// Why no smaller input than a failing test can be found.
+pub fn obstacle_to_shrinking(machine: &Machine, problem: &Problem) -> Option<String> {
     let has_means = !Jury::new(machine, problem).validators().is_empty()
         || !Command::of_problem(problem).is_empty();
     (!has_means).then(|| "it has no input validator to tell a smaller input from an invalid one, and no generator".to_owned())

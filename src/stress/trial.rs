@@ -11,7 +11,7 @@ use crate::jury::Generated;
 use crate::problem::{GeneratorCall, INPUT, Problem, Test, TestInfo};
 use crate::program::{Machine, Program};
 use crate::progress::Progress;
-use crate::report::{Failure, Verdict};
+use crate::report::{TestDetail, Verdict};
 use crate::{interrupt, pool, tokens};
 
 /// In tokens. Up to this size any method is quick, so exceeding a limit is a bug.
@@ -44,7 +44,7 @@ pub enum Trial {
 pub struct Found {
     pub test: Test,
     pub size: usize,
-    pub failure: Failure,
+    pub failure: TestDetail,
 }
 
 /// What a failure must be like.

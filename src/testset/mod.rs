@@ -6,8 +6,8 @@
 mod clean;
 mod compare;
 mod destination;
-mod doubts;
 mod generate;
+mod notices;
 mod perform;
 mod plan;
 mod write;
@@ -22,6 +22,7 @@ use self::perform::History;
 use self::plan::Plan;
 use crate::blob::Blob;
 use crate::jury::{Jury, Role};
+use crate::notice::Notice;
 use crate::problem::{ANSWER, INPUT, Problem, Purpose, Test, TestFiles, TestSpec, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -39,7 +40,7 @@ pub enum Mode {
 
 pub struct TestSet {
     pub tests: Vec<MadeTest>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
     /// How many of the judged tests a seed does not change.
     pub fixed: usize,
 }
@@ -102,7 +103,7 @@ impl<'a> Maker<'a> {
             progress.advance(1);
             Ok(made)
         })?;
-        let mut warnings = self.doubts_of_generators(&mut juries, &plans, &made)?;
+        let mut notices = self.check_generators(&mut juries, &plans, &made)?;
 
         let mut made = by_name(made);
         let linked = pool::map(&mut juries, &links, |jury, &(spec, target)| {
@@ -119,11 +120,8 @@ impl<'a> Maker<'a> {
             specs.iter().filter_map(|spec| made.get(&spec.info.name).cloned()).collect();
         let fixed = tests.iter().filter(|made| made.is_judged() && made.history.is_fixed).count();
 
-        warnings.extend(self.doubts_of_data(&tests));
-        for warning in &mut warnings {
-            *warning = format!("{}: {warning}", self.problem.name);
-        }
-        Ok(TestSet { tests, warnings, fixed })
+        notices.extend(self.check_data(&tests));
+        Ok(TestSet { tests, notices, fixed })
     }
 
     /// The tools that the plans are likely to run, so that they can be compiled in parallel.

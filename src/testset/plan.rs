@@ -139,7 +139,7 @@ mod tests {
     use crate::testset::Mode::{Generate, Judge, Verify};
 
     fn problem() -> Problem {
-        Problem::new("sum".to_owned(), String::new(), Vec::new())
+        Problem::new("sum".to_owned(), Vec::new(), Default::default())
     }
 
     /// A problem whose manifest says that `gen` wrote the answer of test 1.

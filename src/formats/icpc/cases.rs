@@ -13,6 +13,7 @@ use super::yaml::{self, Number, OtherKeys, Words};
 use crate::blob::Blob;
 use crate::files;
 use crate::formats::{folder, pairs};
+use crate::notice::{Notice, Package};
 use crate::problem::{ANSWER, INPUT, OUTPUT, Purpose, TestFolder, TestInfo, TestSpec};
 
 /// Keys that are for other tools.
@@ -103,7 +104,7 @@ pub struct Reader<'a> {
     pub declared: &'a Declared,
     /// Whether a test can do without a stored answer.
     pub can_lack_answers: bool,
-    pub warnings: &'a mut Vec<String>,
+    pub notices: &'a mut Vec<Notice>,
 }
 
 #[derive(Default)]
@@ -155,7 +156,9 @@ impl Reader<'_> {
             .iter()
             .flat_map(|own| own.other.keys())
             .filter(|key| !UNUSED_KEYS.contains(&key.as_str()));
-        self.warnings.extend(unknown.map(|key| format!("data/{name} has the unknown key `{key}`")));
+        for key in unknown {
+            self.notices.push(Package::UnknownKey { file: context(), key: key.clone() }.into());
+        }
         ensure!(
             inherited.grading.as_ref().is_none_or(|it| it == "default"),
             "custom graders are not supported"
@@ -222,17 +225,12 @@ impl Reader<'_> {
                     && !name.contains("valid_")
                     && pairs::holds_in_files(&path.join(name))
             };
-            let stray = groups.iter().filter(is_stray);
-            self.warnings.extend(stray.map(|name| {
-                format!(
-                    "the tests in data/{name} are left out: only sample/ and secret/ are judged"
-                )
-            }));
-            if !std::mem::take(&mut tests).is_empty() {
-                self.warnings.push(
-                    "tests directly in data/ are left out: they belong in sample/ or secret/"
-                        .into(),
-                );
+            for name in groups.iter().filter(is_stray) {
+                self.notices.push(Package::TestsInOtherFolder { folder: name.clone() }.into());
+            }
+            if !tests.is_empty() {
+                tests.clear();
+                self.notices.push(Package::TestsDirectlyInData.into());
             }
         }
         let mut entries: Vec<(String, Option<TestSpec>)> =
@@ -256,7 +254,7 @@ impl Reader<'_> {
         let mut unheard = Vec::new();
         let pairs = pairs::by_extension(
             &self.stored.path.join(folder),
-            if is_judged { self.warnings } else { &mut unheard },
+            if is_judged { self.notices } else { &mut unheard },
         )?;
         for pairs::Pair { name, input, answer } in pairs {
             let full_name = format!("{prefix}{name}");
@@ -293,9 +291,10 @@ impl Reader<'_> {
             || self.can_lack_answers
             || test.stored.contains_key(ANSWER)
             || *purpose != Purpose::Judging;
-        self.warnings.extend(
-            (!is_usable).then(|| format!("data/{name}.in has no .ans file, and is left out")),
-        );
+        if !is_usable {
+            let file = format!("data/{name}.in");
+            self.notices.push(Package::InputWithoutAnsFile { file }.into());
+        }
         is_usable
     }
 

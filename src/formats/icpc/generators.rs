@@ -16,6 +16,7 @@ use crate::blob::Blob;
 use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
 use crate::formats::{Source, inside};
+use crate::notice::{Notice, Package};
 use crate::problem::{Generation, GeneratorCall, JuryProgram, SEED_MARK, Seeding, TestFiles, Tool};
 use crate::{files, text};
 
@@ -89,7 +90,7 @@ struct Inherited {
 struct Reader<'a> {
     source: &'a Source<'a>,
     constants: &'a Constants,
-    warnings: &'a mut Vec<String>,
+    notices: &'a mut Vec<Notice>,
     /// The programs that are made of several files.
     bundles: BTreeMap<String, Words>,
     declared: Declared,
@@ -104,17 +105,17 @@ struct Reader<'a> {
 pub fn load(
     source: &Source<'_>,
     constants: &Constants,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) -> Result<Declared> {
     let top = yaml::load(&source.root.join("generators/generators.yaml"), &Constants::default())?;
-    let read = |width: usize, warnings: &mut Vec<String>| -> Result<(Declared, usize)> {
+    let read = |width: usize, notices: &mut Vec<Notice>| -> Result<(Declared, usize)> {
         let bundles = yaml::into_map(top.get("generators").cloned().unwrap_or_default())
             .and_then(yaml::typed)?;
         let (declared, solutions, by_key) = Default::default();
         let mut reader = Reader {
             source,
             constants,
-            warnings,
+            notices,
             bundles,
             declared,
             solutions,
@@ -127,7 +128,7 @@ pub fn load(
     };
     // The width of the numbers depends on how many there are.
     let both =
-        read(1, &mut Vec::new()).and_then(|(_, count)| read(count.to_string().len(), warnings));
+        read(1, &mut Vec::new()).and_then(|(_, count)| read(count.to_string().len(), notices));
     Ok(both.context("generators.yaml")?.0)
 }
 
@@ -203,10 +204,10 @@ impl Reader<'_> {
             UNUSED_KEYS.contains(&key.as_str()) || EXTENSIONS.contains(&key.as_str())
         };
         let unknown = node.other.keys().filter(|key| !is_known(key));
-        self.warnings.extend(
-            unknown
-                .map(|key| format!("generators.yaml has the unknown key `{key}` in data/{path}")),
-        );
+        for key in unknown {
+            let file = format!("data/{path} in generators.yaml");
+            self.notices.push(Package::UnknownKey { file, key: key.clone() }.into());
+        }
         let inherited = Inherited {
             solution: node.solution.as_ref().map(|it| self.solution(it)).or(above.solution.clone()),
             salt: node.random_salt.clone().unwrap_or_else(|| above.salt.clone()),

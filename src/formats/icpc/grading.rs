@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::cases::{Child, Folder, GroupSettings};
 use super::problem_yaml::{ProblemYaml, Version};
 use super::submissions::Submissions;
+use crate::notice::{Notice, Package};
 use crate::problem::scoring::{self, Acceptance, Group, Node, Total};
 use crate::problem::{Award, Scoring, TestSpec};
 
@@ -13,44 +14,34 @@ pub fn scoring(
     tests: &mut [TestSpec],
     settings: &ProblemYaml,
     submissions: &Submissions,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) -> Result<Scoring> {
     // Packages made while the new version was a draft mix the two.
     if settings.version == Version::Legacy || has_legacy_keys(tree) {
-        warnings.extend((settings.version == Version::Current).then(|| {
-            "it is scored by the legacy rules, since it sets `accept_score`, `grader_flags` or `on_reject`".to_owned()
-        }));
-        warn_of_unused_scores(
-            tree,
-            "a package needs `problem_format_version: 2025-09` and no legacy keys",
-            warnings,
-        );
-        return legacy_scoring(tree, tests, settings, submissions, warnings);
+        if settings.version == Version::Current {
+            notices.push(Package::ScoredByLegacyRules.into());
+        }
+        if let Some(folder) = first_with_scores(tree) {
+            notices.push(Package::ScoresNeedCurrentFormat { folder }.into());
+        }
+        return legacy_scoring(tree, tests, settings, submissions, notices);
     }
     let secret = inner(tree, "secret").context("a scored problem needs data/secret")?;
     let (root, maximum) = current_group(secret, tree, tests)?;
     if let Some(most) = maximum.filter(|most| (most - root.full_marks()).abs() > 1e-6) {
-        let fault = format!(
-            "its groups give {} points, but the `max_score` of data/secret is {most}",
-            root.full_marks()
-        );
-        anyhow::ensure!(root.full_marks() < most, fault);
-        warnings.push(fault);
+        let points = root.full_marks();
+        let notice = Notice::from(Package::GroupsGiveOtherPoints { points, stated: most });
+        anyhow::ensure!(points < most, "{notice}");
+        notices.push(notice);
     }
     Ok(Scoring::by_groups(root, maximum.unwrap_or(0.0)))
 }
 
-/// `remedy` says what would make them count.
-pub fn warn_of_unused_scores(tree: &Folder, remedy: &str, warnings: &mut Vec<String>) {
+/// The name of the first folder that has keys of the 2025-09 version's scoring.
+pub fn first_with_scores(tree: &Folder) -> Option<String> {
     let sets_any = |own: &GroupSettings| own.max_score.is_some() || own.score_aggregation.is_some();
-    let first =
-        all_folders(tree).into_iter().find(|folder| folder.own.as_ref().is_some_and(sets_any));
-    warnings.extend(first.map(|folder| {
-        format!(
-            "`max_score` and `score_aggregation`, as in data/{}, are not used: for that {remedy}",
-            folder.name
-        )
-    }));
+    let mut folders = all_folders(tree).into_iter();
+    Some(folders.find(|folder| folder.own.as_ref().is_some_and(sets_any))?.name.clone())
 }
 
 fn legacy_scoring(
@@ -58,7 +49,7 @@ fn legacy_scoring(
     tests: &mut [TestSpec],
     settings: &ProblemYaml,
     submissions: &Submissions,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) -> Result<Scoring> {
     let stated = |folder: &Folder| {
         folder.inherited.range.0.get(1)?.parse::<f64>().ok().filter(|it| it.is_finite())
@@ -86,16 +77,10 @@ fn legacy_scoring(
         Node::sum(groups.map(|it| Node::all_or_nothing(it.tests.clone(), points(it))).collect());
     let tagged = submissions.tagged_maximum;
     if let Some(tagged) = tagged.filter(|it| *it != maximum && *it == domjudge.full_marks()) {
-        warnings.push(format!(
-            "each group passes or fails as a whole, as in DOMjudge: only that gives the @EXPECTED_SCORE@ of {tagged}, \
-             where the format's own rules give {maximum}. --scoring chooses another way"
-        ));
+        notices.push(Package::ScoredAsInDomjudge { tagged, by_format: maximum }.into());
         return Ok(Scoring::by_groups(domjudge, tagged));
     }
-    warnings.push(
-        "its submissions have DOMjudge's @EXPECTED_SCORE@ tags, but it is scored by the format's own rules; \
-         `verdikt verify` shows whether they agree".to_owned(),
-    );
+    notices.push(Package::DomjudgeTagsNotUsed.into());
     Ok(Scoring::by_groups(root, maximum))
 }
 

@@ -21,6 +21,7 @@ use self::problem_yaml::ProblemYaml;
 use super::programs::{self, Hints};
 use super::{Source, foreign, pairs};
 use crate::blob::Blob;
+use crate::notice::{Notice, Package};
 use crate::problem::{Checker, InputValidator, Problem, Protocol, Scoring, TestFolder, Tool};
 use crate::program::Files;
 use crate::tokens::TokenRules;
@@ -32,27 +33,27 @@ pub(super) fn is_package(root: &Path) -> bool {
         .any(|it| root.join(it).exists())
 }
 
-pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
+pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Problem> {
     let root = &source.root;
-    let settings = ProblemYaml::load(root, warnings)?;
+    let settings = ProblemYaml::load(root, notices)?;
     let has_checker = settings.has_custom_validator || source.options.checker.is_some();
-    foreign::check_package(root, has_checker, warnings);
-    let mut stored = TestFolder::of_package(root, "data", warnings);
+    foreign::check_package(root, has_checker, notices);
+    let mut stored = TestFolder::of_package(root, "data", notices);
     let is_shipped = stored.manifest.is_none() && pairs::holds_in_files(&root.join("data/secret"));
     let declared = match source
         .may_generate()
-        .then(|| generators::load(source, &settings.constants, warnings))
+        .then(|| generators::load(source, &settings.constants, notices))
         .transpose()
     {
         Err(error) if is_shipped => {
-            warnings.push(format!("only the stored tests are used: {error:#}"));
+            notices.push(Package::UnusableGenerators { error: format!("{error:#}") }.into());
             None
         }
         other => other?,
     };
     let (can_generate, declared) = (declared.is_some(), declared.unwrap_or_default());
     stored.manifest.take_if(|_| !can_generate);
-    let mut submissions = submissions::load(source, &settings, warnings)?;
+    let mut submissions = submissions::load(source, &settings, notices)?;
     let references = match declared.solution.clone() {
         Some(designated) => vec![designated],
         None => std::mem::take(&mut submissions.references),
@@ -65,11 +66,11 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
         settings: &settings,
         declared: &declared,
         can_lack_answers,
-        warnings,
+        notices,
     };
     let Cases { mut tests, others, tree } = reader.read()?;
     if !tests.is_empty() && tests.iter().all(|test| test.info.is_sample) {
-        warnings.push("it has no secret tests, so only the samples are judged".to_owned());
+        notices.push(Package::NoSecretTests.into());
     }
     let undeclared = tests
         .iter()
@@ -78,17 +79,18 @@ pub(super) fn load(source: &Source<'_>, warnings: &mut Vec<String>) -> Result<Pr
     let absent =
         tests.iter().filter(|test| test.generation.is_some() && test.stored.is_empty()).count();
     if undeclared > 0 && absent > 0 {
-        warnings.push(format!("generators.yaml adds {absent} tests to {undeclared} stored ones that it does not list; if those are the same, give --no-generate"));
+        notices.push(Package::DeclaredBesideStored { declared: absent, stored: undeclared }.into());
     }
     if tests.is_empty() && root.join("generators/generators.yaml").exists() {
-        warnings.push("generators.yaml declares none under `data: secret:`".to_owned());
+        notices.push(Package::NoDeclaredTests.into());
     }
-    let scoring = match settings.is_scored {
-        true => grading::scoring(&tree, &mut tests, &settings, &submissions, warnings)?,
-        false => {
-            grading::warn_of_unused_scores(&tree, "problem.yaml needs `type: scoring`", warnings);
-            Scoring::pass_fail(tests.len())
+    let scoring = if settings.is_scored {
+        grading::scoring(&tree, &mut tests, &settings, &submissions, notices)?
+    } else {
+        if let Some(folder) = grading::first_with_scores(&tree) {
+            notices.push(Package::ScoresNeedScoringType { folder }.into());
         }
+        Scoring::pass_fail(tests.len())
     };
     let file =
         if settings.version == Version::Legacy { "testdata.yaml" } else { "test_group.yaml" };

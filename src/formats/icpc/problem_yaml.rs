@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::yaml::{self, Number, OtherKeys, Words};
 use crate::files;
 use crate::formats::constants::Constants;
+use crate::notice::{Notice, Package};
 use crate::problem::{Problem, TimeRule};
 use crate::sandbox::Limits;
 use crate::settings::{Mebibytes, Options, Seconds};
@@ -99,16 +100,16 @@ pub struct ProblemYaml {
 }
 
 impl ProblemYaml {
-    pub fn load(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn load(root: &Path, notices: &mut Vec<Notice>) -> Result<Self> {
         let path = root.join("problem.yaml");
         if !path.exists() {
-            warnings.push("there is no problem.yaml, so the defaults hold".to_owned());
+            notices.push(Package::NoProblemYaml.into());
         }
         let map = yaml::load(&path, &Constants::default())?;
-        yaml::typed(map).and_then(|file| Self::new(file, root, warnings)).context("problem.yaml")
+        yaml::typed(map).and_then(|file| Self::new(file, root, notices)).context("problem.yaml")
     }
 
-    fn new(file: File, root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+    fn new(file: File, root: &Path, notices: &mut Vec<Notice>) -> Result<Self> {
         let version = match file.problem_format_version.as_deref() {
             None | Some("legacy" | "legacy-icpc") => Version::Legacy,
             Some("2025-09" | "2023-07" | "2023-07-draft") => Version::Current,
@@ -130,17 +131,19 @@ impl ProblemYaml {
 
         let unknown = file.other.keys().filter(|key| !DESCRIPTIVE.contains(&key.as_str()));
         let unknown = unknown.chain(file.limits.other.keys());
-        warnings.extend(unknown.map(|key| format!("problem.yaml has the unknown key `{key}`")));
+        for key in unknown {
+            let file = "problem.yaml".to_owned();
+            notices.push(Package::UnknownKey { file, key: key.clone() }.into());
+        }
         if file.limits.code.is_some() || file.languages.0.iter().any(|it| it != "all") {
-            warnings.push("limits on the size and language of submissions are not enforced".into());
+            notices.push(Package::SubmissionLimitsNotEnforced.into());
         }
         let is = |kind: &str| kinds.contains(&kind);
         let holds_validator = holds("output_validator") || holds("output_validators");
         let has_custom_validator =
             is("custom") || is("interactive") || (version == Version::Current && holds_validator);
         if holds_validator && !has_custom_validator {
-            warnings
-                .push("its output validator is not used, for want of `validation: custom`".into());
+            notices.push(Package::ValidatorNotEnabled.into());
         }
         Ok(Self {
             version,

@@ -10,6 +10,7 @@ use crate::files;
 use crate::formats::Source;
 use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
+use crate::notice::{Notice, Package};
 use crate::problem::{Example, Expectation, JuryProgram, Rule, TimeRole, Tool};
 use crate::report::Verdict::{self, Ac, Ce, Ole, Rte, Tle, Wa};
 
@@ -50,13 +51,13 @@ pub struct Submissions {
 pub fn load(
     source: &Source<'_>,
     settings: &ProblemYaml,
-    warnings: &mut Vec<String>,
+    notices: &mut Vec<Notice>,
 ) -> Result<Submissions> {
     let folder = source.root.join("submissions");
     let mut entries = Vec::new();
     for (pattern, value) in yaml::load(&folder.join("submissions.yaml"), &Constants::default())? {
         entries.push(
-            entry(&pattern, value, warnings)
+            entry(&pattern, value, notices)
                 .with_context(|| format!("submissions.yaml: {pattern}"))?,
         );
     }
@@ -108,7 +109,7 @@ pub fn load(
     Ok(found)
 }
 
-fn entry(pattern: &str, value: serde_json::Value, warnings: &mut Vec<String>) -> Result<Entry> {
+fn entry(pattern: &str, value: serde_json::Value, notices: &mut Vec<Notice>) -> Result<Entry> {
     let section: Section = yaml::typed(yaml::into_map(value)?)?;
     let mut rules = vec![rule(&section)?];
     for (tests, value) in &section.by_tests {
@@ -117,8 +118,13 @@ fn entry(pattern: &str, value: serde_json::Value, warnings: &mut Vec<String>) ->
             .with_context(|| format!("`{tests}`"))?;
         let mut rule = Rule { tests: Some(glob(tests)?), ..rule(&inner)? };
         if rule.score.take().is_some() {
-            warnings
-                .push(format!("the score of {pattern} on {tests} is not checked: only totals are"));
+            notices.push(
+                Package::ScoreOnTestsNotChecked {
+                    submissions: pattern.to_owned(),
+                    tests: tests.clone(),
+                }
+                .into(),
+            );
         }
         rules.push(rule);
     }

@@ -125,7 +125,7 @@ fn faults_of(
             if test.lacks_answer {
                 faults.push(format!("{name}.ans is missing"));
             } else if let Some(disagreement) = stored_answers::compare_with_solver(jury, test)? {
-                faults.push(disagreement);
+                faults.push(disagreement.to_string());
             }
         }
     }

@@ -7,6 +7,7 @@
 use super::{ExampleResult, Verification};
 use crate::judge::time_limit::must_be_in_time;
 use crate::judge::{AfterFailure, Entry, Skipping, Task, judge_all};
+use crate::notice::{Notice, TestData};
 use crate::problem::{Example, Expectation, Problem, TimeRole};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -28,13 +29,11 @@ pub fn check(
     let problem = &task.problem;
     let examples = runnable_examples(problem, verification);
 
-    let mut barely_too_slow = Vec::new();
+    let mut margins = Vec::new();
     for judged in judge_examples(machine, task, &examples, progress) {
         let JudgedExample { example, usual_run: mut submission, margin_run } = judged;
         if let Some(margin_run) = margin_run {
-            if let Some(message) = too_slow_margin(problem, &margin_run) {
-                barely_too_slow.push(message);
-            }
+            margins.extend(too_slow_margin(problem, &margin_run));
             // A judge error in either run leaves the submission undecided.
             if margin_run.has_judge_error() {
                 submission = margin_run;
@@ -44,17 +43,16 @@ pub fn check(
         verification.examples.push(compare_with_expectation(problem, example, submission));
     }
 
-    let messages = if problem.time_rule.is_binding {
-        &mut verification.faults
-    } else {
-        &mut verification.warnings
-    };
     if let Some((slowest_ms, name)) = &verification.slowest
-        && let Some(message) = in_time_margin(problem, *slowest_ms, name)
+        && let Some(notice) = in_time_margin(problem, *slowest_ms, name)
     {
-        messages.push(message);
+        margins.insert(0, notice);
     }
-    messages.extend(barely_too_slow);
+    if problem.time_rule.is_binding {
+        verification.faults.extend(margins.iter().map(Notice::to_string));
+    } else {
+        verification.notices.extend(margins);
+    }
 }
 
 /// Those that cannot run here are recorded in `verification` as skipped.
@@ -187,22 +185,20 @@ fn update_slowest(example: &Example, submission: &Submission, slowest: &mut Opti
     }
 }
 
-/// A message if the slowest run that must be in time is within the limit, but too close to it.
-fn in_time_margin(problem: &Problem, slowest_ms: f64, name: &str) -> Option<String> {
+/// A notice if the slowest run that must be in time is within the limit, but too close to it.
+fn in_time_margin(problem: &Problem, slowest_ms: f64, name: &str) -> Option<Notice> {
     let limit_ms = limit_ms(problem);
     let wanted = problem.time_rule.multiplier;
     if slowest_ms <= limit_ms && slowest_ms * wanted > limit_ms {
         let factor = limit_ms / slowest_ms;
-        return Some(format!(
-            "the time limit is only {factor:.2} times what {name} takes, \
-             where a margin of {wanted} is wanted"
-        ));
+        let submission = name.to_owned();
+        return Some(TestData::TimeLimitTooTight { submission, factor, wanted }.into());
     }
     None
 }
 
-/// A message if a submission that must be too slow exceeds the limit by too little.
-fn too_slow_margin(problem: &Problem, margin_run: &Submission) -> Option<String> {
+/// A notice if a submission that must be too slow exceeds the limit by too little.
+fn too_slow_margin(problem: &Problem, margin_run: &Submission) -> Option<Notice> {
     let limit_ms = limit_ms(problem);
     let mut factors = Vec::new();
     for test in &margin_run.tests {
@@ -219,10 +215,8 @@ fn too_slow_margin(problem: &Problem, margin_run: &Submission) -> Option<String>
     let factor = factors.into_iter().reduce(f64::max)?;
     let wanted = problem.time_rule.safety_margin;
     if factor < wanted {
-        return Some(format!(
-            "{} takes only {factor:.2} times the time limit, where a margin of {wanted} is wanted",
-            margin_run.source
-        ));
+        let submission = margin_run.source.clone();
+        return Some(TestData::TimeLimitTooLoose { submission, factor, wanted }.into());
     }
     None
 }

@@ -8,7 +8,8 @@ use anyhow::Result;
 use super::{Excerpts, Task};
 use crate::interrupt;
 use crate::jury::{Jury, Role};
-use crate::problem::{Problem, STALE, Tool};
+use crate::notice::Notice;
+use crate::problem::{Problem, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::{ProblemInfo, Submission};
@@ -27,7 +28,8 @@ pub struct Verification {
     pub skipped: Vec<(String, String)>,
     /// The slowest run that must be in time: its milliseconds, and the submission's name.
     pub slowest: Option<(f64, String)>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
+    has_stale_tests: bool,
 }
 
 pub struct ExampleResult {
@@ -51,7 +53,7 @@ impl Verification {
     /// The parts of the problem that could not be checked.
     pub fn unchecked(&self) -> Vec<&'static str> {
         let mut parts = Vec::new();
-        if self.warnings.iter().any(|warning| warning.ends_with(STALE)) {
+        if self.has_stale_tests {
             parts.push("the stored tests are out of date");
         }
         if self.validators.is_empty() {
@@ -85,7 +87,8 @@ pub fn verify(
         examples: Vec::new(),
         skipped: Vec::new(),
         slowest: None,
-        warnings: task.problem.warnings.clone(),
+        notices: task.problem.named_notices(),
+        has_stale_tests: task.problem.has_stale_tests(),
     };
     data::check(machine, &task, progress, &mut verification)?;
     examples::check(machine, &task, progress, &mut verification);

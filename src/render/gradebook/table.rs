@@ -40,16 +40,20 @@ impl Table {
 
     /// What keeps a platform from reading the file with its usual settings.
     pub fn oddities(&self) -> Vec<String> {
-        let oddities = [
-            (self.encoding != UTF_8).then(|| format!("in {}", self.encoding.name())),
-            (self.delimiter == b'\t').then(|| "separated by tabs".to_owned()),
-        ];
-        oddities.into_iter().flatten().collect()
+        let mut oddities = Vec::new();
+        if self.encoding != UTF_8 {
+            oddities.push(format!("in {}", self.encoding.name()));
+        }
+        if self.delimiter == b'\t' {
+            oddities.push("separated by tabs".to_owned());
+        }
+        oddities
     }
 
     pub fn with_cells(&self, mut changes: Vec<(&Cell, String)>) -> Vec<u8> {
         changes.sort_by_key(|(cell, _)| cell.span.start);
-        let (mut bytes, mut copied) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut copied = 0;
         for (Cell { span, .. }, text) in changes {
             let needs_quotes = self.bytes[span.clone()].starts_with(b"\"")
                 || text.contains([self.delimiter.into(), '"', '\n', '\r']);
@@ -62,21 +66,29 @@ impl Table {
         bytes.extend(&self.bytes[copied..]);
         let units =
             || String::from_utf8_lossy(&bytes).encode_utf16().collect::<Vec<u16>>().into_iter();
-        match self.encoding {
-            it if it == UTF_16LE => units().flat_map(u16::to_le_bytes).collect(),
-            it if it == UTF_16BE => units().flat_map(u16::to_be_bytes).collect(),
-            _ => bytes,
+        if self.encoding == UTF_16LE {
+            units().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            units().flat_map(u16::to_be_bytes).collect()
+        } else {
+            bytes
         }
     }
 }
 
 fn rows(bytes: &[u8], delimiter: u8, encoding: &'static Encoding) -> Vec<Row> {
     let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
-    let (mut rows, mut row, mut field) = (Vec::new(), Row::new(), vec![0; bytes.len() + 1]);
-    let (mut start, mut at, mut length) = (0, 0, 0);
+    let mut rows = Vec::new();
+    let mut row = Row::new();
+    // The text of the field that is being read, and where in `bytes` it starts.
+    let mut field = vec![0; bytes.len() + 1];
+    let mut length = 0;
+    let mut start = 0;
+    let mut at = 0;
     loop {
         let (result, read, written) = reader.read_field(&bytes[at..], &mut field[length..]);
-        (at, length) = (at + read, length + written);
+        at += read;
+        length += written;
         let record_end = match result {
             ReadFieldResult::Field { record_end } => record_end,
             ReadFieldResult::InputEmpty => continue,
@@ -87,8 +99,11 @@ fn rows(bytes: &[u8], delimiter: u8, encoding: &'static Encoding) -> Vec<Row> {
         let blank = bytes[start..end].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         let text = encoding.decode_without_bom_handling(&field[..length]).0.into_owned();
         row.push(Cell { text, span: start + blank..end });
-        (start, length) = (at, 0);
-        rows.extend(record_end.then(|| std::mem::take(&mut row)));
+        start = at;
+        length = 0;
+        if record_end {
+            rows.push(std::mem::take(&mut row));
+        }
     }
     // Excel reads the delimiter from a first line such as `sep=;`.
     rows.retain(|row| {

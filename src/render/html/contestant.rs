@@ -1,142 +1,200 @@
-//! One contestant's feedback. It shows nobody else's work, and links to nothing.
+//! One contestant's feedback. It links to nothing, so it can be sent on alone.
 
 use maud::{Markup, html};
 
-use super::{badge, drawing, footer, legend, notices};
-use crate::render::{accepted, decisions, glyph, memory, peaks, remarks, score, time};
-use crate::report::{
-    ByContestant, Column, Diagnosis, Failure, Ignored, LimitsInfo, Points, Report, SourceText,
-    Standing, Submission, TestResult, Verdict,
-};
+use super::{badge, conditions, drawing, footer, legend};
+use crate::gradesheet::{Hold, Status};
+use crate::render::words::{self, memory, score, sign, time};
+use crate::render::{Peaks, accepted};
+use crate::report::{Diagnosis, LimitsInfo, SourceText, TestDetail, Verdict};
+use crate::view::{ContestantView, ProblemView, SubmissionView, TestView};
 
-pub fn body(
-    report: &Report,
-    standing: &Standing,
-    by_contestant: &ByContestant<'_>,
-    ignored: &[&Ignored],
-) -> Markup {
+pub fn body(view: &ContestantView<'_>) -> Markup {
     html! {
         header {
-            h1 { (standing.contestant) }
-            p.total { (score(standing.total, report.max_total())) }
+            h1 { (view.contestant.name) }
+            p.total { (score(view.total, view.max_total)) }
         }
-        @if let Some(title) = &report.title { p.muted { (title) } }
-        (notices(report))
-        @if by_contestant.contestant(&standing.contestant).late { p.notice { "The platform marks this work as late." } }
-        @if let Some(summary) = decisions::summary(report, by_contestant, standing) { p.notice.message { b { "Decided: " } (summary) } }
-        @for column in report.columns() { section.card {
-            @match by_contestant.find(&standing.contestant, column.name) {
-                Some(it) => (submission(report, it, &column)),
-                None => {
-                    h2 { (column.name) }
-                    @if by_contestant.unjudged(&standing.contestant, column.name).is_empty() {
-                        p.muted { "Missing: no file for this problem was found." }
-                    } @else {
-                        p.notice { "Not judged: a file listed below may be for this problem, so the tests give no score." }
-                    }
-                },
-            }
-        } }
-        @if !ignored.is_empty() {
+        @if let Some(title) = view.overview.title { p.muted { (title) } }
+        (conditions(&view.overview))
+        @if view.contestant.late { p.notice { "The platform marks this work as late." } }
+        @if let Some(decided) = &view.decided {
+            p.notice.message { b { "Decided: " } (words::decision(decided)) }
+        }
+        @for own in &view.problems { section.card { (problem(own)) } }
+        @if !view.ignored.is_empty() {
             h2 { "Files that were not judged" }
-            ul { @for it in ignored { li { code { (it.path) } ": " (it.reason) } } }
+            ul { @for file in view.ignored { li { code { (file.path) } ": " (file.reason) } } }
         }
-        (footer(report))
+        (footer(&view.overview))
     }
 }
 
-fn submission(report: &Report, submission: &Submission, column: &Column<'_>) -> Markup {
-    let limits = report.problem(&submission.problem).map(|problem| problem.limits);
+fn problem(problem: &ProblemView<'_>) -> Markup {
+    let column = problem.column;
     html! {
-        header {
-            h2 { (submission.problem) " " (badge(submission.verdict)) }
-            p.total {
-                @if column.weight != 1.0 { span.muted.raw { (score(submission.score, submission.max_score)) " counts as " } }
-                (score(submission.score.map(|it| Points(it.0 * column.weight)), column.worth()))
-            }
+        @match &problem.submission {
+            None => h2 { (column.name) },
+            Some(submission) => header {
+                h2 { (column.name) " " (badge(submission.verdict)) }
+                p.total {
+                    @if column.weight != 1.0 {
+                        span.muted.raw {
+                            (score(submission.score, submission.max_score)) " counts as "
+                        }
+                    }
+                    (score(problem.tested.points(), column.worth()))
+                }
+            },
         }
-        p.muted { code { (submission.source) } " " (report.compilers.get(&submission.language).unwrap_or(&submission.language)) }
-        @if submission.failures.is_empty() && !submission.message.is_empty() { p.message { (submission.message) } }
-        @for remark in remarks(submission) { p.notice { "Note: " (remark) "." } }
-        @if !submission.tests.is_empty() {
-            @for (name, tests) in report.grouped(submission) { (group(name, tests, limits)) }
-            (legend([submission]))
-            details { summary { "Every test" } (table(&submission.tests)) }
+        @match problem.tested {
+            Status::Missing => p.muted { "Missing: no file for this problem was found." },
+            Status::Held(Hold::UnjudgedFile) => p.notice {
+                "Not judged: another file may be your work for this problem, so the tests give no \
+                 score."
+            },
+            _ => {},
+        }
+        @if let Some(own) = &problem.submission { (submission(own)) }
+    }
+}
+
+fn submission(submission: &SubmissionView<'_>) -> Markup {
+    html! {
+        p.muted {
+            code { (submission.source) } " " (submission.compiler.unwrap_or(submission.language))
+        }
+        @if submission.first_failure().is_none() && !submission.message.is_empty() {
+            p.message { (submission.message) }
+        }
+        @for note in &submission.notes { p.notice { "Note: " (note) "." } }
+        @if !submission.groups.is_empty() {
+            @for (name, tests) in &submission.groups { (group(name, tests, submission.limits)) }
+            (legend(submission.tests().map(|test| test.verdict).collect()))
+            details { summary { "Every test" } (table(submission)) }
         }
         @if !submission.compiler_output.is_empty() {
-            details open[submission.verdict == Verdict::Ce] { summary { "Compiler messages" } pre.drawn { (submission.compiler_output) } }
+            details open[submission.verdict == Verdict::Ce] {
+                summary { "Compiler messages" }
+                pre.drawn { (submission.compiler_output) }
+            }
         }
-        @if let Some(it) = &submission.diagnosis { (diagnosis(it)) }
-        @if let Some(shrunk) = &submission.shrunk { (failure(&shrunk.title(), &shrunk.failure, true)) }
-        @for (index, it) in submission.details().enumerate() { (failure(&format!("Test {}", it.test), it, index == 0)) }
-        @for file in &submission.sources { (source(file, submission.diagnosis.as_ref().filter(|it| it.file == file.name).and_then(|it| it.line))) }
+        @if let Some(found) = &submission.diagnosis { (diagnosis(found)) }
+        @if let Some(shrunk) = &submission.shrunk {
+            (detail(&words::shrunk_title(shrunk), &shrunk.failure, true))
+        }
+        @for (place, test) in submission.details.iter().enumerate() {
+            (detail(&format!("Test {}", test.test), test, place == 0))
+        }
+        @for file in submission.sources { (source(file, submission.diagnosis.as_ref())) }
     }
 }
 
 fn diagnosis(diagnosis: &Diagnosis) -> Markup {
     html! {
         .failure {
-            p { b { "Run again with checks, on test " (diagnosis.test) ": " } (diagnosis.summary()) }
-            @if let Some(line) = diagnosis.line { pre { span.muted { (line) " | " } (diagnosis.source_line) } }
+            p {
+                b { "Run again with checks, on test " (diagnosis.test) ": " }
+                (words::diagnosis(diagnosis))
+            }
+            @if let Some(line) = diagnosis.line {
+                pre { span.muted { (line) " | " } (diagnosis.source_line) }
+            }
             @if !diagnosis.detail.is_empty() { p.message.muted { (diagnosis.detail) } }
         }
     }
 }
 
-fn source(file: &SourceText, marked: Option<usize>) -> Markup {
+/// With the line of the error marked, if that is in this file.
+fn source(file: &SourceText, diagnosis: Option<&Diagnosis>) -> Markup {
+    let marked = diagnosis.filter(|found| found.file == file.name).and_then(|found| found.line);
     html! {
         details.failure open[marked.is_some()] {
             summary { "Source: " code { (file.name) } }
             pre.source { @for (number, line) in (1..).zip(file.text.lines()) {
-                span.line.WA[marked == Some(number)] data-line=(number) { @if marked == Some(number) { mark { (line) } } @else { (line) } "\n" }
+                @let is_marked = marked == Some(number);
+                span.line.WA[is_marked] data-line=(number) {
+                    @if is_marked { mark { (line) } } @else { (line) }
+                    "\n"
+                }
             } }
         }
     }
 }
 
-/// The line that starts with `?` becomes a mark within the lines that it points at.
+/// The line that starts with `?` becomes a mark within the two lines that it points at.
 fn diff(diff: &str) -> Markup {
-    let lines: Vec<&str> = diff.lines().collect();
-    let column = lines.iter().find(|line| line.starts_with('?')).and_then(|line| line.find('^'));
-    let first = |sign: char| lines.iter().position(|line| line.starts_with(sign));
+    let (pointers, lines): (Vec<&str>, Vec<&str>) =
+        diff.lines().partition(|line| line.starts_with('?'));
+    let column = pointers.first().and_then(|line| line.find('^'));
+    let first_with = |sign: char| lines.iter().position(|line| line.starts_with(sign));
+    let pointed_at = [first_with('-'), first_with('+')];
     html! {
-        pre.drawn { @for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.starts_with('?')) {
-            @let start = column.filter(|_| [first('-'), first('+')].contains(&Some(index))).and_then(|it| line.char_indices().nth(it));
-            @let (same, rest) = line.split_at(start.map_or(line.len(), |(at, _)| at));
-            @let (token, later) = rest.split_at(rest.find(' ').unwrap_or(rest.len()).max(start.map_or(0, |(_, c)| c.len_utf8())));
-            span.AC[line.starts_with('-')].WA[line.starts_with('+')] { (same) @if !token.is_empty() { mark { (token) } } (later) } "\n"
+        pre.drawn { @for (place, line) in lines.iter().enumerate() {
+            span.AC[line.starts_with('-')].WA[line.starts_with('+')] {
+                @match column {
+                    Some(column) if pointed_at.contains(&Some(place)) => (marked_from(line, column)),
+                    _ => (line),
+                }
+            }
+            "\n"
         } }
     }
 }
 
-fn group(name: &str, tests: &[TestResult], limits: Option<LimitsInfo>) -> Markup {
-    let (cpu, kib) = peaks(tests);
-    let gauge = |used: String, share: Option<(f64, String)>| {
-        html! {
-            .gauge {
-                (used)
-                @if let Some((share, limit)) = share {
-                    span.muted { " of " (limit) }
-                    .track { div style={ "width:" (format!("{:.0}", (share * 100.0).clamp(1.0, 100.0))) "%" } {} }
-                }
-            }
-        }
-    };
+/// Marks the rest of the token that has a character at `column`.
+fn marked_from(line: &str, column: usize) -> Markup {
+    let Some((start, first)) = line.char_indices().nth(column) else { return html! { (line) } };
+    let (same, rest) = line.split_at(start);
+    let length = rest.find(' ').unwrap_or(rest.len()).max(first.len_utf8());
+    let (token, later) = rest.split_at(length);
+    html! { (same) mark { (token) } (later) }
+}
+
+fn group(name: &str, tests: &[TestView<'_>], limits: Option<LimitsInfo>) -> Markup {
+    let Peaks { cpu_ms, memory_kib } = Peaks::of_group(tests);
     html! {
         .results {
             div { b { (name) } " " span.muted { (accepted(tests)) "/" (tests.len()) } }
-            .grid { @for test in tests { b class={ "cell " (test.verdict) } title={ (test.name) ": " (test.verdict.meaning()) } { (glyph(test.verdict)) } } }
-            (gauge(time(cpu), limits.map(|it| (cpu / it.cpu_ms as f64, time(it.cpu_ms as f64)))))
-            (gauge(memory(kib), limits.map(|it| (kib as f64 / 1024.0 / it.memory_mib as f64, format!("{} MiB", it.memory_mib)))))
+            .grid { @for test in tests {
+                @let title = format!("{}: {}", test.name, test.verdict.meaning());
+                b class={ "cell " (test.verdict) } title=(title) { (sign(test.verdict)) }
+            } }
+            .gauge {
+                (time(cpu_ms))
+                @if let Some(LimitsInfo { cpu_ms: most, .. }) = limits {
+                    (share_of(&time(most as f64), cpu_ms / most as f64))
+                }
+            }
+            .gauge {
+                (memory(memory_kib))
+                @if let Some(LimitsInfo { memory_mib: most, .. }) = limits {
+                    (share_of(&format!("{most} MiB"), memory_kib as f64 / 1024.0 / most as f64))
+                }
+            }
         }
     }
 }
 
-fn table(tests: &[TestResult]) -> Markup {
+fn share_of(limit: &str, share: f64) -> Markup {
+    let percent = (share * 100.0).clamp(1.0, 100.0);
+    html! {
+        span.muted { " of " (limit) }
+        .track { div style=(format!("width:{percent:.0}%")) {} }
+    }
+}
+
+fn table(submission: &SubmissionView<'_>) -> Markup {
     html! {
         .scroll { table {
-            thead { tr { th { "Test" } th { "Verdict" } th.number { "CPU" } th.number { "Memory" } th { "Message" } } }
-            tbody { @for test in tests { tr {
+            thead { tr {
+                th { "Test" }
+                th { "Verdict" }
+                th.number { "CPU" }
+                th.number { "Memory" }
+                th { "Message" }
+            } }
+            tbody { @for test in submission.tests() { tr {
                 td { (test.name) }
                 td { (badge(test.verdict)) }
                 td.number { (time(test.cpu_ms)) @if test.close_call { " (close)" } }
@@ -147,21 +205,38 @@ fn table(tests: &[TestResult]) -> Markup {
     }
 }
 
-fn failure(title: &str, failure: &Failure, is_open: bool) -> Markup {
-    let data = |label: &str, content: &str| html! { div { h4 { (label) } pre { @if content.is_empty() { span.muted { "(nothing)" } } (content) } } };
+fn detail(title: &str, test: &TestDetail, is_open: bool) -> Markup {
     html! {
         details.failure open[is_open] {
-            summary { (title) ": " (failure.verdict.meaning()) }
-            p.message { (failure.message) }
-            @if !failure.team_message.is_empty() && failure.team_message != failure.message { p.notice { (failure.team_message) } }
-            .columns {
-                (data("Input", &failure.input))
-                @if failure.dialogue.is_empty() { (data("Expected", &failure.expected)) (data("Got", &failure.got)) }
-                @else { (data("The end of the dialogue (> sent, < received)", &failure.dialogue)) }
+            summary { (title) ": " (test.verdict.meaning()) }
+            p.message { (test.message) }
+            @if !test.team_message.is_empty() && test.team_message != test.message {
+                p.notice { (test.team_message) }
             }
-            @if failure.has_telling_diff() { h4 { "Difference" } (diff(&failure.diff)) }
-            @if !failure.stderr.is_empty() { h4 { "Standard error" } pre.drawn { (failure.stderr) } }
-            @if !failure.explanation.is_empty() { h4 { "Why" } (drawing::explanation(&failure.explanation)) }
+            .columns {
+                (data("Input", &test.input))
+                @if test.dialogue.is_empty() {
+                    (data("Expected", &test.expected))
+                    (data("Got", &test.got))
+                } @else {
+                    (data("The end of the dialogue (> sent, < received)", &test.dialogue))
+                }
+            }
+            @if test.has_useful_diff() { h4 { "Difference" } (diff(&test.diff)) }
+            @if !test.stderr.is_empty() { h4 { "Standard error" } pre.drawn { (test.stderr) } }
+            @if !test.explanation.is_empty() {
+                h4 { "Why" }
+                (drawing::explanation(&test.explanation))
+            }
+        }
+    }
+}
+
+fn data(label: &str, content: &str) -> Markup {
+    html! {
+        div {
+            h4 { (label) }
+            pre { @if content.is_empty() { span.muted { "(nothing)" } } (content) }
         }
     }
 }

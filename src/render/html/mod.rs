@@ -1,89 +1,67 @@
-//! Pages that work offline from disk: a scoreboard, and a page for each contestant that stands alone.
+//! Pages that work offline from disk: a scoreboard, and a page for each contestant.
 
 mod contestant;
 mod drawing;
 mod scoreboard;
 mod statistics;
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use unicode_normalization::char::is_combining_mark;
 
-use super::{glyph, isolation, skipping, verdicts_in};
-use crate::report::{ByContestant, Ignored, Report, Standing, Submission, Verdict};
+use super::words;
+use crate::gradesheet::Gradesheet;
+use crate::report::Verdict;
+use crate::view::{ContestantView, Overview, Secrets};
 use crate::{fingerprint, text};
 
 pub const SCOREBOARD: &str = "index.html";
 pub const CONTESTANTS: &str = "contestants";
 
+/// Who a scoreboard is for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Audience {
-    Teacher,
+pub enum Readers {
+    Teacher(Secrets),
     Public,
 }
 
-pub struct Pages<'a> {
-    report: &'a Report,
-    by_contestant: ByContestant<'a>,
-    ignored: HashMap<&'a str, Vec<&'a Ignored>>,
+pub fn contestant_page(view: &ContestantView<'_>) -> String {
+    page(&view.contestant.name, contestant::body(view), None)
 }
 
-impl<'a> Pages<'a> {
-    pub fn new(report: &'a Report) -> Self {
-        let mut ignored: HashMap<&str, Vec<&Ignored>> = HashMap::new();
-        for item in &report.ignored {
-            ignored.entry(item.contestant.as_deref().unwrap_or_default()).or_default().push(item);
-        }
-        Self { report, by_contestant: report.by_contestant(), ignored }
-    }
-
-    pub fn of_contestant(&self, standing: &Standing) -> String {
-        let ignored = self
-            .ignored
-            .get(self.by_contestant.author(&standing.contestant))
-            .map_or(&[][..], Vec::as_slice);
-        page(
-            &standing.contestant,
-            contestant::body(self.report, standing, &self.by_contestant, ignored),
-            None,
-        )
-    }
-
-    pub fn scoreboard(&self, audience: Audience) -> String {
-        let title = self.report.title.as_deref().unwrap_or("Scoreboard");
-        page(
-            title,
-            scoreboard::body(self.report, &self.by_contestant, title, audience),
-            Some(include_str!("sort.js")),
-        )
-    }
+pub fn scoreboard_page(sheet: &Gradesheet<'_>, readers: Readers) -> String {
+    let title = sheet.report.title.as_deref().unwrap_or("Scoreboard");
+    page(title, scoreboard::body(sheet, title, readers), Some(include_str!("sort.js")))
 }
 
 /// A name that is not safe as it stands gets a fingerprint, so that no two share a page.
 pub fn path_of(contestant: &str) -> String {
-    let is_safe = |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '-' || c == '_';
-    let slug: String = contestant
-        .to_lowercase()
-        .chars()
-        .map(|c| if is_safe(c) { c } else { '-' })
-        .take(60)
-        .collect();
-    match slug[..slug.floor_char_boundary(180)].trim_matches('-') {
-        slug if slug == contestant && !slug.is_empty() => format!("{CONTESTANTS}/{slug}.html"),
-        slug => format!("{CONTESTANTS}/{slug}_{}.html", &fingerprint::of(contestant)[..10]),
+    let mut slug = String::new();
+    for c in contestant.to_lowercase().chars().take(60) {
+        let is_safe = c.is_alphanumeric() || is_combining_mark(c) || c == '_';
+        slug.push(if is_safe { c } else { '-' });
+    }
+    let slug = slug[..slug.floor_char_boundary(180)].trim_matches('-');
+    if slug == contestant && !slug.is_empty() {
+        format!("{CONTESTANTS}/{slug}.html")
+    } else {
+        format!("{CONTESTANTS}/{slug}_{}.html", &fingerprint::of(contestant)[..10])
     }
 }
 
 fn page(title: &str, body: Markup, script: Option<&str>) -> String {
-    let scripts = if script.is_some() { "; script-src 'unsafe-inline'" } else { "" };
+    let mut policy = "default-src 'none'; style-src 'unsafe-inline'".to_owned();
+    if script.is_some() {
+        policy += "; script-src 'unsafe-inline'";
+    }
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content={ "default-src 'none'; style-src 'unsafe-inline'" (scripts) };
+                meta http-equiv="Content-Security-Policy" content=(policy);
                 title { (title) " - verdikt" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
@@ -101,27 +79,41 @@ fn badge(verdict: Verdict) -> Markup {
     html! { abbr class={ "badge " (verdict) } title=(verdict.meaning()) { (verdict) } }
 }
 
-fn legend<'a>(submissions: impl IntoIterator<Item = &'a Submission>) -> Markup {
+fn legend(verdicts: BTreeSet<Verdict>) -> Markup {
     html! {
-        p.legend { @for verdict in verdicts_in(submissions) { span { b class={ "cell " (verdict) } { (glyph(verdict)) } " " (verdict.meaning()) } " " } }
+        p.legend { @for verdict in verdicts {
+            span { b class={ "cell " (verdict) } { (words::sign(verdict)) } " " (verdict.meaning()) }
+            " "
+        } }
     }
 }
 
-fn notices(report: &Report) -> Markup {
+/// What makes this grading less than a full one.
+fn conditions(overview: &Overview<'_>) -> Markup {
     html! {
-        @if report.interrupted { p.notice { "Judging was interrupted: these results are incomplete." } }
-        @if let Some(skipped) = skipping(report) { p.notice { "Skipped: " (skipped) "." } }
-        @if report.is_unconfined() { p.notice { "Judged without a sandbox: the programs could read the answers." } }
+        @if overview.interrupted {
+            p.notice { "Judging was interrupted: these results are incomplete." }
+        }
+        @if let Some(tests) = words::skipped_tests(overview) { p.notice { "Skipped: " (tests) "." } }
+        @if overview.is_unconfined() {
+            p.notice { "Judged without a sandbox: the programs could read the answers." }
+        }
     }
 }
 
-fn footer(report: &Report) -> Markup {
+fn footer(overview: &Overview<'_>) -> Markup {
     html! {
         footer {
-            @for problem in &report.problems {
-                p { (problem.name) ": tests from " (problem.tests) "; " (problem.scoring) @for rule in &problem.rules { "; " (rule) } "; weight " (problem.weight) "." }
+            @for problem in &overview.problems { p {
+                (problem.name) ": tests from " (problem.origin.unwrap_or("a hidden set"))
+                "; " (problem.scoring)
+                @for rule in problem.rules { "; " (rule) }
+                "; weight " (problem.weight) "."
+            } }
+            p {
+                "Judged by verdikt " (overview.judge) "."
+                @if let Some(isolation) = words::isolation(overview) { " Sandbox: " (isolation) "." }
             }
-            p { "Judged by verdikt " (report.judge) "." @if let Some(isolation) = isolation(report) { " Sandbox: " (isolation) "." } }
         }
     }
 }

@@ -2,140 +2,233 @@
 
 use maud::{Markup, html};
 
-use super::{Audience, badge, footer, legend, notices, path_of, statistics};
-use crate::render::attention::Attention;
-use crate::render::{absence, decisions, glyph, score};
-use crate::report::{ByContestant, Points, Report, Submission};
+use super::{Readers, badge, conditions, footer, legend, path_of, statistics};
+use crate::gradesheet::{Cell, Gradesheet, Row};
+use crate::notice::{self, Notice};
+use crate::render::{suggestions, verdicts_in, words};
+use crate::report::{Points, Submission, TestResult};
 use crate::text;
+use crate::view::{Overview, Secrets};
 
 /// The browser lays out only the blocks that are in view, which keeps a large class quick.
 const MAP_ROWS_IN_BLOCK: usize = 50;
+const MAP_ROW_PIXELS: usize = 18;
 
 struct Scoreboard<'a> {
-    report: &'a Report,
-    by_contestant: &'a ByContestant<'a>,
+    sheet: &'a Gradesheet<'a>,
     is_public: bool,
+    secrets: Secrets,
 }
 
-pub fn body(
-    report: &Report,
-    by_contestant: &ByContestant<'_>,
-    title: &str,
-    audience: Audience,
-) -> Markup {
-    let board = Scoreboard { report, by_contestant, is_public: audience == Audience::Public };
+pub fn body(sheet: &Gradesheet<'_>, title: &str, readers: Readers) -> Markup {
+    let board = match readers {
+        Readers::Teacher(secrets) => Scoreboard { sheet, is_public: false, secrets },
+        Readers::Public => Scoreboard { sheet, is_public: true, secrets: Secrets::Hidden },
+    };
+    let report = sheet.report;
+    let overview = Overview::of(report, board.secrets);
     html! {
         header {
             h1 { (title) }
-            p.muted { (text::count(report.ranking.len(), "contestant")) ", " (text::count(report.submissions.len(), "submission")) }
+            p.muted {
+                (text::count(sheet.rows.len(), "contestant")) ", "
+                (text::count(report.submissions.len(), "submission"))
+            }
         }
-        (notices(report))
-        @if let Some(shard) = &report.shard { p.notice { "Only shard " (shard.index) " of " (shard.count) "." } }
+        (conditions(&overview))
+        @if let Some(shard) = &report.shard {
+            p.notice { "Only shard " (shard.index) " of " (shard.count) "." }
+        }
         (board.ranking())
-        @if !board.is_public { (board.for_teacher()) }
+        @if !board.is_public {
+            (board.decisions())
+            (board.needs_attention())
+        }
         h2 { "Every test" }
-        (legend(&report.submissions))
-        @for column in report.columns() {
+        (legend(verdicts_in(&report.submissions)))
+        @for (place, column) in sheet.columns.iter().enumerate() {
             h3 { (column.name) }
-            (statistics::of_problem(report, by_contestant, &column))
-            (board.map(column.name))
+            (statistics::of_problem(sheet, place))
+            (board.map(place))
         }
         @if !board.is_public {
-            @if !report.ignored.is_empty() {
-                details {
-                    summary { (text::count(report.ignored.len(), "file")) " not judged" }
-                    ul { @for it in &report.ignored { li { code { (it.path) } ": " (it.reason) } } }
-                }
-            }
-            (footer(report))
+            (board.ignored())
+            (footer(&overview))
         }
     }
 }
 
 impl Scoreboard<'_> {
-    fn for_teacher(&self) -> Markup {
-        let (report, attention) = (self.report, Attention::of(self.report));
+    fn decisions(&self) -> Markup {
         html! {
-            @if !report.decisions.is_empty() {
+            @if !self.sheet.report.decisions.is_empty() {
                 h2 { "Decisions" }
-                ul { @for standing in &report.ranking { @if let Some(summary) = decisions::summary(report, self.by_contestant, standing) {
-                    li { b { (standing.contestant) } ": " (summary) }
-                } } }
+                ul { @for row in &self.sheet.rows {
+                    @if let Some(decided) = self.sheet.decided(row) {
+                        li { b { (row.name()) } ": " (words::decision(&decided)) }
+                    }
+                } }
             }
-            @if !attention.items.is_empty() {
+        }
+    }
+
+    fn needs_attention(&self) -> Markup {
+        let mut notices = self.sheet.notices();
+        let lines = suggestions::lines_to_paste(self.sheet, &notices);
+        if self.secrets == Secrets::Hidden {
+            notices = notices.iter().map(Notice::without_secrets).collect();
+            notice::remove_repeats(&mut notices);
+        }
+        html! {
+            @if !notices.is_empty() {
                 h2 { "Needs attention" }
-                ul { @for item in &attention.items { li { (item) } } }
-                @let lines = attention.lines_to_paste();
-                @if !lines.is_empty() { details { summary { "Lines for the course file" } pre { (lines.join("\n")) } } }
+                ul { @for notice in &notices { li { (notice) } } }
+            }
+            @if !lines.is_empty() {
+                details { summary { "Lines for the course file" } pre { (lines.join("\n")) } }
+            }
+        }
+    }
+
+    fn ignored(&self) -> Markup {
+        let ignored = &self.sheet.report.ignored;
+        html! {
+            @if !ignored.is_empty() {
+                details {
+                    summary { (text::count(ignored.len(), "file")) " not judged" }
+                    ul { @for file in ignored { li { code { (file.path) } ": " (file.reason) } } }
+                }
             }
         }
     }
 
     /// The public see no platform's ids.
-    fn name(&self, name: &str) -> Markup {
-        html! { @if self.is_public { (self.by_contestant.contestant(name).plain_name()) } @else { a href=(path_of(name)) { (name) } } }
+    fn name(&self, row: &Row<'_>) -> Markup {
+        html! {
+            @if self.is_public {
+                (row.contestant.plain_name())
+            } @else {
+                a href=(path_of(row.name())) { (row.name()) }
+            }
+        }
     }
 
     /// The points are as they count, so a row adds up.
     fn ranking(&self) -> Markup {
-        let Self { report, by_contestant, is_public } = *self;
-        let (columns, max_total) = (report.columns(), report.max_total());
-        let has_penalties =
-            report.decisions.iter().any(|it| it.penalty_percent.0 > 0.0) && !is_public;
-        let key = |points: Option<Points>| points.map_or(-1.0, |points| points.0);
-        let heading =
-            |name: &str, order: &str| html! { button type="button" data-first=(order) { (name) } };
+        let Gradesheet { columns, rows, max_total, .. } = self.sheet;
+        let shows_penalties =
+            !self.is_public && rows.iter().any(|row| row.penalty_percent().0 > 0.0);
         html! {
             .scroll { table #scoreboard {
                 thead { tr {
                     th.number aria-sort="ascending" { (heading("Rank", "ascending")) }
                     th { (heading("Contestant", "ascending")) }
-                    @for column in &columns { th.number { (heading(column.name, "descending")) } }
-                    @if has_penalties { th.number { (heading("Penalty", "descending")) } }
+                    @for column in columns { th.number { (heading(column.name, "descending")) } }
+                    @if shows_penalties { th.number { (heading("Penalty", "descending")) } }
                     th.number { (heading("Total", "descending")) }
                 } }
-                tbody { @for (place, standing) in report.ranking.iter().enumerate() { @let name = &standing.contestant; tr {
-                    td.number data-key=(place) { (standing.rank.map_or("-".to_owned(), |rank| rank.to_string())) }
-                    td.name { (self.name(name)) @if !is_public && by_contestant.contestant(name).late { " " span.muted { "late" } } }
-                    @for column in &columns {
-                        @let (points, submission) = (by_contestant.points(name, column).map(Points::new), by_contestant.find(name, column.name));
-                        @let is_decided = by_contestant.decided_points(name, column.name).is_some();
-                        @if submission.is_some() || is_decided {
-                            td.number data-key=(key(points)) {
-                                @if is_decided && !is_public { s.muted { (score(by_contestant.raw_points(name, column).map(Points), Points(0.0))) } " " }
-                                (score(points, Points(0.0))) @if let Some(it) = submission { " " (badge(it.verdict)) }
-                            }
-                        } @else {
-                            td.number.muted data-key="-2" { (absence(by_contestant, name, column.name)) }
-                        }
+                tbody { @for (place, row) in rows.iter().enumerate() { tr {
+                    td.number data-key=(place) { (words::rank(row.rank)) }
+                    td.name {
+                        (self.name(row))
+                        @if row.contestant.late && !self.is_public { " " span.muted { "late" } }
                     }
-                    @if has_penalties {
-                        @let percent = by_contestant.decision(name).map(|it| it.penalty_percent).unwrap_or_default();
+                    @for cell in &row.cells { (self.cell(cell)) }
+                    @if shows_penalties {
+                        @let percent = row.penalty_percent();
                         td.number data-key=(percent) { @if percent.0 > 0.0 { "−" (percent) "%" } }
                     }
-                    td.number data-key=(key(standing.total)) { b { (score(standing.total, Points(0.0))) } @if max_total.0 > 0.0 { span.muted.wide { "/" (max_total) } } }
+                    td.number data-key=(sort_key(row.total)) {
+                        b { (words::points(row.total)) }
+                        @if max_total.0 > 0.0 { span.muted.wide { "/" (max_total) } }
+                    }
                 } } }
             } }
         }
     }
 
-    fn map(&self, problem: &str) -> Markup {
-        let groups = self.report.problem(problem).map_or(&[][..], |it| &it.groups);
+    fn cell(&self, cell: &Cell<'_>) -> Markup {
+        if cell.submission().is_none() && !cell.is_overridden() {
+            return html! { td.number.muted data-key="-2" { (words::absence(cell.tested)) } };
+        }
+        let points = cell.status.points().map(|points| Points::new(points.0));
+        html! {
+            td.number data-key=(sort_key(points)) {
+                @if cell.is_overridden() && !self.is_public {
+                    s.muted { (words::points(cell.tested.points())) } " "
+                }
+                (words::points(points))
+                @if let Some(submission) = cell.submission() { " " (badge(submission.verdict)) }
+            }
+        }
+    }
+
+    /// Of the problem in the column at `place`.
+    fn map(&self, place: usize) -> Markup {
+        let problem = self.sheet.report.problem(self.sheet.columns[place].name);
+        let groups = problem.map_or(&[][..], |problem| &problem.groups);
         html! {
             .scroll { .map {
-                div { span.who {} @for group in groups { span.group.muted style=(width(&group.name, group.tests)) title=(group.name) { (label(&group.name)) } } }
-                @for block in self.report.ranking.chunks(MAP_ROWS_IN_BLOCK) {
-                    section style={ "contain-intrinsic-height:auto " (block.len() * 18) "px" } { @for standing in block { div {
-                        span.who { (self.name(&standing.contestant)) }
-                        @match self.by_contestant.find(&standing.contestant, problem) {
-                            Some(submission) => (strip(self.report, submission)),
-                            None => span.muted { (absence(self.by_contestant, &standing.contestant, problem)) },
+                div {
+                    span.who {}
+                    @for group in groups {
+                        span.group.muted style=(width(&group.name, group.tests)) title=(group.name) {
+                            (label(&group.name))
                         }
-                    } } }
+                    }
+                }
+                @for block in self.sheet.rows.chunks(MAP_ROWS_IN_BLOCK) {
+                    @let height = block.len() * MAP_ROW_PIXELS;
+                    section style={ "contain-intrinsic-height:auto " (height) "px" } {
+                        @for row in block { (self.map_row(row, &row.cells[place])) }
+                    }
                 }
             } }
         }
     }
+
+    fn map_row(&self, row: &Row<'_>, cell: &Cell<'_>) -> Markup {
+        html! {
+            div {
+                span.who { (self.name(row)) }
+                @match cell.submission() {
+                    Some(submission) => (self.signs(submission)),
+                    None => span.muted { (words::absence(cell.tested)) },
+                }
+            }
+        }
+    }
+
+    fn signs(&self, submission: &Submission) -> Markup {
+        html! {
+            @if submission.tests.is_empty() { span.muted { (submission.verdict.meaning()) } }
+            @for (group, tests) in self.sheet.report.grouped(submission) {
+                span.group style=(width(group, tests.len())) {
+                    @for alike in tests.chunk_by(|a, b| a.verdict == b.verdict) { (run_of(alike)) }
+                }
+            }
+        }
+    }
+}
+
+/// Consecutive tests with one verdict share an element, which keeps the page small.
+fn run_of(tests: &[TestResult]) -> Markup {
+    let first = &tests[0];
+    html! {
+        b class=(first.verdict) title={ (first.name) @if let [_, .., last] = tests { " to " (last.name) } } {
+            (words::sign(first.verdict).to_string().repeat(tests.len()))
+        }
+    }
+}
+
+/// `order` is that of the first click.
+fn heading(name: &str, order: &str) -> Markup {
+    html! { button type="button" data-first=(order) { (name) } }
+}
+
+/// A held grade sorts below 0.
+fn sort_key(points: Option<Points>) -> f64 {
+    points.map_or(-1.0, |points| points.0)
 }
 
 fn label(group: &str) -> &str {
@@ -145,17 +238,4 @@ fn label(group: &str) -> &str {
 /// A group is as wide as its tests, or as its label.
 fn width(group: &str, tests: usize) -> String {
     format!("width:{}ch", text::width(label(group)).max(tests))
-}
-
-fn strip(report: &Report, submission: &Submission) -> Markup {
-    html! {
-        @if submission.tests.is_empty() { span.muted { (submission.verdict.meaning()) } }
-        @for (group, tests) in report.grouped(submission) { span.group style=(width(group, tests.len())) {
-            @for run in tests.chunk_by(|a, b| a.verdict == b.verdict) {
-                b class=(run[0].verdict) title={ (run[0].name) @if let [_, .., last] = run { " to " (last.name) } } {
-                    (glyph(run[0].verdict).to_string().repeat(run.len()))
-                }
-            }
-        } }
-    }
 }

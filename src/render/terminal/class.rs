@@ -1,129 +1,239 @@
-//! A whole class: everybody's verdicts in short, and the ranking.
+//! A whole grading, for the teacher.
+
+use std::collections::BTreeSet;
 
 use super::screen::{BOLD, DIM, PLAIN, Screen, WIDTH, verdict_style};
-use crate::render::{glyph, score};
-use crate::report::{Column, Points, Report, Standing, Submission, Verdict};
+use super::submission::Shown;
+use crate::gradesheet::Gradesheet;
+use crate::render::changes::Change;
+use crate::render::{suggestions, verdicts_in, words};
+use crate::report::{Ignored, Report, Submission, TestResult, Verdict};
 use crate::text;
+use crate::view::{Overview, Secrets, SubmissionView};
 
-/// Signs on a line. A submission has at most two.
+/// Signs on a line of the overview. A submission has at most two such lines.
 const SIGNS: usize = 50;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Only the ranking and what needs attention.
+    Brief,
+    /// A line or two for each submission.
+    Overview,
+    Grid,
+    EveryTest,
+}
+
 impl Screen {
-    pub(super) fn overview(&mut self, report: &Report) {
-        for column in report.columns() {
-            let own: Vec<&Submission> =
-                report.submissions.iter().filter(|it| it.problem == column.name).collect();
-            let per_sign =
-                own.iter().map(|it| it.tests.len().div_ceil(2 * SIGNS)).max().unwrap_or(0).max(1);
-            self.heading(&if per_sign > 1 {
-                format!("{} (a sign for each {per_sign} tests)", column.name)
-            } else {
-                column.name.to_owned()
-            });
-            own.iter().for_each(|submission| self.strip(submission, per_sign));
+    pub fn report(&mut self, sheet: &Gradesheet<'_>, detail: Detail) {
+        let report = sheet.report;
+        self.settings(report);
+        self.submissions(sheet, detail);
+        let most_ignored = match detail {
+            Detail::EveryTest => usize::MAX,
+            Detail::Overview => 5,
+            Detail::Brief | Detail::Grid => 20,
+        };
+        self.ignored(&report.ignored, most_ignored);
+
+        // One submission's own heading has its score already.
+        let is_weighted = sheet.columns.iter().any(|column| column.weight != 1.0);
+        let is_one_score = sheet.rows.len() <= 1 && sheet.columns.len() <= 1 && !is_weighted;
+        if !is_one_score || detail == Detail::Brief {
+            self.ranking(sheet);
+        }
+        self.decisions(sheet);
+        self.needs_attention(sheet);
+        self.closing_notes(report, detail);
+    }
+
+    fn settings(&mut self, report: &Report) {
+        if let Some(title) = &report.title {
+            self.paragraph(0, BOLD, title);
+        }
+        for problem in &report.problems {
+            let tests = text::count(problem.test_count(), "test");
+            let cpu = words::time(problem.limits.cpu_ms as f64);
+            let mut parts = vec![
+                format!("{tests} from {}", problem.tests),
+                format!("{cpu}, {} MiB", problem.limits.memory_mib),
+            ];
+            parts.extend_from_slice(&problem.rules);
+            self.field(0, &problem.name, &parts.join("; "));
+        }
+
+        let overview = Overview::of(report, Secrets::Shown);
+        if let Some(isolation) = words::isolation(&overview) {
+            self.field(0, "sandbox", &isolation);
+        }
+        if let Some(tests) = words::skipped_tests(&overview) {
+            self.field(0, "skipped", &tests);
+        }
+        if let Some(shard) = &report.shard {
+            self.field(0, "shard", &format!("{} of {}", shard.index, shard.count));
         }
     }
 
-    fn strip(&mut self, submission: &Submission, per_sign: usize) {
+    fn submissions(&mut self, sheet: &Gradesheet<'_>, detail: Detail) {
+        let report = sheet.report;
+        match detail {
+            Detail::Brief => return,
+            Detail::Overview => {
+                for column in &sheet.columns {
+                    self.overview(report, column.name);
+                }
+            }
+            Detail::Grid | Detail::EveryTest => {
+                let every_test = detail == Detail::EveryTest;
+                let shown = Shown { every_test, every_detail: !report.only_tests.is_empty() };
+                for submission in &report.submissions {
+                    let view = SubmissionView::for_teacher(report, submission, Secrets::Shown);
+                    self.submission(&view, shown);
+                }
+            }
+        }
+        self.legend(verdicts_in(&report.submissions));
+    }
+
+    fn overview(&mut self, report: &Report, problem: &str) {
+        let submissions = report.submissions.iter().filter(|one| one.problem == problem);
+        let most_tests = submissions.clone().map(|one| one.tests.len()).max().unwrap_or(0);
+        let tests_per_sign = most_tests.div_ceil(2 * SIGNS).max(1);
+        if tests_per_sign > 1 {
+            self.heading(&format!("{problem} (a sign for each {tests_per_sign} tests)"));
+        } else {
+            self.heading(problem);
+        }
+        for submission in submissions {
+            self.overview_row(submission, tests_per_sign);
+        }
+    }
+
+    fn overview_row(&mut self, submission: &Submission, tests_per_sign: usize) {
         let Submission { contestant, verdict, tests, .. } = submission;
-        self.plain("  ").cell(PLAIN, contestant, 16).right(
-            verdict_style(*verdict),
-            &verdict.to_string(),
-            5,
-        );
-        self.right(PLAIN, &score(submission.score, Points(0.0)), 6).plain(" ");
-        let signs = tests.chunks(per_sign).map(|tests| {
-            tests.iter().find(|it| it.verdict.is_failure()).unwrap_or(&tests[0]).verdict
-        });
-        for (row, signs) in signs.collect::<Vec<Verdict>>().chunks(SIGNS).enumerate() {
-            self.plain(&" ".repeat(if row == 0 { 0 } else { WIDTH - SIGNS }))
-                .signs(signs.iter().copied())
-                .end_line();
+        self.plain("  ").cell(PLAIN, contestant, 16);
+        self.right(verdict_style(*verdict), &verdict.to_string(), 5);
+        self.right(PLAIN, &words::points(submission.score), 6).plain(" ");
+
+        let verdicts: Vec<Verdict> = tests.chunks(tests_per_sign).map(first_failure).collect();
+        for (line, verdicts) in verdicts.chunks(SIGNS).enumerate() {
+            if line > 0 {
+                self.plain(&" ".repeat(WIDTH - SIGNS));
+            }
+            self.signs(verdicts).end_line();
         }
         if tests.is_empty() {
             self.styled(DIM, &text::one_line(&submission.message, SIGNS)).end_line();
         }
-        let shrunk = submission
-            .shrunk
-            .iter()
-            .map(|it| format!("fails on: {}", it.failure.input.replace('\n', " / ")));
-        for finding in submission
-            .diagnosis
-            .iter()
-            .filter(|it| !it.kind.is_empty())
-            .map(|it| it.summary())
-            .chain(shrunk)
+
+        let mut findings = Vec::new();
+        if let Some(diagnosis) = &submission.diagnosis
+            && !diagnosis.kind.is_empty()
         {
+            findings.push(words::diagnosis(diagnosis));
+        }
+        if let Some(shrunk) = &submission.shrunk {
+            findings.push(format!("fails on: {}", shrunk.failure.input.replace('\n', " / ")));
+        }
+        for finding in findings {
             self.plain("    ").styled(DIM, &text::one_line(finding, WIDTH - 4)).end_line();
         }
     }
 
-    pub(super) fn signs(&mut self, verdicts: impl Iterator<Item = Verdict>) -> &mut Self {
-        for run in verdicts.collect::<Vec<Verdict>>().chunk_by(|a, b| a == b) {
-            self.styled(verdict_style(run[0]), &glyph(run[0]).to_string().repeat(run.len()));
+    pub(super) fn signs(&mut self, verdicts: &[Verdict]) -> &mut Self {
+        for alike in verdicts.chunk_by(|a, b| a == b) {
+            let signs = words::sign(alike[0]).to_string().repeat(alike.len());
+            self.styled(verdict_style(alike[0]), &signs);
         }
         self
     }
 
-    /// The points are as they count, so a row adds up. A star marks a decision.
-    pub(super) fn ranking(&mut self, report: &Report) {
-        let (columns, by_contestant, most) =
-            (report.columns(), report.by_contestant(), report.max_total());
-        let star = |is_decided: bool| if is_decided { "*" } else { "" };
-        let total = |it: &Standing| {
-            format!(
-                "{}{}",
-                star(it.raw_total.is_some_and(|raw| Some(raw) != it.total)),
-                score(it.total, most)
-            )
-        };
-        let points = |name: &str, column: &Column<'_>| {
-            let is_decided = by_contestant.decided_points(name, column.name).is_some();
-            format!(
-                "{}{}",
-                star(is_decided),
-                score(by_contestant.points(name, column).map(Points), Points(0.0))
-            )
-        };
-        let widest = |of: &dyn Fn(&Standing) -> String| {
-            report.ranking.iter().map(|it| text::width(&of(it))).max().unwrap_or(0)
-        };
-        let total_width = (widest(&total) + 2).clamp(12, 40);
-        let width = columns
-            .iter()
-            .map(|column| widest(&|it| points(&it.contestant, column)) + 6)
-            .max()
-            .unwrap_or(0)
-            .max(12);
-        // Where the problems do not fit, the totals do.
-        let shown =
-            if 16 + total_width + width * columns.len() > WIDTH { &[][..] } else { &columns[..] };
-        let name_width = widest(&|it| it.contestant.clone())
-            .clamp(10, WIDTH - 6 - total_width - width * shown.len());
+    pub(super) fn legend(&mut self, verdicts: BTreeSet<Verdict>) {
+        if verdicts.iter().all(|verdict| *verdict == Verdict::Ac) {
+            return;
+        }
+        let mut entries = Vec::new();
+        for verdict in verdicts {
+            // The no-break spaces keep each sign with its meaning.
+            let entry = format!("{} {}", words::sign(verdict), verdict.meaning());
+            entries.push(entry.replace(' ', "\u{a0}"));
+        }
         self.gap();
-        self.cell(BOLD, "Rank", 6).cell(BOLD, "Contestant", name_width);
-        shown.iter().for_each(|column| _ = self.plain(" ").right(BOLD, column.name, width - 1));
-        self.right(BOLD, "Total", total_width).end_line();
-        for standing @ Standing { contestant: name, rank, .. } in &report.ranking {
-            self.right(DIM, &rank.map_or("-".to_owned(), |rank| rank.to_string()), 4)
-                .plain("  ")
-                .cell(PLAIN, name, name_width);
-            for column in shown {
-                match by_contestant.find(name, column.name) {
-                    Some(it) => self
-                        .right(verdict_style(it.verdict), &it.verdict.to_string(), 5)
-                        .right(PLAIN, &points(name, column), width - 5),
-                    None if by_contestant.decided_points(name, column.name).is_some() => {
-                        self.right(PLAIN, &points(name, column), width)
-                    }
-                    None => self.right(
-                        DIM,
-                        crate::render::absence(&by_contestant, name, column.name),
-                        width,
-                    ),
-                };
+        self.paragraph(0, DIM, &entries.join("   "));
+    }
+
+    pub(super) fn ignored<'a>(
+        &mut self,
+        files: impl IntoIterator<Item = &'a Ignored>,
+        most: usize,
+    ) {
+        let mut lines: Vec<String> =
+            files.into_iter().map(|file| format!("{}: {}", file.path, file.reason)).collect();
+        if lines.len() > most {
+            let rest = lines.split_off(most).len();
+            lines.push(format!("and {rest} more; --verbose lists them"));
+        }
+        self.list("Not judged", BOLD, lines);
+    }
+
+    fn decisions(&mut self, sheet: &Gradesheet<'_>) {
+        let mut lines = Vec::new();
+        for row in &sheet.rows {
+            if let Some(decided) = sheet.decided(row) {
+                lines.push(format!("{}: {}", row.name(), words::decision(&decided)));
             }
-            self.right(BOLD, &total(standing), total_width).end_line();
+        }
+        self.list("Decisions", BOLD, lines);
+    }
+
+    pub(super) fn needs_attention(&mut self, sheet: &Gradesheet<'_>) {
+        let notices = sheet.notices();
+        self.attention("Needs attention", &notices);
+
+        let lines = suggestions::lines_to_paste(sheet, &notices);
+        if !lines.is_empty() {
+            self.gap();
+            let advice = "To decide, paste what you agree with into a course file (--course):";
+            self.paragraph(2, DIM, advice);
+            for line in lines {
+                self.plain("    ").plain(&line).end_line();
+            }
         }
     }
+
+    fn closing_notes(&mut self, report: &Report, detail: Detail) {
+        if report.cached_tests > 0 || detail == Detail::Overview {
+            self.gap();
+        }
+        if report.cached_tests > 0 {
+            let tests = report.submissions.iter().flat_map(|submission| &submission.tests);
+            let run = tests.filter(|test| test.verdict != Verdict::Skip).count();
+            let share = format!("{} of {}", report.cached_tests, text::count(run, "result"));
+            let note = format!("{share} came from the cache; --no-cache runs them afresh.");
+            self.paragraph(0, DIM, &note);
+        }
+        if detail == Detail::Overview {
+            let note =
+                "To see one in full, grade with --contestant NAME, and --test NAME for a test.";
+            self.paragraph(0, DIM, note);
+        }
+    }
+
+    pub fn changes(&mut self, file: &str, changes: &[Change]) {
+        self.heading(&format!("Changes since {file}"));
+        for Change { summary, details } in changes {
+            self.hanging(2, 2, 4, PLAIN, summary);
+            for detail in details {
+                self.hanging(4, 4, 6, PLAIN, detail);
+            }
+        }
+        if changes.is_empty() {
+            self.paragraph(2, PLAIN, "Nobody has changed.");
+        }
+    }
+}
+
+/// The verdict that stands for several tests. There is at least one.
+fn first_failure(tests: &[TestResult]) -> Verdict {
+    tests.iter().find(|test| test.verdict.is_failure()).unwrap_or(&tests[0]).verdict
 }

@@ -28,67 +28,85 @@ impl Screen {
 
     /// Sentences are wrapped. Quoted source is not, so that carets stay under what they point at.
     pub(super) fn messages(&mut self, indent: usize, label: &str, messages: &str, extent: Extent) {
-        let (messages, width) =
-            (text::printable(messages).replace('\t', " "), WIDTH - indent - LABEL);
-        let lines: Vec<&str> = messages.lines().collect();
-        let (mut fitted, mut hidden) = (Vec::new(), 0);
-        for (index, line) in lines.iter().enumerate().filter(|_| extent != Extent::Whole) {
-            let below = lines.get(index + 1).and_then(|next| caret_in(next));
-            let gutter = line
-                .find('|')
-                .filter(|bar| line[..*bar].chars().all(|c| c == ' ' || c.is_ascii_digit()));
-            let (gutter, rest) = line.split_at(gutter.map_or(0, |bar| bar + 1));
-            // Quoted lines all lose the same start, if their caret would be out of sight.
-            if let Some(caret) = below.filter(|_| caret_in(line).is_none()) {
-                hidden = if caret + 8 > width { caret - width / 2 } else { 0 };
-            }
-            let start = if below.is_some() && hidden > 0 { "…" } else { " " };
-            let shifted: String =
-                start.chars().take(hidden.min(1)).chain(rest.chars().skip(hidden)).collect();
-            fitted.push(match (caret_in(line), below) {
-                (None, None) if gutter.is_empty() => textwrap::fill(line, width),
-                (Some(_), _) => textwrap::fill(&format!("{gutter}{shifted}"), width),
-                _ => format!("{gutter}{shifted}"),
-            });
+        let mut messages = text::printable(messages).replace('\t', " ");
+        if extent != Extent::Whole {
+            messages = fitted(&messages, WIDTH - indent - LABEL);
         }
-        self.data(
-            indent,
-            label,
-            &if extent == Extent::Whole { messages.clone() } else { fitted.join("\n") },
-            extent,
-        );
+        self.data(indent, label, &messages, extent);
     }
 
+    /// The lines of `data`, with the label beside the first.
     fn beside(
         &mut self,
         indent: usize,
         label: &str,
         data: &str,
         extent: Extent,
-        style: impl Fn(&str) -> Style,
+        style_of: impl Fn(&str) -> Style,
     ) {
-        let total = data.lines().count();
-        let (shown, width) = match extent {
-            Extent::Lines(most) => {
-                (if total > most + 1 { most } else { total }, WIDTH - indent - LABEL)
+        let mut lines: Vec<(Style, String)> =
+            data.lines().map(|line| (style_of(line), line.to_owned())).collect();
+        let mut width = usize::MAX;
+        if let Extent::Lines(most) = extent {
+            width = WIDTH - indent - LABEL;
+            // One more line takes no more room than saying that it is left out.
+            if lines.len() > most + 1 {
+                let rest = lines.split_off(most);
+                // An excerpt that was cut before does not tell how many lines there were.
+                let was_cut = rest.last().is_some_and(|(_, line)| line.starts_with('…'));
+                let count = format!("… {} more", text::count(rest.len(), "line"));
+                lines.push((DIM, if was_cut { "…".to_owned() } else { count }));
             }
-            Extent::Whole => (total, usize::MAX),
-        };
-        let note = match total - shown {
-            0 => (total == 0).then(|| "(nothing)".to_owned()),
-            _ if data.lines().last().is_some_and(|line| line.starts_with('…')) => {
-                Some("…".to_owned())
-            }
-            rest => Some(format!("… {} more", text::count(rest, "line"))),
-        };
-        let lines = data.lines().take(shown).map(|line| (style(line), line));
-        for (index, (style, line)) in
-            lines.chain(note.as_deref().map(|note| (DIM, note))).enumerate()
-        {
-            self.plain(&" ".repeat(indent)).cell(DIM, if index == 0 { label } else { "" }, LABEL);
-            self.styled(style, &text::one_line(line.replace('\u{a0}', "\\u{a0}"), width))
-                .end_line();
         }
+        if lines.is_empty() {
+            lines.push((DIM, "(nothing)".to_owned()));
+        }
+
+        for (place, (style, line)) in lines.into_iter().enumerate() {
+            self.plain(&" ".repeat(indent)).cell(DIM, if place == 0 { label } else { "" }, LABEL);
+            let line = line.replace('\u{a0}', "\\u{a0}");
+            self.styled(style, &text::one_line(line, width)).end_line();
+        }
+    }
+}
+
+fn fitted(messages: &str, width: usize) -> String {
+    let lines: Vec<&str> = messages.lines().collect();
+    let mut fitted = Vec::new();
+    // Quoted lines all lose this much of their start, if their caret would be out of sight.
+    let mut cut = 0;
+    for (place, line) in lines.iter().enumerate() {
+        let is_caret = caret_in(line).is_some();
+        let caret_below = lines.get(place + 1).and_then(|next| caret_in(next));
+        if let (Some(caret), false) = (caret_below, is_caret) {
+            cut = if caret + 8 > width { caret - width / 2 } else { 0 };
+        }
+
+        let (gutter, code) = split_gutter(line);
+        let mut shifted = gutter.to_owned();
+        if cut > 0 {
+            shifted.push(if caret_below.is_some() { '…' } else { ' ' });
+        }
+        shifted.extend(code.chars().skip(cut));
+
+        fitted.push(if is_caret {
+            textwrap::fill(&shifted, width)
+        } else if caret_below.is_some() || !gutter.is_empty() {
+            shifted
+        } else {
+            textwrap::fill(line, width)
+        });
+    }
+    fitted.join("\n")
+}
+
+/// A compiler quotes a line after its number and a bar, as in `  12 | x = 1;`.
+fn split_gutter(line: &str) -> (&str, &str) {
+    match line.find('|') {
+        Some(bar) if line[..bar].chars().all(|c| c == ' ' || c.is_ascii_digit()) => {
+            line.split_at(bar + 1)
+        }
+        _ => ("", line),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
+use crate::notice::Notice;
 use crate::report::Verdict;
 use crate::text;
 
@@ -107,8 +108,8 @@ impl Screen {
         self.hanging(1, indent + width, indent + width, PLAIN, text);
     }
 
-    pub fn attention(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
-        self.list(title, WARNING, items);
+    pub fn attention(&mut self, title: &str, notices: &[Notice]) {
+        self.list(title, WARNING, notices.iter().map(Notice::to_string));
     }
 
     /// Nothing at all if there are no items.

@@ -1,64 +1,56 @@
 //! One submission: its grid, and its first failure in detail.
 
 use super::data::Extent;
-use super::screen::{BOLD, DIM, PLAIN, Screen, verdict_style};
-use crate::render::{accepted, memory, peaks, remarks, score, time};
-use crate::report::{Failure, Report, Shrunk, Submission, TestResult, Verdict};
+use super::screen::{BOLD, DIM, PLAIN, Screen, WIDTH, verdict_style};
+use crate::render::words::{self, memory, time};
+use crate::render::{Peaks, accepted};
+use crate::report::{Shrunk, TestDetail, Verdict};
 use crate::text;
+use crate::view::{SubmissionView, TestView};
 
+/// Signs on a line.
 const GRID: usize = 40;
+const GROUP_NAME: usize = 10;
 const LINES_OF_DATA: usize = 6;
 
+#[derive(Clone, Copy)]
+pub(super) struct Shown {
+    /// A line for each test, and the compiler's warnings.
+    pub every_test: bool,
+    /// All tests that are kept in detail, with all their data.
+    pub every_detail: bool,
+}
+
 impl Screen {
-    pub(super) fn submission(
-        &mut self,
-        report: &Report,
-        submission: &Submission,
-        every_test: bool,
-    ) {
-        let Submission { contestant, problem, source, language, verdict, .. } = submission;
-        self.gap();
-        let points = score(submission.score, submission.max_score);
-        let width = (points.len() + 1).clamp(14, 40);
-        self.cell(BOLD, &format!("{contestant}: {problem}"), 74 - width).right(
-            verdict_style(*verdict),
-            &verdict.to_string(),
-            6,
-        );
-        self.right(BOLD, &points, width).end_line();
-        self.paragraph(
-            2,
-            DIM,
-            &if language.is_empty() { source.clone() } else { format!("{source} ({language})") },
-        );
-        for (group, tests) in report.grouped(submission) {
+    pub(super) fn submission(&mut self, submission: &SubmissionView<'_>, shown: Shown) {
+        self.submission_heading(submission);
+        for (group, tests) in &submission.groups {
             self.grid(group, tests);
-            for test in tests.iter().filter(|_| every_test) {
-                self.test(test);
+            if shown.every_test {
+                for test in tests {
+                    self.test(test);
+                }
             }
         }
-        for remark in remarks(submission) {
-            self.field(2, "note", &remark);
+        for note in &submission.notes {
+            self.field(2, "note", &note.to_string());
         }
-        if report.only_tests.is_empty() {
-            submission.failures.iter().take(1).for_each(|it| {
-                self.failure(&format!("Test {}", it.test), it, Extent::Lines(LINES_OF_DATA))
-            });
-        } else {
-            submission
-                .details()
-                .for_each(|it| self.failure(&format!("Test {}", it.test), it, Extent::Whole));
+
+        if shown.every_detail {
+            for detail in &submission.details {
+                self.detail(&format!("Test {}", detail.test), detail, Extent::Whole);
+            }
+        } else if let Some(detail) = submission.first_failure() {
+            self.detail(&format!("Test {}", detail.test), detail, Extent::Lines(LINES_OF_DATA));
         }
-        if submission.failures.is_empty() && !submission.message.is_empty() {
-            self.paragraph(2, verdict_style(*verdict), &submission.message);
+        if submission.first_failure().is_none() && !submission.message.is_empty() {
+            self.paragraph(2, verdict_style(submission.verdict), &submission.message);
         }
-        if !submission.compiler_output.is_empty() && (every_test || *verdict == Verdict::Ce) {
-            self.messages(
-                2,
-                "compiler",
-                &submission.compiler_output,
-                Extent::Lines(if every_test { 120 } else { 16 }),
-            );
+
+        let wants_compiler = shown.every_test || submission.verdict == Verdict::Ce;
+        if wants_compiler && !submission.compiler_output.is_empty() {
+            let lines = if shown.every_test { 120 } else { 16 };
+            self.messages(2, "compiler", submission.compiler_output, Extent::Lines(lines));
         }
         if let Some(diagnosis) = &submission.diagnosis {
             self.gap();
@@ -69,97 +61,103 @@ impl Screen {
         }
     }
 
-    fn grid(&mut self, group: &str, tests: &[TestResult]) {
-        let (cpu, kib) = peaks(tests);
-        let name =
-            if text::width(group) > 10 { group.rsplit('/').next().unwrap_or(group) } else { group };
-        for (row, cells) in tests.chunks(GRID).enumerate() {
-            self.plain("  ").cell(PLAIN, if row == 0 { name } else { "" }, 10).plain(" ");
-            self.signs(cells.iter().map(|test| test.verdict));
-            if row == 0 && tests.iter().any(|test| test.verdict != Verdict::Skip) {
-                self.right(
-                    PLAIN,
-                    &format!("{}/{}", accepted(tests), tests.len()),
-                    GRID - cells.len() + 8,
-                );
-                self.right(DIM, &time(cpu), 9).right(DIM, &memory(kib), 10);
+    fn submission_heading(&mut self, submission: &SubmissionView<'_>) {
+        let SubmissionView { contestant, problem, source, language, verdict, .. } = submission;
+        let score = words::score(submission.score, submission.max_score);
+        let score_width = (score.len() + 1).clamp(14, 40);
+        self.gap();
+        self.cell(BOLD, &format!("{contestant}: {problem}"), WIDTH - 6 - score_width);
+        self.right(verdict_style(*verdict), &verdict.to_string(), 6);
+        self.right(BOLD, &score, score_width).end_line();
+
+        if language.is_empty() {
+            self.paragraph(2, DIM, source);
+        } else {
+            self.paragraph(2, DIM, &format!("{source} ({language})"));
+        }
+    }
+
+    fn grid(&mut self, group: &str, tests: &[TestView<'_>]) {
+        let name = if text::width(group) > GROUP_NAME { last_part(group) } else { group };
+        let verdicts: Vec<Verdict> = tests.iter().map(|test| test.verdict).collect();
+        let has_run = verdicts.iter().any(|verdict| *verdict != Verdict::Skip);
+
+        for (line, signs) in verdicts.chunks(GRID).enumerate() {
+            self.plain("  ").cell(PLAIN, if line == 0 { name } else { "" }, GROUP_NAME).plain(" ");
+            self.signs(signs);
+            if line == 0 && has_run {
+                let passed = format!("{}/{}", accepted(tests), tests.len());
+                let peaks = Peaks::of_group(tests);
+                self.right(PLAIN, &passed, GRID - signs.len() + 8);
+                self.right(DIM, &time(peaks.cpu_ms), 9).right(DIM, &memory(peaks.memory_kib), 10);
             }
             self.end_line();
         }
     }
 
-    fn test(&mut self, test: &TestResult) {
-        let name = test.name.rsplit('/').next().unwrap_or_default();
-        self.plain("    ").cell(PLAIN, name, 14).right(
-            verdict_style(test.verdict),
-            &test.verdict.to_string(),
-            5,
-        );
+    fn test(&mut self, test: &TestView<'_>) {
+        self.plain("    ").cell(PLAIN, last_part(test.name), 14);
+        self.right(verdict_style(test.verdict), &test.verdict.to_string(), 5);
         if test.verdict != Verdict::Skip {
             self.right(PLAIN, &time(test.cpu_ms), 9).right(PLAIN, &memory(test.memory_kib), 10);
         }
-        self.hanging(
-            2,
-            44,
-            44,
-            DIM,
-            &format!("{}{}", if test.close_call { "(close call) " } else { "" }, test.message),
-        );
+        let close_call = if test.close_call { "(close call) " } else { "" };
+        self.hanging(2, 44, 44, DIM, &format!("{close_call}{}", test.message));
     }
 
     pub(super) fn shrunk(&mut self, shrunk: &Shrunk, extent: Extent) {
-        self.failure(&shrunk.title(), &shrunk.failure, extent);
+        self.detail(&words::shrunk_title(shrunk), &shrunk.failure, extent);
     }
 
-    fn failure(&mut self, title: &str, failure: &Failure, extent: Extent) {
+    fn detail(&mut self, title: &str, test: &TestDetail, extent: Extent) {
         self.gap();
-        self.paragraph(
-            2,
-            verdict_style(failure.verdict),
-            &format!("{title}: {}", failure.verdict.meaning()),
-        );
-        if !failure.message.is_empty() {
-            self.paragraph(2, PLAIN, &failure.message);
+        let heading = format!("{title}: {}", test.verdict.meaning());
+        self.paragraph(2, verdict_style(test.verdict), &heading);
+        if !test.message.is_empty() {
+            self.paragraph(2, PLAIN, &test.message);
         }
-        if failure.verdict == Verdict::Je {
+        if test.verdict == Verdict::Je {
             return;
         }
-        if !failure.team_message.is_empty() && failure.team_message != failure.message {
-            self.field(2, "hint", &failure.team_message);
+        if !test.team_message.is_empty() && test.team_message != test.message {
+            self.field(2, "hint", &test.team_message);
         }
-        self.data(2, "input", &failure.input, extent);
-        // Where the two would be cut to the same text, the diff says it all.
-        let start = |data: &str| {
-            data.lines()
-                .take(LINES_OF_DATA)
-                .map(|line| text::one_line(line, 68))
-                .collect::<Vec<String>>()
-        };
-        let look_alike = extent != Extent::Whole
-            && failure.has_telling_diff()
-            && start(&failure.expected) == start(&failure.got);
-        if failure.dialogue.is_empty() && !look_alike {
-            self.data(2, "expected", &failure.expected, extent);
-        } else if !look_alike {
-            self.data(2, "dialogue", &failure.dialogue, Extent::Lines(16));
+
+        self.data(2, "input", &test.input, extent);
+        // Where the two outputs would be cut to the same text, the diff says it all.
+        let is_cut = extent != Extent::Whole;
+        if !(is_cut && test.has_useful_diff() && start_of(&test.expected) == start_of(&test.got)) {
+            self.outputs(test, extent);
         }
-        if ((failure.verdict == Verdict::Wa && failure.dialogue.is_empty())
-            || !failure.got.is_empty())
-            && !look_alike
-        {
-            self.data(2, "got", &failure.got, extent);
+        if test.has_useful_diff() {
+            self.diff(2, &test.diff);
         }
-        if failure.has_telling_diff() {
-            self.diff(2, &failure.diff);
+        if !test.stderr.is_empty() {
+            let extent = if is_cut { Extent::Lines(24) } else { extent };
+            self.messages(2, "stderr", &test.stderr, extent);
         }
-        if !failure.stderr.is_empty() {
-            self.messages(
-                2,
-                "stderr",
-                &failure.stderr,
-                if extent == Extent::Whole { extent } else { Extent::Lines(24) },
-            );
-        }
-        self.explanation(2, &failure.explanation);
+        self.explanation(2, &test.explanation);
     }
+
+    fn outputs(&mut self, test: &TestDetail, extent: Extent) {
+        let is_interactive = !test.dialogue.is_empty();
+        if is_interactive {
+            self.data(2, "dialogue", &test.dialogue, Extent::Lines(16));
+        } else {
+            self.data(2, "expected", &test.expected, extent);
+        }
+        // An empty output is worth showing only if it is the wrong answer.
+        if !test.got.is_empty() || (test.verdict == Verdict::Wa && !is_interactive) {
+            self.data(2, "got", &test.got, extent);
+        }
+    }
+}
+
+fn last_part(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+/// As much as a short report shows.
+fn start_of(data: &str) -> Vec<String> {
+    data.lines().take(LINES_OF_DATA).map(|line| text::one_line(line, 68)).collect()
 }

@@ -2,21 +2,21 @@
 
 use super::data::Extent;
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, verdict_style};
+use crate::gradesheet::Gradesheet;
 use crate::judge::Evidence;
-use crate::render::{absence, memory, remarks, time};
-use crate::report::{Diagnosis, Report, Shrunk, TestResult, Verdict};
+use crate::render::words::{self, memory, time};
+use crate::report::{Diagnosis, Shrunk, TestResult, Verdict};
 use crate::ruling::Ruling;
 use crate::stress::Coverage;
 use crate::text;
 
 impl Screen {
     pub fn ruling(&mut self, ruling: &Ruling, evidence: &Evidence) {
-        let (verdict, message) = if ruling.accepted {
-            (Verdict::Ac, "")
+        if ruling.accepted {
+            self.verdict(Verdict::Ac, "", evidence);
         } else {
-            (Verdict::Wa, ruling.message.as_str())
-        };
-        self.verdict(verdict, message, evidence);
+            self.verdict(Verdict::Wa, &ruling.message, evidence);
+        }
     }
 
     pub fn verdict(&mut self, verdict: Verdict, message: &str, evidence: &Evidence) {
@@ -32,16 +32,14 @@ impl Screen {
     }
 
     pub fn usage(&mut self, result: &TestResult) {
-        let (cpu, wall) = (time(result.cpu_ms), time(result.wall_ms));
-        self.paragraph(
-            0,
-            DIM,
-            &format!("{cpu} of CPU time, {wall} in all, {} of memory", memory(result.memory_kib)),
-        );
+        let cpu = time(result.cpu_ms);
+        let wall = time(result.wall_ms);
+        let memory = memory(result.memory_kib);
+        self.paragraph(0, DIM, &format!("{cpu} of CPU time, {wall} in all, {memory} of memory"));
     }
 
     pub fn diagnosis(&mut self, indent: usize, diagnosis: &Diagnosis) {
-        self.field(indent, "debug", &diagnosis.summary());
+        self.field(indent, "debug", &words::diagnosis(diagnosis));
         if let Some(line) = diagnosis.line {
             self.data(indent, "", &format!("{line} | {}", diagnosis.source_line), Extent::Lines(1));
         }
@@ -59,73 +57,70 @@ impl Screen {
 
     pub fn coverage(&mut self, coverage: &Coverage, unit: &str, seed: u64) {
         self.paragraph(0, GOOD, "No failure was found.");
-        let whole = coverage
-            .complete_below
-            .checked_sub(1)
-            .map(|size| format!(", covering every input of up to {}", text::count(size, unit)));
         let runs = |count: usize| text::count(count, "run");
-        let fields = [
-            ("tests", (coverage.tests > 0).then(|| runs(coverage.tests))),
-            (
-                "in order",
-                (coverage.small > 0).then(|| runs(coverage.small) + &whole.unwrap_or_default()),
-            ),
-            ("random", Some(format!("{} from seed {seed}", runs(coverage.random)))),
-            ("largest", Some(format!("{} passed", text::count(coverage.largest, unit)))),
-            (
-                "too slow",
-                (coverage.too_slow > 0).then(|| {
-                    format!(
-                        "{} exceeded the time or memory limit on {}, which is not counted as a bug",
-                        coverage.slow_one,
-                        text::count(coverage.too_slow, "large input")
-                    )
-                }),
-            ),
-        ];
-        fields
-            .iter()
-            .filter_map(|(label, text)| Some((label, text.as_ref()?)))
-            .for_each(|(label, text)| self.field(2, label, text));
+        if coverage.tests > 0 {
+            self.field(2, "tests", &runs(coverage.tests));
+        }
+        if coverage.small > 0 {
+            let mut covered = runs(coverage.small);
+            if let Some(size) = coverage.complete_below.checked_sub(1) {
+                covered += &format!(", covering every input of up to {}", text::count(size, unit));
+            }
+            self.field(2, "in order", &covered);
+        }
+        self.field(2, "random", &format!("{} from seed {seed}", runs(coverage.random)));
+        self.field(2, "largest", &format!("{} passed", text::count(coverage.largest, unit)));
+
+        if coverage.too_slow > 0 {
+            let too_slow = format!(
+                "{} exceeded the time or memory limit on {}, which is not counted as a bug",
+                coverage.slow_one,
+                text::count(coverage.too_slow, "large input")
+            );
+            self.field(2, "too slow", &too_slow);
+        }
         if let Some((count, cause)) = &coverage.unusable {
+            let inputs = text::count(*count, "input");
             self.paragraph(
                 2,
                 WARNING,
-                &format!(
-                    "{} could not be used. For the first, {cause}",
-                    text::count(*count, "input")
-                ),
+                &format!("{inputs} could not be used. For the first, {cause}"),
             );
         }
     }
 
-    /// The report holds the submissions, not yet judged.
-    pub fn mapping(&mut self, report: &Report) {
-        let by_contestant = report.by_contestant();
-        for contestant in &report.contestants {
-            self.paragraph(
-                0,
-                BOLD,
-                &format!("{}{}", contestant.name, if contestant.late { ", late" } else { "" }),
-            );
-            for problem in report.columns().iter().map(|column| column.name) {
-                let Some(it) = by_contestant.find(&contestant.name, problem) else {
-                    self.field(2, problem, absence(&by_contestant, &contestant.name, problem));
+    /// Which file would be judged for whom. The submissions are not judged yet.
+    pub fn mapping(&mut self, sheet: &Gradesheet<'_>) {
+        let contestants = sheet.report.contestants.iter();
+        for row in contestants.filter_map(|contestant| sheet.row(&contestant.name)) {
+            let late = if row.contestant.late { ", late" } else { "" };
+            self.paragraph(0, BOLD, &format!("{}{late}", row.name()));
+            for cell in &row.cells {
+                let problem = cell.column.name;
+                let Some(submission) = cell.submission() else {
+                    self.field(2, problem, words::absence(cell.tested));
                     continue;
                 };
-                self.field(2, problem, &format!("{} ({})", it.source, it.language));
-                let companions = it.companions.iter().map(|path| format!("with {path}"));
-                companions.chain(remarks(it)).for_each(|line| self.field(2, "", &line));
+                self.field(2, problem, &format!("{} ({})", submission.source, submission.language));
+                for path in &submission.companions {
+                    self.field(2, "", &format!("with {path}"));
+                }
+                for note in &submission.notices {
+                    self.field(2, "", &note.to_string());
+                }
             }
         }
-        self.ignored(&report.ignored, usize::MAX);
-        self.needs_attention(report);
+        self.ignored(&sheet.report.ignored, usize::MAX);
+        self.needs_attention(sheet);
     }
 
     /// A line of `doctor`: `works` is none for what is only absent.
     pub fn finding(&mut self, name: &str, works: Option<bool>, detail: &str) {
-        let (style, word) =
-            works.map_or((DIM, "no"), |works| if works { (GOOD, "yes") } else { (BAD, "fails") });
+        let (style, word) = match works {
+            Some(true) => (GOOD, "yes"),
+            Some(false) => (BAD, "fails"),
+            None => (DIM, "no"),
+        };
         self.plain("  ").cell(PLAIN, name, 13).cell(style, word, 5);
         self.hanging(2, 22, 22, PLAIN, detail);
     }

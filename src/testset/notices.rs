@@ -1,21 +1,21 @@
-//! Warnings about a test set that could be made, but may not be what its author wants.
+//! Notices about a test set that could be made, but may not be what its author wants.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::{MadeTest, Maker, Mode};
 use crate::blob::Blob;
 use crate::cache::Key;
 use crate::jury::{Generated, Jury, Role};
+use crate::notice::{Notice, TestData};
+use crate::pool;
 use crate::problem::{GeneratorCall, INPUT, Seeding};
-use crate::{pool, text};
 
 /// A generator ignores its seed if this many other seeds all give the same input.
 const OTHER_SEEDS: u64 = 4;
-/// How many tests a warning names.
-const NAMED_TESTS: usize = 3;
 
 /// One run of a generator that is repeated, to see whether the generator behaves well.
 struct GeneratorRun<'a> {
@@ -26,28 +26,40 @@ struct GeneratorRun<'a> {
     takes_seed: bool,
 }
 
+#[derive(Serialize, Deserialize)]
+enum GeneratorFault {
+    NotRepeatable,
+    IgnoresSeed,
+}
+
 impl Maker<'_> {
     /// `made` has the test of each of the `plans`.
-    pub(super) fn doubts_of_generators(
+    pub(super) fn check_generators(
         self,
         juries: &mut [Jury<'_>],
         plans: &[Plan<'_>],
         made: &[MadeTest],
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<Notice>> {
         let runs = self.largest_runs(plans, made);
-        let found = pool::map(juries, &runs, |jury, run| self.doubt_of_generator(jury, run))?;
-        let mut warnings: Vec<String> = found.into_iter().flatten().collect();
+        let found = pool::map(juries, &runs, |jury, run| self.check_generator(jury, run))?;
 
-        for run in &runs {
+        let mut notices = Vec::new();
+        for (run, fault) in runs.iter().zip(found) {
+            let generator = run.call.generator.clone();
             if run.takes_seed && run.call.seeding == Seeding::Appended {
-                warnings.push(format!(
-                    "{} does not use testlib, so the seed is one more argument: \
-                     see with `verify --seed` that it is read as nothing else",
-                    run.call.generator
-                ));
+                notices.push(TestData::SeedIsAnArgument { generator: generator.clone() }.into());
             }
+            let command = run.call.command(run.arguments);
+            let kind = match fault {
+                Some(GeneratorFault::NotRepeatable) => {
+                    TestData::NotRepeatable { generator, command }
+                }
+                Some(GeneratorFault::IgnoresSeed) => TestData::IgnoresSeed { generator, command },
+                None => continue,
+            };
+            notices.push(kind.into());
         }
-        Ok(warnings)
+        Ok(notices)
     }
 
     /// For each generator, with and without a seed, the run that made the largest input. Two runs
@@ -80,54 +92,40 @@ impl Maker<'_> {
     }
 
     /// [`repeat`], cached.
-    fn doubt_of_generator(
+    fn check_generator(
         self,
         jury: &mut Jury<'_>,
         run: &GeneratorRun<'_>,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<GeneratorFault>> {
         let input = &run.made.history.new_files[INPUT];
         let tool = jury.fingerprint(jury.generator(run.call)?, Role::Generator)?;
-        let key = Key::new("doubt", &(tool, run.call, run.arguments, input.digest()?));
+        let key = Key::new("generator", &(tool, run.call, run.arguments, input.digest()?));
         self.machine.cache.remember(&key, || repeat(jury, run, input))
     }
 
-    pub(super) fn doubts_of_data(self, tests: &[MadeTest]) -> Vec<String> {
+    pub(super) fn check_data(self, tests: &[MadeTest]) -> Vec<Notice> {
         let judged: Vec<&MadeTest> = tests.iter().filter(|made| made.is_judged()).collect();
-        let mut warnings = Vec::new();
+        let mut notices = Vec::new();
 
         let converted: usize = judged.iter().map(|made| made.history.converted_files).sum();
         if converted > 0 {
-            warnings.push(format!(
-                "converted {} with Windows line ends or a byte-order mark to clean text; \
-                 --exact-data turns that off",
-                text::count(converted, "test file")
-            ));
+            notices.push(TestData::ConvertedFromWindows { files: converted }.into());
         }
 
         let unanswered = names_where(&judged, |made| made.test.lacks_answer);
         if !unanswered.is_empty() {
             let files: Vec<String> = unanswered.iter().map(|name| format!("{name}.ans")).collect();
-            warnings.push(format!(
-                "answers are missing, with no reference to make them, \
-                 so the checker gets empty files: {}",
-                text::some_of(&files, NAMED_TESTS)
-            ));
+            notices.push(TestData::MissingAnswers { files }.into());
         }
 
         let edited = names_where(&judged, |made| made.history.is_input_edited);
         if !edited.is_empty() && self.mode != Mode::Generate {
-            warnings.push(format!(
-                "inputs were edited after `verdikt gen`, so the reference answers them afresh: {}",
-                text::some_of(&edited, NAMED_TESTS)
-            ));
+            notices.push(TestData::EditedInputs { tests: edited }.into());
         }
 
         let disagreeing = names_where(&judged, |made| made.history.reference_disagrees);
         if !disagreeing.is_empty() {
-            warnings.push(format!(
-                "the reference disagrees with answers that verdikt did not write: {}",
-                text::some_of(&disagreeing, NAMED_TESTS)
-            ));
+            notices.push(TestData::ReferenceDisagrees { tests: disagreeing }.into());
         }
 
         // A checker or an interactor may need no answer. If all are empty, that is on purpose.
@@ -136,50 +134,44 @@ impl Maker<'_> {
         let compares_tokens =
             self.problem.checker.tools().is_empty() && self.problem.interactor.is_none();
         if compares_tokens && !empty.is_empty() && empty.len() < judged.len() {
-            warnings.push(format!(
-                "some answers are empty files, so any output is wrong: {}",
-                text::some_of(&empty, NAMED_TESTS)
-            ));
+            notices.push(TestData::EmptyAnswers { tests: empty }.into());
         }
 
         let with_settings = names_where(&judged, |MadeTest { history, .. }| {
             history.arguments.is_some() && history.new_files.contains_key("yaml")
         });
         if !with_settings.is_empty() && self.mode != Mode::Generate {
-            warnings.push(format!(
-                "settings that a generator writes count only after `verdikt gen`: {}",
-                text::some_of(&with_settings, NAMED_TESTS)
-            ));
+            notices.push(TestData::SettingsNeedGen { tests: with_settings }.into());
         }
 
         let is_any_generated = judged.iter().any(|made| made.history.arguments.is_some());
         if is_any_generated {
-            self.warn_of_skipped_validators(&mut warnings);
+            self.warn_of_skipped_validators(&mut notices);
         }
-        warnings
+        notices
     }
 
-    fn warn_of_skipped_validators(self, warnings: &mut Vec<String>) {
+    fn warn_of_skipped_validators(self, notices: &mut Vec<Notice>) {
         for validator in &self.problem.input_validators {
             if !validator.is_only_for_verify
                 && let Err(error) = validator.tool.check_runnable()
             {
-                let name = validator.tool.name();
-                warnings.push(format!("the input validator {name} is skipped: {error:#}"));
+                let validator = validator.tool.name().to_owned();
+                let error = format!("{error:#}");
+                notices.push(TestData::ValidatorSkipped { validator, error }.into());
             }
         }
     }
 }
 
-/// A warning if the generator does not make `input` again, or makes it from every seed.
-fn repeat(jury: &mut Jury<'_>, run: &GeneratorRun<'_>, input: &Blob) -> Result<Option<String>> {
-    let name = &run.call.generator;
-    let command = run.call.command(run.arguments);
-
+/// Runs the generator again, with the same seed and with others.
+fn repeat(
+    jury: &mut Jury<'_>,
+    run: &GeneratorRun<'_>,
+    input: &Blob,
+) -> Result<Option<GeneratorFault>> {
     if !makes_input(jury, run.call, run.arguments, input)? {
-        return Ok(Some(format!(
-            "the generator {name} is not repeatable: `{command}` gave two different inputs"
-        )));
+        return Ok(Some(GeneratorFault::NotRepeatable));
     }
 
     if !run.takes_seed {
@@ -191,9 +183,7 @@ fn repeat(jury: &mut Jury<'_>, run: &GeneratorRun<'_>, input: &Blob) -> Result<O
             return Ok(None);
         }
     }
-    Ok(Some(format!(
-        "the generator {name} ignores its seed: `{command}` gave the same input with four others"
-    )))
+    Ok(Some(GeneratorFault::IgnoresSeed))
 }
 
 fn makes_input(
@@ -208,6 +198,6 @@ fn makes_input(
     }
 }
 
-fn names_where<'a>(tests: &[&'a MadeTest], condition: fn(&MadeTest) -> bool) -> Vec<&'a str> {
-    tests.iter().filter(|made| condition(made)).map(|made| made.test.info.name.as_str()).collect()
+fn names_where(tests: &[&MadeTest], condition: fn(&MadeTest) -> bool) -> Vec<String> {
+    tests.iter().filter(|made| condition(made)).map(|made| made.test.info.name.clone()).collect()
 }

@@ -1,0 +1,103 @@
+//! From the names in the course file to the contestants of a grading.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, anyhow, bail};
+use toml::Spanned;
+
+use super::{Course, Decisions};
+use crate::notice::{CourseFile, Notice};
+use crate::report::{Contestant, NotFound};
+use crate::text;
+
+/// The contestants that one table of the course file is about, by their names in reports.
+pub struct Team<'a> {
+    /// Whose work counts.
+    pub author: String,
+    pub partners: Vec<String>,
+    pub(super) decisions: &'a Decisions,
+}
+
+/// Whether somebody who is not among the contestants may still be in the class.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coverage {
+    WholeClass,
+    PartOfClass,
+}
+
+impl Team<'_> {
+    pub fn members(&self) -> impl Iterator<Item = &String> {
+        [&self.author].into_iter().chain(&self.partners)
+    }
+}
+
+impl Course {
+    pub fn teams(
+        &self,
+        contestants: &[Contestant],
+        coverage: Coverage,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Vec<Team<'_>>> {
+        let mut teams = Vec::new();
+        // Where each contestant is named.
+        let mut places = HashMap::new();
+        for (key, decisions) in &self.contestants {
+            let author = match Contestant::find(contestants, key.get_ref()) {
+                Ok(found) => found.name.clone(),
+                Err(cause) => {
+                    let error = format!("{}: {cause}", self.text.place(key));
+                    if coverage == Coverage::WholeClass {
+                        bail!(error);
+                    }
+                    notices.push(CourseFile::ContestantNotInResults { error }.into());
+                    continue;
+                }
+            };
+            self.check_named_once(&author, key, &mut places)?;
+
+            let mut partners = Vec::new();
+            for key in &decisions.partners {
+                let partner = self.find_partner(key, &author, contestants, notices)?;
+                self.check_named_once(&partner, key, &mut places)?;
+                partners.push(partner);
+            }
+            teams.push(Team { author, partners, decisions });
+        }
+        Ok(teams)
+    }
+
+    fn find_partner(
+        &self,
+        key: &Spanned<String>,
+        author: &str,
+        contestants: &[Contestant],
+        notices: &mut Vec<Notice>,
+    ) -> Result<String> {
+        let place = self.text.place(key);
+        match Contestant::find(contestants, key.get_ref()) {
+            Ok(found) => Ok(found.name.clone()),
+            // Partners often hand in nothing themselves.
+            Err(NotFound::Nobody { name, .. }) => {
+                let others = contestants.iter().filter(|other| other.name != author);
+                let suggestion = text::suggestion(&name, others.map(Contestant::plain_name));
+                let partner = name.clone();
+                notices.push(CourseFile::PartnerAdded { place, partner, suggestion }.into());
+                Ok(name)
+            }
+            Err(several) => Err(anyhow!("{place}: {several}")),
+        }
+    }
+
+    fn check_named_once(
+        &self,
+        name: &str,
+        key: &Spanned<String>,
+        places: &mut HashMap<String, String>,
+    ) -> Result<()> {
+        let place = self.text.place(key);
+        if let Some(other) = places.insert(name.to_owned(), place.clone()) {
+            bail!("{place}: {name} is decided on at {other} too; partners share one table");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Judges what was planned, or only lists it.
+
+use anyhow::Result;
+
+use super::{Grading, findings};
+use crate::interrupt;
+use crate::judge::{self, Entry, Excerpts, Task};
+use crate::notice;
+use crate::problem::{Problem, Scoring, TestInfo};
+use crate::program::{BuildInput, Machine};
+use crate::progress::Progress;
+use crate::report::{Attempt, ProblemInfo, Report, Submission, Verdict};
+use crate::roster::Chosen;
+use crate::sandbox::{CPU_GRACE, MIB};
+use crate::settings::Scheme;
+use crate::testset::Mode;
+
+/// A dry run reads no test data, but its results file has a hash of the tests where that is cheap.
+const HASHED_IN_DRY_RUN: u64 = 16 * MIB;
+
+impl Grading<'_> {
+    pub fn judge(&self, machine: &Machine, progress: &dyn Progress) -> Result<Report> {
+        interrupt::catch()?;
+        let isolation = machine.host.isolation()?;
+        let mut tasks = Vec::new();
+        for problem in self.selection.problems() {
+            tasks.push(self.task(machine, problem, progress)?);
+        }
+        let described = tasks.iter().map(|task| (&task.problem, info_of(task)));
+        let mut report = self.outline(described.collect())?;
+        report.isolation = Some(isolation.mechanisms());
+
+        // With `--test`, a problem may have no test left.
+        let mut submitted: Vec<(&str, usize, &Chosen)> = self.roster.submissions().collect();
+        submitted.retain(|(_, problem, _)| !tasks[*problem].tests.is_empty());
+        let entries = self.entries(&submitted, &tasks);
+
+        let mut judged = judge::judge_all(machine, &entries, "Judging", progress);
+        let mut rivals = judged.split_off(submitted.len()).into_iter();
+        for (&(.., chosen), judged) in submitted.iter().zip(judged) {
+            let mut submission = with_choice(judged.submission, chosen);
+            for rival in rivals.by_ref().take(chosen.rivals.len()) {
+                let Submission { source, verdict, score, .. } = rival.submission;
+                submission.rivals.push(Attempt { source, verdict, score });
+            }
+            report.cached_tests += judged.cached_tests;
+            report.submissions.push(submission);
+        }
+
+        let counted = &entries[..submitted.len()];
+        findings::add(machine, &self.request.settings, counted, &mut report, progress);
+        for task in &tasks {
+            report.notices.extend(task.check_typed_answers(machine, &report.submissions));
+        }
+        report.interrupted = interrupt::requested();
+        if !report.interrupted {
+            for (.., chosen) in &submitted {
+                add_compiler(&mut report, chosen);
+            }
+        }
+        if let Some(course) = &self.request.course
+            && self.request.only_tests.is_empty()
+        {
+            course.decide(&mut report, &self.everybody)?;
+        }
+        Ok(report)
+    }
+
+    /// One for each of `submitted`, and after those their rivals in the same order.
+    fn entries<'e>(
+        &self,
+        submitted: &[(&'e str, usize, &'e Chosen)],
+        tasks: &'e [Task],
+    ) -> Vec<Entry<'e>> {
+        let entry = |contestant: &'e str, problem: usize, chosen: &'e Chosen| Entry {
+            task: &tasks[problem],
+            contestant,
+            source: &chosen.path,
+            load: Box::new(|| BuildInput::load(&chosen.source)),
+            skipping: self.request.skipping(),
+            grace: CPU_GRACE,
+        };
+        let mut entries = Vec::new();
+        for &(contestant, problem, chosen) in submitted {
+            entries.push(entry(contestant, problem, chosen));
+        }
+        for &(contestant, problem, chosen) in submitted {
+            entries.extend(chosen.rivals.iter().map(|rival| entry(contestant, problem, rival)));
+        }
+        entries
+    }
+
+    fn task(&self, machine: &Machine, problem: &Problem, progress: &dyn Progress) -> Result<Task> {
+        let only = &self.request.only_tests;
+        let mut own = problem.clone();
+        if !only.is_empty() {
+            own.tests.splice(..0, problem.samples_apart().cloned());
+        }
+        let mut task = Task::load(machine, own, problem.settings.seed, Mode::Judge, progress)?;
+        task.derive_time_limit(machine, progress)?;
+        if only.is_empty() {
+            return Ok(task);
+        }
+
+        let Task { mut problem, mut tests, .. } = task;
+        let is_wanted = |test: &TestInfo| only.iter().any(|name| test.is_called(name));
+        tests.retain(|test| is_wanted(&test.info));
+        problem.tests.retain(|test| is_wanted(&test.info));
+        problem.scoring = Scoring::of(Scheme::Test, &problem.tests);
+        let mut task = Task::new(problem, tests);
+        task.excerpts = Excerpts::Full;
+        Ok(task)
+    }
+
+    /// Who has what, with nothing judged.
+    pub fn dry_run(&self, machine: &Machine, with_hashes: bool) -> Result<Report> {
+        let mut described = Vec::new();
+        for mut problem in self.selection.problems().cloned() {
+            let seed = problem.settings.seed;
+            if with_hashes && is_cheap_to_hash(&problem) {
+                let task = Task::load(machine, problem, seed, Mode::Judge, &())?;
+                let info = info_of(&task);
+                described.push((task.problem, info));
+            } else {
+                let fixed = problem.tests.iter().filter(|test| test.seeded_call().is_none());
+                problem.note_seed(seed, fixed.count());
+                let info = problem.info(None);
+                described.push((problem, info));
+            }
+        }
+        let described = described.iter().map(|(problem, info)| (problem, info.clone()));
+        let mut report = self.outline(described.collect())?;
+
+        let names = self.selection.names();
+        for (contestant, problem, chosen) in self.roster.submissions() {
+            let unjudged = Submission {
+                contestant: contestant.to_owned(),
+                problem: names[problem].to_owned(),
+                ..Submission::default()
+            };
+            report.submissions.push(with_choice(unjudged, chosen));
+        }
+        Ok(report)
+    }
+}
+
+fn info_of(task: &Task) -> ProblemInfo {
+    task.problem.info(Some(&task.tests))
+}
+
+/// Whether the tests are small, and can be had without running a program.
+fn is_cheap_to_hash(problem: &Problem) -> bool {
+    if problem.settings.seed != problem.seed && !problem.is_built_in() {
+        return false;
+    }
+    let mut bytes = 0;
+    for test in &problem.tests {
+        let needs_no_answer = problem.interactor.is_some() && test.generation.is_none();
+        if test.stored.len() < 2 && !needs_no_answer {
+            return false;
+        }
+        bytes += test.stored.values().map(|file| file.len()).sum::<u64>();
+    }
+    bytes <= HASHED_IN_DRY_RUN
+}
+
+/// Adds what the roster knows: which files were chosen, and which were not.
+fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
+    submission.source.clone_from(&chosen.path);
+    submission.language.clone_from(&chosen.source.language.id);
+    submission.companions.clone_from(&chosen.companions);
+    submission.pinned_as.clone_from(&chosen.pinned_as);
+    submission.likelier_entries.clone_from(&chosen.likelier_entries);
+    submission.possible_entries.clone_from(&chosen.possible_entries);
+    submission.notices.splice(..0, chosen.notes.iter().cloned());
+    if submission.verdict == Verdict::Ce {
+        submission.notices.extend(causes_of_compile_error(chosen).into_iter().map(Into::into));
+    }
+    submission
+}
+
+/// Why a program that builds for its author may not build here.
+fn causes_of_compile_error(chosen: &Chosen) -> Vec<notice::Entry> {
+    let recipe = &chosen.source.language.recipe;
+    let mut causes = Vec::new();
+    if let Some(file) = &recipe.project_file
+        && chosen.source.files.iter().any(|own| own.name == *file)
+    {
+        causes.push(notice::Entry::DependenciesNotFetched { file: file.clone() });
+    }
+    if let Some(file) = &chosen.build_file {
+        causes.push(notice::Entry::BuildFileNotRun { file: file.clone() });
+    }
+    if !recipe.compile_error_note.is_empty() {
+        causes.push(notice::Entry::LanguageAdvice { advice: recipe.compile_error_note.clone() });
+    }
+    causes
+}
+
+fn add_compiler(report: &mut Report, chosen: &Chosen) {
+    let language = &chosen.source.language;
+    if let Ok(toolchain) = language.toolchain()
+        && !toolchain.version.is_empty()
+    {
+        report.compilers.insert(language.id.clone(), toolchain.version.clone());
+    }
+}

@@ -1,0 +1,113 @@
+//! The results file: a report's facts, and for other programs what follows from them.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::gradesheet::{Gradesheet, Row, Work};
+use crate::notice::Notice;
+use crate::report::{Ignored, Points, Report, Submission};
+
+#[derive(Serialize)]
+struct File<'a> {
+    #[serde(flatten)]
+    facts: &'a Report,
+    submissions: Vec<Submitted<'a>>,
+    ranking: Vec<Standing<'a>>,
+    missing: Vec<Missing<'a>>,
+    warnings: Vec<String>,
+    /// None in a file that an earlier release could have written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notices: Option<&'a [Notice]>,
+}
+
+#[derive(Serialize)]
+struct Submitted<'a> {
+    #[serde(flatten)]
+    facts: &'a Submission,
+    notes: Vec<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notices: &'a [Notice],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unjudged: &'a [Ignored],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    also_unjudged: &'a [Ignored],
+}
+
+#[derive(Serialize)]
+struct Missing<'a> {
+    contestant: &'a str,
+    problem: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unjudged: &'a [Ignored],
+}
+
+#[derive(Serialize)]
+struct Standing<'a> {
+    rank: Option<usize>,
+    contestant: &'a str,
+    total: Option<Points>,
+    /// Only where a decision applies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    raw_total: Option<Points>,
+}
+
+pub fn write(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
+    write_with(sheet, sheet.rows.iter().map(standing).collect(), out)
+}
+
+/// For a dry run, which has no grades.
+pub fn write_unranked(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
+    write_with(sheet, Vec::new(), out)
+}
+
+fn write_with<'a>(
+    sheet: &'a Gradesheet<'a>,
+    ranking: Vec<Standing<'a>>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let report = sheet.report;
+    let has_typed_notices = has_typed_notices(report);
+    let mut file = File {
+        facts: report,
+        submissions: Vec::new(),
+        ranking,
+        missing: Vec::new(),
+        warnings: report.notices.iter().map(Notice::to_string).collect(),
+        notices: has_typed_notices.then_some(&report.notices),
+    };
+    for work in sheet.missing_then_submitted() {
+        file.warnings.extend(sheet.notices_of_choice(work).iter().map(Notice::to_string));
+        let Work { contestant, problem, holding, .. } = work;
+        match work.submission {
+            None => file.missing.push(Missing { contestant, problem, unjudged: holding }),
+            Some(submission) => file.submissions.push(Submitted {
+                facts: submission,
+                notes: submission.notices.iter().map(Notice::to_string).collect(),
+                notices: if has_typed_notices { &submission.notices } else { &[] },
+                unjudged: holding,
+                also_unjudged: work.also_possible,
+            }),
+        }
+    }
+    serde_json::to_writer_pretty(&mut *out, &file)?;
+    Ok(writeln!(out)?)
+}
+
+/// False only for results of an earlier release to which nothing was added. Those are written back
+/// as they were.
+fn has_typed_notices(report: &Report) -> bool {
+    let notes = report.submissions.iter().flat_map(|submission| &submission.notices);
+    let mut all = report.notices.iter().chain(notes);
+    report.settings.is_some() || all.any(|notice| !notice.wording().is_only_text())
+}
+
+fn standing<'a>(row: &'a Row<'_>) -> Standing<'a> {
+    Standing {
+        rank: row.rank,
+        contestant: row.name(),
+        total: row.total,
+        raw_total: row.decision.and(row.raw_total),
+    }
+}

@@ -1,0 +1,36 @@
+//! All that one contestant is told, as text.
+
+use super::screen::{BOLD, Screen};
+use super::submission::Shown;
+use crate::gradesheet::{Hold, Status};
+use crate::render::words;
+use crate::view::ContestantView;
+
+impl Screen {
+    pub fn feedback(&mut self, view: &ContestantView<'_>) {
+        if let Some(title) = view.overview.title {
+            self.paragraph(0, BOLD, title);
+        }
+        self.field(0, "total", &words::score(view.total, view.max_total));
+        if let Some(decided) = &view.decided {
+            self.field(0, "decided", &words::decision(decided));
+        }
+
+        let shown = Shown { every_test: false, every_detail: !view.overview.only_tests.is_empty() };
+        for problem in &view.problems {
+            let is_held = problem.tested == Status::Held(Hold::UnjudgedFile);
+            if is_held || problem.submission.is_none() {
+                let absence = words::absence(problem.tested);
+                self.heading(&format!("{}: {absence}", problem.column.name));
+            }
+            if let Some(submission) = &problem.submission {
+                self.submission(submission, shown);
+            }
+        }
+
+        let submissions = view.problems.iter().filter_map(|problem| problem.submission.as_ref());
+        let tests = submissions.flat_map(|submission| submission.tests());
+        self.legend(tests.map(|test| test.verdict).collect());
+        self.ignored(view.ignored.iter().copied(), usize::MAX);
+    }
+}

@@ -1,0 +1,79 @@
+//! The ranking. The points are as they count, so a row adds up. A star marks a decision.
+
+use super::screen::{BOLD, DIM, PLAIN, Screen, WIDTH, verdict_style};
+use crate::gradesheet::{Cell, Gradesheet, Row};
+use crate::render::words;
+use crate::text;
+
+const RANK: usize = 6;
+const VERDICT: usize = 5;
+const NARROWEST_NAME: usize = 10;
+const NARROWEST_NUMBER: usize = 12;
+
+struct Widths {
+    name: usize,
+    problem: usize,
+    total: usize,
+    /// How many problems are shown: all of them, or none if they do not fit.
+    problems: usize,
+}
+
+impl Screen {
+    pub(super) fn ranking(&mut self, sheet: &Gradesheet<'_>) {
+        let widths = widths(sheet);
+        self.gap();
+        self.cell(BOLD, "Rank", RANK).cell(BOLD, "Contestant", widths.name);
+        for column in &sheet.columns[..widths.problems] {
+            self.plain(" ").right(BOLD, column.name, widths.problem - 1);
+        }
+        self.right(BOLD, "Total", widths.total).end_line();
+
+        for row in &sheet.rows {
+            self.right(DIM, &words::rank(row.rank), RANK - 2).plain("  ");
+            self.cell(PLAIN, row.name(), widths.name);
+            for cell in &row.cells[..widths.problems] {
+                self.ranking_cell(cell, widths.problem);
+            }
+            self.right(BOLD, &total(sheet, row), widths.total).end_line();
+        }
+    }
+
+    fn ranking_cell(&mut self, cell: &Cell<'_>, width: usize) {
+        if let Some(submission) = cell.submission() {
+            let verdict = submission.verdict;
+            self.right(verdict_style(verdict), &verdict.to_string(), VERDICT);
+            self.right(PLAIN, &points(cell), width - VERDICT);
+        } else if cell.is_overridden() {
+            self.right(PLAIN, &points(cell), width);
+        } else {
+            self.right(DIM, words::absence(cell.tested), width);
+        }
+    }
+}
+
+fn widths(sheet: &Gradesheet<'_>) -> Widths {
+    let rows = || sheet.rows.iter();
+    let total = (widest(rows().map(|row| total(sheet, row))) + 2).clamp(NARROWEST_NUMBER, 40);
+    let points = widest(rows().flat_map(|row| &row.cells).map(points));
+    let problem = (VERDICT + 1 + points).max(NARROWEST_NUMBER);
+
+    let room = WIDTH - RANK - total;
+    let all_fit = NARROWEST_NAME + problem * sheet.columns.len() <= room;
+    let problems = if all_fit { sheet.columns.len() } else { 0 };
+    let name = widest(rows().map(Row::name)).clamp(NARROWEST_NAME, room - problem * problems);
+    Widths { name, problem, total, problems }
+}
+
+fn widest(texts: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    texts.map(|text| text::width(text.as_ref())).max().unwrap_or(0)
+}
+
+fn points(cell: &Cell<'_>) -> String {
+    let star = if cell.is_overridden() { "*" } else { "" };
+    format!("{star}{}", words::points(cell.status.points()))
+}
+
+fn total(sheet: &Gradesheet<'_>, row: &Row<'_>) -> String {
+    let star = if row.raw_total == row.total { "" } else { "*" };
+    format!("{star}{}", words::score(row.total, sheet.max_total))
+}

@@ -1,0 +1,55 @@
+//! What a report holds of a problem.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Points, is_default};
+use crate::settings::Record;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProblemInfo {
+    pub name: String,
+    pub seed: Option<u64>,
+    /// Where the tests came from, in words.
+    pub tests: String,
+    pub tests_sha256: String,
+    pub limits: LimitsInfo,
+    pub scoring: String,
+    pub max_score: Points,
+    pub weight: Points,
+    /// The user gave the weight or the points. If not, the weight is 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_stated_worth: bool,
+    /// What a full score is worth in the total. The weight follows from it, but is rounded.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub points: Option<Points>,
+    /// Consecutive runs of tests.
+    pub groups: Vec<Group>,
+    /// The unusual settings, in words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: Vec<String>,
+    /// All that it was judged with. Earlier releases stored neither this nor the next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: Option<Record>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checker_sha256: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LimitsInfo {
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    pub memory_mib: u64,
+    pub output_mib: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    pub tests: usize,
+}
+
+impl ProblemInfo {
+    pub fn test_count(&self) -> usize {
+        self.groups.iter().fold(0, |sum, group| sum.saturating_add(group.tests))
+    }
+}
