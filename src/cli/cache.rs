@@ -24,7 +24,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         cache.clear()?;
     }
     let (entries, bytes) = cache.usage();
-    let (files, size) = (text::count(entries, "file"), bytes as f64 / MIB as f64);
+    let files = text::count(entries, "file");
+    let size = bytes as f64 / MIB as f64;
     console::show(|screen| {
         screen.say(&format!("{} holds {files}, {size:.1} MiB.", folder.display()))
     })?;

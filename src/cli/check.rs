@@ -43,33 +43,29 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         "{name} is interactive, so there is no output file to check: use grade"
     );
     ensure!(
-        arguments.answer.is_none() || !lookup::has_solver(&problem),
+        arguments.answer.is_none()
+            || !problem.is_built_in()
+            || arguments.options.reference.is_some(),
         "--answer is for packages; {name} is solved afresh"
     );
     ensure!(
         !console::is_standard_stream(&arguments.input) || arguments.input != arguments.output,
         "only one file can come from standard input"
     );
-    let ((output, _), given) =
-        (console::read(&arguments.output)?, GivenInput::read(&arguments.input, &problem)?);
+    let (output, _) = console::read(&arguments.output)?;
+    let given = GivenInput::read(&arguments.input, &problem)?;
+
     let mut jury = Jury::new(session.prepare_for(&problem, []), &problem);
     jury.budget = arguments.budget.budget();
-    let (mut ruling, mut evidence) = (Ruling::accepted(), Evidence::default());
+    let mut ruling = Ruling::accepted();
+    let mut evidence = Evidence::default();
     if !jury.proves_itself(&given.input, &output)? {
-        let test = given.with_answer(
-            &mut jury,
-            &problem,
-            arguments.answer.as_deref(),
-            Some(&arguments.output),
-        )?;
+        let answer = arguments.answer.as_deref();
+        let test = given.with_answer(&mut jury, &problem, answer, Some(&arguments.output))?;
         ruling = jury.check(&test, &output)?;
         if !ruling.accepted {
-            evidence = Evidence::of_rejection(
-                &jury,
-                &problem,
-                &test,
-                &lookup::cleaned(&problem, output)?,
-            )?;
+            let output = lookup::cleaned(&problem, output)?;
+            evidence = Evidence::of_rejection(&jury, &problem, &test, &output)?;
         }
     }
     console::show(|screen| screen.ruling(&ruling, &evidence))?;

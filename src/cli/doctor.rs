@@ -30,8 +30,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let machine = &session.machine;
     console::print("\n")?;
     console::show(|screen| screen.heading("Languages"))?;
-    let mut languages: Vec<&Arc<Language>> =
-        machine.languages.iter().filter(|it| !it.recipe.extensions.is_empty()).collect();
+    let mut languages: Vec<&Arc<Language>> = machine
+        .languages
+        .iter()
+        .filter(|language| !language.recipe.extensions.is_empty())
+        .collect();
     languages.sort_by_key(|language| &language.recipe.name);
     // Each language remembers the outcome.
     pool::map(&mut vec![(); machine.jobs], &languages, |(), language| {
@@ -39,7 +42,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Ok(interrupt::check()?)
     })?;
     console::show(|screen| {
-        languages.iter().for_each(|language| describe_language(screen, machine, language))
+        for language in languages {
+            describe_language(screen, machine, language);
+        }
     })?;
     Ok(if is_usable { Exit::Done } else { Exit::Undecided })
 }
@@ -58,7 +63,9 @@ fn describe_sandbox(screen: &mut Screen, probe: Result<&Probe>) {
         Err(error) => screen.finding("grading", Some(false), &format!("{error:#}")),
         Ok(probe) => {
             screen.finding("limits", Some(true), "CPU, wall clock, memory, output and processes");
-            probe.refusals.iter().for_each(|refusal| screen.field(2, "refused", refusal));
+            for refusal in &probe.refusals {
+                screen.field(2, "refused", refusal);
+            }
             let verdict = if isolation.is_on() {
                 "The answers are protected."
             } else {
@@ -71,13 +78,14 @@ fn describe_sandbox(screen: &mut Screen, probe: Result<&Probe>) {
 
 fn describe_language(screen: &mut Screen, machine: &Machine, language: &Arc<Language>) {
     let name = &language.recipe.name;
-    match language.toolchain().map(|toolchain| (toolchain, machine.check_toolchain(language))) {
-        Ok((toolchain, Ok(()))) => {
-            screen.finding(name, Some(true), &text::one_line(&toolchain.version, 58))
-        }
-        Ok((_, Err(error))) => {
+    let toolchain = match language.toolchain() {
+        Ok(toolchain) => toolchain,
+        Err(error) => return screen.finding(name, None, &format!("{error:#}")),
+    };
+    match machine.check_toolchain(language) {
+        Ok(()) => screen.finding(name, Some(true), &text::one_line(&toolchain.version, 58)),
+        Err(error) => {
             screen.finding(name, Some(false), &text::excerpt(format!("{error:#}"), 8, 600))
         }
-        Err(error) => screen.finding(name, None, &format!("{error:#}")),
     }
 }

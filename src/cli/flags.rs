@@ -26,10 +26,12 @@ pub struct TestFlags {
 #[command(next_help_heading = "Limits of the built-in solvers")]
 pub struct BudgetFlags {
     /// Refuse input that needs more memory than this
-    #[arg(long, value_name = "MIB", default_value_t = Budget::default().memory_mib, value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    #[arg(long, value_name = "MIB", default_value_t = Budget::default().memory_mib)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
     max_memory: u64,
     /// Refuse input that needs more steps than this
-    #[arg(long, value_name = "BILLIONS", default_value_t = Budget::default().work, value_parser = |text: &str| positive(text, 1e15))]
+    #[arg(long, value_name = "BILLIONS", default_value_t = Budget::default().work)]
+    #[arg(value_parser = |text: &str| positive(text, 1e15))]
     max_work: f64,
 }
 

@@ -1,6 +1,6 @@
 //! From the arguments of a command that looks at one thing to its program and its test.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -9,27 +9,28 @@ use crate::blame::Blame;
 use crate::blob::Blob;
 use crate::formats::builtin;
 use crate::jury::Jury;
-use crate::problem::{ANSWER, INPUT, Problem, Purpose, Test, TestInfo, TestSpec, Tool};
+use crate::problem::{ANSWER, INPUT, Problem, Purpose, Test, TestInfo, TestSpec};
 use crate::program::{BuildInput, Machine};
 use crate::roster::Finder;
 
 /// The one program at `source`, and the place of its problem among `names`.
 pub fn program(source: &Path, names: &[&str], machine: &Machine) -> Result<(usize, BuildInput)> {
-    let known = if names.len() > 1 || builtin::named(names[0]).is_ok() {
-        builtin::names()
-    } else {
-        Vec::new()
-    };
+    // For somebody's own problem, `chomp.c` is a name like any other.
+    let are_built_in = names.iter().all(|name| builtin::named(name).is_ok());
+    let known = if are_built_in { builtin::names() } else { Vec::new() };
     let roster = Finder::new(machine, names, &known).find(&[source.to_owned()])?;
-    let reason = roster
-        .all_ignored()
-        .next()
-        .map(|it| format!(" ({}: {})", it.path, it.reason))
-        .unwrap_or_default();
+
+    let source = source.display();
     match roster.submissions().collect::<Vec<_>>()[..] {
         [(_, problem, chosen)] => Ok((problem, BuildInput::load(&chosen.source)?)),
-        [] => bail!("{} holds no program for {}{reason}", source.display(), names.join(" or ")),
-        _ => bail!("{} holds several programs: name one, or give --problem", source.display()),
+        [] => {
+            let mut message = format!("{source} holds no program for {}", names.join(" or "));
+            if let Some(file) = roster.all_ignored().next() {
+                message += &format!(" ({}: {})", file.path, file.reason);
+            }
+            bail!(message)
+        }
+        _ => bail!("{source} holds several programs: name one, or give --problem"),
     }
 }
 
@@ -46,29 +47,17 @@ pub struct GivenInput<'a> {
 impl<'a> GivenInput<'a> {
     /// From a file, or from standard input for `-`.
     pub fn read(path: &Path, problem: &'a Problem) -> Result<Self> {
-        let tests = || {
-            problem
-                .tests
-                .iter()
-                .chain(&problem.other_tests)
-                .filter(|it| it.info.purpose == Purpose::Judging)
-        };
         let (raw, file) = console::read(path)?;
-        let is_same = |test: &&TestSpec| {
-            test.stored
-                .get(INPUT)
-                .is_some_and(|it| it.len() == raw.len() && it.digest().ok() == raw.digest().ok())
-        };
-        let own = tests()
-            .filter(is_same)
-            .min_by_key(|test| !path.with_extension("").ends_with(&test.info.name));
+        let own = test_with_input(problem, &raw, path);
         let info = own.or(problem.tests.last()).map(|test| test.info.clone()).unwrap_or_default();
         // A built-in solver reads any text as it comes.
-        let input = if has_solver(problem) { raw } else { cleaned(problem, raw)? };
+        let has_solver = problem.is_built_in() && problem.settings.reference.is_none();
+        let input = if has_solver { raw } else { cleaned(problem, raw)? };
         Ok(Self { input, file, info, own })
     }
 
     /// The answer is `stated`, or stored with the test or beside the input, or else the reference's.
+    /// `output` is the file that is being checked, which cannot be its own answer.
     pub fn with_answer(
         &self,
         jury: &mut Jury<'_>,
@@ -76,42 +65,63 @@ impl<'a> GivenInput<'a> {
         stated: Option<&Path>,
         output: Option<&Path>,
     ) -> Result<Test> {
-        let beside =
-            ["ans", "out"].map(|extension| Path::new(&self.file).with_extension(extension));
-        let beside = beside
-            .iter()
-            .find(|it| it.exists() && Some(it.as_path()) != output && Path::new(&self.file) != *it);
-        let answer = match (stated, self.own.and_then(|test| test.stored.get(ANSWER)), beside) {
-            (Some(path), ..) => Blob::at(path)?,
-            _ if has_solver(problem) => self.solve(jury)?,
-            (_, Some(answer), _) => answer.clone(),
-            (.., Some(path)) => Blob::at(path)?,
-            _ if problem.interactor.is_some() => Blob::default(),
-            _ => self.solve(jury).context("the input has no stored answer (--answer gives one)")?,
+        let answer = if let Some(path) = stated {
+            Blob::at(path)?
+        } else if jury.has_exact_solver() {
+            self.solve(jury)?
+        } else if let Some(answer) = self.own.and_then(|test| test.stored.get(ANSWER)) {
+            answer.clone()
+        } else if let Some(path) = self.answer_beside(output) {
+            Blob::at(&path)?
+        } else if problem.interactor.is_some() {
+            Blob::default()
+        } else {
+            self.solve(jury).context("the input has no stored answer (--answer gives one)")?
         };
         Test::new(self.info.clone(), self.input.clone(), Some(cleaned(problem, answer)?))
     }
 
+    fn answer_beside(&self, output: Option<&Path>) -> Option<PathBuf> {
+        let input = Path::new(&self.file);
+        let mut paths = ["ans", "out"].into_iter().map(|extension| input.with_extension(extension));
+        paths.find(|path| path.exists() && path != input && Some(path.as_path()) != output)
+    }
+
     /// A reference that fails on an invalid input is not to blame.
     pub fn solve(&self, jury: &mut Jury<'_>) -> Result<Blob> {
-        let reference = jury.reference()?;
-        let solved = jury.try_solve(reference, &self.info, &self.input);
-        let solved = if matches!(reference, Tool::Native(_)) {
-            solved.with_context(|| self.file.clone())
-        } else {
-            solved
+        let mut solved = jury.try_solve(jury.reference()?, &self.info, &self.input);
+        if jury.has_exact_solver() {
+            // Its errors name a line of the input.
+            solved = solved.with_context(|| self.file.clone());
+        }
+        let failure = match solved? {
+            Ok(answer) => return Ok(answer),
+            Err(failure) => failure,
         };
-        solved?.or_else(|failure| match jury.rejection(&self.info, &self.input)? {
+        match jury.rejection(&self.info, &self.input)? {
             Some(cause) => bail!("{} is invalid: {cause}\n{failure}", self.file),
             None => Err(Blame::Judge.error(failure)),
-        })
+        }
     }
 }
 
-pub fn has_solver(problem: &Problem) -> bool {
-    matches!(problem.references[..], [Tool::Native(_)])
+/// Of several tests with this input, the one that `path` names.
+fn test_with_input<'a>(problem: &'a Problem, input: &Blob, path: &Path) -> Option<&'a TestSpec> {
+    let is_same = |own: &Blob| own.len() == input.len() && own.digest().ok() == input.digest().ok();
+    let mut found = Vec::new();
+    for test in problem.tests.iter().chain(&problem.other_tests) {
+        if test.info.purpose == Purpose::Judging && test.stored.get(INPUT).is_some_and(is_same) {
+            found.push(test);
+        }
+    }
+    let named = found.iter().find(|test| path.with_extension("").ends_with(&test.info.name));
+    named.or(found.first()).copied()
 }
 
+/// Without Windows line ends and a byte-order mark, unless the data is to be exact.
 pub fn cleaned(problem: &Problem, file: Blob) -> Result<Blob> {
-    Ok(if problem.settings.exact_data { file } else { file.cleaned()?.unwrap_or(file) })
+    if problem.settings.exact_data {
+        return Ok(file);
+    }
+    Ok(file.cleaned()?.unwrap_or(file))
 }

@@ -26,21 +26,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let kind = match (arguments.interactive, arguments.checker) {
-        (true, _) => Kind::Interactive,
-        (_, true) => Kind::Checker,
-        _ => Kind::OneAnswer,
+    let kind = if arguments.interactive {
+        Kind::Interactive
+    } else if arguments.checker {
+        Kind::Checker
+    } else {
+        Kind::OneAnswer
     };
-    let (folder, uuid) =
-        (&arguments.folder, uuid::Builder::from_random_bytes(flags::random_bytes()?).into_uuid());
+    let folder = &arguments.folder;
+    let uuid = uuid::Builder::from_random_bytes(flags::random_bytes()?).into_uuid();
     let package = template::package(&formats::name_of(folder), uuid, &arguments.language, kind)?;
     files::create_folder(folder, |root| files::write_tree(root, &package))?;
     console::show(|screen| {
         screen.say(&format!("Wrote a working problem in {}:", folder.display()));
-        package.keys().for_each(|name| screen.say(&format!("  {name}")));
+        for name in package.keys() {
+            screen.say(&format!("  {name}"));
+        }
         // A bare name could be that of a built-in problem.
         let path = console::command([std::path::Path::new(".").join(folder).to_string_lossy()]);
-        screen.say(&format!("Edit these. Then `verdikt gen {path}` makes the tests, and `verdikt verify {path}` checks it all."));
+        screen.say(&format!(
+            "Edit these. Then `verdikt gen {path}` makes the tests, and `verdikt verify {path}` \
+             checks it all."
+        ));
     })?;
     Ok(Exit::Done)
 }

@@ -28,7 +28,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                     .iter()
                     .map(|group| format!("{} {}", group.tests, group.name))
                     .collect();
-                let (seconds, memory) = (limits.cpu.as_secs(), limits.memory / MIB);
+                let seconds = limits.cpu.as_secs();
+                let memory = limits.memory / MIB;
                 screen.field(
                     0,
                     puzzle.name(),

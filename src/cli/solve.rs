@@ -29,7 +29,8 @@ pub struct Arguments {
     #[arg(long)]
     explain: bool,
     /// List Chomp's P-positions within R rows and C columns
-    #[arg(long = "box", value_name = "RxC", value_parser = dimensions, conflicts_with_all = ["file", "explain"])]
+    #[arg(long = "box", value_name = "RxC", value_parser = dimensions)]
+    #[arg(conflicts_with_all = ["file", "explain"])]
     dimensions: Option<(usize, usize)>,
     /// Print only how many there are
     #[arg(long, requires = "dimensions")]
@@ -43,7 +44,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (budget, mut session) = (arguments.budget.budget(), Session::start(&arguments.machine)?);
+    let budget = arguments.budget.budget();
+    let mut session = Session::start(&arguments.machine)?;
     let problem = formats::load(&arguments.problem, &arguments.options, &session.machine)?;
     if let Some((rows, columns)) = arguments.dimensions {
         ensure!(problem.is_built_in() && problem.name == Chomp.name(), "--box is for chomp");
@@ -57,13 +59,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     );
     let mut jury = Jury::new(session.prepare_for(&problem, []), &problem);
     jury.budget = budget;
+    // Without a reference, it must not wait for standard input.
     jury.reference()?;
     let given = GivenInput::read(arguments.file.as_deref().unwrap_or(Path::new("-")), &problem)?;
     let answer = given.solve(&mut jury)?;
-    let explain = |extras: &dyn crate::puzzles::Extras| {
-        extras.explain(&given.input.read_text()?, &budget).with_context(|| given.file.clone())
-    };
-    let explanation = problem.extras().filter(|_| arguments.explain).map(explain).transpose()?;
+    let mut explanation = None;
+    if arguments.explain
+        && let Some(extras) = problem.extras()
+    {
+        let explained = extras.explain(&given.input.read_text()?, &budget);
+        explanation = Some(explained.with_context(|| given.file.clone())?);
+    }
+
     console::pass_on(&answer, &Blob::default())?;
     if let Some(explanation) = explanation {
         console::print("\n")?;

@@ -23,7 +23,12 @@ pub fn explanation(blocks: &[Block]) -> Markup {
 
 fn figure(label: &str, width: usize, height: usize, shapes: Markup) -> Markup {
     let (width, height) = (width + 2, height + 2);
-    html! { .scroll { svg role="img" aria-label=(label) width=(width) height=(height) viewBox={ "-1 -1 " (width) " " (height) } { (shapes) } } }
+    let view = format!("-1 -1 {width} {height}");
+    html! {
+        .scroll {
+            svg role="img" aria-label=(label) width=(width) height=(height) viewBox=(view) { (shapes) }
+        }
+    }
 }
 
 fn tile(x: usize, y: usize, width: usize, class: &str, label: &str) -> Markup {
@@ -44,7 +49,11 @@ fn bar(rows: &[usize], marks: &[(usize, usize)]) -> Markup {
         };
         tile(column * SQUARE, row * SQUARE, SQUARE, class, &label)
     };
-    let squares = html! { @for (row, &length) in rows.iter().enumerate() { @for column in 0..length { (square(row, column)) } } };
+    let squares = html! {
+        @for (row, &length) in rows.iter().enumerate() {
+            @for column in 0..length { (square(row, column)) }
+        }
+    };
     figure("The bar", rows.iter().max().unwrap_or(&0) * SQUARE, rows.len() * SQUARE, squares)
 }
 
@@ -54,7 +63,8 @@ fn layout(stones: &[LaidStone]) -> Markup {
     let digits =
         stones.iter().map(|stone| stone.near.max(stone.far).to_string().len()).max().unwrap_or(1);
     let half = SQUARE.max(digits * 8 + 8);
-    let (step_x, step_y) = (2 * half + GAP, SQUARE + GAP);
+    let step_x = 2 * half + GAP;
+    let step_y = SQUARE + GAP;
     let mut places = vec![(0, 0); children.len()];
     let mut rows = 0;
     let mut pending: Vec<(usize, usize, bool)> =
@@ -83,10 +93,13 @@ fn layout(stones: &[LaidStone]) -> Markup {
         html! { path d={ "M" (from) " " (y + SQUARE / 2) "V" (child_y + SQUARE / 2) "H" (child_x) } {} }
     };
     let shapes = html! {
-        @for (parent, arms) in children.iter().enumerate() { @for &child in arms { (line(parent, child)) } }
+        @for (parent, arms) in children.iter().enumerate() {
+            @for &child in arms { (line(parent, child)) }
+        }
         @for (stone, &(x, y)) in stones.iter().zip(&places) {
             @let class = if stone.near == stone.far { "marked" } else { "" };
-            (tile(x, y, half, class, &stone.near.to_string())) (tile(x + half, y, half, class, &stone.far.to_string()))
+            (tile(x, y, half, class, &stone.near.to_string()))
+            (tile(x + half, y, half, class, &stone.far.to_string()))
         }
     };
     figure(
