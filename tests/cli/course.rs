@@ -30,7 +30,7 @@ fn class() -> TestDir {
     dir
 }
 
-fn unzipped(dir: &TestDir, name: &str) -> Vec<(String, String)> {
+pub fn unzipped(dir: &TestDir, name: &str) -> Vec<(String, String)> {
     let mut archive = zip::ZipArchive::new(std::fs::File::open(dir.path(name)).unwrap()).unwrap();
     let member = |index| {
         let (mut member, mut content) = (archive.by_index(index).unwrap(), String::new());

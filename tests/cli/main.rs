@@ -26,6 +26,8 @@ mod polygon;
 mod problems;
 mod released;
 mod reports;
+mod secrets;
+mod settings;
 mod shortcuts;
 mod shrinking;
 mod snapshots;

@@ -221,3 +221,25 @@ fn work_in_an_earlier_or_a_typed_blackboard_attempt_holds_the_grade() {
         ["plum | 1", "kiwi | null", "lime | null"]
     );
 }
+
+#[test]
+fn every_report_calls_held_work_not_judged() {
+    let dir = TestDir::new();
+    dir.add_tests("other", 1);
+    dir.write("class/kiwi/other.c", HELLO).write("class/kiwi/greet.c", HELLO);
+    dir.run("grade class/kiwi -p greet -p other --json old.json").exits(0);
+
+    dir.write("class/kiwi/greet.rb", "puts 'hello'");
+    let alone = || std::fs::remove_file(dir.path("class/kiwi/greet.c")).unwrap();
+    let beside_a_zero = || _ = dir.write("class/kiwi/greet.c", "int main() {}");
+    for change in [&beside_a_zero as &dyn Fn(), &alone] {
+        change();
+        dir.run("grade class/kiwi -p greet -p other --since old.json --csv out.csv --gradescope out.json")
+            .exits(0)
+            .says("greet: from AC 1 to not judged");
+        assert!(dir.read("out.csv").contains("kiwi,,not judged,1,,"), "{}", dir.read("out.csv"));
+        let gradescope: serde_json::Value = serde_json::from_str(&dir.read("out.json")).unwrap();
+        assert_eq!(gradescope["tests"][0]["output"], "not judged");
+        assert!(!dir.read("out.json").contains("\"score\""));
+    }
+}
