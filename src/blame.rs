@@ -6,7 +6,9 @@
 //! | [`Blame::Contestant`] | 2 | CE | yes |
 //! | [`Blame::Judge`] | 3 | JE | never |
 
-use std::io;
+use std::error::Error;
+use std::sync::Arc;
+use std::{fmt, io};
 
 use anyhow::Result;
 
@@ -20,12 +22,12 @@ pub enum Blame {
     Judge,
 }
 
-/// An error with its blame. It can be cloned, so that workers can share one.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+/// An error with its blame. It has the same message and causes as the error that it holds.
+/// It can be cloned, so that workers can share one.
+#[derive(Clone, Debug)]
 pub struct Blamed {
     blame: Blame,
-    message: String,
+    error: Arc<anyhow::Error>,
 }
 
 /// The machine has run out of something, or is broken, whichever file was being used.
@@ -38,14 +40,23 @@ impl Blame {
     }
 
     fn stated_in(error: &anyhow::Error) -> Option<Self> {
-        error.chain().find_map(|cause| match cause.downcast_ref::<io::Error>() {
-            Some(error) => is_machine_error(error).then_some(Self::Judge),
-            None => cause.downcast_ref::<Blamed>().map(|blamed| blamed.blame),
-        })
+        for cause in error.chain() {
+            if let Some(blamed) = cause.downcast_ref::<Blamed>() {
+                return Some(blamed.blame);
+            }
+            if cause.downcast_ref().is_some_and(is_machine_error) {
+                return Some(Self::Judge);
+            }
+        }
+        None
     }
 
     pub fn error(self, message: impl Into<String>) -> anyhow::Error {
-        Blamed { blame: self, message: message.into() }.into()
+        self.tag(anyhow::Error::msg(message.into()))
+    }
+
+    fn tag(self, error: anyhow::Error) -> anyhow::Error {
+        Blamed { blame: self, error: Arc::new(error) }.into()
     }
 }
 
@@ -58,7 +69,19 @@ fn is_machine_error(error: &io::Error) -> bool {
 
 impl From<anyhow::Error> for Blamed {
     fn from(error: anyhow::Error) -> Self {
-        Self { blame: Blame::of(&error), message: format!("{error:#}") }
+        Self { blame: Blame::of(&error), error: Arc::new(error) }
+    }
+}
+
+impl fmt::Display for Blamed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(out)
+    }
+}
+
+impl Error for Blamed {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.error.source()
     }
 }
 
@@ -71,7 +94,7 @@ impl<T, E: Into<anyhow::Error>> Blaming<T> for Result<T, E> {
     fn blame(self, blame: Blame) -> Result<T> {
         self.map_err(Into::into).map_err(|error| match Blame::stated_in(&error) {
             Some(_) => error,
-            None => blame.error(format!("{error:#}")),
+            None => blame.tag(error),
         })
     }
 }
@@ -91,7 +114,21 @@ mod tests {
     fn the_first_blame_survives_context_and_later_blame() {
         let error = Err::<(), _>(Blame::User.error("bad")).context("while").blame(Blame::Judge);
         let error = error.unwrap_err();
-        assert_eq!((Blame::of(&error), format!("{error:#}")), (Blame::User, "while: bad".into()));
+        assert_eq!(Blame::of(&error), Blame::User);
+        assert_eq!(format!("{error:#}"), "while: bad");
+    }
+
+    #[test]
+    fn the_causes_survive_blame_and_sharing() {
+        let failure = || "x".parse::<u8>().context("bad limit").context("cannot load");
+        let tagged = failure().blame(Blame::Judge).unwrap_err();
+        let copy = shared(&failure().map_err(Blamed::from)).unwrap_err();
+
+        for error in [tagged, copy] {
+            let causes: Vec<String> = error.chain().map(ToString::to_string).collect();
+            assert_eq!(causes, ["cannot load", "bad limit", "invalid digit found in string"]);
+            assert!(error.root_cause().is::<std::num::ParseIntError>());
+        }
     }
 
     #[test]
