@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use sha2::{Digest, Sha256};
+use tempfile::{SpooledData, SpooledTempFile};
 
 use crate::blame::{Blame, Blaming};
 use crate::files::{self, Stamp};
@@ -24,8 +25,13 @@ pub struct Blob(Arc<Inner>);
 struct Inner {
     content: Content,
     length: u64,
-    /// The SHA-256, and whether there is a carriage return: one reading tells both.
-    scan: OnceLock<(String, bool)>,
+    scan: OnceLock<Scan>,
+}
+
+/// What one reading of the whole content finds.
+struct Scan {
+    sha256: String,
+    has_carriage_return: bool,
 }
 
 enum Content {
@@ -55,15 +61,16 @@ impl Blob {
 
     /// Reads nothing yet, unless the path is that of a pipe or the like.
     pub fn at(path: &Path) -> Result<Self> {
-        let metadata =
-            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        let blob = match metadata.is_file() {
-            true => files::check_size(metadata.len()).map(|()| {
-                Self::new(metadata.len(), Content::Path(path.to_owned(), Stamp::of(&metadata)))
-            }),
-            false => File::open(path).map_err(Into::into).and_then(Self::collect),
-        };
-        blob.with_context(|| format!("cannot read {}", path.display()))
+        Self::at_path(path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    fn at_path(path: &Path) -> Result<Self> {
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Self::collect(File::open(path)?);
+        }
+        files::check_size(metadata.len())?;
+        Ok(Self::new(metadata.len(), Content::Path(path.to_owned(), Stamp::of(&metadata))))
     }
 
     /// Of a file that nobody writes to any more.
@@ -78,10 +85,10 @@ impl Blob {
         Self::of_spool(spool)
     }
 
-    pub fn of_spool(spool: tempfile::SpooledTempFile) -> Result<Self> {
+    pub fn of_spool(spool: SpooledTempFile) -> Result<Self> {
         Ok(match spool.into_inner() {
-            tempfile::SpooledData::InMemory(bytes) => bytes.into_inner().into(),
-            tempfile::SpooledData::OnDisk(file) => Self::of_file(file)?,
+            SpooledData::InMemory(bytes) => bytes.into_inner().into(),
+            SpooledData::OnDisk(file) => Self::of_file(file)?,
         })
     }
 
@@ -104,25 +111,29 @@ impl Blob {
 
     /// Its SHA-256.
     pub fn digest(&self) -> Result<&str> {
-        Ok(&self.scan()?.0)
+        Ok(&self.scan()?.sha256)
     }
 
-    /// Spares the reading of a file that is known to have no carriage return, and this digest.
+    /// Avoids reading a file that is known to have this digest and no carriage return.
     pub fn assume_digest(&self, digest: String) {
-        let _ = self.0.scan.set((digest, false));
+        let _ = self.0.scan.set(Scan { sha256: digest, has_carriage_return: false });
     }
 
-    fn scan(&self) -> Result<&(String, bool)> {
+    fn scan(&self) -> Result<&Scan> {
         if let Some(scan) = self.0.scan.get() {
             return Ok(scan);
         }
-        let (mut hasher, mut has_return) = (Sha256::new(), false);
+
+        let mut hasher = Sha256::new();
+        let mut has_carriage_return = false;
         self.for_each_chunk(|chunk| {
             hasher.update(chunk);
-            has_return = has_return || memchr::memchr(b'\r', chunk).is_some();
+            has_carriage_return = has_carriage_return || memchr::memchr(b'\r', chunk).is_some();
             Ok(true)
         })?;
-        Ok(self.0.scan.get_or_init(|| (hex::encode(hasher.finalize()), has_return)))
+
+        let sha256 = hex::encode(hasher.finalize());
+        Ok(self.0.scan.get_or_init(|| Scan { sha256, has_carriage_return }))
     }
 
     /// Goes on for as long as `take` returns true. Says whether it reached the end.
@@ -144,7 +155,8 @@ impl Blob {
     }
 
     fn reader_from(&self, offset: u64, buffer: u64) -> Result<Box<dyn BufRead + '_>> {
-        let (offset, end) = (offset.min(self.len()), self.len());
+        let end = self.len();
+        let offset = offset.min(end);
         Ok(match self.open()? {
             Opened::Memory(bytes) => Box::new(&bytes[offset as usize..]),
             Opened::File(file) => {
@@ -182,7 +194,7 @@ impl Blob {
         self.range(self.len().saturating_sub(most), most)
     }
 
-    /// All of it, for those who cannot do with less.
+    /// All of it, in memory. Prefer [`Self::reader`] where the content may be large.
     pub fn read(&self) -> Result<Vec<u8>> {
         self.head(self.len())
     }
@@ -226,30 +238,68 @@ impl Blob {
         Ok(Encoding::for_bom(&self.head(3)?).is_some())
     }
 
-    /// As UTF-8 with line feeds, if it is text with a byte-order mark or carriage returns. What
-    /// does not decode, or holds control characters, is binary data, and is left alone.
+    /// A copy in UTF-8 with line feeds, if this is text with a byte-order mark or carriage
+    /// returns. Binary data gives `None`. Stored digests of tests depend on this rule.
     pub fn cleaned(&self) -> Result<Option<Self>> {
-        if !self.scan()?.1 && !self.has_byte_order_mark()? {
+        if !self.scan()?.has_carriage_return && !self.has_byte_order_mark()? {
             return Ok(None);
         }
-        let mut decoder = UTF_8.new_decoder();
-        let mut clean = tempfile::spooled_tempfile(CHUNK);
-        let (mut after_return, mut has_ascii) = (false, false);
-        let mut convert = |chunk: &[u8]| -> Result<bool> {
-            let mut text = String::with_capacity(3 * chunk.len() + 16);
-            let (result, _) =
-                decoder.decode_to_string_without_replacement(chunk, &mut text, chunk.is_empty());
-            has_ascii |= text.bytes().any(|byte| byte.is_ascii());
-            let rest = text.strip_prefix('\n').filter(|_| after_return).unwrap_or(&text);
-            clean.write_all(text::with_line_feeds(rest.into()).as_bytes()).blame(Blame::Judge)?;
-            after_return = text.ends_with('\r');
-            let is_control = |byte: u8| byte < b' ' && !(b'\t'..=b'\r').contains(&byte);
-            Ok(result == DecoderResult::InputEmpty && !text.bytes().any(is_control))
-        };
-        let is_text = self.for_each_chunk(&mut convert)? && convert(&[])?;
+
+        let mut cleaner = Cleaner::new();
+        let is_text = self.for_each_chunk(|chunk| cleaner.add(chunk))? && cleaner.add(&[])?;
+        if !is_text {
+            return Ok(None);
+        }
+
         // Nearly any two bytes are some letter in UTF-16, but text has a space or a digit too.
-        let is_text = is_text && (has_ascii || decoder.encoding() == UTF_8 || self.len() == 2);
-        is_text.then(|| Self::of_spool(clean)).transpose()
+        let is_only_a_mark = self.len() == 2;
+        if cleaner.decoder.encoding() != UTF_8 && !cleaner.has_ascii && !is_only_a_mark {
+            return Ok(None);
+        }
+        Self::of_spool(cleaner.output).map(Some)
+    }
+}
+
+/// Converts text to UTF-8 with line feeds, one chunk at a time.
+struct Cleaner {
+    /// It reads UTF-8, unless a byte-order mark names another encoding.
+    decoder: Decoder,
+    output: SpooledTempFile,
+    /// A chunk may end between `\r` and `\n`.
+    is_after_return: bool,
+    has_ascii: bool,
+}
+
+impl Cleaner {
+    fn new() -> Self {
+        Self {
+            decoder: UTF_8.new_decoder(),
+            output: tempfile::spooled_tempfile(CHUNK),
+            is_after_return: false,
+            has_ascii: false,
+        }
+    }
+
+    /// Says whether the chunk is text: it decodes, and has no control characters other than
+    /// white space. An empty chunk marks the end.
+    fn add(&mut self, chunk: &[u8]) -> Result<bool> {
+        let mut decoded = String::with_capacity(3 * chunk.len() + 16);
+        let is_last = chunk.is_empty();
+        let (result, _) =
+            self.decoder.decode_to_string_without_replacement(chunk, &mut decoded, is_last);
+        let is_control = |byte: u8| byte < b' ' && !(b'\t'..=b'\r').contains(&byte);
+        if result != DecoderResult::InputEmpty || decoded.bytes().any(is_control) {
+            return Ok(false);
+        }
+
+        let rest = match decoded.strip_prefix('\n') {
+            Some(rest) if self.is_after_return => rest,
+            _ => &decoded,
+        };
+        self.output.write_all(text::with_line_feeds(rest.into()).as_bytes()).blame(Blame::Judge)?;
+        self.is_after_return = decoded.ends_with('\r');
+        self.has_ascii |= decoded.bytes().any(|byte| byte.is_ascii());
+        Ok(true)
     }
 }
 
