@@ -80,3 +80,16 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+/// Whether a tool that a test needs is installed. Under CI it has to be.
+#[cfg(test)]
+fn have(tool: &str) -> bool {
+    use std::io::Write;
+    let is_missing = which::which(tool).is_err();
+    if is_missing {
+        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
+        // Unlike `eprintln!`, this is not hidden when the test passes.
+        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
+    }
+    !is_missing
+}

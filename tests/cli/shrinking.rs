@@ -7,19 +7,18 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::harness::*;
 
-/// A format's first line says how many tokens its least failing input has, and perhaps bytes.
-fn assert_shrinks(format: &str) {
+/// The shrinker's own tests try this format and the others without the judge.
+#[test]
+fn programs_in_python_give_a_small_failing_input() {
     if !have("python3") {
         return;
     }
-    let (dir, read) = (TestDir::new(), |name: &str| {
+    let dir = TestDir::new();
+    let [format, roles] = ["total", "roles"].map(|name| {
         fs::read_to_string(in_project(&format!("tests/fixtures/shrinking/{name}.py"))).unwrap()
     });
     for role in ["start", "validator", "reference", "wrong"] {
-        dir.write(
-            &format!("{role}.py"),
-            format!("{}\nROLE = {role:?}\n{}", read(format), read("roles")),
-        );
+        dir.write(&format!("{role}.py"), format!("{format}\nROLE = {role:?}\n{roles}"));
     }
     // Without its site packages, Python starts several times sooner.
     dir.write(
@@ -27,34 +26,19 @@ fn assert_shrinks(format: &str) {
         "[languages.python]\nrun = ['{tool}', '-S', '{program}/{entry}']",
     );
     dir.write("start.in", succeed(dir.tool("python3").arg("start.py")).out);
-    dir.run("stress wrong.py --reference reference.py --validator validator.py --start start.in --out found.in --budget 300").exits(1).says("could not be shrunk further");
+
+    let line = "stress wrong.py --reference reference.py --validator validator.py \
+        --start start.in --out found.in --budget 300";
+    dir.run(line).exits(1).says("could not be shrunk further");
+
     let answer = |role: &str| {
-        succeed(dir.tool("python3").arg(role).stdin(fs::File::open(dir.path("found.in")).unwrap()))
-            .out
+        let input = fs::File::open(dir.path("found.in")).unwrap();
+        succeed(dir.tool("python3").arg(role).stdin(input)).out
     };
     assert_ne!(answer("validator.py") + &answer("reference.py"), answer("wrong.py"));
-    let least: Vec<usize> = read(format)
-        .split('.')
-        .next()
-        .unwrap()
-        .split(' ')
-        .filter_map(|word| word.parse().ok())
-        .collect();
     let found = dir.read("found.in");
-    assert!(
-        [found.split_whitespace().count(), found.len()]
-            .iter()
-            .zip(&least)
-            .all(|(size, least)| *size <= 2 * least),
-        "{found}"
-    );
+    assert!(found.split_whitespace().count() <= 10, "{found}");
 }
-
-macro_rules! formats {
-    ($($name:ident)*) => { $(#[test] fn $name() { assert_shrinks(stringify!($name)); })* };
-}
-
-formats!(adjacency brackets cases fields graph grid knapsack layers lists matrix names overflow parents permutation queries terminated total tree twice updates);
 
 const SUM: &str = "int main() { int n, x, sum = 0; scanf(\"%d\", &n); while (n--) scanf(\"%d\", &x), sum += x; printf(\"%d\\n\", sum); }";
 

@@ -13,6 +13,8 @@ mod deletion;
 mod dimension;
 mod input;
 mod layout;
+#[cfg(test)]
+mod sample_formats;
 mod values;
 
 use std::collections::{HashMap, HashSet};

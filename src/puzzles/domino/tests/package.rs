@@ -1,15 +1,14 @@
 //! The files in `problems/domino` agree with the built-in problem.
 
 use std::collections::HashMap;
-use std::env;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
 use super::{garble, list, random_legal_order, random_stones, solve};
+use crate::have;
 use crate::puzzles::Puzzle;
 use crate::puzzles::domino::stone::Stone;
 use crate::puzzles::domino::{Domino, input};
@@ -22,18 +21,6 @@ const JURY_ERROR: i32 = 1;
 
 fn packaged(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/domino").join(path)
-}
-
-/// Whether `tool` is installed; under CI it has to be.
-fn have(tool: &str) -> bool {
-    let probe = Command::new(tool).arg("--version").output();
-    let missing = probe.is_err_and(|error| error.kind() == ErrorKind::NotFound);
-    if missing {
-        assert!(env::var_os("CI").is_none(), "{tool} is not installed");
-        // Unlike `eprintln!`, this is not hidden when the test passes.
-        let _ = writeln!(io::stderr(), "skipped: {tool} is not installed");
-    }
-    !missing
 }
 
 fn written(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {

@@ -1,0 +1,89 @@
+//! The shrinker on the input formats in `tests/fixtures/shrinking`, whose smallest failing inputs
+//! are known. One Python process answers for all of a format's inputs.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use super::{Outcome, shrink};
+
+struct Python {
+    process: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Python {
+    fn start(format: &str) -> Self {
+        let program = format!("{format}\nROLE = 'oracle'\n{}", fixture("roles"));
+        let mut command = Command::new("python3");
+        command.args(["-S", "-c", &program]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap()).lines();
+        Self { process, replies }
+    }
+
+    fn reply(&mut self) -> String {
+        serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap()
+    }
+
+    fn outcome(&mut self, input: &str) -> Outcome {
+        let request = serde_json::to_string(input).unwrap() + "\n";
+        self.process.stdin.as_ref().unwrap().write_all(request.as_bytes()).unwrap();
+        match self.reply().as_str() {
+            "invalid" => Outcome::Invalid,
+            "passes" => Outcome::Passes,
+            "fails" => Outcome::Fails,
+            other => panic!("unknown outcome {other}"),
+        }
+    }
+}
+
+fn fixture(name: &str) -> String {
+    let project = env!("CARGO_MANIFEST_DIR");
+    fs::read_to_string(format!("{project}/tests/fixtures/shrinking/{name}.py")).unwrap()
+}
+
+/// A format's first sentence gives the tokens of its smallest failing input, and perhaps the bytes.
+fn smallest_sizes(format: &str) -> Vec<usize> {
+    let (sentence, _) = format.split_once('.').unwrap();
+    sentence.split(' ').filter_map(|word| word.parse().ok()).collect()
+}
+
+fn assert_shrinks(name: &str) {
+    if !crate::have("python3") {
+        return;
+    }
+    let format = fixture(name);
+    let mut python = Python::start(&format);
+    let start = python.reply();
+
+    let mut found = start.clone();
+    let mut oracle = |inputs: Vec<String>| {
+        let mut outcomes = Vec::new();
+        for input in inputs {
+            outcomes.push(python.outcome(&input));
+            if outcomes.last() == Some(&Outcome::Fails) {
+                found = input;
+                break;
+            }
+        }
+        Ok(outcomes)
+    };
+    shrink(&start, 1, &mut oracle).unwrap();
+
+    assert!(python.outcome(&found) == Outcome::Fails, "{found}");
+    assert!(python.process.wait().unwrap().success());
+    let sizes = [found.split_whitespace().count(), found.len()];
+    for (size, smallest) in sizes.into_iter().zip(smallest_sizes(&format)) {
+        assert!(size <= 2 * smallest, "{found}");
+    }
+}
+
+macro_rules! formats {
+    ($($name:ident)*) => { $(#[test] fn $name() { assert_shrinks(stringify!($name)); })* };
+}
+
+formats! {
+    adjacency brackets cases fields graph grid knapsack layers lists matrix names overflow parents
+    permutation queries terminated total tree twice updates
+}
