@@ -1,6 +1,6 @@
 //! What a submission by the jury must get.
 
-use globset::GlobMatcher;
+use anyhow::{Context, Result};
 
 use super::Scoring;
 use crate::report::Verdict::{self, Ac, Rte, Tle};
@@ -14,10 +14,14 @@ pub enum TimeRole {
     Neither,
 }
 
+/// A pattern of paths, with `*`, `**`, `?`, `[a-z]` and `{one,other}`.
+#[derive(Clone)]
+pub struct Glob(String);
+
 #[derive(Clone, Default)]
 pub struct Rule {
     /// All tests, if none.
-    pub tests: Option<GlobMatcher>,
+    pub tests: Option<Glob>,
     /// Every test gets one of these.
     pub permitted: Option<Vec<Verdict>>,
     /// Some test gets one of these.
@@ -42,20 +46,31 @@ pub struct Expectation {
     pub may_stop_at_timeout: bool,
 }
 
+impl Glob {
+    pub fn new(pattern: &str) -> Result<Self> {
+        fast_glob::validate(pattern).with_context(|| format!("`{pattern}` is not a pattern"))?;
+        Ok(Self(pattern.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// A pattern that matches a folder matches all that is in it.
+    pub fn matches(&self, name: &str) -> bool {
+        let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
+        folders.chain([name]).any(|path| fast_glob::glob_match(&self.0, path))
+    }
+}
+
 impl Rule {
     pub fn of_verdicts(permitted: &[Verdict], required: &[Verdict]) -> Self {
         let required = Some(required.to_vec()).filter(|it| !it.is_empty());
         Self { permitted: Some(permitted.to_vec()), required, ..Self::default() }
     }
 
-    /// A pattern that matches a folder matches all that is in it.
-    pub fn matches(pattern: &GlobMatcher, name: &str) -> bool {
-        let mut paths = std::path::Path::new(name).ancestors();
-        paths.any(|path| !path.as_os_str().is_empty() && pattern.is_match(path))
-    }
-
     fn covers(&self, test: &str) -> bool {
-        self.tests.as_ref().is_none_or(|tests| Self::matches(tests, test))
+        self.tests.as_ref().is_none_or(|tests| tests.matches(test))
     }
 
     fn role(&self) -> TimeRole {
@@ -165,4 +180,26 @@ fn is_among(verdict: Verdict, expected: &[Verdict]) -> bool {
 
 fn either(verdicts: &[Verdict]) -> String {
     verdicts.iter().map(Verdict::to_string).collect::<Vec<String>>().join(" or ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_matches_a_path_or_one_of_its_folders() {
+        for (pattern, name, is_match) in [
+            ("secret", "secret/large/1", true),
+            ("secret/*", "secret/large/1", true),
+            ("*/1", "secret/large/1", false),
+            ("**/1", "secret/large/1", true),
+            ("sec", "secret/1", false),
+            ("{sample,secret}/0[1-3]?", "sample/02a", true),
+            ("accepted/sum{,_fast}.{c,py}", "accepted/sum.py", true),
+            ("accepted/sum{,_fast}.{c,py}", "accepted/sum_slow.py", false),
+        ] {
+            assert_eq!(Glob::new(pattern).unwrap().matches(name), is_match, "{pattern} {name}");
+        }
+        assert!(Glob::new("{sample").is_err());
+    }
 }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use expectation::{Expectation, Rule, TimeRole};
+pub use expectation::{Expectation, Glob, Rule, TimeRole};
 pub use manifest::{Manifest, TestFolder};
 pub use scoring::{Award, Scheme, Scoring};
 pub use test::*;

@@ -147,5 +147,8 @@ fn installation(tool: &Path, more_parts: &[String]) -> Vec<PathBuf> {
 /// A path, or all that start like it if it ends in `*`.
 fn expand_star(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
-    glob::glob(&(glob::Pattern::escape(start) + "*")).into_iter().flatten().flatten().collect()
+    let (folder, start_of_name) = start.rsplit_once('/').unwrap_or((".", start));
+    let entries = WalkDir::new(format!("{folder}/")).min_depth(1).max_depth(1).sort_by_file_name();
+    let paths = entries.into_iter().flatten().map(|entry| entry.into_path());
+    paths.filter(|path| files::name(path).starts_with(start_of_name)).collect()
 }

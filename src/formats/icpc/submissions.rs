@@ -1,7 +1,6 @@
 //! The submissions by the jury, and what their folders, tags and submissions.yaml expect of them.
 
 use anyhow::{Context, Result, bail};
-use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
 use super::settings::{Settings, Version};
@@ -9,7 +8,7 @@ use super::yaml::{self, Constants, OtherKeys, Words};
 use crate::files;
 use crate::formats::Source;
 use crate::formats::programs::{self, Hints};
-use crate::problem::{Example, Expectation, JuryProgram, Rule, TimeRole, Tool};
+use crate::problem::{Example, Expectation, Glob, JuryProgram, Rule, TimeRole, Tool};
 use crate::report::Verdict::{self, Ac, Ce, Ole, Rte, Tle, Wa};
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Rte];
@@ -32,7 +31,7 @@ struct Section {
 }
 
 struct Entry {
-    pattern: GlobMatcher,
+    pattern: Glob,
     section: Section,
     rules: Vec<Rule>,
 }
@@ -70,7 +69,7 @@ pub fn load(
         for path in files::list(&kind)? {
             let name = format!("{}/{}", files::name(&kind), files::name(&path));
             let own: Vec<&Entry> =
-                entries.iter().filter(|it| Rule::matches(&it.pattern, &name)).collect();
+                entries.iter().filter(|entry| entry.pattern.matches(&name)).collect();
             let hints = Hints {
                 constants: Some(&settings.constants),
                 language: own.iter().find_map(|it| it.section.language.as_deref()),
@@ -114,14 +113,14 @@ fn entry(pattern: &str, value: serde_json::Value, warnings: &mut Vec<String>) ->
         let inner = yaml::into_map(value.clone())
             .and_then(yaml::typed)
             .with_context(|| format!("`{tests}`"))?;
-        let mut rule = Rule { tests: Some(glob(tests)?), ..rule(&inner)? };
+        let mut rule = Rule { tests: Some(Glob::new(tests)?), ..rule(&inner)? };
         if rule.score.take().is_some() {
             warnings
                 .push(format!("the score of {pattern} on {tests} is not checked: only totals are"));
         }
         rules.push(rule);
     }
-    Ok(Entry { pattern: glob(pattern)?, section, rules })
+    Ok(Entry { pattern: Glob::new(pattern)?, section, rules })
 }
 
 fn rule(section: &Section) -> Result<Rule> {
@@ -194,7 +193,7 @@ fn expectation(name: &str, version: Version, entries: &[&Entry]) -> Expectation 
     let mut expectation = expectation_of_folder(name, version);
     for Entry { pattern, rules, .. } in entries {
         // A key that is just the folder's name overrides its default, key by key.
-        if name.split('/').next() == Some(pattern.glob().glob()) {
+        if name.split('/').next() == Some(pattern.as_str()) {
             let (usual, own) = (&mut expectation.rules[0], &rules[0]);
             usual.permitted.take_if(|_| own.permitted.is_some());
             usual.required.take_if(|_| own.required.is_some());
@@ -231,12 +230,4 @@ fn add_tags(program: &JuryProgram, expectation: &mut Expectation) -> Option<f64>
     expectation.rules.push(Rule { score: Some((score, score)), ..Rule::default() });
     expectation.may_stop_at_timeout = false;
     Some(score)
-}
-
-fn glob(pattern: &str) -> Result<GlobMatcher> {
-    Ok(GlobBuilder::new(pattern)
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build()?
-        .compile_matcher())
 }
