@@ -7,22 +7,20 @@ use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
+/// A few accents fit many encodings. The detector then prefers the encoding of the region that
+/// a top-level domain names. This one stands for Windows-1252.
+const WESTERN_DOMAIN: &[u8] = b"pt";
+
 /// Decodes a file in any common encoding. Lines end in `\n` and there is no byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     with_line_feeds(encoding_of(bytes).decode(bytes).0)
 }
 
-/// What to decode with; a byte-order mark overrules it there.
+/// The likeliest encoding. When decoding, a byte-order mark takes priority over it.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    // A few accents fit many encodings. The hint settles those for Windows-1252.
-    detect(bytes, Some(b"pt"))
-}
-
-/// `country` is a top-level domain whose encodings are the likeliest.
-pub fn detect(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(country, Utf8Detection::Allow)
+    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
 }
 
 pub fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
@@ -61,12 +59,17 @@ pub fn one_line(bytes: impl AsRef<[u8]>, columns: usize) -> String {
     if head.len() == bytes.len() && width(&line) <= columns {
         return line;
     }
+
+    let mut shortened = String::new();
     let mut used = 0;
-    let fits = |c: &char| {
+    for c in line.chars() {
         used += c.width().unwrap_or(0);
-        used < columns
-    };
-    line.chars().take_while(fits).chain(['…']).collect()
+        if used >= columns {
+            break;
+        }
+        shortened.push(c);
+    }
+    shortened + "…"
 }
 
 /// The columns that `text` takes on a terminal.
@@ -100,12 +103,12 @@ pub fn char_start(bytes: &[u8], offset: usize) -> usize {
 
 /// "; did you mean `x`?", with the one of `known` that is most like `name`, if any is like it.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let likeness = |it: &str| strsim::jaro_winkler(&name.to_lowercase(), &it.to_lowercase());
-    let nearest = known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    nearest
-        .filter(|it| likeness(it) >= 0.6)
-        .map(|nearest| format!("; did you mean `{nearest}`?"))
-        .unwrap_or_default()
+    let name = name.to_lowercase();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&name, &candidate.to_lowercase());
+    match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) >= 0.6 => format!("; did you mean `{nearest}`?"),
+        _ => String::new(),
+    }
 }
 
 /// "a, b, c and 4 more".
@@ -119,7 +122,7 @@ pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
-/// The name itself if it can be a file's, and otherwise one that no other name gives.
+/// `name` itself if it is a safe file name. Otherwise a safe one, which is unique to `name`.
 pub fn file_name_for(name: &str) -> String {
     let is_safe = |c: char| !c.is_control() && !is_invisible(c) && !"/\\".contains(c);
     let kept: String = name

@@ -1,4 +1,6 @@
-//! Reading archives that nobody has vouched for.
+//! Reads archives that cannot be trusted.
+
+mod zstd;
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -6,7 +8,9 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use zip::ZipArchive;
+use flate2::CrcReader;
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
@@ -68,8 +72,10 @@ pub struct Archive {
     storage: Storage,
 }
 
+type Zip = ZipArchive<BufReader<File>>;
+
 enum Storage {
-    Zip(RefCell<ZipArchive<BufReader<File>>>),
+    Zip(RefCell<Zip>),
     /// The other formats can only be read in order, so their contents are laid end to end.
     Unpacked(Blob),
 }
@@ -78,7 +84,7 @@ enum Storage {
 pub struct Member {
     /// With `/` between folders. It may lead outside: see [`Member::stays_inside`].
     pub name: String,
-    /// As declared. Reading holds the archive to it.
+    /// As the archive declares it. Copying fails if the content is larger.
     pub size: u64,
     pub kind: Kind,
     /// A zip's index, or else an offset.
@@ -146,16 +152,7 @@ impl Archive {
         let mut archive = match format_of(files::base_name(name)).unwrap_or((name, Format::Zip)) {
             (_, Format::Zip) => open_zip(file, room)?,
             (_, Format::Rar) => bail!("RAR archives are not read: unpack it first"),
-            (_, Format::SevenZip) => unpack(room, |into| into.add_7z(file)).map_err(|error| {
-                match error.downcast_ref() {
-                    Some(sevenz_rust2::Error::UnsupportedCompressionMethod(it))
-                        if it.starts_with("AES") =>
-                    {
-                        anyhow!("it has a password")
-                    }
-                    _ => error.context("it is not a readable 7z file"),
-                }
-            })?,
+            (_, Format::SevenZip) => open_7z(file, room)?,
             (_, Format::Tar(compression)) => {
                 unpack(room, |into| into.add_tar(decompressed(file, compression)?))
                     .context("it is not a readable tar file")?
@@ -174,7 +171,7 @@ impl Archive {
         match &self.storage {
             Storage::Unpacked(contents) => contents.range(member.place, member.size.min(most)),
             Storage::Zip(zip) => {
-                files::read_all(zip.borrow_mut().by_index(member.place as usize)?.take(most))
+                files::read_all(zip_content(&mut zip.borrow_mut(), member)?.take(most))
             }
         }
     }
@@ -189,7 +186,7 @@ impl Archive {
             }
             Storage::Zip(zip) => {
                 let mut zip = zip.borrow_mut();
-                let mut entry = zip.by_index(member.place as usize)?.take(member.size + 1);
+                let mut entry = zip_content(&mut zip, member)?.take(member.size + 1);
                 let copied = io::copy(&mut entry, destination)?;
                 ensure!(copied <= member.size, "it is larger than the archive declares");
             }
@@ -201,27 +198,59 @@ impl Archive {
 fn open_zip(file: BufReader<File>, room: Room) -> Result<Archive> {
     let zip = ZipArchive::new(file).context("it is not a readable zip file")?;
     room.check(zip.len(), 0)?;
-    let entries = (0..zip.len()).map(|index| zip.by_index_data(index));
-    let entries = entries.collect::<Result<Vec<_>, _>>()?;
-    room.check(0, entries.iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.size())))?;
-    // Zips name no encoding. Accents here and there are in the format's own, code page 437; whole
-    // words outside ASCII are in another script's.
-    let legacy = entries.iter().map(|it| it.name_raw()).filter(|it| str::from_utf8(it).is_err());
-    let legacy = legacy.collect::<Vec<&[u8]>>().join(&b'\n');
-    let is_foreign = legacy.windows(3).any(|run| run.iter().all(|byte| !byte.is_ascii()));
-    let script = is_foreign.then(|| text::detect(&legacy, None));
+
     let mut members = Vec::new();
-    for (entry, index) in entries.iter().zip(0..) {
-        let name = match (str::from_utf8(entry.name_raw()), script) {
-            (Ok(name), _) => name.into(),
-            (Err(_), Some(encoding)) => encoding.decode(entry.name_raw()).0,
-            (Err(_), None) => entry.name()?,
-        };
+    let mut bytes: u64 = 0;
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index)?;
         let kind = if entry.is_symlink() { Kind::Link } else { Kind::File };
-        members.push(Member::new(&name, entry.size(), kind, index));
+        members.push(Member::new(&entry.name()?, entry.size(), kind, index as u64));
+        bytes = bytes.saturating_add(entry.size());
     }
-    drop(entries);
+    room.check(members.len(), bytes)?;
     Ok(Archive { members, storage: Storage::Zip(RefCell::new(zip)) })
+}
+
+fn zip_content<'a>(zip: &'a mut Zip, member: &Member) -> Result<Box<dyn Read + 'a>> {
+    let index = member.place as usize;
+    if zip.by_index_data(index)?.compression() != CompressionMethod::ZSTD {
+        return Ok(Box::new(zip.by_index(index)?));
+    }
+
+    // The zip crate's own zstd needs a whole compressor, which takes long to build.
+    let raw = zip.by_index_raw(index)?;
+    if raw.encrypted() {
+        bail!(ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED));
+    }
+    let expected = raw.crc32();
+    Ok(Box::new(CrcChecked { content: CrcReader::new(zstd::Decoder::new(raw)?), expected }))
+}
+
+/// Fails at the end of the content if its CRC-32 is not the expected one.
+struct CrcChecked<R> {
+    content: CrcReader<R>,
+    expected: u32,
+}
+
+impl<R: Read> Read for CrcChecked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.content.read(buffer)?;
+        let is_at_end = length == 0 && !buffer.is_empty();
+        if is_at_end && self.content.crc().sum() != self.expected {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "its checksum is wrong"));
+        }
+        Ok(length)
+    }
+}
+
+fn open_7z(file: BufReader<File>, room: Room) -> Result<Archive> {
+    use sevenz_rust2::Error::UnsupportedCompressionMethod;
+    unpack(room, |into| into.add_7z(file)).map_err(|error| match error.downcast_ref() {
+        Some(UnsupportedCompressionMethod(method)) if method.starts_with("AES") => {
+            anyhow!("it has a password")
+        }
+        _ => error.context("it is not a readable 7z file"),
+    })
 }
 
 fn decompressed(file: BufReader<File>, compression: Compression) -> Result<Box<dyn Read>> {
@@ -232,7 +261,7 @@ fn decompressed(file: BufReader<File>, compression: Compression) -> Result<Box<d
         Compression::Xz => {
             Box::new(lzma_rust2::XzReader::new_mem_limit(file, true, MAX_DICTIONARY))
         }
-        Compression::Zstd => Box::new(zstd::Decoder::with_buffer(file)?),
+        Compression::Zstd => Box::new(zstd::Decoder::new(file)?),
     })
 }
 
@@ -301,8 +330,13 @@ impl Unpacking {
         reader.for_each_entries(|entry, content| {
             // The upper half of the attributes is the Unix mode.
             let is_link = (entry.windows_attributes >> 16) & libc::S_IFMT == libc::S_IFLNK;
-            let kind = if is_link { Kind::Link } else { Kind::File };
-            let kind = if entry.is_directory { Kind::Folder } else { kind };
+            let kind = if entry.is_directory {
+                Kind::Folder
+            } else if is_link {
+                Kind::Link
+            } else {
+                Kind::File
+            };
             if result.is_ok() {
                 result = self.add(&entry.name, kind, content);
             }
