@@ -79,6 +79,7 @@ fn a_library_is_ce_and_not_the_judges_fault() {
 }
 
 #[test]
+#[ignore = "a slow compiler; .ci/run runs it"]
 fn haskell_may_use_most_of_any_limit() {
     let source = "import Data.Array.Unboxed\nmain = putStrLn (take (table ! 9) \"hello\")\n\
         table = listArray (0, 25000000) (repeat 5) :: UArray Int Int";

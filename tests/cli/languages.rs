@@ -21,17 +21,27 @@ fn assert_language(tool: &str, file: &str, flags: &str) {
     }
 }
 
-macro_rules! languages {
-    ($($name:ident: $tool:literal, $file:literal, $flags:literal;)*) => {
-        $(#[test] fn $name() { assert_language($tool, $file, $flags); })*
-    };
+#[test]
+fn c() {
+    assert_language("gcc", "moods.c", "");
 }
 
-languages! {
-    c: "gcc", "moods.c", "";
+#[test]
+fn python() {
+    assert_language("python3", "moods.py", "");
+}
+
+macro_rules! other_languages {
+    ($($name:ident: $tool:literal, $file:literal, $flags:literal;)*) => {$(
+        #[test]
+        #[ignore = "one of many languages; .ci/run runs it"]
+        fn $name() { assert_language($tool, $file, $flags); }
+    )*};
+}
+
+other_languages! {
     cpp: "g++", "moods.cpp", "";
     rust: "rustc", "moods.rs", "";
-    python: "python3", "moods.py", "";
     pypy: "pypy3", "moods.py", "--language pypy";
     prolog: "swipl", "moods.pl", "";
     java: "javac", "Moods.java", "";
@@ -63,6 +73,7 @@ fn java_is_named_after_its_class_in_the_build_copy_alone() {
 }
 
 #[test]
+#[ignore = "a slow compiler; .ci/run runs it"]
 fn csharp_goes_to_dotnet_where_it_is_installed_and_else_to_mono() {
     if !have("dotnet mcs") {
         return;
@@ -161,6 +172,7 @@ fn doctor_says_what_works_and_how_to_install_the_rest() {
 }
 
 #[test]
+#[ignore = "slow, and in many languages; .ci/run runs it"]
 fn what_contestants_write_for_other_judges_works() {
     let (dir, mut count) = (TestDir::new(), 0);
     for (tool, file, source) in [

@@ -1,6 +1,9 @@
 //! The binary, used as its users use it, with real compilers.
 //!
 //! Every runaway program here stops by itself, and aims only at what its test has made.
+//!
+//! `cargo test` leaves out the slowest tests, which mostly wait for compilers.
+//! `cargo test --test cli -- --ignored` runs them, and so does `.ci/run`.
 
 mod authoring;
 mod bad_input;

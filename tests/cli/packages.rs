@@ -130,6 +130,7 @@ fn a_bare_folder_with_out_files_is_a_problem() {
 }
 
 #[test]
+#[ignore = "a slow compiler; .ci/run runs it"]
 fn an_export_of_either_version_judges_as_the_built_in_problem_does() {
     if !have("g++") {
         return;

@@ -25,6 +25,7 @@ fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow, and in many languages; .ci/run runs it"]
 fn chomps_groups_separate_its_samples() {
     let expected = [
         ("accepted/sieve.cpp", "....."),
@@ -40,6 +41,7 @@ fn chomps_groups_separate_its_samples() {
 }
 
 #[test]
+#[ignore = "slow, and in many languages; .ci/run runs it"]
 fn dominos_groups_separate_its_samples() {
     let expected = [
         ("accepted/matroid_union.cpp", "...."),

@@ -52,6 +52,7 @@ fn waiting_programs_hold_no_core() {
 }
 
 #[test]
+#[ignore = "a slow compiler; .ci/run runs it"]
 fn a_precompiled_header_changes_nothing_that_compiles() {
     if !have("g++") {
         return;

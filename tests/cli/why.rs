@@ -8,6 +8,7 @@ use crate::harness::*;
 use crate::packages::fixture;
 
 #[test]
+#[ignore = "slow, and in many languages; .ci/run runs it"]
 fn debug_finds_the_line_and_changes_no_verdict() {
     let dir = TestDir::new();
     let mut expected = Vec::new();
