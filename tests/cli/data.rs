@@ -40,6 +40,7 @@ fn binary_data_is_never_altered_and_windows_text_is_unless_told_not_to() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn the_judge_stays_small_with_300_mb_in_and_60_mb_out() {
     let dir = TestDir::new();
     dir.write("kiwi.c", with_headers("int main() { for (int i = 0; i < 10000000; i++) fputs(\"hello\\n\", stdout); puts(\"!\"); }"));

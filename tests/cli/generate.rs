@@ -9,6 +9,7 @@ fn the_committed_tests_are_the_default_seeds() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn a_seed_gives_the_same_bytes_on_one_core_as_on_all() {
     let dir = TestDir::new();
     dir.run("gen --seed 7 --out all").exits(0);

@@ -2,8 +2,8 @@
 //!
 //! Every runaway program here stops by itself, and aims only at what its test has made.
 //!
-//! `cargo test` leaves out the slowest tests, which mostly wait for compilers.
-//! `cargo test --test cli -- --ignored` runs them, and so does `.ci/run`.
+//! `cargo test` leaves out the tests that wait for slow compilers or need optimised code.
+//! `.ci/run` runs them.
 
 mod authoring;
 mod bad_input;

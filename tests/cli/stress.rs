@@ -1,13 +1,11 @@
 //! `stress`, and `grade --shrink`.
 
 use std::fs;
-use std::ops::RangeBounds;
 
 use crate::harness::*;
 
 /// Each line of bugs.txt gives a bug's number, its verdict, and the size of the least input for it.
-/// Only the bugs whose size is in `sizes` are planted.
-fn assert_planted_bugs_are_found(problem: &str, sizes: impl RangeBounds<usize>) {
+fn assert_planted_bugs_are_found(problem: &str) {
     let dir = TestDir::new();
     let folder = in_project(&format!("tests/fixtures/planted/{problem}"));
     let source = fs::read_to_string(format!("{folder}/planted.c")).unwrap();
@@ -15,16 +13,12 @@ fn assert_planted_bugs_are_found(problem: &str, sizes: impl RangeBounds<usize>) 
         let [number, verdict, size, _] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
-        let least: usize = size.parse().unwrap();
-        if !sizes.contains(&least) {
-            continue;
-        }
-
         dir.write("planted.c", format!("#define BUG {number}\n{source}"));
         let ran = dir.run(&format!("stress planted.c -p {problem} --out found.in")).exits(1);
         let kind = if verdict == "WA" { "wrong answer" } else { "run-time error" };
         let ran = ran.says(kind).says("verdikt stress --seed 1 planted.c");
         let found = ran.out.split(['(', ' ']).find_map(|word| word.parse::<usize>().ok()).unwrap();
+        let least: usize = size.parse().unwrap();
         // How far the inputs in order get depends on the machine, but never what is claimed.
         let is_smallest = ran.out.contains("The smallest failing input there is");
         assert!(
@@ -42,19 +36,15 @@ fn assert_planted_bugs_are_found(problem: &str, sizes: impl RangeBounds<usize>) 
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn chomps_planted_bugs_are_found_and_shrunk() {
-    assert_planted_bugs_are_found("chomp", ..=10);
+    assert_planted_bugs_are_found("chomp");
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
-fn chomps_planted_bugs_that_need_a_large_input_are_found_and_shrunk() {
-    assert_planted_bugs_are_found("chomp", 11..);
-}
-
-#[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn dominos_planted_bugs_are_found_and_shrunk() {
-    assert_planted_bugs_are_found("domino", ..);
+    assert_planted_bugs_are_found("domino");
 }
 
 #[test]

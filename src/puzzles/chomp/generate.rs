@@ -218,6 +218,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn every_seed_gives_valid_distinct_and_balanced_tests() {
         let pools = pools().unwrap();
         for seed in 0..500 {
@@ -242,6 +243,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn answers_agree_with_the_solver() {
         let pools = pools().unwrap();
         let tests = (0..10).flat_map(|seed| draw_tests(&pools, seed).unwrap());
@@ -250,6 +252,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn no_simple_feature_gives_the_answer_away() {
         let pools = pools().unwrap();
         let tests: Vec<_> = (0..40).flat_map(|seed| draw_tests(&pools, seed).unwrap()).collect();

@@ -73,6 +73,7 @@ mod tests {
     use crate::rng::Rng;
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn extreme_positions_are_explained_as_solved_or_refused() {
         let lengths = [0, 1, 1, 2, 2, 3, 5, 14, 65, 513, 70_000, 999_999_999, 1_000_000_000];
         let budget = Budget { memory_mib: 16, work: 0.02 };

@@ -79,6 +79,7 @@ fn assert_openings_within(side: usize) {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn openings_within_15x15() {
     assert_openings_within(15);
 }
@@ -97,6 +98,7 @@ fn counts_in_three_rows() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn counts_in_large_boxes() {
     // From <https://github.com/CharCoding/Chomp>.
     assert_eq!(counted(16, 16), 3_317_972);
@@ -106,6 +108,7 @@ fn counts_in_large_boxes() {
 
 /// Each of these was found by two independent programs.
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn counts_in_other_boxes() {
     let boxes = [(10, 10), (12, 12), (14, 14), (3, 1000), (6, 100)];
     let counts = boxes.map(|(rows, columns)| counted(rows, columns));
@@ -113,6 +116,7 @@ fn counts_in_other_boxes() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn counts_by_cells() {
     for (cells, published) in P_BY_CELLS.into_iter().enumerate() {
         let input: String = position::with_cells(cells).map(|position| position.line(0)).collect();

@@ -138,6 +138,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn random_batches_agree_with_brute_force() {
         let mut rng = Rng::new(0, "batches");
         let mut brute_force = BruteForce::default();
@@ -175,6 +176,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn a_large_batch_takes_the_budget_of_one_table() {
         let mut rng = Rng::new(0, "large batch");
         let survey = survey(12, 12, &Budget::default(), &|_| ()).unwrap();

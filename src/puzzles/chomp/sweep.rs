@@ -183,6 +183,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run runs it"]
     fn agrees_with_the_sieve_inside_random_shapes() {
         let mut rng = Rng::new(0, "shapes");
         for (height, width) in [(2, 2000), (3, 400), (4, 110), (5, 50), (7, 24), (12, 12), (30, 5)]

@@ -47,6 +47,7 @@ fn figures(text: &str) -> Vec<u32> {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn every_layout_is_legal_and_every_explanation_short() {
     let mut rng = Rng::new(1, "layouts");
     for scale in (0..600).map(|round| round % 60).chain(60..=100) {

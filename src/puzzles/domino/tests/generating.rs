@@ -31,6 +31,7 @@ fn the_inputs_of_a_seed_never_change() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn every_seed_gives_valid_distinct_balanced_tests() {
     let mut impossible_at = [0; 100];
     let seeds = 20;

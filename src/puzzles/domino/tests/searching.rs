@@ -83,6 +83,7 @@ fn simpler_inputs_are_valid_and_never_lead_back() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn shrinking_takes_a_large_set_down_to_a_few_stones() {
     let needs_a_fork = |input: &String| {
         let set = valid_set(input);

@@ -31,6 +31,7 @@ fn the_smallest_cases() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn agrees_with_brute_force_on_every_set_of_up_to_eight_stones() {
     for set in (1..=8).flat_map(census::all_of_size) {
         assert_eq!(proven_solvable(&set), oracle::can_be_laid(&set), "{set:?}");
