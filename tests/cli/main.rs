@@ -1,6 +1,9 @@
 //! The binary, used as its users use it, with real compilers.
 //!
 //! Every runaway program here stops by itself, and aims only at what its test has made.
+//!
+//! `cargo test` leaves out the tests that wait for slow compilers or need optimised code.
+//! `.ci/run` runs them.
 
 mod authoring;
 mod bad_input;

@@ -36,11 +36,13 @@ fn assert_planted_bugs_are_found(problem: &str) {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn chomps_planted_bugs_are_found_and_shrunk() {
     assert_planted_bugs_are_found("chomp");
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn dominos_planted_bugs_are_found_and_shrunk() {
     assert_planted_bugs_are_found("domino");
 }

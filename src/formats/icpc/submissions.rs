@@ -1,7 +1,6 @@
 //! The submissions by the jury, and what their folders, tags and submissions.yaml expect of them.
 
 use anyhow::{Context, Result, bail};
-use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
 use super::problem_yaml::{ProblemYaml, Version};
@@ -11,7 +10,7 @@ use crate::formats::Source;
 use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
 use crate::notice::{Notice, Package};
-use crate::problem::{Example, Expectation, JuryProgram, Rule, TimeRole, Tool};
+use crate::problem::{Example, Expectation, Glob, JuryProgram, Rule, TimeRole, Tool};
 use crate::report::Verdict::{self, Ac, Ce, Ole, Rte, Tle, Wa};
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Rte];
@@ -34,7 +33,7 @@ struct Section {
 }
 
 struct Entry {
-    pattern: GlobMatcher,
+    pattern: Glob,
     section: Section,
     rules: Vec<Rule>,
 }
@@ -72,7 +71,7 @@ pub fn load(
         for path in files::list(&kind)? {
             let name = format!("{}/{}", files::name(&kind), files::name(&path));
             let own: Vec<&Entry> =
-                entries.iter().filter(|it| Rule::matches(&it.pattern, &name)).collect();
+                entries.iter().filter(|entry| entry.pattern.matches(&name)).collect();
             let hints = Hints {
                 constants: Some(&settings.constants),
                 language: own.iter().find_map(|it| it.section.language.as_deref()),
@@ -116,7 +115,7 @@ fn entry(pattern: &str, value: serde_json::Value, notices: &mut Vec<Notice>) -> 
         let inner = yaml::into_map(value.clone())
             .and_then(yaml::typed)
             .with_context(|| format!("`{tests}`"))?;
-        let mut rule = Rule { tests: Some(glob(tests)?), ..rule(&inner)? };
+        let mut rule = Rule { tests: Some(Glob::new(tests)?), ..rule(&inner)? };
         if rule.score.take().is_some() {
             notices.push(
                 Package::ScoreOnTestsNotChecked {
@@ -128,7 +127,7 @@ fn entry(pattern: &str, value: serde_json::Value, notices: &mut Vec<Notice>) -> 
         }
         rules.push(rule);
     }
-    Ok(Entry { pattern: glob(pattern)?, section, rules })
+    Ok(Entry { pattern: Glob::new(pattern)?, section, rules })
 }
 
 fn rule(section: &Section) -> Result<Rule> {
@@ -201,7 +200,7 @@ fn expectation(name: &str, version: Version, entries: &[&Entry]) -> Expectation 
     let mut expectation = expectation_of_folder(name, version);
     for Entry { pattern, rules, .. } in entries {
         // A key that is just the folder's name overrides its default, key by key.
-        if name.split('/').next() == Some(pattern.glob().glob()) {
+        if name.split('/').next() == Some(pattern.as_str()) {
             let (usual, own) = (&mut expectation.rules[0], &rules[0]);
             usual.permitted.take_if(|_| own.permitted.is_some());
             usual.required.take_if(|_| own.required.is_some());
@@ -238,12 +237,4 @@ fn add_tags(program: &JuryProgram, expectation: &mut Expectation) -> Option<f64>
     expectation.rules.push(Rule { score: Some((score, score)), ..Rule::default() });
     expectation.may_stop_at_timeout = false;
     Some(score)
-}
-
-fn glob(pattern: &str) -> Result<GlobMatcher> {
-    Ok(GlobBuilder::new(pattern)
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build()?
-        .compile_matcher())
 }
