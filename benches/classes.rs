@@ -178,7 +178,8 @@ fn large() -> Result<()> {
         "#include <unistd.h>\nchar all[65536];\nint main() { for (long n; (n = read(0, all, sizeof all)) > 0;) write(1, all, n); }",
     )?;
     seconds(Command::new("cc").args(["-O2", "-w", "copy.c", "-o", "kiwi"]))?;
-    let script = "for test in copy/*.in; do ./kiwi <$test >out && cmp out ${test%.in}.ans; done";
+    // The shell gets as many cores as the judge.
+    let script = "seq 20 | xargs -P $(nproc) -I N sh -c './kiwi <copy/N.in | cmp - copy/N.ans'";
     let mut round = 0;
     let [shell, old, old_again, new, again] = medians(5, || {
         round += 1;
@@ -194,7 +195,7 @@ fn large() -> Result<()> {
         ])
     })?;
     println!(
-        "| 20 tests of 20 MB; a shell loop takes {shell:.2} | {old:.2} | {new:.2} | {:.1} | | |",
+        "| 20 tests of 20 MB; xargs and cmp take {shell:.2} | {old:.2} | {new:.2} | {:.1} | | |",
         old / new
     );
     println!("| their regrade | {old_again:.2} | {again:.3} | {:.1} | | |", old_again / again);

@@ -22,15 +22,13 @@ pub fn is_standard_stream(path: &Path) -> bool {
 /// The content of a file, or of standard input for `-`, and what to call it.
 pub fn read(path: &Path) -> Result<(Blob, String)> {
     if is_standard_stream(path) {
-        return Ok((
-            Blob::collect(io::stdin().lock()).context("cannot read standard input")?,
-            "<stdin>".to_owned(),
-        ));
+        let content = Blob::collect(io::stdin().lock()).context("cannot read standard input")?;
+        return Ok((content, "<stdin>".to_owned()));
     }
     Ok((Blob::at(path)?, path.display().to_string()))
 }
 
-/// As it could be typed.
+/// A command line, quoted so that it can be pasted into a shell.
 pub fn command<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
     let words: Vec<T> = words.into_iter().collect();
     shlex::Quoter::new().allow_nul(true).join(words.iter().map(T::as_ref)).unwrap_or_default()
@@ -38,29 +36,30 @@ pub fn command<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
 
 /// Without the current folder at its start.
 pub fn shortened(path: &Path) -> String {
-    let relative = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
-    relative
-        .map_or(path, |it| if it.as_os_str().is_empty() { Path::new(".") } else { it })
-        .components()
-        .as_path()
-        .display()
-        .to_string()
+    let here = std::env::current_dir().unwrap_or_default();
+    let relative = path.strip_prefix(here).unwrap_or(path);
+    if relative.as_os_str().is_empty() {
+        return ".".to_owned();
+    }
+    relative.components().as_path().display().to_string()
 }
 
 /// A program's own streams. A terminal gets them as text, and anything else byte for byte.
 pub fn pass_on(output: &Blob, errors: &Blob) -> Result<()> {
-    let copy = |content: &Blob, is_terminal: bool, out: &mut dyn Write| -> Result<()> {
-        if !is_terminal {
-            return Ok(io::copy(&mut content.reader()?, out).map(drop)?);
-        }
-        content
-            .reader()?
-            .split(b'\n')
-            .try_for_each(|line| Ok(writeln!(out, "{}", text::printable(line?.trim_ascii_end()))?))
-    };
     stream(|out| copy(output, io::stdout().is_terminal(), out))?;
     // There is nowhere left to complain.
     let _ = copy(errors, io::stderr().is_terminal(), &mut io::stderr());
+    Ok(())
+}
+
+fn copy(content: &Blob, is_terminal: bool, out: &mut dyn Write) -> Result<()> {
+    if !is_terminal {
+        io::copy(&mut content.reader()?, out)?;
+        return Ok(());
+    }
+    for line in content.reader()?.split(b'\n') {
+        writeln!(out, "{}", text::printable(line?.trim_ascii_end()))?;
+    }
     Ok(())
 }
 
@@ -155,7 +154,9 @@ impl Progress for Bar {
                 "{stage} [{{wide_bar}}] {{pos}}/{{len}} {unit}, {{elapsed}}, about {{eta}} left"
             ),
         };
-        if let (Ok(style), false) = (ProgressStyle::with_template(&template), self.0.is_hidden()) {
+        if !self.0.is_hidden()
+            && let Ok(style) = ProgressStyle::with_template(&template)
+        {
             self.0.set_style(style.progress_chars("=> "));
             self.0.set_length(total as u64);
             self.0.reset();
