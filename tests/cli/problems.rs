@@ -88,5 +88,5 @@ fn the_example_class_has_varied_verdicts_and_fits_80_columns() {
         ]
     );
     assert_eq!(results.table("missing", &["contestant", "problem"]), ["crouton | domino"]);
-    ran.says("crouton prints the same answer on every test").says("--seed random");
+    ran.says("crouton's chomp: it prints the same answer on every test").says("--seed random");
 }
