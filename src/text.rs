@@ -29,8 +29,14 @@ pub fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
 
 /// Spells out whatever could steer a terminal or reorder a line. Keeps line feeds and tabs.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
+        // Most text is like this, and copying it whole is many times faster.
+        if chunk.invalid().is_empty() && chunk.valid().bytes().all(is_plain) {
+            shown.push_str(chunk.valid());
+            continue;
+        }
         for c in chunk.valid().replace("\r\n", "\n").chars() {
             match c {
                 '\n' | '\t' => shown.push(c),

@@ -8,10 +8,10 @@ use std::{env, fs, thread};
 
 use anyhow::{Result, ensure};
 
-/// This build, unless `VERDIKT_BUILD` names another one to time in its place.
+/// This build, unless `VERDIKT_BINARY` names another one to time in its place.
 pub fn verdikt(line: &str) -> Command {
     let own = env!("CARGO_BIN_EXE_verdikt");
-    let mut command = Command::new(env::var_os("VERDIKT_BUILD").unwrap_or_else(|| own.into()));
+    let mut command = Command::new(env::var_os("VERDIKT_BINARY").unwrap_or_else(|| own.into()));
     command.args(line.split_whitespace()).stdout(Stdio::null());
     command
 }
