@@ -1,5 +1,7 @@
 //! Exact bytes, such as a test's input: hashed once, and streamed or excerpted but not held.
 
+mod held;
+
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -12,6 +14,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use sha2::{Digest, Sha256};
 use tempfile::{SpooledData, SpooledTempFile};
 
+use self::held::Held;
 use crate::blame::{Blame, Blaming};
 use crate::files::{self, Stamp};
 use crate::{interrupt, text};
@@ -38,7 +41,7 @@ enum Content {
     Memory(Cow<'static, [u8]>),
     /// Opened for each use, so that a large test set holds no descriptors.
     Path(PathBuf, Stamp),
-    Open(Arc<File>),
+    Open(Held),
 }
 
 impl<T: Into<Cow<'static, [u8]>>> From<T> for Blob {
@@ -75,7 +78,19 @@ impl Blob {
 
     /// Of a file that nobody writes to any more.
     pub fn of_file(file: File) -> io::Result<Self> {
-        Ok(Self::new(file.metadata()?.len(), Content::Open(Arc::new(file))))
+        let length = file.metadata()?.len();
+        Ok(Self::new(length, Content::Open(Held::in_own_file(file, length))))
+    }
+
+    /// Like [`Self::of_file`], but any number of these can be kept, whatever `ulimit -n` says.
+    pub fn lasting(file: File) -> io::Result<Self> {
+        let length = file.metadata()?.len();
+        if length < CHUNK as u64 {
+            let mut bytes = vec![0; length as usize];
+            file.read_exact_at(&mut bytes, 0)?;
+            return Ok(bytes.into());
+        }
+        Ok(Self::new(length, Content::Open(Held::sparing_descriptors(file, length))))
     }
 
     /// A copy of all that `reader` gives.
@@ -88,7 +103,7 @@ impl Blob {
     pub fn of_spool(spool: SpooledTempFile) -> Result<Self> {
         Ok(match spool.into_inner() {
             SpooledData::InMemory(bytes) => bytes.into_inner().into(),
-            SpooledData::OnDisk(file) => Self::of_file(file)?,
+            SpooledData::OnDisk(file) => Self::lasting(file)?,
         })
     }
 
@@ -159,9 +174,10 @@ impl Blob {
         let offset = offset.min(end);
         Ok(match self.open()? {
             Opened::Memory(bytes) => Box::new(&bytes[offset as usize..]),
-            Opened::File(file) => {
+            Opened::File { file, start } => {
                 let capacity = buffer.min(end - offset) as usize;
-                Box::new(BufReader::with_capacity(capacity, FileRange { file, offset, end }))
+                let range = FileRange { file, offset: start + offset, end: start + end };
+                Box::new(BufReader::with_capacity(capacity, range))
             }
         })
     }
@@ -169,12 +185,12 @@ impl Blob {
     fn open(&self) -> Result<Opened<'_>> {
         Ok(match &self.0.content {
             Content::Memory(bytes) => Opened::Memory(bytes),
-            Content::Open(file) => Opened::File(Arc::clone(file)),
+            Content::Open(held) => Opened::File { file: Arc::clone(&held.file), start: held.start },
             Content::Path(path, stamp) => {
                 let file = fs_err::File::open(path)?;
                 let is_same = Stamp::of(&file.metadata()?).has_content_of(stamp);
                 ensure!(is_same, "{} changed during judging", path.display());
-                Opened::File(Arc::new(file.into()))
+                Opened::File { file: Arc::new(file.into()), start: 0 }
             }
         })
     }
@@ -213,14 +229,15 @@ impl Blob {
 
     /// The kernel copies, so the bytes never pass through this process.
     pub fn copy_to(&self, mut destination: &File) -> Result<()> {
-        let source = match self.open()? {
+        let (source, start) = match self.open()? {
             Opened::Memory(bytes) => return Ok(destination.write_all(bytes)?),
-            Opened::File(file) => file,
+            Opened::File { file, start } => (file, start),
         };
-        let mut offset = 0;
-        while offset < self.len() {
+        let end = start + self.len();
+        let mut offset = start;
+        while offset < end {
             interrupt::check()?;
-            let step = (self.len() - offset).min(16 << 20) as usize;
+            let step = (end - offset).min(16 << 20) as usize;
             let sent = rustix::fs::sendfile(destination, &source, Some(&mut offset), step);
             ensure!(sent.map_err(io::Error::from)? > 0, "a file shrank while it was copied");
         }
@@ -305,7 +322,7 @@ impl Cleaner {
 
 enum Opened<'a> {
     Memory(&'a [u8]),
-    File(Arc<File>),
+    File { file: Arc<File>, start: u64 },
 }
 
 /// Reads without moving the file's own position, which other threads share.

@@ -89,9 +89,7 @@ impl Cache {
     /// It stays readable even if the entry is dropped meanwhile.
     pub fn blob(&self, digest: &str) -> Option<Blob> {
         let file = self.open(&Key::new("blob", &[digest]))?;
-        let blob = Blob::of_file(file).ok()?;
-        // Small ones would only use up descriptors.
-        let blob = if blob.len() < 64 << 10 { blob.read().ok()?.into() } else { blob };
+        let blob = Blob::lasting(file).ok()?;
         (blob.digest().ok()? == digest).then_some(blob)
     }
 
