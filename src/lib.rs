@@ -46,6 +46,7 @@ mod explanation;
 mod export;
 mod files;
 mod fingerprint;
+mod folder_lock;
 mod formats;
 mod grade;
 mod gradesheet;

@@ -9,13 +9,14 @@ use super::console::Bar;
 use super::flags::Seed;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
+use crate::folder_lock::FolderLock;
 use crate::formats::{self, builtin};
-use crate::notice::TestData;
+use crate::notice::{Command, TestData};
 use crate::problem::{Problem, Purpose, TestFolder, TestSpec};
 use crate::program::Machine;
 use crate::settings::Options;
-use crate::testset::{Destination, Maker, Mode};
-use crate::text;
+use crate::testset::{self, Destination, Maker, Mode};
+use crate::{files, text};
 
 const LISTED_DIFFERENCES: usize = 10;
 
@@ -51,19 +52,49 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if named.is_empty() {
         named.extend(builtin::names().into_iter().map(PathBuf::from));
     }
-    // All are loaded first, so that a mistake in one is found before anything is written.
-    let mut problems = Vec::new();
-    for path in named.iter().flat_map(|argument| formats::expand(argument)) {
-        problems.push(formats::load(&path, &arguments.options, &session.machine)?);
+    let paths: Vec<PathBuf> = named.iter().flat_map(|argument| formats::expand(argument)).collect();
+    let here = std::env::current_dir().ok();
+
+    // A mistake in one problem is found before another is written.
+    if paths.len() > 1 {
+        for path in &paths {
+            load(arguments, &session.machine, path, here.as_deref())?;
+        }
     }
 
     let mut exit = Exit::Done;
-    for mut problem in problems {
+    for path in &paths {
+        let (mut problem, lock) = load(arguments, &session.machine, path, here.as_deref())?;
         problem.forget_stale_tests();
         let machine = session.prepare_for(&problem, arguments.out.clone());
-        exit = exit.max(generate(arguments, machine, &problem, seed)?);
+        exit = exit.max(generate(arguments, machine, &problem, seed, lock)?);
     }
     Ok(exit)
+}
+
+/// No other `gen` changes the problem while the lock is held. `here` is the working directory.
+fn load(
+    arguments: &Arguments,
+    machine: &Machine,
+    path: &Path,
+    here: Option<&Path>,
+) -> Result<(Problem, Option<FolderLock>)> {
+    if builtin::is_named_by(path) {
+        return Ok((formats::load(path, &arguments.options, machine)?, None));
+    }
+
+    if !arguments.check {
+        testset::restore_folder(path)?;
+    }
+    let lock = lock(&here.map_or(path.to_owned(), |here| here.join(path)))?;
+    if let Some(here) = here {
+        // It may be a folder of tests that was replaced meanwhile.
+        let _ = std::env::set_current_dir(here);
+    }
+    if !arguments.check {
+        testset::restore_subfolders(path)?;
+    }
+    Ok((formats::load(path, &arguments.options, machine)?, lock))
 }
 
 fn generate(
@@ -71,6 +102,7 @@ fn generate(
     machine: &Machine,
     problem: &Problem,
     mut seed: Option<u64>,
+    problem_lock: Option<FolderLock>,
 ) -> Result<Exit> {
     let (folder, specs) = folder_and_tests(arguments, problem)?;
     if arguments.check {
@@ -86,6 +118,13 @@ fn generate(
         console::notice(notice.clone().about_problem(&problem.name));
     }
 
+    let _locks = if arguments.out.is_some() || problem.is_built_in() {
+        // Two commands that each kept one lock and asked for the other's would wait for ever.
+        drop(problem_lock);
+        lock_out_folder(&folder.path, arguments.check)?
+    } else {
+        [problem_lock, None]
+    };
     let destination = Destination::new(maker, &set, &folder);
     let path = console::shortened(&folder.path);
     let of_seed = seed.map(|seed| format!(" of seed {seed}")).unwrap_or_default();
@@ -104,6 +143,32 @@ fn generate(
     }
     console::show(|screen| screen.field(0, &problem.name, &done))?;
     Ok(Exit::Done)
+}
+
+/// The lock on the parent counts while the folder does not exist yet.
+fn lock_out_folder(folder: &Path, is_check: bool) -> Result<[Option<FolderLock>; 2]> {
+    let parent = files::parent(folder);
+    if !is_check {
+        fs_err::create_dir_all(parent)
+            .with_context(|| format!("cannot write the tests in {}", folder.display()))?;
+    }
+    let parent_lock = lock(parent)?;
+    if !is_check {
+        testset::restore_folder(folder)?;
+    }
+
+    // A link may make them the same folder.
+    if folder.canonicalize().ok() == parent.canonicalize().ok() {
+        return Ok([parent_lock, None]);
+    }
+    Ok([parent_lock, lock(folder)?])
+}
+
+fn lock(folder: &Path) -> Result<Option<FolderLock>> {
+    let Ok(real) = folder.canonicalize() else { return Ok(None) };
+    FolderLock::take(&real, || {
+        console::notice(Command::WaitingForFolder { folder: console::shortened(folder) });
+    })
 }
 
 /// A package's own folder also gets the tests that earn no points.

@@ -8,6 +8,8 @@ pub enum Command {
     UnusableCache { failure: String },
     PublicTests,
     Watching,
+    WaitingForFolder { folder: String },
+    EarlierReportsKept { paths: Vec<String>, partial_results: Option<String> },
     DryRunWritesOnlyJson,
     HiddenTestsAreShown,
     OldPagesStay { pages: usize, first: String, is_public: bool },
@@ -26,6 +28,20 @@ impl Command {
                 "the default seed's tests are public; --seed random draws fresh ones",
             ),
             Self::Watching => note("watching", "waiting for a change; Ctrl-C ends"),
+            Self::WaitingForFolder { folder } => note(
+                "waiting_for_folder",
+                format!("waiting for another command that is using {folder}"),
+            ),
+            Self::EarlierReportsKept { paths, partial_results } => {
+                let mut text = format!(
+                    "the grading was interrupted, so these were kept as they were: {}",
+                    paths.join(", ")
+                );
+                if let Some(path) = partial_results {
+                    text += &format!(". The partial results are in {path}");
+                }
+                warning("earlier_reports_kept", text)
+            }
             Self::DryRunWritesOnlyJson => {
                 note("dry_run_writes_only_json", "--dry-run writes no report but --json")
             }

@@ -22,6 +22,7 @@ pub enum TestData {
     EmptyAnswers { tests: Vec<String> },
     EditedInputs { tests: Vec<String> },
     EditedFileKept { path: String },
+    GenWasStopped,
     DiffersFromManifest { folder: String, files: usize, first: String },
     ReferenceDisagrees { tests: Vec<String> },
     SolverDisagrees { test: String },
@@ -103,6 +104,10 @@ impl TestData {
             Self::EditedFileKept { path } => {
                 warning("edited_file_kept", format!("an edited test file is kept as {path}"))
             }
+            Self::GenWasStopped => warning(
+                "gen_was_stopped",
+                "`verdikt gen` was stopped before it had written all test files; run it again",
+            ),
             Self::DiffersFromManifest { folder, files, first } => warning(
                 "differs_from_manifest",
                 format!(

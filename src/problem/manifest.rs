@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{ANSWER, INPUT};
 use crate::files;
-use crate::notice::{Notice, Package};
+use crate::notice::{Notice, Package, TestData};
 
 const FORMAT: u32 = 1;
 /// It would change only if a seed's inputs did.
 const GENERATOR: u32 = 1;
+/// See [`TestFolder::next_manifest_path`].
+const NEXT_MANIFEST: &str = ".verdikt-next-manifest.json";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -69,6 +71,9 @@ impl Manifest {
 }
 
 impl TestFolder {
+    /// Starts the name under which `gen` sets a folder aside, if it cannot swap two in one step.
+    pub const SET_ASIDE: &str = ".verdikt-old-";
+
     /// A folder of nothing but tests, with the manifest among them.
     pub fn own(path: &Path) -> Self {
         Self {
@@ -87,13 +92,47 @@ impl TestFolder {
     }
 
     pub fn with_manifest(self, notices: &mut Vec<Notice>) -> Self {
-        match Manifest::load(&self.manifest_path) {
-            Ok(manifest) => Self { manifest, ..self },
+        match self.load_manifest() {
+            Ok(manifest) => {
+                let folder = Self { manifest, ..self };
+                if folder.is_half_written() {
+                    notices.push(TestData::GenWasStopped.into());
+                }
+                folder
+            }
             Err(error) => {
                 notices.push(Package::UnreadableManifest { error: format!("{error:#}") }.into());
                 Self { manifest: None, ..self }
             }
         }
+    }
+
+    /// Where `gen` puts a new manifest first. That is among the tests, so that both can arrive in
+    /// one step. It stays there until `gen` has finished.
+    pub fn next_manifest_path(&self) -> PathBuf {
+        if self.is_own() { self.manifest_path.clone() } else { self.path.join(NEXT_MANIFEST) }
+    }
+
+    /// The manifest that belongs to the files as they are now.
+    pub fn load_manifest(&self) -> Result<Option<Manifest>> {
+        match Manifest::load(&self.next_manifest_path())? {
+            Some(next) => Ok(Some(next)),
+            None => Manifest::load(&self.manifest_path),
+        }
+    }
+
+    pub fn set_aside_path(folder: &Path) -> PathBuf {
+        files::parent(folder).join(format!("{}{}", Self::SET_ASIDE, files::name(folder)))
+    }
+
+    /// Whether `gen` was stopped before all of its files were in place.
+    fn is_half_written(&self) -> bool {
+        if !self.path.exists() {
+            return Self::set_aside_path(&self.path).exists();
+        }
+        let Some(manifest) = &self.manifest else { return false };
+        self.path.join(NEXT_MANIFEST).exists()
+            && manifest.files.keys().any(|name| !self.path.join(name).exists())
     }
 
     pub fn is_own(&self) -> bool {

@@ -226,5 +226,8 @@ impl Problem {
 }
 
 fn is_about_stale_tests(notice: &Notice) -> bool {
-    matches!(notice.kind, Kind::Package(Package::StaleTests))
+    matches!(
+        notice.kind,
+        Kind::Package(Package::StaleTests) | Kind::TestData(TestData::GenWasStopped)
+    )
 }

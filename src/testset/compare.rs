@@ -14,7 +14,7 @@ impl Destination<'_> {
         if !self.folder.path.is_dir() {
             return Ok(vec!["there is no such folder".to_owned()]);
         }
-        let manifest = Manifest::load(&self.folder.manifest_path);
+        let manifest = self.folder.load_manifest();
         let mut jury = Jury::new(self.maker.machine, self.maker.problem);
 
         let mut differences = Vec::new();

@@ -12,6 +12,8 @@ use crate::problem::{ANSWER, INPUT, Test, TestFiles, TestFolder};
 pub struct Destination<'a> {
     pub(super) maker: Maker<'a>,
     pub(super) folder: &'a TestFolder,
+    /// Whether the problem was read from this folder.
+    pub(super) is_in_place: bool,
     /// By their paths in the folder.
     pub(super) files: BTreeMap<String, WantedFile<'a>>,
 }
@@ -36,7 +38,7 @@ impl<'a> Destination<'a> {
     /// input and the answer of every judged test.
     pub fn new(maker: Maker<'a>, set: &'a TestSet, folder: &'a TestFolder) -> Self {
         let is_in_place = maker.problem.folder.as_ref().is_some_and(|own| own.path == folder.path);
-        let mut destination = Self { maker, folder, files: BTreeMap::new() };
+        let mut destination = Self { maker, folder, is_in_place, files: BTreeMap::new() };
 
         for made in &set.tests {
             let MadeTest { test, history, .. } = made;

@@ -10,6 +10,7 @@ mod generate;
 mod notices;
 mod perform;
 mod plan;
+mod staging;
 mod write;
 
 use std::collections::{BTreeMap, HashMap};
@@ -17,6 +18,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Context, Result};
 
 pub use destination::Destination;
+pub use staging::{restore_folder, restore_subfolders};
 
 use self::perform::History;
 use self::plan::Plan;

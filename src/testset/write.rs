@@ -1,6 +1,10 @@
 //! Writes a test set to its folder.
 //!
 //! The manifest lists the files that `gen` wrote. No other file is ever replaced or removed.
+//!
+//! `gen` may be killed at any step, so no file is ever in the folder before a manifest lists it.
+//! New files are first written out of sight. Then either the whole folder is swapped with its
+//! manifest inside, or, if files are only added, the manifest arrives first and they follow.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -9,12 +13,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
-use rustix::fs::{CWD, RenameFlags, renameat_with};
 use walkdir::{DirEntry, WalkDir};
 
 use super::destination::{Destination, FileKind, WantedFile, is_same_text};
+use super::staging::Staging;
 use crate::blob::Blob;
 use crate::files;
+use crate::folder_lock::FolderLock;
 use crate::problem::Manifest;
 
 /// What must change in the folder. Files are named by their paths in it.
@@ -30,7 +35,7 @@ struct Changes {
 
 impl Destination<'_> {
     /// Files are replaced all at once, so old and new tests are never mixed. Returns the names
-    /// under which edited files were kept.
+    /// under which edited files were kept. The caller must keep any other `gen` waiting.
     pub fn write(&self) -> Result<Vec<String>> {
         let folder = self.folder.path.canonicalize().unwrap_or_else(|_| self.folder.path.clone());
         ensure!(
@@ -39,25 +44,42 @@ impl Destination<'_> {
             folder.display()
         );
 
-        let old_manifest = Manifest::load(&self.folder.manifest_path)?;
+        let old_manifest = self.folder.load_manifest()?;
         let changes = self.changes(old_manifest.as_ref())?;
-        let manifest_text = serde_json::to_string_pretty(&changes.manifest)? + "\n";
 
+        // Once the new folder is in place, the next `gen` waits for this lock. So it must outlast
+        // the tidying that ends `staging`.
+        let _new_folder_lock;
+        let staging = Staging::new(&folder, &self.folder.manifest_path)?;
         if !changes.dropped.is_empty() || !folder.exists() {
-            self.replace_folder(&folder, &changes, &manifest_text)?;
+            fs::create_dir_all(&staging.beside)?;
+            _new_folder_lock = FolderLock::take(&staging.beside, || {})?;
+            self.replace_folder(&folder, &staging, &changes)?;
         } else if !changes.added.is_empty() {
             // The folder itself is kept when possible: it may be somebody's working directory.
-            self.add_to_folder(&folder, &changes.added)?;
+            self.add_to_folder(&folder, &staging, &changes)?;
         }
 
-        let has_manifest_changed = match old_manifest {
-            Some(old) => old != changes.manifest,
-            None => !changes.manifest.files.is_empty(),
-        };
-        if has_manifest_changed {
-            files::write(&self.folder.manifest_path, manifest_text)?;
-        }
+        self.settle_manifest(&staging, &changes.manifest)?;
         Ok(changes.renamed.into_values().collect())
+    }
+
+    /// Puts the manifest in its usual place.
+    fn settle_manifest(&self, staging: &Staging, manifest: &Manifest) -> Result<()> {
+        let path = &self.folder.manifest_path;
+        let has_changed = match Manifest::load(path)? {
+            Some(old) => old != *manifest,
+            None => !manifest.files.is_empty(),
+        };
+        if has_changed {
+            staging.write_manifest(manifest, path)?;
+        }
+
+        let next = self.folder.next_manifest_path();
+        if next != *path && next.exists() {
+            fs::remove_file(next)?;
+        }
+        Ok(())
     }
 
     fn changes(&self, old_manifest: Option<&Manifest>) -> Result<Changes> {
@@ -79,9 +101,18 @@ impl Destination<'_> {
 
         // A file that is no longer wanted is removed, unless somebody has edited it.
         if let Some(old_manifest) = old_manifest {
+            // If the folder is itself the problem, nothing could make its other files again.
+            let keeps_all = self.is_in_place && self.folder.is_own();
+            if keeps_all {
+                changes.manifest.seed = old_manifest.seed;
+            }
             for (name, listed_digest) in &old_manifest.files {
-                if !self.files.contains_key(name)
-                    && let Some(found) = self.on_disk(name)
+                if self.files.contains_key(name) {
+                    continue;
+                }
+                if keeps_all {
+                    changes.manifest.files.insert(name.clone(), listed_digest.clone());
+                } else if let Some(found) = self.on_disk(name)
                     && found.digest().is_ok_and(|digest| digest == listed_digest)
                 {
                     changes.dropped.insert(name.clone());
@@ -154,35 +185,34 @@ impl Destination<'_> {
     }
 
     /// Builds the new folder beside the old one, and then swaps the two.
-    fn replace_folder(&self, folder: &Path, changes: &Changes, manifest_text: &str) -> Result<()> {
-        let staging = files::staging_folder(folder)?;
+    fn replace_folder(&self, folder: &Path, staging: &Staging, changes: &Changes) -> Result<()> {
+        let new = &staging.beside;
         if folder.exists() {
-            carry_over(folder, staging.path(), changes)?;
-            fs::set_permissions(staging.path(), folder.metadata()?.permissions())?;
+            carry_over(folder, new, changes)?;
+            fs::set_permissions(new, folder.metadata()?.permissions())?;
         }
 
-        self.write_files(staging.path(), &changes.added)?;
-        if self.folder.is_own() {
-            let manifest_name = files::name(&self.folder.manifest_path);
-            files::write(&staging.path().join(manifest_name), manifest_text)?;
-        }
-
-        if folder.exists() {
-            swap_folders(staging.path(), folder)
-        } else {
-            Ok(fs::rename(staging.path(), folder)?)
-        }
+        self.write_files(new, &changes.added)?;
+        let manifest_name = files::name(&self.folder.next_manifest_path());
+        staging.write_manifest(&changes.manifest, &new.join(manifest_name))?;
+        staging.swap()
     }
 
     /// Writes all the files first, and then moves each one into the folder.
-    fn add_to_folder(&self, folder: &Path, names: &BTreeSet<String>) -> Result<()> {
-        let staging = files::staging_folder(&folder.join("tests"))?;
-        self.write_files(staging.path(), names)?;
+    fn add_to_folder(&self, folder: &Path, staging: &Staging, changes: &Changes) -> Result<()> {
+        self.write_files(&staging.inside, &changes.added)?;
+        staging.write_manifest(&changes.manifest, &self.folder.next_manifest_path())?;
 
+        // A link comes after its target, and an input after the other files of its test.
+        let mut names = Vec::from_iter(&changes.added);
+        names.sort_by_key(|name| {
+            let wanted = &self.files[*name];
+            (wanted.link.is_some(), matches!(wanted.kind, FileKind::Input))
+        });
         for name in names {
             let path = folder.join(name);
             fs::create_dir_all(files::parent(&path))?;
-            fs::rename(staging.path().join(name), path)?;
+            fs::rename(staging.inside.join(name), path)?;
         }
         Ok(())
     }
@@ -242,20 +272,4 @@ fn duplicate(entry: &DirEntry, target: &Path) -> io::Result<()> {
         fs::copy(source, target)?;
     }
     Ok(())
-}
-
-fn swap_folders(new: &Path, old: &Path) -> Result<()> {
-    let swapped = renameat_with(CWD, new, CWD, old, RenameFlags::EXCHANGE);
-    if swapped != Err(rustix::io::Errno::INVAL) {
-        return Ok(swapped?);
-    }
-
-    // A network file system cannot swap in one step. There the folder is missing for a moment.
-    let aside = new.with_extension("old");
-    fs::rename(old, &aside)?;
-    if let Err(error) = fs::rename(new, old) {
-        let _ = fs::rename(&aside, old);
-        return Err(error.into());
-    }
-    Ok(fs::rename(&aside, new)?)
 }
