@@ -143,6 +143,7 @@ fn grade(
     let outputs = Outputs::plan(&arguments.reports, &request.inputs())?;
     request.outputs = outputs.destinations();
     request.outputs.extend(arguments.sources.clone());
+    request.outputs.extend(outputs.partial_results_path().filter(|path| path.exists()));
 
     let mut session = Session::for_class(&arguments.machine, &request.settings)?;
     let grading = Grading::plan(&request, &session.machine)?;
@@ -165,6 +166,10 @@ fn grade(
     }
     let mut report = grading.judge(machine, &Bar::default())?;
     report.tests_were_hidden = arguments.reports.hide_tests;
+    if report.interrupted {
+        outputs.deliver_partial(report);
+        return Ok(Exit::Interrupted);
+    }
     let exit = outputs.deliver(report);
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }

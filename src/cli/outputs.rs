@@ -86,6 +86,41 @@ impl<'a> Outputs<'a> {
         self.show(|screen| screen.mapping(&sheet))
     }
 
+    /// Where an interrupted grading puts its results, if the file of `--json` must stay.
+    pub fn partial_results_path(&self) -> Option<PathBuf> {
+        let path = self.flags.json.as_ref().filter(|path| !console::is_standard_stream(path))?;
+        Some(path.with_extension("partial.json"))
+    }
+
+    /// For an interrupted grading. It writes only the reports that replace nothing.
+    pub fn deliver_partial(self, mut report: Report) {
+        let mut kept = Vec::new();
+        let mut flags = self.flags.clone();
+        let ReportFlags { json, csv, junit, html, feedback_zip, gradescope, .. } = &mut flags;
+        for destination in [json, csv, junit, html, feedback_zip, gradescope] {
+            kept.extend(destination.take_if(|path| holds_report(path)));
+        }
+
+        let is_results_file_kept = self.flags.json.is_some() && flags.json.is_none();
+        if is_results_file_kept {
+            flags.json = self.partial_results_path().filter(|path| is_free_or_partial(path));
+        }
+
+        let mut outputs = Outputs { flags: &flags, ..self };
+        if let Some((gradebook, path)) = outputs.gradebook.take_if(|(_, path)| holds_report(path)) {
+            gradebook.mark_late(&mut report.contestants);
+            kept.push(path);
+        }
+        outputs.deliver(report);
+
+        if !kept.is_empty() {
+            let paths = kept.iter().map(|path| path.display().to_string()).collect();
+            let written = flags.json.as_ref().filter(|path| path.is_file());
+            let partial_results = written.map(|path| path.display().to_string());
+            console::notice(Command::EarlierReportsKept { paths, partial_results });
+        }
+    }
+
     /// A report that cannot be written does not hold the others back.
     pub fn deliver(&self, mut report: Report) -> Exit {
         let flags = self.flags;
@@ -230,6 +265,21 @@ impl<'a> Outputs<'a> {
         }
         Ok(())
     }
+}
+
+/// An empty file holds none, so a script may make its file with `mktemp`.
+fn holds_report(path: &Path) -> bool {
+    if console::is_standard_stream(path) {
+        return false;
+    }
+    if path.is_dir() {
+        return path.join(html::SCOREBOARD).exists() || path.join(html::CONTESTANTS).exists();
+    }
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
+fn is_free_or_partial(path: &Path) -> bool {
+    !path.exists() || report::load(path).is_ok_and(|report| report.interrupted)
 }
 
 /// Also gives the path of its copy.

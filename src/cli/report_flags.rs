@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportFlags {
     /// The results file; `-` is standard output, here and below

@@ -72,7 +72,9 @@ pub fn compare(
         }
     }
 
-    if file != before {
+    // Like a report, the file is not replaced by what an interrupted grading has seen.
+    let must_stay = undecided.report.interrupted && path.exists();
+    if file != before && !must_stay {
         files::write(&path, serde_json::to_string_pretty(&file)? + "\n")?;
     }
     Ok(())
