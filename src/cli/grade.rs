@@ -104,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 /// Grades again whenever the files change, until it is interrupted.
 fn watch(arguments: &Arguments, seed: Option<u64>) -> Result<Exit> {
     interrupt::catch()?;
-    let watch = Watch::new(arguments.paths.iter().chain(&arguments.course))?;
+    let mut watch = Watch::new(arguments.paths.iter().chain(&arguments.course))?;
     // The fingerprint of what was graded last, or the last error. Neither is shown twice in a row.
     let mut last = String::new();
     grade(arguments, seed, |grading| replace(&mut last, grading.fingerprint()))?;
