@@ -97,7 +97,7 @@ impl<'a> Grading<'a> {
 
     /// Writes the files that are judged as `folder/PROBLEM/CONTESTANT/`.
     pub fn write_sources(&self, folder: &Path) -> Result<()> {
-        sources::write(&self.roster, &self.selection.names(), folder)
+        sources::write(&self.roster, &self.everybody, &self.selection.names(), folder)
     }
 }
 

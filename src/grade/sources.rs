@@ -5,15 +5,29 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use crate::folder_lock::FolderLock;
+use crate::report::Contestant;
 use crate::roster::Roster;
 use crate::{files, text};
 
 /// Lists what was written, so that the next grading may replace it.
 const LISTING: &str = ".verdikt-sources";
 
-pub fn write(roster: &Roster, problems: &[&str], folder: &Path) -> Result<()> {
+/// The files of those in `everybody` who are not in `roster` stay: another shard wrote them.
+pub fn write(
+    roster: &Roster,
+    everybody: &[Contestant],
+    problems: &[&str],
+    folder: &Path,
+) -> Result<()> {
+    fs_err::create_dir_all(folder)?;
+    let _lock = FolderLock::take(folder, || {})?;
+
     let listing = folder.join(LISTING);
-    let before = read_listing(&listing);
+    let others = folders_of_others(roster, everybody);
+    let (mut listed, before): (BTreeSet<String>, BTreeSet<String>) = read_listing(&listing)
+        .into_iter()
+        .partition(|name| name.split('/').nth(1).is_some_and(|owner| others.contains(owner)));
     let planned = plan(roster, problems);
 
     for (name, source) in &planned {
@@ -35,11 +49,23 @@ pub fn write(roster: &Roster, problems: &[&str], folder: &Path) -> Result<()> {
         }
     }
 
-    files::write(&listing, serde_json::to_vec(&Vec::from_iter(planned.keys()))?)?;
+    listed.extend(planned.keys().cloned());
+    files::write(&listing, serde_json::to_vec(&listed)?)?;
     for (name, source) in planned {
         files::write(&folder.join(name), files::read(source)?)?;
     }
     Ok(())
+}
+
+fn folders_of_others(roster: &Roster, everybody: &[Contestant]) -> BTreeSet<String> {
+    let mut folders = BTreeSet::new();
+    for contestant in everybody {
+        folders.insert(text::file_name_for(&contestant.name));
+    }
+    for work in &roster.contestants {
+        folders.remove(&text::file_name_for(&work.contestant.name));
+    }
+    folders
 }
 
 /// Empty if there is none.
