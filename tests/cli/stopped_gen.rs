@@ -183,6 +183,7 @@ fn a_folder_of_nothing_but_tests_is_repaired() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn the_tests_of_a_built_in_problem_are_repaired() {
     if !have("strace") {
         return;
