@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     // All are loaded first, so that a mistake in one is found before anything is written.
     let mut problems = Vec::new();
     for path in named.iter().flat_map(|argument| formats::expand(argument)) {
-        problems.push(formats::load(&path, &arguments.options, &session.machine)?);
+        problems.push(formats::load_for_data(&path, &arguments.options, &session.machine)?);
     }
 
     let mut exit = Exit::Done;

@@ -46,7 +46,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let budget = arguments.budget.budget();
     let mut session = Session::start(&arguments.machine)?;
-    let problem = formats::load(&arguments.problem, &arguments.options, &session.machine)?;
+    let problem = formats::load_for_data(&arguments.problem, &arguments.options, &session.machine)?;
     if let Some((rows, columns)) = arguments.dimensions {
         ensure!(problem.is_built_in() && problem.name == Chomp.name(), "--box is for chomp");
         return survey(rows, columns, arguments.count, &budget).map(|()| Exit::Done);

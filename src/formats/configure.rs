@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::programs;
+use super::{programs, testlib};
 use crate::notice::Package;
-use crate::problem::{Award, Checker, Problem, Scoring, ScoringKind, Tool};
+use crate::problem::{
+    Award, Checker, PARTIAL_SCALE, Problem, Protocol, Scoring, ScoringKind, Tool,
+};
 use crate::program::Languages;
 use crate::settings::{Options, Scheme};
 use crate::{blame, files};
@@ -37,7 +39,20 @@ pub(super) fn configure(
         set_tolerance(problem, tolerance)?;
     }
     set_scoring(problem);
+    name_partial_scale(problem);
     Ok(())
+}
+
+/// Judges differ on what `_pc(n)` is worth, and no package says which one it was written for.
+fn name_partial_scale(problem: &mut Problem) {
+    let Checker::Tools(checkers, Protocol::Testlib) = &problem.checker else { return };
+    let interactor = problem.interactor.iter().map(|(tool, _)| tool);
+    for tool in checkers.iter().chain(interactor) {
+        if testlib::gives_parts(tool) {
+            let program = tool.name().to_owned();
+            problem.notices.push(Package::PartialScale { program, scale: PARTIAL_SCALE }.into());
+        }
+    }
 }
 
 /// A program that the user named. It is refused at once if it cannot be used.
@@ -82,13 +97,17 @@ fn set_checker(problem: &mut Problem, tool: Tool) {
         protocol
     });
     problem.settings.checker_protocol = Some(protocol);
+    // A Polygon package has chosen its arguments for this checker already.
+    let keeps_arguments = matches!(problem.checker, Checker::Tools(_, Protocol::Testlib));
     problem.checker = Checker::Tools(vec![tool], protocol);
 
     // Where each test is worth a point, the checker may give a part of it.
     let gives_parts = problem.scoring.kind == ScoringKind::ByTest;
     problem.scoring.takes_points |= gives_parts;
     for test in &mut problem.tests {
-        test.info.checker_arguments.clear();
+        if !keeps_arguments {
+            test.info.checker_arguments.clear();
+        }
         if gives_parts {
             test.info.award = Award::UpTo(1.0);
         }

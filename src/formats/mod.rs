@@ -4,6 +4,7 @@
 //! No test data is read here.
 
 pub mod builtin;
+mod command;
 mod configure;
 mod constants;
 mod folder;
@@ -39,6 +40,14 @@ struct Source<'a> {
     machine: &'a Machine,
     /// The user's, which outrank the package's.
     options: &'a Options,
+    usage: Usage,
+}
+
+/// What the command will do with the problem. A role that it does not use need not load.
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Judging,
+    MakingData,
 }
 
 impl Source<'_> {
@@ -49,17 +58,35 @@ impl Source<'_> {
         Problem { location, ..Problem::new(self.name.clone(), tests, settings) }
     }
 
+    fn needs_own_checker(&self) -> bool {
+        self.usage == Usage::Judging && self.options.checker.is_none()
+    }
+
     fn may_generate(&self) -> bool {
         self.options.no_generate != Some(true)
     }
 }
 
-/// A built-in problem's name wins over a folder of that name, which can be given as `./chomp`.
 pub fn load(argument: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
+    load_for(Usage::Judging, argument, options, machine)
+}
+
+/// For a command that only makes inputs and answers. The checker may be missing or broken.
+pub fn load_for_data(argument: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
+    load_for(Usage::MakingData, argument, options, machine)
+}
+
+/// A built-in problem's name wins over a folder of that name, which can be given as `./chomp`.
+fn load_for(
+    usage: Usage,
+    argument: &Path,
+    options: &Options,
+    machine: &Machine,
+) -> Result<Problem> {
     let mut problem = match builtin::named(&argument.to_string_lossy()) {
         Ok(puzzle) => builtin::load(puzzle, Settings::resolve(options.clone()), &machine.languages),
         Err(error) if !argument.exists() => bail!("{error}, and no package lies at that path"),
-        Err(_) => load_path(argument, options, machine)
+        Err(_) => load_path(usage, argument, options, machine)
             .with_context(|| format!("cannot use the problem {}", argument.display()))?,
     };
     configure(&mut problem, options, &machine.languages).with_context(|| problem.name.clone())?;
@@ -121,7 +148,7 @@ pub fn name_of(path: &Path) -> String {
     polygon.map_or(stem, |(name, _)| name).to_owned()
 }
 
-fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
+fn load_path(usage: Usage, path: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
     let real = path.canonicalize()?;
     let root =
         if real.is_dir() { real.clone() } else { unpack::unpack(&real, &machine.host.workspace)? };
@@ -132,8 +159,8 @@ fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Proble
         "it holds problems of its own: name one of {}",
         text::some_of(&inner, 12)
     );
-    let source =
-        Source { name: name_of(path), origin: path.display().to_string(), root, machine, options };
+    let origin = path.display().to_string();
+    let source = Source { name: name_of(path), origin, root, machine, options, usage };
     let mut notices = Vec::new();
     let linked = check_links(&source.root, &mut notices)?;
     let mut problem = if icpc::is_package(&source.root) {
@@ -146,7 +173,8 @@ fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Proble
     let reasons: String = notices.iter().take(5).map(|notice| format!("\n  {notice}")).collect();
     ensure!(
         !problem.tests.is_empty(),
-        "it has no tests: pairs such as 1.in and 1.ans, 01 and 01.a, or input1.txt and output1.txt{reasons}"
+        "it has no tests: {}{reasons}",
+        place_of_tests(&source.root)
     );
     if let Some(manifest) = problem.folder.as_ref().and_then(|folder| folder.manifest.as_ref()) {
         problem.seed = manifest.seed;
@@ -160,6 +188,20 @@ fn load_path(path: &Path, options: &Options, machine: &Machine) -> Result<Proble
     problem.private = [real].into_iter().chain(linked).collect();
     problem.notices = notices;
     Ok(problem)
+}
+
+/// Where the tests were looked for.
+fn place_of_tests(root: &Path) -> &'static str {
+    if root.join("problem.yaml").exists() {
+        "problem.yaml makes it an ICPC package, whose tests are pairs such as 1.in and 1.ans in \
+         data/secret/. Move them there, or remove problem.yaml"
+    } else if icpc::is_package(root) {
+        "an ICPC package keeps pairs such as 1.in and 1.ans in data/secret/"
+    } else if polygon::is_package(root) {
+        "problem.xml makes it a Polygon package, and declares no <test>"
+    } else {
+        "pairs such as 1.in and 1.ans, 01 and 01.a, or input1.txt and output1.txt"
+    }
 }
 
 /// A stranger's package must not put the user's own files before a submission, or a generator.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::{Generated, Jury, Role};
 use crate::blob::Blob;
 use crate::cache::{Cache, Key};
-use crate::problem::{GeneratorCall, InputValidator, TestFiles, TestInfo, Tool};
+use crate::problem::{GeneratorCall, InputValidator, Protocol, TestFiles, TestInfo, Tool};
 
 impl Jury<'_> {
     /// [`Jury::generate`], cached.
@@ -65,9 +65,15 @@ impl Jury<'_> {
 
     /// [`Jury::solve`], cached.
     pub fn solve_cached(&mut self, solution: &Tool, test: &TestInfo, input: &Blob) -> Result<Blob> {
+        // No checker has a part in an answer. A testlib interactor writes it.
+        let interactor = match &self.problem.interactor {
+            Some((tool, Protocol::Testlib)) => Some(self.fingerprint(tool, Role::Checker)?),
+            Some(_) => Some(String::new()),
+            None => None,
+        };
         let tools = (
             self.fingerprint(solution, Role::Reference)?,
-            self.checker_fingerprint()?,
+            interactor,
             self.problem.settings.record().for_answers(),
         );
         let key = Key::new("answer", &(tools, &test.arguments, input.digest()?));

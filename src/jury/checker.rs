@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Jury, Role, ToolRunner};
+use super::{Jury, Role, ToolRunner, testlib};
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
 use crate::problem::{Award, Checker, Protocol, Test, Tool};
@@ -14,18 +14,21 @@ use crate::sandbox::{Ending, Limits, NamedFiles, Outcome, empty_folder};
 use crate::text;
 use crate::tokens::{self, TokenRules};
 
-const ICPC_ACCEPT: i32 = 42;
-const ICPC_REJECT: i32 = 43;
-const TESTLIB_POINTS: i32 = 7;
+pub(super) const ICPC_ACCEPT: i32 = 42;
+pub(super) const ICPC_REJECT: i32 = 43;
 pub(super) const OUTPUT_FILE: &str = "test.out";
 
 pub(super) fn protocol(checker: &Checker) -> Option<Protocol> {
     if let Checker::Tools(_, protocol) = checker { Some(*protocol) } else { None }
 }
 
-/// Whether this exit status of the interactor means "accepted".
-pub(super) fn is_accepting(protocol: Protocol, ending: Ending) -> bool {
-    ending == Ending::Exited(if protocol == Protocol::Icpc { ICPC_ACCEPT } else { 0 })
+/// Whether an interactor that ended so gives the submission nothing more to wait for.
+pub(super) fn is_rejecting(protocol: Protocol, ending: Ending) -> bool {
+    match (protocol, ending) {
+        (Protocol::Icpc, _) => ending != Ending::Exited(ICPC_ACCEPT),
+        (_, Ending::Exited(code)) => testlib::is_failure(code),
+        _ => true,
+    }
 }
 
 /// What a checker or an interactor did.
@@ -124,7 +127,8 @@ impl Jury<'_> {
         };
         let limits = self.problem.checker_limits;
         let checker = self.runner(program, Role::Checker)?;
-        let arguments = checker.prepare(protocol, test)?;
+        let mut arguments = checker.prepare(protocol, test)?;
+        arguments.extend_from_slice(&test.info.checker_arguments);
         if protocol != Protocol::Icpc {
             checker.work.write(OUTPUT_FILE, output)?;
         }
@@ -140,7 +144,7 @@ impl Jury<'_> {
 }
 
 impl ToolRunner {
-    /// Lays out the test's files, and returns the arguments.
+    /// Lays out the test's files, and returns their paths as the protocol orders them.
     pub(super) fn prepare(&self, protocol: Protocol, test: &Test) -> Result<Vec<String>> {
         empty_folder(self.work.path())?;
         self.work.write("test.in", &test.input)?;
@@ -154,8 +158,7 @@ impl ToolRunner {
             Protocol::Cms => ["test.in", "test.ans", OUTPUT_FILE],
         };
         let work = self.runner.sandbox.paths().work;
-        let paths = names.map(|name| format!("{}/{name}", work.display()));
-        Ok(paths.into_iter().chain(test.info.checker_arguments.iter().cloned()).collect())
+        Ok(names.map(|name| format!("{}/{name}", work.display())).to_vec())
     }
 
     pub(super) fn ruling(
@@ -174,9 +177,9 @@ impl ToolRunner {
             (None, Ending::Exited(code), Protocol::Testlib)
                 if !self.runner.says_uncaught(run.stderr)? =>
             {
-                testlib_ruling(code, &said, run.stdout, award)?
+                testlib::ruling(code, run, award)?
             }
-            (None, Ending::Exited(0), Protocol::Cms) => Some(cms_ruling(&said, run.stdout, award)?),
+            (None, Ending::Exited(0), Protocol::Cms) => Some(cms_ruling(run, award)?),
             _ => None,
         };
         if ruling.is_none() && self.runner.says_uncaught(run.stderr)? {
@@ -270,55 +273,19 @@ impl ToolRunner {
     }
 }
 
-/// The points that a testlib checker states at the start of its message.
-fn testlib_points(code: i32, said: &str) -> Option<f64> {
-    let rest = match said.strip_prefix("points ") {
-        Some(rest) if code == TESTLIB_POINTS => rest,
-        _ => said.strip_prefix("partially correct (")?,
-    };
-    tokens::number(rest.split([' ', ')']).next()?.as_bytes())
-}
-
-/// The message counts before the exit code, because `_pc(0)` exits with 0, and `_pc(1)` with 1.
-fn testlib_ruling(code: i32, said: &str, stdout: &Blob, award: Award) -> Result<Option<Ruling>> {
-    if let Some(points) = testlib_points(code, said) {
-        let share = match award {
-            Award::PercentOf(_) => points / 100.0,
-            Award::UpTo(most) if most > 0.0 => points / most,
-            // A sample is worth nothing, so any points at all will do.
-            Award::UpTo(_) => f64::from(points > 0.0),
-            _ => bail!("the checker gives {points} points, but the test has none"),
-        };
-        return partial(share, said.to_owned(), award).map(Some);
-    }
-    let printed = text::one_line(stdout.head(4096)?.trim_ascii(), 300);
-    let message = if said.is_empty() { &printed } else { said };
-    Ok(match code {
-        0 => {
-            let first = printed.split(' ').next().unwrap_or_default();
-            let is_score =
-                tokens::number(first.as_bytes()).is_some_and(|number| (0.0..1.0).contains(&number));
-            ensure!(
-                !is_score,
-                "the checker exits with 0 but prints the score {first}, as in CMS: \
-                 give --checker-protocol cms"
-            );
-            Some(Ruling::accepted())
-        }
-        1 | 2 | 4 | 8 => Some(Ruling::rejected(
-            if message.is_empty() { "the checker rejects it" } else { message }.to_owned(),
-        )),
-        ICPC_ACCEPT | ICPC_REJECT => bail!(
-            "the checker exits with {code}, as in ICPC packages: give --checker-protocol icpc"
-        ),
-        _ => None,
-    })
-}
-
-fn cms_ruling(said: &str, stdout: &Blob, award: Award) -> Result<Ruling> {
-    let share = tokens::split(&stdout.head(256)?).next().and_then(tokens::number);
+fn cms_ruling(run: &Finished<'_>, award: Award) -> Result<Ruling> {
+    let share = tokens::split(&run.stdout.head(256)?).next().and_then(tokens::number);
     let share = share.context("the checker prints no score, as one for CMS must")?;
-    let message = match said {
+
+    // CMS shows contestants only the first line. The rest is for the jury.
+    let stderr = run.stderr.head(4096)?;
+    let first_line = stderr.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let mut said = text::one_line(first_line.trim_ascii(), 300);
+    if said.starts_with("ADMIN_MESSAGE:") {
+        said.clear();
+    }
+
+    let message = match said.as_str() {
         "translate:success" => "",
         "translate:wrong" | "" if share == 0.0 => "the checker rejects it",
         "translate:partial" => "partially correct",
@@ -328,7 +295,7 @@ fn cms_ruling(said: &str, stdout: &Blob, award: Award) -> Result<Ruling> {
 }
 
 /// Less than all of a test's points is a wrong answer that keeps them.
-fn partial(share: f64, message: String, award: Award) -> Result<Ruling> {
+pub(super) fn partial(share: f64, message: String, award: Award) -> Result<Ruling> {
     ensure!(
         (0.0..=1.0 + 1e-9).contains(&share),
         "the checker gives {share} times what the test is worth"

@@ -25,7 +25,7 @@ use crate::interrupt;
 use crate::problem::{Protocol, Test, Tool};
 use crate::program::{Run, Runner};
 use crate::ruling::Ruling;
-use crate::sandbox::{Event, Limit, Limits, Outcome, Sandbox, Sink, Stream};
+use crate::sandbox::{Ending, Event, Limit, Limits, Outcome, Sandbox, Sink, Stream};
 
 /// How long the interactor may go on after the submission has failed, or has ended normally.
 const AFTER_FAILURE: Duration = Duration::from_secs(1);
@@ -39,6 +39,8 @@ pub struct Interaction {
     pub rejected_first: bool,
     /// The submission did not read all that it was sent.
     pub has_unread_input: bool,
+    /// The interactor exited with 0. With any other code, such as that of `quitp`, it has decided.
+    leaves_it_to_checker: bool,
     /// What a testlib interactor wrote for the checker.
     transcript: Blob,
 }
@@ -51,6 +53,7 @@ impl From<Run> for Interaction {
             ruling: None,
             rejected_first: false,
             has_unread_input: false,
+            leaves_it_to_checker: false,
             transcript: Blob::default(),
         }
     }
@@ -66,15 +69,22 @@ impl Jury<'_> {
     ) -> Result<Interaction> {
         let mut interaction =
             self.converse(runner, test, limits, None, on_idle).blame(Blame::Judge)?;
-        let is_accepted = interaction.ruling.as_ref().is_some_and(|ruling| ruling.accepted)
-            && interaction.run.outcome.succeeded();
-        if is_accepted && !self.problem.checker.tools().is_empty() {
+        let is_accepted = interaction.ruling.as_ref().is_some_and(|ruling| ruling.accepted);
+        if !is_accepted || !interaction.leaves_it_to_checker {
+            return Ok(interaction);
+        }
+
+        let outcome = interaction.run.outcome;
+        if outcome.succeeded() {
             interaction.ruling = Some(self.check(test, &interaction.transcript)?);
+        } else if matches!(outcome.ending, Ending::Exited(_)) {
+            // The exit code may be forgiven, but only if the checker accepts too.
+            interaction.ruling = self.check(test, &interaction.transcript).ok();
         }
         Ok(interaction)
     }
 
-    /// What the interactor writes for the checker, if it accepts.
+    /// What the interactor writes for the checker, if it accepts or gives points.
     pub(super) fn transcript(
         &mut self,
         runner: &mut Runner,
@@ -83,7 +93,8 @@ impl Jury<'_> {
     ) -> Result<(Run, Option<Blob>)> {
         let Interaction { run, ruling, transcript, .. } =
             self.converse(runner, test, limits, None, &mut || {}).blame(Blame::Judge)?;
-        Ok((run, ruling.is_none_or(|ruling| ruling.accepted).then_some(transcript)))
+        let is_usable = ruling.is_none_or(|ruling| ruling.accepted || ruling.points.is_some());
+        Ok((run, is_usable.then_some(transcript)))
     }
 
     /// Runs it again, and records the dialogue. That slows both sides, so no verdict rests on it.
@@ -124,8 +135,12 @@ impl Jury<'_> {
             }
             None => [ask.try_clone()?, reply],
         };
-        let command =
-            interactor.runner.command(&interactor.prepare(*protocol, test)?, own_limits)?;
+        let mut arguments = interactor.prepare(*protocol, test)?;
+        // testlib's interactors fail if they get the checker's `--group`.
+        if *protocol == Protocol::Icpc {
+            arguments.extend_from_slice(&test.info.checker_arguments);
+        }
+        let command = interactor.runner.command(&arguments, own_limits)?;
         let streams = [questions.as_fd(), replies_into.as_fd(), own_stderr.as_fd(), ask.as_fd()];
         interactor.runner.sandbox.begin(&command, &streams)?;
         let command = runner.command(&test.info.arguments, limits)?;
@@ -154,9 +169,15 @@ impl Jury<'_> {
             ),
             (false, _) => Some(interactor.ruling(*protocol, test, &finished)?),
         };
+
+        // Points are earned only by a run that ends well, unless the judge itself has stopped it.
+        let has_stopped_it = checker::is_rejecting(*protocol, own_outcome.ending);
+        let is_rejected = ruling
+            .as_ref()
+            .is_some_and(|ruling| !ruling.accepted && (ruling.points.is_none() || has_stopped_it));
         Ok(Interaction {
-            rejected_first: ruling.as_ref().is_some_and(|ruling| !ruling.accepted)
-                && !own_outcome.saw_end_of_input,
+            rejected_first: is_rejected && !own_outcome.saw_end_of_input,
+            leaves_it_to_checker: own_outcome.ending == Ending::Exited(0),
             run: Run {
                 outcome,
                 stdout: Blob::default(),
@@ -204,7 +225,7 @@ fn follow(
                 jury_was_busy = true;
                 submission.sandbox.excuse(time)?;
             }
-            Some(Event::Ended(own)) if !checker::is_accepting(protocol, own.ending) => {
+            Some(Event::Ended(own)) if checker::is_rejecting(protocol, own.ending) => {
                 submission.sandbox.stop()?
             }
             _ if jury.unread > limits.output => submission.sandbox.stop()?,

@@ -9,6 +9,7 @@ mod dialogue;
 mod generator;
 mod interactive;
 mod reference;
+mod testlib;
 mod validator;
 
 use std::collections::HashMap;

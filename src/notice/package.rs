@@ -15,6 +15,7 @@ pub enum Package {
     LinkLeadsOutside { link: String },
     LinkLeadsNowhere { link: String },
     UnreadableManifest { error: String },
+    NotAValidator { file: String },
 
     // Tests that are left out.
     AnswerWithoutInput { file: String },
@@ -33,10 +34,12 @@ pub enum Package {
     UnusableGenerators { error: String },
     DeclaredBesideStored { declared: usize, stored: usize },
     NoDeclaredTests,
+    AnswersNotChecked { error: String },
 
     // Settings.
     NoProblemYaml,
     UnknownKey { file: String, key: String },
+    MisplacedFlags { file: String, key: String, is_tolerance: bool, place: &'static str },
     SubmissionLimitsNotEnforced,
     ValidatorNotEnabled,
     GuessedProtocol { checker: String, protocol: &'static str },
@@ -49,6 +52,9 @@ pub enum Package {
     ScoredAsInDomjudge { tagged: f64, by_format: f64 },
     DomjudgeTagsNotUsed,
     UndeclaredGroup { group: String },
+    ScoredByChecker,
+    PartialScale { program: String, scale: u16 },
+    PartialPointsInCompleteGroups { groups: Vec<String> },
     UnknownSolutionTag { tag: String },
     ScoreOnTestsNotChecked { submissions: String, tests: String },
 }
@@ -95,6 +101,9 @@ impl Package {
             }
             Self::UnreadableManifest { error } => {
                 warning("unreadable_manifest", "the manifest is not used").with_detail(error)
+            }
+            Self::NotAValidator { file } => {
+                warning("not_a_validator", format!("{file} is no program, and is skipped"))
             }
 
             Self::AnswerWithoutInput { file } => {
@@ -154,12 +163,28 @@ impl Package {
                 "no_declared_tests",
                 "generators.yaml declares no tests under `data: secret:`",
             ),
+            Self::AnswersNotChecked { error } => warning(
+                "answers_not_checked",
+                "stored answers that differ from the reference's are kept unchecked, because \
+                 the checker cannot be used",
+            )
+            .with_detail(error),
 
             Self::NoProblemYaml => {
                 note("no_problem_yaml", "there is no problem.yaml, so the defaults are used")
             }
             Self::UnknownKey { file, key } => {
                 warning("unknown_key", format!("{file} has the unknown key `{key}`"))
+            }
+            Self::MisplacedFlags { file, key, is_tolerance, place } => {
+                let lost = if *is_tolerance { "tolerance" } else { "flag" };
+                warning(
+                    "misplaced_flags",
+                    format!(
+                        "{file} has the unknown key `{key}`, so no {lost} applies from it: \
+                         the right key is {place}"
+                    ),
+                )
             }
             Self::SubmissionLimitsNotEnforced => warning(
                 "submission_limits_not_enforced",
@@ -220,6 +245,27 @@ impl Package {
             Self::UndeclaredGroup { group } => warning(
                 "undeclared_group",
                 format!("group {group} is not declared, so its tests count one by one"),
+            ),
+            Self::ScoredByChecker => warning(
+                "scored_by_checker",
+                "every test has 0 points, so the score is the sum of the points that the checker \
+                 or the interactor gives, and it has no maximum",
+            ),
+            Self::PartialScale { program, scale } => warning(
+                "partial_scale",
+                format!(
+                    "{program} uses _pc(n), which is read on Codeforces' scale of 0 to {scale}; \
+                     some other judges use 0 to 100"
+                ),
+            ),
+            Self::PartialPointsInCompleteGroups { groups } => warning(
+                "partial_points_in_complete_groups",
+                format!(
+                    "a test can get partial points, and Polygon's format does not say what they \
+                     earn under `complete-group`. Here such a group earns 0 unless all its tests \
+                     get full points (groups: {})",
+                    some_of(groups, 5)
+                ),
             ),
             Self::UnknownSolutionTag { tag } => warning(
                 "unknown_solution_tag",

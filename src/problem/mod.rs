@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use expectation::{Expectation, Glob, Rule, TimeRole};
 pub use manifest::{Manifest, TestFolder};
-pub use scoring::{Award, Scoring, ScoringKind};
+pub use scoring::{Award, PARTIAL_SCALE, Scoring, ScoringKind};
 pub use test::*;
 pub use tool::{Checker, InputValidator, JuryProgram, Tool};
 
@@ -45,6 +45,8 @@ pub struct Problem {
     pub fixed_tests: Option<usize>,
     /// Where the tests are stored, if that is a folder that `gen` can write.
     pub folder: Option<TestFolder>,
+    /// For each test that an earlier release wrote under another name: that name, and today's.
+    pub renamed_tests: BTreeMap<String, String>,
 
     pub generators: BTreeMap<String, Tool>,
     pub input_validators: Vec<InputValidator>,
@@ -125,6 +127,7 @@ impl Problem {
             seed: None,
             fixed_tests: None,
             folder: None,
+            renamed_tests: BTreeMap::new(),
             generators: BTreeMap::new(),
             input_validators: Vec::new(),
             references: Vec::new(),

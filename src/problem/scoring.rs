@@ -6,6 +6,9 @@ use super::TestSpec;
 use crate::report::{TestResult, Verdict};
 use crate::settings::Scheme;
 
+/// testlib's `_pc(n)` earns all of a test's points at this n, as on Codeforces.
+pub const PARTIAL_SCALE: u16 = 200;
+
 #[derive(Clone, Debug)]
 pub struct Scoring {
     pub kind: ScoringKind,

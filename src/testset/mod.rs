@@ -22,7 +22,7 @@ use self::perform::History;
 use self::plan::Plan;
 use crate::blob::Blob;
 use crate::jury::{Jury, Role};
-use crate::notice::Notice;
+use crate::notice::{Notice, Package};
 use crate::problem::{ANSWER, INPUT, Problem, Purpose, Test, TestFiles, TestSpec, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -121,6 +121,9 @@ impl<'a> Maker<'a> {
         let fixed = tests.iter().filter(|made| made.is_judged() && made.history.is_fixed).count();
 
         notices.extend(self.check_data(&tests));
+        if let Some(error) = tests.iter().find_map(|made| made.history.checker_error.clone()) {
+            notices.push(Package::AnswersNotChecked { error }.into());
+        }
         Ok(TestSet { tests, notices, fixed })
     }
 

@@ -27,6 +27,8 @@ pub struct History {
     pub is_input_edited: bool,
     /// Judged against the stored answer, the reference solution is wrong.
     pub reference_disagrees: bool,
+    /// Why the checker could not tell whether the reference solution is wrong.
+    pub checker_error: Option<String>,
 }
 
 impl Maker<'_> {
@@ -150,7 +152,8 @@ impl Maker<'_> {
         }
 
         if plan.stored_answer == StoredAnswer::Check {
-            history.reference_disagrees = self.reference_disagrees(jury, spec, input, stored)?;
+            history.reference_disagrees =
+                self.reference_disagrees(jury, spec, input, stored, history)?;
         }
         // The reference wins for a generated test, and the author wins for a typed one.
         if history.reference_disagrees && plan.has_new_input {
@@ -164,13 +167,14 @@ impl Maker<'_> {
         Ok(self.cleaned(stored)?.digest()? == input.digest()?)
     }
 
-    /// False if no reference solution can run here.
+    /// False if the reference solution or the checker cannot run here.
     fn reference_disagrees(
         self,
         jury: &mut Jury<'_>,
         spec: &TestSpec,
         input: &Blob,
         stored_answer: &Blob,
+        history: &mut History,
     ) -> Result<bool> {
         let Ok(solution) = solution_of(jury, spec) else { return Ok(false) };
         if solution.check_runnable().is_err() {
@@ -182,7 +186,14 @@ impl Maker<'_> {
             return Ok(false);
         }
         let test = Test::new(spec.info.clone(), input.clone(), Some(self.cleaned(stored_answer)?))?;
-        Ok(!jury.check(&test, &output)?.accepted)
+        match jury.check(&test, &output) {
+            Ok(ruling) => Ok(!ruling.accepted),
+            Err(error) => {
+                crate::interrupt::check()?;
+                history.checker_error = Some(format!("{error:#}"));
+                Ok(false)
+            }
+        }
     }
 
     fn cleaned(self, file: &Blob) -> Result<Blob> {
@@ -191,7 +202,7 @@ impl Maker<'_> {
         Ok(cleaned.unwrap_or_else(|| file.clone()))
     }
 
-    /// Makes a test that shares the input and the answer of `target`.
+    /// Makes a test that shares the files of `target`.
     pub(super) fn link(
         self,
         jury: &mut Jury<'_>,
@@ -204,8 +215,10 @@ impl Maker<'_> {
             require_valid(jury, spec, &input, None)?;
         }
 
+        let mut new_files = target.history.new_files.clone();
+        new_files.extend(target.input_and_answer());
         let history = History {
-            new_files: target.input_and_answer(),
+            new_files,
             link: Some(target_info.name),
             converted_files: 0,
             ..target.history.clone()

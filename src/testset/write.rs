@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::destination::{Destination, FileKind, WantedFile, is_same_text};
 use crate::blob::Blob;
 use crate::files;
-use crate::problem::Manifest;
+use crate::problem::{ANSWER, INPUT, Manifest};
 
 /// What must change in the folder. Files are named by their paths in it.
 struct Changes {
@@ -85,6 +85,20 @@ impl Destination<'_> {
                     && found.digest().is_ok_and(|digest| digest == listed_digest)
                 {
                     changes.dropped.insert(name.clone());
+                }
+            }
+        }
+
+        // An edited file under a test's old name would be read as one more test.
+        for old_name in problem.renamed_tests.keys() {
+            for extension in [INPUT, ANSWER] {
+                let name = self.folder.file_name(old_name, extension);
+                let is_listed = old_manifest.is_some_and(|old| old.files.contains_key(&name));
+                if is_listed
+                    && self.on_disk(&name).is_some()
+                    && changes.dropped.insert(name.clone())
+                {
+                    changes.renamed.insert(name.clone(), self.name_for_edited_file(&name));
                 }
             }
         }

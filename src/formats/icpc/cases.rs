@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::generators::Declared;
-use super::problem_yaml::ProblemYaml;
+use super::problem_yaml::{ProblemYaml, Version};
+use super::unknown_keys::{self, IN_GROUP, IN_LEGACY_GROUP};
 use super::yaml::{self, Number, OtherKeys, Words};
 use crate::blob::Blob;
 use crate::files;
-use crate::formats::{folder, pairs};
+use crate::formats::{Usage, folder, pairs};
 use crate::notice::{Notice, Package};
 use crate::problem::{ANSWER, INPUT, OUTPUT, Purpose, TestFolder, TestInfo, TestSpec};
 
@@ -102,6 +103,9 @@ pub struct Reader<'a> {
     pub stored: &'a TestFolder,
     pub settings: &'a ProblemYaml,
     pub declared: &'a Declared,
+    /// See [`crate::problem::Problem::renamed_tests`].
+    pub renamed: &'a BTreeMap<String, String>,
+    pub usage: Usage,
     /// Whether a test can do without a stored answer.
     pub can_lack_answers: bool,
     pub notices: &'a mut Vec<Notice>,
@@ -152,17 +156,11 @@ impl Reader<'_> {
             above.clone().into_iter().chain(own.clone().unwrap_or_default()).collect();
         let own: Option<GroupSettings> = own.map(yaml::typed).transpose().with_context(context)?;
         let inherited: GroupSettings = yaml::typed(merged.clone()).with_context(context)?;
-        let unknown = own
-            .iter()
-            .flat_map(|own| own.other.keys())
-            .filter(|key| !UNUSED_KEYS.contains(&key.as_str()));
-        for key in unknown {
-            self.notices.push(Package::UnknownKey { file: context(), key: key.clone() }.into());
+        if let Some(own) = &own {
+            self.warn_of_unknown_keys(&context(), own);
         }
-        ensure!(
-            inherited.grading.as_ref().is_none_or(|it| it == "default"),
-            "custom graders are not supported"
-        );
+        let has_grader = inherited.grading.as_ref().is_some_and(|grading| grading != "default");
+        ensure!(!has_grader || self.usage != Usage::Judging, "custom graders are not supported");
 
         let (start, mut children) = (found.tests.len(), Vec::new());
         for (inner, test) in self.entries(&name, found)? {
@@ -256,8 +254,15 @@ impl Reader<'_> {
             &self.stored.path.join(folder),
             if is_judged { self.notices } else { &mut unheard },
         )?;
-        for pairs::Pair { name, input, answer } in pairs {
-            let full_name = format!("{prefix}{name}");
+        for pairs::Pair { mut name, input, answer } in pairs {
+            let mut full_name = format!("{prefix}{name}");
+            // Until `gen` has written it under its new name, the old files are the test.
+            if let Some(new_name) = self.renamed.get(&full_name)
+                && self.usage == Usage::Judging
+            {
+                name = files::base_name(new_name).to_owned();
+                full_name.clone_from(new_name);
+            }
             // `gen` wrote it for a rule that is gone, and will remove it.
             if self.stored.lists(&full_name, INPUT) && !self.declared.tests.contains_key(&full_name)
             {
@@ -298,16 +303,41 @@ impl Reader<'_> {
         is_usable
     }
 
-    fn configure(&self, test: &mut TestSpec, above: &Map<String, Value>) -> Result<()> {
-        let own = match test.generation.as_ref().and_then(|plan| plan.files.get("yaml")) {
-            Some(stated) => {
-                yaml::into_map(yaml::parse(&self.settings.constants.fill(&stated.read_text()?))?)?
+    fn warn_of_unknown_keys(&mut self, file: &str, settings: &GroupSettings) {
+        let is_legacy = self.settings.version == Version::Legacy;
+        let place = if is_legacy { IN_LEGACY_GROUP } else { IN_GROUP };
+        for (key, value) in &settings.other {
+            if !UNUSED_KEYS.contains(&key.as_str()) {
+                self.notices.push(unknown_keys::notice(file.to_owned(), key, value, place));
             }
-            None => yaml::load(
-                &self.stored.path.join(format!("{}.yaml", test.info.name)),
-                &self.settings.constants,
-            )?,
-        };
+        }
+    }
+
+    /// A test's own settings, as generators.yaml states them or as they are stored.
+    fn own_settings(&self, name: &str) -> Result<Map<String, Value>> {
+        let constants = &self.settings.constants;
+        let plan = self.declared.tests.get(name).and_then(Option::as_ref);
+        if let Some(stated) = plan.and_then(|plan| plan.files.get("yaml")) {
+            return yaml::into_map(yaml::parse(&constants.fill(&stated.read_text()?))?);
+        }
+
+        // An included test shares all the files of its original.
+        if let Some(original) = plan.and_then(|plan| plan.link.as_ref()) {
+            let shared = self.own_settings(original)?;
+            if !shared.is_empty() {
+                return Ok(shared);
+            }
+        }
+        yaml::load(&self.stored.path.join(format!("{name}.yaml")), constants)
+    }
+
+    fn configure(&mut self, test: &mut TestSpec, above: &Map<String, Value>) -> Result<()> {
+        let own = self.own_settings(&test.info.name)?;
+        if test.generation.as_ref().is_none_or(|plan| plan.link.is_none()) {
+            let file = format!("data/{}.yaml", test.info.name);
+            self.warn_of_unknown_keys(&file, &yaml::typed(own.clone())?);
+        }
+
         let settings: GroupSettings = yaml::typed(above.clone().into_iter().chain(own).collect())?;
         let by_name = |flags: Option<Flags>| flags.map(Flags::by_name).unwrap_or_default();
         let output_flags =

@@ -11,12 +11,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::numbering::{counted, named};
+use super::unknown_keys::{self, IN_GROUP};
 use super::yaml::{self, Number, OtherKeys, Words};
 use crate::blob::Blob;
 use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
-use crate::formats::{Source, inside};
-use crate::notice::{Notice, Package};
+use crate::formats::{Source, command, inside};
+use crate::notice::Notice;
 use crate::problem::{Generation, GeneratorCall, JuryProgram, SEED_MARK, Seeding, TestFiles, Tool};
 use crate::{files, text};
 
@@ -206,7 +207,7 @@ impl Reader<'_> {
         let unknown = node.other.keys().filter(|key| !is_known(key));
         for key in unknown {
             let file = format!("data/{path} in generators.yaml");
-            self.notices.push(Package::UnknownKey { file, key: key.clone() }.into());
+            self.notices.push(unknown_keys::notice(file, key, &node.other[key], IN_GROUP));
         }
         let inherited = Inherited {
             solution: node.solution.as_ref().map(|it| self.solution(it)).or(above.solution.clone()),
@@ -308,12 +309,7 @@ impl Reader<'_> {
             count.filter(|count| *count != 1).map(|count| format!(":{}", i128::from(count) - 1));
         let hashed = format!("{}{}{command}", inherited.salt, copy.unwrap_or_default());
         let marked = regex_lite::Regex::new(r"\{seed(:\d+)?\}")?.replace_all(command, SEED_MARK);
-        // In the shell's syntax `#` starts a comment, but not here.
-        let words = shlex::split(&marked.replace("{name}", "testcase").replace('#', "\0"));
-        let mut words = words
-            .with_context(|| format!("a quote is not closed in `{command}`"))?
-            .into_iter()
-            .map(|it| it.replace('\0', "#"));
+        let mut words = command::split(&marked.replace("{name}", "testcase"))?.into_iter();
         let generator = words.next().context("its command is empty")?;
         if !self.declared.generators.contains_key(&generator) {
             self.declared.generators.insert(generator.clone(), self.generator(&generator));

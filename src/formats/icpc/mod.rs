@@ -6,6 +6,8 @@ mod grading;
 mod numbering;
 mod problem_yaml;
 mod submissions;
+mod unknown_keys;
+mod validators;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -18,14 +20,11 @@ pub use submissions::expectation_of_folder;
 
 use self::cases::Cases;
 use self::problem_yaml::ProblemYaml;
-use super::programs::{self, Hints};
-use super::{Source, foreign, pairs};
-use crate::blob::Blob;
+use super::{Source, Usage, foreign, pairs, programs};
+use crate::files;
 use crate::notice::{Notice, Package};
-use crate::problem::{Checker, InputValidator, Problem, Protocol, Scoring, TestFolder, Tool};
+use crate::problem::{Problem, Scoring, TestFolder};
 use crate::program::Files;
-use crate::tokens::TokenRules;
-use crate::{blame, files};
 
 pub(super) fn is_package(root: &Path) -> bool {
     ["problem.yaml", "data/secret", "generators/generators.yaml"]
@@ -36,6 +35,10 @@ pub(super) fn is_package(root: &Path) -> bool {
 pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Problem> {
     let root = &source.root;
     let settings = ProblemYaml::load(root, notices)?;
+    if source.usage == Usage::Judging {
+        let static_validators = files::list(&root.join("static_validator")).unwrap_or_default();
+        ensure!(static_validators.is_empty(), "static validators are not supported");
+    }
     let has_checker = settings.has_custom_validator || source.options.checker.is_some();
     foreign::check_package(root, has_checker, notices);
     let mut stored = TestFolder::of_package(root, "data", notices);
@@ -53,6 +56,7 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
     };
     let (can_generate, declared) = (declared.is_some(), declared.unwrap_or_default());
     stored.manifest.take_if(|_| !can_generate);
+    let renamed_tests = numbering::find_renamed(&declared.tests, &mut stored);
     let mut submissions = submissions::load(source, &settings, notices)?;
     let references = match declared.solution.clone() {
         Some(designated) => vec![designated],
@@ -65,6 +69,8 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         stored: &stored,
         settings: &settings,
         declared: &declared,
+        renamed: &renamed_tests,
+        usage: source.usage,
         can_lack_answers,
         notices,
     };
@@ -102,8 +108,9 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
     let mut problem = Problem {
         other_tests: others,
         folder: can_generate.then_some(stored),
+        renamed_tests,
         generators: declared.generators,
-        input_validators: input_validators(source, &settings)?,
+        input_validators: validators::input_validators(source, &settings)?,
         references,
         examples: submissions.examples,
         scoring,
@@ -111,70 +118,8 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         ..source.problem(tests, options)
     };
     settings.set_other_limits(root, &mut problem).context("problem.yaml")?;
-    set_checker(source, &settings, &mut problem)?;
+    validators::set_checker(source, &settings, &mut problem, notices)?;
     Ok(problem)
-}
-
-fn tool(source: &Source<'_>, settings: &ProblemYaml, path: &Path) -> Tool {
-    let hints = Hints { constants: Some(&settings.constants), ..Hints::default() };
-    Tool::Program(programs::at(files::name(path), path, &hints, &source.machine.languages))
-}
-
-/// The programs in a folder, without notes, headers and what somebody has built from them.
-fn programs_in(source: &Source<'_>, folder: &str) -> Result<Vec<PathBuf>> {
-    let is_clutter = |path: &PathBuf| {
-        let name = files::name(path);
-        name == "__pycache__"
-            || [".md", ".txt", ".disabled", ".o", "~"].iter().any(|end| name.ends_with(end))
-            || source.machine.languages.iter().any(|language| language.is_header(&name))
-            || (path.is_file()
-                && Blob::at(path).and_then(|it| it.head(4)).is_ok_and(|it| it == b"\x7fELF"))
-    };
-    Ok(files::list(&source.root.join(folder))?
-        .into_iter()
-        .filter(|path| !is_clutter(path))
-        .collect())
-}
-
-fn input_validators(source: &Source<'_>, settings: &ProblemYaml) -> Result<Vec<InputValidator>> {
-    let paths =
-        [programs_in(source, "input_validators")?, programs_in(source, "input_format_validators")?];
-    let validator = |path: &PathBuf| InputValidator {
-        tool: tool(source, settings, path),
-        accepts: &[42],
-        is_only_for_verify: false,
-    };
-    Ok(paths.iter().flatten().map(validator).collect())
-}
-
-fn set_checker(source: &Source<'_>, settings: &ProblemYaml, problem: &mut Problem) -> Result<()> {
-    if !settings.has_custom_validator {
-        for test in problem.tests.iter().map(|test| &test.info) {
-            TokenRules::parse(&test.checker_arguments)
-                .with_context(|| format!("test {}", test.name))?;
-        }
-        return Ok(());
-    }
-    let whole = source.root.join("output_validator");
-    let paths = match &files::list(&whole)?[..] {
-        [] => programs_in(source, "output_validators")?,
-        [nested] if nested.is_dir() => vec![nested.clone()],
-        _ => vec![whole],
-    };
-    let mut tools: Vec<Tool> = paths.iter().map(|path| tool(source, settings, path)).collect();
-    ensure!(!tools.is_empty(), "it needs an output validator of its own, and has none");
-    for tool in &tools {
-        if let Tool::Program(program) = tool {
-            blame::shared(&program.source)
-                .with_context(|| format!("the output validator {}", program.name))?;
-        }
-    }
-    if settings.is_interactive {
-        ensure!(tools.len() == 1, "an interactive problem can have only one output validator");
-        problem.interactor = tools.pop().map(|tool| (tool, Protocol::Icpc));
-    }
-    problem.checker = Checker::Tools(tools, Protocol::Icpc);
-    Ok(())
 }
 
 fn includes(root: &Path, settings: &ProblemYaml) -> Result<BTreeMap<String, Files>> {

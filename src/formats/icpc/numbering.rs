@@ -1,9 +1,12 @@
 //! The names that BAPCtools gives to numbered and counted tests.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::files;
+use crate::problem::{ANSWER, Generation, INPUT, TestFolder};
 
 const MAX_COUNT: usize = 1000;
 
@@ -34,8 +37,45 @@ pub fn counted(count: Option<&Value>) -> Result<Vec<(String, Option<i64>)>> {
     };
     let values = values.filter(|values| (1..=MAX_COUNT).contains(&values.len()));
     let values = values.with_context(|| format!("`count` must be a number, a list or a range such as 1..=9, of at most {MAX_COUNT} tests"))?;
-    let is_consecutive = values.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+
+    // The order in which they are listed does not matter.
+    let mut sorted = values.clone();
+    sorted.sort_unstable();
+    let is_consecutive = sorted.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
     let width =
         values.iter().map(|it| it.to_string().len()).max().filter(|_| is_consecutive).unwrap_or(0);
     Ok(values.into_iter().map(|value| (format!("-{value:0width$}"), Some(value))).collect())
+}
+
+/// Earlier releases padded only counts that were listed in rising order. Finds the tests that they
+/// wrote without padding, and makes the loaded manifest know each by its new name too.
+pub fn find_renamed(
+    declared: &BTreeMap<String, Option<Generation>>,
+    stored: &mut TestFolder,
+) -> BTreeMap<String, String> {
+    let mut renamed = BTreeMap::new();
+    for name in declared.keys() {
+        let Some((start, count)) = name.rsplit_once('-') else { continue };
+        let Ok(count) = count.parse::<u64>() else { continue };
+        let old = format!("{start}-{count}");
+        let is_stored = stored.path.join(stored.file_name(name, INPUT)).exists();
+        if is_stored || declared.contains_key(&old) || !stored.lists(&old, INPUT) {
+            continue;
+        }
+
+        let files = [INPUT, ANSWER].map(|extension| {
+            (stored.file_name(&old, extension), stored.file_name(name, extension))
+        });
+        let Some(manifest) = &mut stored.manifest else { continue };
+        for (old_file, new_file) in files {
+            if let Some(digest) = manifest.files.get(&old_file).cloned() {
+                manifest.files.insert(new_file, digest);
+            }
+        }
+        if let Some(digest) = manifest.answered.get(&old).cloned() {
+            manifest.answered.insert(name.clone(), digest);
+        }
+        renamed.insert(old, name.clone());
+    }
+    renamed
 }

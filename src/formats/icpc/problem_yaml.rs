@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::unknown_keys::{self, IN_GROUP, IN_PROBLEM};
 use super::yaml::{self, Number, OtherKeys, Words};
 use crate::files;
 use crate::formats::constants::Constants;
@@ -127,13 +128,11 @@ impl ProblemYaml {
             .all(|it| it == "max");
         ensure!(maximises, "problems where the lowest score wins are not supported");
         let holds = |folder: &str| files::list(&root.join(folder)).is_ok_and(|it| !it.is_empty());
-        ensure!(!holds("static_validator"), "static validators are not supported");
 
-        let unknown = file.other.keys().filter(|key| !DESCRIPTIVE.contains(&key.as_str()));
-        let unknown = unknown.chain(file.limits.other.keys());
-        for key in unknown {
-            let file = "problem.yaml".to_owned();
-            notices.push(Package::UnknownKey { file, key: key.clone() }.into());
+        let unknown = file.other.iter().filter(|(key, _)| !DESCRIPTIVE.contains(&key.as_str()));
+        let place = if version == Version::Legacy { IN_PROBLEM } else { IN_GROUP };
+        for (key, value) in unknown.chain(&file.limits.other) {
+            notices.push(unknown_keys::notice("problem.yaml".to_owned(), key, value, place));
         }
         if file.limits.code.is_some() || file.languages.0.iter().any(|it| it != "all") {
             notices.push(Package::SubmissionLimitsNotEnforced.into());

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Excerpts, Task};
 use crate::interrupt;
 use crate::jury::{Jury, Role};
-use crate::notice::Notice;
+use crate::notice::{Kind, Notice, Package};
 use crate::problem::{Problem, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -87,9 +87,16 @@ pub fn verify(
         examples: Vec::new(),
         skipped: Vec::new(),
         slowest: None,
-        notices: task.problem.named_notices(),
+        notices: Vec::new(),
         has_stale_tests: task.problem.has_stale_tests(),
     };
+    for notice in task.problem.named_notices() {
+        if let Kind::Package(Package::NotAValidator { file }) = notice.kind {
+            verification.skipped.push((file, "not a program".to_owned()));
+        } else {
+            verification.notices.push(notice);
+        }
+    }
     data::check(machine, &task, progress, &mut verification)?;
     examples::check(machine, &task, progress, &mut verification);
     interrupt::check()?;

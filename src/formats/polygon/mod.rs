@@ -1,23 +1,23 @@
 //! Polygon packages: problem.xml, with programs that follow testlib's conventions.
 
+mod groups;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use roxmltree::Node as Element;
 
 use super::programs::{self, Hints};
-use super::testlib;
-use super::{Source, inside};
+use super::{Source, Usage, command, inside, testlib};
 use crate::blob::Blob;
 use crate::files;
 use crate::notice::{Notice, Package};
-use crate::problem::scoring::{self, Group, Node, Total};
 use crate::problem::{
-    ANSWER, Award, Checker, Example, Expectation, Generation, GeneratorCall, INPUT, InputValidator,
-    JuryProgram, Problem, Protocol, Rule, Scoring, Seeding, TestFolder, TestInfo, TestSpec, Tool,
+    ANSWER, Checker, Example, Expectation, Generation, GeneratorCall, INPUT, InputValidator,
+    JuryProgram, Problem, Protocol, Rule, Seeding, TestFolder, TestInfo, TestSpec, Tool,
 };
 use crate::report::Verdict::{Ac, Mle, Rte, Tle, Wa};
 use crate::sandbox::MIB;
@@ -70,7 +70,7 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
 
 fn read(source: &Source<'_>, root: Element<'_, '_>, notices: &mut Vec<Notice>) -> Result<Problem> {
     let judging = first(root, "judging").context("<judging> is missing")?;
-    refuse_unsupported(root, judging)?;
+    refuse_unsupported(root, judging, source.usage)?;
     let sets = all(judging, "testset");
     let set = sets.iter().find(|set| set.attribute("name") == Some("tests")).or(sets.first());
     let set = *set.context("<testset> is missing")?;
@@ -82,8 +82,27 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, notices: &mut Vec<Notice>) -
         |element: Element<'_, '_>, name: Option<&str>| program(source, root, element, name);
     let tool = |element: Element<'_, '_>| Tool::Program(program(element, None));
     let (folder, mut tests) = tests(source, set, notices)?;
+
+    let checker = match (&source.options.checker, first(root, "assets/checker")) {
+        (Some(path), _) => {
+            let languages = &source.machine.languages;
+            Tool::Program(programs::at(files::name(path), path, &Hints::default(), languages))
+        }
+        (None, Some(element)) => tool(element),
+        (None, None) => {
+            let missing = anyhow!("<checker> is missing");
+            ensure!(!source.needs_own_checker(), missing);
+            Tool::Program(JuryProgram::new("of the package".to_owned(), Err(missing)))
+        }
+    };
+    if testlib::reads_group(&checker) {
+        tell_groups(set, &mut tests);
+    }
+    let interactor = first(root, "assets/interactor").map(tool);
+
+    let deciders: Vec<Tool> = interactor.iter().chain([&checker]).cloned().collect();
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    let scoring = scoring(set, &mut tests, is_percent, notices)?;
+    let scoring = groups::scoring(set, &mut tests, is_percent, &deciders, notices)?;
     let tests: Vec<TestSpec> = tests.into_iter().map(|(test, _)| test).collect();
 
     let mut problem = source.problem(tests, options(judging, set)?);
@@ -105,7 +124,6 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, notices: &mut Vec<Notice>) -
     problem.examples.sort_by(|a, b| a.program.name.cmp(&b.program.name));
     let validator =
         |it| InputValidator { tool: tool(it), accepts: &[0], is_only_for_verify: false };
-    let checker = first(root, "assets/checker").context("<checker> is missing")?;
     Ok(Problem {
         scoring,
         folder,
@@ -113,10 +131,23 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, notices: &mut Vec<Notice>) -
             .into_iter()
             .map(validator)
             .collect(),
-        checker: Checker::Tools(vec![tool(checker)], Protocol::Testlib),
-        interactor: first(root, "assets/interactor").map(|it| (tool(it), Protocol::Testlib)),
+        checker: Checker::Tools(vec![checker], Protocol::Testlib),
+        interactor: interactor.map(|tool| (tool, Protocol::Testlib)),
         ..problem
     })
+}
+
+/// Gives the checker what the validators get: the test set, and the group if there is one.
+fn tell_groups(set: Element<'_, '_>, tests: &mut Tests) {
+    let name = attribute(set, "name").unwrap_or("tests");
+    for (test, _) in tests {
+        let mut arguments = vec!["--testset".to_owned(), name.to_owned()];
+        let is_in_group = !test.info.validator_arguments.is_empty();
+        if is_in_group {
+            arguments.extend(["--group".to_owned(), test.info.group.clone()]);
+        }
+        test.info.checker_arguments = arguments;
+    }
 }
 
 fn options(judging: Element<'_, '_>, set: Element<'_, '_>) -> Result<Options> {
@@ -139,10 +170,20 @@ fn options(judging: Element<'_, '_>, set: Element<'_, '_>) -> Result<Options> {
     })
 }
 
-fn refuse_unsupported(root: Element<'_, '_>, judging: Element<'_, '_>) -> Result<()> {
-    let runs_once = judging.attribute("run-count").is_none_or(|count| count == "1");
+fn refuse_unsupported(root: Element<'_, '_>, judging: Element<'_, '_>, usage: Usage) -> Result<()> {
+    let is_tagged = all(root, "tags/tag").iter().any(|tag| {
+        tag.attribute("value").is_some_and(|value| value.eq_ignore_ascii_case("run-twice"))
+    });
+    let has_later_run = all(root, "assets/interactor/runs/run")
+        .iter()
+        .any(|run| run.text().is_some_and(|number| number.trim() != "1"));
+    let runs_once = judging.attribute("run-count").is_none_or(|count| count == "1")
+        && !is_tagged
+        && !has_later_run;
     ensure!(runs_once, "multi-pass (run-twice) problems are not supported");
-    ensure!(first(root, "assets/scorer").is_none(), "scorers are not supported");
+
+    let needs_scorer = usage == Usage::Judging && first(root, "assets/scorer").is_some();
+    ensure!(!needs_scorer, "scorers are not supported");
     let assets = all(root, "files/resources/file/assets/asset");
     let has_grader = assets.iter().any(|asset| asset.attribute("name") == Some("solution"));
     ensure!(!has_grader, "graders that are linked with submissions are not supported");
@@ -227,10 +268,8 @@ fn tests(
                 test.stored.insert(extension.to_owned(), Blob::at(&inside(&source.root, &path)?)?);
             }
         }
-        if let Some(command) = attribute(element, "cmd") {
-            let mut words = shlex::split(command)
-                .with_context(|| format!("a quote is not closed in `{command}`"))?
-                .into_iter();
+        if let Some(stated) = attribute(element, "cmd") {
+            let mut words = command::split_keeping_backslashes(stated)?.into_iter();
             let call = GeneratorCall {
                 generator: words.next().unwrap_or_default(),
                 arguments: words.collect(),
@@ -269,73 +308,6 @@ fn tests(
         ..TestFolder::of_package(&source.root, folder, notices)
     });
     Ok((folder, tests))
-}
-
-fn scoring(
-    set: Element<'_, '_>,
-    tests: &mut Tests,
-    is_percent: bool,
-    notices: &mut Vec<Notice>,
-) -> Result<Scoring> {
-    let declared = all(set, "groups/group");
-    let stated = declared.iter().map(|group| points_of(*group)).collect::<Result<Vec<_>>>()?;
-    if stated.iter().chain(tests.iter().map(|(_, points)| points)).flatten().all(|it| *it == 0.0) {
-        return Ok(Scoring::pass_fail(tests.len()));
-    }
-    let mut start = 0;
-    let runs: Vec<(String, std::ops::Range<usize>)> = (tests
-        .chunk_by(|a, b| a.0.info.group == b.0.info.group))
-    .map(|run| {
-        start += run.len();
-        (run[0].0.info.group.clone(), start - run.len()..start)
-    })
-    .collect();
-    let settings =
-        |name: &str| declared.iter().copied().find(|group| group.attribute("name") == Some(name));
-    for (name, _) in &runs {
-        if !declared.is_empty() && settings(name).is_none() {
-            notices.push(Package::UndeclaredGroup { group: name.clone() }.into());
-        }
-    }
-    let mut direct = Vec::new();
-    for (name, _) in &runs {
-        let needed =
-            settings(name).map(|it| all(it, "dependencies/dependency")).unwrap_or_default();
-        let place = |needed: Element<'_, '_>| {
-            let needed = needed.attribute("group").unwrap_or_default();
-            ensure!(needed != name, "group {name} depends on itself");
-            let place = runs.iter().position(|(name, _)| name == needed);
-            place.with_context(|| format!("group {name} depends on {needed}, which has no tests"))
-        };
-        direct.push(needed.into_iter().map(place).collect::<Result<Vec<usize>>>()?);
-    }
-    let mut children = Vec::new();
-    for ((name, range), needed) in runs.iter().zip(scoring::all_dependencies(&direct)) {
-        let mut group = Group {
-            requires: needed.iter().map(|it| runs[*it].1.clone()).collect(),
-            ..Group::default()
-        };
-        let own = &mut tests[range.clone()];
-        let sum: f64 = own.iter().filter_map(|(_, points)| *points).sum();
-        match settings(name).and_then(|it| it.attribute("points-policy")) {
-            Some("complete-group") => {
-                let points = settings(name).map(points_of).transpose()?.flatten();
-                group.total = Total::Fixed(points.filter(|it| *it > 0.0).unwrap_or(sum));
-            }
-            None | Some("each-test") => group.keeps_points = true,
-            Some(other) => bail!("group {name} has the unknown points policy {other}"),
-        }
-        for ((test, points), index) in own.iter_mut().zip(range.clone()) {
-            let points = points.unwrap_or(0.0);
-            test.info.award =
-                if is_percent { Award::PercentOf(points) } else { Award::UpTo(points) };
-            group.children.push(Node::test(index, points));
-        }
-        children.push(Node::Group(group));
-    }
-    let root = Node::sum(children);
-    let maximum = root.full_marks();
-    Ok(Scoring::by_groups(root, maximum))
 }
 
 /// None for a solution that is not to be run.
