@@ -80,7 +80,7 @@ fn load(
     here: Option<&Path>,
 ) -> Result<(Problem, Option<FolderLock>)> {
     if builtin::is_named_by(path) {
-        return Ok((formats::load(path, &arguments.options, machine)?, None));
+        return Ok((formats::load_for_data(path, &arguments.options, machine)?, None));
     }
 
     if !arguments.check {
@@ -94,7 +94,7 @@ fn load(
     if !arguments.check {
         testset::restore_subfolders(path)?;
     }
-    Ok((formats::load(path, &arguments.options, machine)?, lock))
+    Ok((formats::load_for_data(path, &arguments.options, machine)?, lock))
 }
 
 fn generate(
