@@ -186,10 +186,10 @@ impl<'a> Outputs<'a> {
 
     fn write_feedback(&self, sheet: &Gradesheet<'_>, secrets: Secrets) -> Result<()> {
         let Some(path) = &self.flags.feedback_zip else { return Ok(()) };
-        let platform = sheet.report.contestants.iter().find_map(|contestant| contestant.platform);
+        let contestants = &sheet.report.contestants;
         let gradebook = self.gradebook.as_ref().map(|(gradebook, _)| gradebook);
         let archive =
-            feedback::archive(ContestantView::of_all(sheet, secrets), platform, gradebook)?;
+            feedback::archive(ContestantView::of_all(sheet, secrets), contestants, gradebook)?;
         console::write(path, |out| Ok(out.write_all(&archive.bytes)?))?;
 
         self.show(|screen| {

@@ -1,4 +1,4 @@
-//! The files that are judged, laid out as JPlag and Dolos read them.
+//! The files that are judged, laid out for a search for copies with JPlag or Dolos.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -21,6 +21,7 @@ pub enum Upload {
 
     // Feedback.
     NoParticipantNumber { contestant: String },
+    NoGroupNumber { contestant: String },
     NoCanvasAttachment { contestant: String },
     SameFeedbackFile { contestant: String, file: String },
 
@@ -30,7 +31,7 @@ pub enum Upload {
     UnusualForCanvas { oddities: Vec<String> },
     UnusualForMoodle { oddities: Vec<String> },
     NoCommentColumn,
-    MoodleSteps { has_worksheet: bool },
+    MoodleSteps { has_worksheet: bool, may_have_teams: bool },
     CanvasSteps,
     NoPlatform,
 }
@@ -81,6 +82,13 @@ impl Upload {
                 "no_participant_number",
                 format!("{contestant} has no participant's number; --gradebook may have it"),
             ),
+            Self::NoGroupNumber { contestant } => warning(
+                "no_group_number",
+                format!(
+                    "{contestant} has no group's id in the download, and Moodle takes a team's \
+                     feedback only by that id"
+                ),
+            ),
             Self::NoCanvasAttachment { contestant } => warning(
                 "no_canvas_attachment",
                 format!("{contestant} has no file to which Canvas could attach the feedback"),
@@ -116,16 +124,18 @@ impl Upload {
                 "no_comment_column",
                 "No feedback was added: name the column for it with --gradebook-comments.",
             ),
-            Self::MoodleSteps { has_worksheet: true } => note(
-                "upload_to_moodle",
-                "In Moodle, choose \"Upload multiple feedback files in a zip\", after the \
-                 worksheet.",
-            ),
-            Self::MoodleSteps { has_worksheet: false } => note(
-                "upload_to_moodle",
-                "In Moodle, choose \"Upload multiple feedback files in a zip\". If the work is by \
-                 teams, give --gradebook too: a team's number would reach somebody else.",
-            ),
+            Self::MoodleSteps { has_worksheet, may_have_teams } => {
+                let when = if *has_worksheet { ", after the worksheet" } else { "" };
+                let mut steps =
+                    format!("In Moodle, choose \"Upload multiple feedback files in a zip\"{when}.");
+                if *may_have_teams {
+                    steps.push_str(
+                        " For teams, check the names that Moodle lists before you confirm: an old \
+                         Moodle takes a group's id for a participant's.",
+                    );
+                }
+                note("upload_to_moodle", steps)
+            }
             Self::CanvasSteps => note(
                 "upload_to_canvas",
                 "In Canvas, choose \"Re-Upload Submissions\". Each upload adds another comment.",

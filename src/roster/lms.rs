@@ -60,8 +60,10 @@ impl Upload {
             Some(id) if *id != self.name => format!("{} ({id})", self.name),
             _ => self.name.clone(),
         };
+        let has_attachment = platform == Platform::Canvas && self.has_file();
         Contestant {
             id: self.id.clone(),
+            attachment: has_attachment.then(|| self.attachment().to_owned()),
             platform: Some(platform),
             late: self.is_late,
             ..Contestant::named(composed(name.trim()))

@@ -186,8 +186,8 @@ fn feedback_goes_back_as_each_platform_takes_it() {
         .iter()
         .map(|(name, _)| name.replace("_assignsubmission_file_/feedback.html", ""))
         .collect();
-    assert_eq!(names, ["fig2_7", "pear_8", "Zoë Pássaro_101"]);
-    assert!(members[2].1.contains("wrong answer") && !members[2].1.contains("SECRET"));
+    assert_eq!(names, ["Nova_102", "Zoë Pássaro_101"]);
+    assert!(members[1].1.contains("wrong answer") && !members[1].1.contains("SECRET"));
     assert!(
         dir.snapshot("pages").iter().any(|(name, _)| name.starts_with("contestants/zoë-pássaro"))
     );

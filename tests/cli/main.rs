@@ -14,6 +14,7 @@ mod course;
 mod data;
 mod entries;
 mod faults;
+mod feedback;
 mod generate;
 mod gradebook;
 mod harness;

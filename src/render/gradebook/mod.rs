@@ -15,7 +15,7 @@ use crate::report::{Contestant, Platform};
 
 pub struct Gradebook {
     table: Table,
-    platform: Platform,
+    pub platform: Platform,
     students: Vec<Student>,
     /// The heading of the column of grades.
     pub column: String,
@@ -84,6 +84,14 @@ impl Gradebook {
             [] => Err(Upload::NotInGradebook { contestant: name.clone() }),
             _ => Err(Upload::SeveralRows { contestant: name.clone() }),
         }
+    }
+
+    /// Whether any of the contestants is a group of the worksheet, and not a student.
+    pub fn has_teams(&self, contestants: &[Contestant]) -> bool {
+        contestants.iter().any(|contestant| {
+            let name = folded(contestant.plain_name());
+            self.students.iter().any(|student| student.groups.contains(&name))
+        })
     }
 
     /// Moodle marks lateness in the worksheet, and not in the download.
