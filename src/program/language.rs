@@ -1,23 +1,20 @@
 //! The language table, and which language a file is in.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
 use toml::Table;
 
 use super::recipe::Recipe;
 use super::toolchain::Toolchain;
-use super::{lexer, prebuilt};
+use super::{lexer, prebuilt, table};
 use crate::blame::{self, Blame, Blamed, Blaming};
 use crate::cache::Cache;
 use crate::{files, fingerprint};
 
 const BUILT_IN: &str = include_str!("languages.toml");
-const FORMAT: i64 = 1;
 
 #[derive(Default)]
 pub struct Language {
@@ -152,36 +149,46 @@ pub struct Languages {
 impl Languages {
     /// The built-in table, changed by the user's file, with the `chosen` languages first.
     pub fn load(user_file: Option<&Path>, chosen: &[String], cache: &Arc<Cache>) -> Result<Self> {
-        let mut tables = parse(BUILT_IN)?;
-        let built_in: Vec<String> = tables.keys().cloned().collect();
-        let mut build = || -> Result<Vec<Arc<Language>>> {
-            if let Some(path) = user_file {
-                for (id, changes) in parse(&files::read_text(path)?)? {
-                    overlay(tables.entry(id).or_default(), changes);
-                }
-            }
-            let language = |id: &String| -> Result<Language> {
-                let language = Language::new(id, inherited(&tables, id)?, cache)?;
-                // A test compiles the built-in patterns.
-                for pattern in language.recipe.patterns().filter(|_| user_file.is_some()) {
-                    pattern.regex().context("a regular expression is malformed")?;
-                }
-                Ok(language)
-            };
-            let named =
-                |id: &String| language(id).map(Arc::new).with_context(|| format!("language {id}"));
-            tables.keys().map(named).collect()
-        };
-        let mut languages =
-            build().with_context(|| user_file.unwrap_or(Path::new("")).display().to_string())?;
-        languages.sort_by_key(|it| {
-            let Recipe { by_choice, if_installed, .. } = it.recipe;
-            (!chosen.contains(&it.id), by_choice, built_in.contains(&it.id), !if_installed)
-        });
-        let languages = Self { all: languages, chosen: chosen.to_vec() };
+        let all = Self::read(user_file, chosen, cache)
+            .with_context(|| user_file.unwrap_or(Path::new("")).display().to_string())?;
+        let languages = Self { all, chosen: chosen.to_vec() };
         for id in chosen {
             languages.named(id)?;
         }
+        Ok(languages)
+    }
+
+    fn read(
+        user_file: Option<&Path>,
+        chosen: &[String],
+        cache: &Arc<Cache>,
+    ) -> Result<Vec<Arc<Language>>> {
+        let user = match user_file {
+            Some(path) => table::parse(&files::read_text(path)?)?,
+            None => table::Tables::new(),
+        };
+        let table::Merged { tables, built_in } = table::merge(table::parse(BUILT_IN)?, &user)?;
+
+        let language = |id: &str| -> Result<Language> {
+            let language = Language::new(id, table::inherited(&tables, id)?, cache)?;
+            // A test compiles the built-in patterns.
+            if user_file.is_some() {
+                for pattern in language.recipe.patterns() {
+                    pattern.regex().context("a regular expression is malformed")?;
+                }
+            }
+            Ok(language)
+        };
+        let mut languages = Vec::new();
+        for id in tables.keys() {
+            languages.push(Arc::new(language(id).with_context(|| format!("language {id}"))?));
+        }
+
+        languages.sort_by_key(|language| {
+            let Recipe { by_choice, if_installed, .. } = language.recipe;
+            let id = &language.id;
+            (!chosen.contains(id), by_choice, built_in.contains(id), !if_installed)
+        });
         Ok(languages)
     }
 
@@ -216,44 +223,6 @@ impl Languages {
         let is_ready = is_binary || head.starts_with(b"#!");
         self.iter().find(|language| is_ready && language.is_executable()).cloned()
     }
-}
-
-fn parse(text: &str) -> Result<BTreeMap<String, Table>> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct File {
-        format: Option<i64>,
-        #[serde(default)]
-        languages: BTreeMap<String, Table>,
-    }
-    match toml::from_str(text)? {
-        File { format: None | Some(FORMAT), languages } => Ok(languages),
-        File { format: Some(other), .. } => {
-            bail!("it has format {other}, and this verdikt reads {FORMAT}")
-        }
-    }
-}
-
-/// Whoever states how to compile gets just that, with no variant tried first.
-fn overlay(base: &mut Table, changes: Table) {
-    if changes.contains_key("compile") || changes.contains_key("flags") {
-        base.remove("variants");
-    }
-    base.extend(changes);
-}
-
-/// A language's keys, with those of the languages that it is `like`.
-fn inherited(tables: &BTreeMap<String, Table>, id: &str) -> Result<Table> {
-    let mut table = tables[id].clone();
-    for _ in 0..tables.len() {
-        let Some(like) = table.remove("like") else { return Ok(table) };
-        let base = like.as_str().and_then(|like| tables.get(like));
-        let mut base = base.with_context(|| format!("`like` names no language: {like}"))?.clone();
-        base.remove("name");
-        overlay(&mut base, table);
-        table = base;
-    }
-    bail!("`like` goes round in a circle")
 }
 
 #[cfg(test)]

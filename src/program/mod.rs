@@ -13,6 +13,7 @@ mod machine;
 mod prebuilt;
 mod recipe;
 mod runner;
+mod table;
 mod toolchain;
 
 use std::path::PathBuf;

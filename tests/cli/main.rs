@@ -24,6 +24,7 @@ mod isolation;
 mod languages;
 mod layouts;
 mod measuring;
+mod old_tables;
 mod packages;
 mod pages;
 mod polygon;
