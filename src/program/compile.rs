@@ -13,7 +13,7 @@ use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::runner::Fillings;
-use super::{BuildInput, Language, Machine, Program};
+use super::{BuildInput, Language, Machine, Program, jar};
 use crate::blame::{self, Blame, Blaming};
 use crate::blob::Blob;
 use crate::sandbox::{Access, Ending, Limit, Limits, MIB, NamedFiles, Outcome, Stream, ulimit};
@@ -101,16 +101,28 @@ impl Machine {
         blame::shared(language.health.get_or_init(check)).copied()
     }
 
-    fn run_test_program(&self, language: &Arc<Language>) -> Result<()> {
-        let recipe = &language.recipe;
-        let Some((source, extension)) = recipe.greeting.as_ref().zip(recipe.extensions.first())
-        else {
-            return Ok(());
-        };
+    /// The first greeting that compiles, if the language has any.
+    ///
+    /// It is built just as a submission is, with the same flags. Only that shows that a submission
+    /// could have compiled: with warnings turned off, a wrong flag might go unnoticed.
+    fn build_greeting(&self, language: &Arc<Language>) -> Result<Option<Arc<Program>>> {
+        let Some(extension) = language.recipe.extensions.first() else { return Ok(None) };
         let name = format!("hello.{extension}");
-        let input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
-        let program =
-            compile(self, &input, CompileLimits::default())?.into_program(&name, Blame::Judge)?;
+
+        let mut first_failure = None;
+        for source in language.recipe.greeting.sources() {
+            let input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
+            let build = compile(self, &input, CompileLimits::default())?;
+            match build.into_program(&name, Blame::Judge) {
+                Ok(program) => return Ok(Some(program)),
+                Err(error) => _ = first_failure.get_or_insert(error),
+            }
+        }
+        first_failure.map_or(Ok(None), Err)
+    }
+
+    fn run_test_program(&self, language: &Arc<Language>) -> Result<()> {
+        let Some(program) = self.build_greeting(language)? else { return Ok(()) };
         let limits = Limits::new(Duration::from_secs(10), 256 * MIB, MIB);
         let mut runner = program.start(&self.host, None)?;
         let run = runner.run(&[], &Blob::default(), limits, &NamedFiles::default(), &mut || {})?;
@@ -145,6 +157,9 @@ fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Resu
         let reason = match &attempt.failure {
             None if has_product(&program) => {
                 open_up(program.folder.path())?;
+                if let Some(name) = &recipe.jar {
+                    jar::name_main_class(&program.folder.path().join(name), &input.entry)?;
+                }
                 return Ok(Build { program: Ok(Arc::new(program)), output: attempt.output });
             }
             None => "it compiles, but not to a program".to_owned(),

@@ -6,6 +6,7 @@
 
 mod build_input;
 mod compile;
+mod jar;
 mod java;
 mod language;
 pub mod lexer;

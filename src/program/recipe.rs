@@ -31,6 +31,7 @@ pub struct Recipe {
     pub variants: Vec<Variant>,
     pub compile_error_note: String,
     pub prebuilt: Option<Prebuilt>,
+    pub jar: Option<String>,
     pub debug_flags: Vec<String>,
     pub debug_environment: BTreeMap<String, String>,
     pub run: Vec<String>,
@@ -40,7 +41,7 @@ pub struct Recipe {
     pub out_of_memory: Vec<String>,
     pub uncaught: Vec<String>,
     pub innermost_frame_last: bool,
-    pub greeting: Option<String>,
+    pub greeting: Greeting,
 
     pub comments: Vec<String>,
     pub entry: Option<Pattern>,
@@ -54,6 +55,29 @@ pub struct Recipe {
     pub keep_legacy_encoding: bool,
     pub name_files_by_class: bool,
     pub name_separator: Option<char>,
+}
+
+/// Programs that print something. The first that compiles shows whether the toolchain works.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "`greeting` must be a text, or a list of texts")]
+pub enum Greeting {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Default for Greeting {
+    fn default() -> Self {
+        Self::Several(Vec::new())
+    }
+}
+
+impl Greeting {
+    pub fn sources(&self) -> &[String] {
+        match self {
+            Self::One(source) => std::slice::from_ref(source),
+            Self::Several(sources) => sources,
+        }
+    }
 }
 
 /// Another way to compile. The first that applies is tried before the usual way.

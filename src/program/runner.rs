@@ -115,6 +115,7 @@ impl Program {
                 "twice_memory_mib" => (2 * memory_mib).to_string(),
                 "heap_mib" => heap_mib.to_string(),
                 "heap_hex" => format!("{:#x}", heap_mib * MIB),
+                "lacks_icu" => u8::from(!toolchain.has_icu).to_string(),
                 "stack_mib" => stack_mib.to_string(),
                 "stack_kib" => (stack_mib * 1024).to_string(),
                 _ => return None,

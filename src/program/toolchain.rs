@@ -24,6 +24,8 @@ pub struct Toolchain {
     pub runtime: Option<PathBuf>,
     pub version: String,
     pub readable: Vec<PathBuf>,
+    /// Whether the system has the library of cultures. It is looked for only if the recipe asks.
+    pub(super) has_icu: bool,
     /// Which of the recipe's variants the tool supports.
     pub(super) supports: Vec<bool>,
     /// Changes with the tools, and with any file that the recipe makes readable.
@@ -43,6 +45,9 @@ impl Toolchain {
         let entries = watched.iter().flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten();
         let stamps: Vec<Option<Stamp>> = entries.map(|entry| stamp(entry.path())).collect();
         toolchain.state = fingerprint::of_value(&stamps);
+        if recipe.environment.values().any(|value| value.contains("{lacks_icu}")) {
+            toolchain.has_icu = has_icu();
+        }
         let is_supported = |variant: &Variant| {
             let arguments = variant.flags.iter().flatten().chain(&variant.probe);
             variant.probe.is_empty() || ask(Command::new(&toolchain.tool).args(arguments)).is_ok()
@@ -94,6 +99,12 @@ impl Toolchain {
         self.version = text::one_line(version.with_context(broken)?, 200);
         Ok(())
     }
+}
+
+fn has_icu() -> bool {
+    let of_debian = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    let folders = [&of_debian, "/usr/lib64", "/usr/lib"];
+    folders.iter().any(|folder| !expand_star(&format!("{folder}/libicui18n.so.*")).is_empty())
 }
 
 /// A folder's own times say nothing that its files do not.

@@ -117,3 +117,43 @@ fn the_last_line_of_a_long_traceback_is_shown() {
         dir.run("grade a.py -p greet").says("IndexError: list index out of range");
     }
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn csharp_may_choose_a_culture() {
+    let source = r#"using System; using System.Globalization; using System.Linq;
+        using System.Numerics; using System.Threading;
+        namespace Lab.One { static class Program { static int Main(string[] words) {
+            string said = 0.5 + " ";
+            Thread.CurrentThread.CurrentCulture = new CultureInfo("en-US");
+            CultureInfo.DefaultThreadCurrentCulture = CultureInfo.GetCultureInfo("en-GB");
+            said += $"{1.5:F2} " + 2.5.ToString(CultureInfo.CreateSpecificCulture("de-DE"));
+            var (big, sum) = (BigInteger.Pow(2, 70), new[] { 1, 2 }.Sum());
+            said += " " + double.Parse("3,5", new CultureInfo("pt-BR")) + " " + big % sum;
+            Console.OutputEncoding = new System.Text.UTF8Encoding(false);
+            Console.WriteLine(said == "0.5 1.50 2,5 3.5 1" ? "hello" : said);
+            return 0;
+        } } }"#;
+    for (tool, language) in [("mcs", "csharp"), ("dotnet", "dotnet")] {
+        let flags = format!("-p greet --time-limit 20 --language {language}");
+        assert_verdicts(tool, "a.cs", &flags, &[(source, "AC")]);
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn kotlin_starts_wherever_its_main_is() {
+    let in_object = "object Trial { @JvmStatic fun main(args: Array<String>) = println(1L shl 40) }
+        object Main { @JvmStatic fun main(args: Array<String>) { println(\"hello\") } }";
+    let in_companion =
+        "package a.name.so.very.lengthy.that.it.fills.more.than.one.line.of.a.manifest
+        class Greeter { val weight = 2.5
+            companion object { @JvmStatic fun main(vararg args: String) = println(\"hello\") } }";
+    let renamed = "@file:JvmName(\"Start\")\npackage lab\nfun main() = println(\"hello\")";
+    assert_verdicts(
+        "kotlinc",
+        "a.kt",
+        "-p greet --time-limit 20 --compile-time-limit 120",
+        &[(in_object, "AC"), (in_companion, "AC"), (renamed, "AC")],
+    );
+}

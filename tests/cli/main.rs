@@ -38,6 +38,7 @@ mod shrinking;
 mod snapshots;
 mod solve;
 mod stress;
+mod strict_flags;
 mod unjudged;
 mod whole;
 mod why;
