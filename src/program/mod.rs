@@ -6,6 +6,7 @@
 
 mod build_input;
 mod compile;
+mod jar;
 mod java;
 mod language;
 pub mod lexer;
@@ -13,6 +14,7 @@ mod machine;
 mod prebuilt;
 mod recipe;
 mod runner;
+mod table;
 mod toolchain;
 
 use std::path::PathBuf;
