@@ -1,5 +1,6 @@
 //! Reads archives that cannot be trusted.
 
+mod compression;
 mod zstd;
 
 use std::cell::RefCell;
@@ -12,6 +13,7 @@ use flate2::CrcReader;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use self::compression::Compression;
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
 use crate::{files, interrupt, text};
@@ -19,44 +21,23 @@ use crate::{files, interrupt, text};
 /// What a decompressor may ask for, in KiB.
 const MAX_DICTIONARY: u32 = 256 << 10;
 
+/// How much of a file's start tells its format.
+pub const HEAD_BYTES: u64 = 4096;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Zip,
     SevenZip,
-    Tar(Compression),
-    /// One compressed file.
-    Single(Compression),
+    Tar,
+    /// A tar file or any other single file.
+    Compressed(Compression),
     Rar,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Compression {
-    None,
-    Gzip,
-    Bzip2,
-    Xz,
-    Zstd,
-}
-
-/// Longer endings come first.
-const ENDINGS: &[(&str, Format)] = &[
-    (".zip", Format::Zip),
-    (".7z", Format::SevenZip),
-    (".rar", Format::Rar),
-    (".tar", Format::Tar(Compression::None)),
-    (".tar.gz", Format::Tar(Compression::Gzip)),
-    (".tgz", Format::Tar(Compression::Gzip)),
-    (".tar.bz2", Format::Tar(Compression::Bzip2)),
-    (".tbz2", Format::Tar(Compression::Bzip2)),
-    (".tbz", Format::Tar(Compression::Bzip2)),
-    (".tar.xz", Format::Tar(Compression::Xz)),
-    (".txz", Format::Tar(Compression::Xz)),
-    (".tar.zst", Format::Tar(Compression::Zstd)),
-    (".tzst", Format::Tar(Compression::Zstd)),
-    (".gz", Format::Single(Compression::Gzip)),
-    (".bz2", Format::Single(Compression::Bzip2)),
-    (".xz", Format::Single(Compression::Xz)),
-    (".zst", Format::Single(Compression::Zstd)),
+/// An ending says that a file is meant as an archive, but not which kind. Longer ones come first.
+const ENDINGS: &[&str] = &[
+    ".zip", ".7z", ".rar", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tbz", ".tar.xz",
+    ".txz", ".tar.zst", ".tzst", ".gz", ".bz2", ".xz", ".zst",
 ];
 
 /// The most that an archive may hold.
@@ -99,22 +80,40 @@ pub enum Kind {
     Link,
 }
 
-fn format_of(name: &str) -> Option<(&str, Format)> {
-    ENDINGS.iter().find_map(|(ending, format)| {
-        let (start, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-        // A browser names a second download `work.tar (1).gz`.
-        let is_tar = start.ends_with(')') && start.contains(".tar (");
-        let format = match *format {
-            Format::Single(compression) if is_tar => Format::Tar(compression),
-            other => other,
-        };
-        end.eq_ignore_ascii_case(ending).then_some((start, format))
-    })
+fn format_of(head: &[u8]) -> Option<Format> {
+    // Tar is first, because it starts with a member's name, which can look like anything.
+    let formats: [(infer::Matcher, Format); 8] = [
+        (infer::archive::is_tar, Format::Tar),
+        (infer::archive::is_zip, Format::Zip),
+        (infer::archive::is_7z, Format::SevenZip),
+        (infer::archive::is_rar, Format::Rar),
+        (infer::archive::is_gz, Format::Compressed(Compression::Gzip)),
+        (infer::archive::is_bz2, Format::Compressed(Compression::Bzip2)),
+        (infer::archive::is_xz, Format::Compressed(Compression::Xz)),
+        (infer::archive::is_zst, Format::Compressed(Compression::Zstd)),
+    ];
+    formats.into_iter().find(|(matches, _)| matches(head)).map(|(_, format)| format)
+}
+
+fn format_of_file(path: &Path) -> Result<Option<Format>> {
+    Ok(format_of(&files::read_all(File::open(path)?.take(HEAD_BYTES))?))
+}
+
+/// Whether a file that starts with `head` is an archive.
+pub fn starts_like_one(head: &[u8]) -> bool {
+    format_of(head).is_some()
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    matches!(format_of_file(path), Ok(Some(Format::Zip)))
 }
 
 /// The name without its ending, if it is an archive's.
 pub fn stem(name: &str) -> Option<&str> {
-    format_of(name).map(|(stem, _)| stem)
+    ENDINGS.iter().find_map(|ending| {
+        let (start, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some(start)
+    })
 }
 
 impl Member {
@@ -146,20 +145,19 @@ impl Room {
 }
 
 impl Archive {
-    /// `name` tells the format; with no known ending it is a zip.
+    /// The content tells the format. `name` only names the member of a single compressed file.
     pub fn open(path: &Path, name: &str, room: Room) -> Result<Self> {
         let file = BufReader::new(File::open(path)?);
-        let mut archive = match format_of(files::base_name(name)).unwrap_or((name, Format::Zip)) {
-            (_, Format::Zip) => open_zip(file, room)?,
-            (_, Format::Rar) => bail!("RAR archives are not read: unpack it first"),
-            (_, Format::SevenZip) => open_7z(file, room)?,
-            (_, Format::Tar(compression)) => {
-                unpack(room, |into| into.add_tar(decompressed(file, compression)?))
-                    .context("it is not a readable tar file")?
+        let mut archive = match format_of_file(path)? {
+            Some(Format::Zip) => open_zip(file, room)?,
+            Some(Format::Rar) => bail!("RAR archives are not read: unpack it first"),
+            Some(Format::SevenZip) => open_7z(file, room)?,
+            Some(Format::Tar) => unpack(room, |into| into.add_tar(file))?,
+            Some(Format::Compressed(compression)) => {
+                open_compressed(compression.reader(file)?, files::base_name(name), room)?
             }
-            (stem, Format::Single(compression)) => unpack(room, |into| {
-                into.add(stem, Kind::File, &mut decompressed(file, compression)?)
-            })?,
+            // A zip is read from its end, so it may start with anything.
+            None => open_zip(file, room).context("it does not start like any archive")?,
         };
         archive.members.retain(|member| !member.name.is_empty());
         archive.members.sort_by(|a, b| a.name.cmp(&b.name));
@@ -253,16 +251,14 @@ fn open_7z(file: BufReader<File>, room: Room) -> Result<Archive> {
     })
 }
 
-fn decompressed(file: BufReader<File>, compression: Compression) -> Result<Box<dyn Read>> {
-    Ok(match compression {
-        Compression::None => Box::new(file),
-        Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-        Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
-        Compression::Xz => {
-            Box::new(lzma_rust2::XzReader::new_mem_limit(file, true, MAX_DICTIONARY))
-        }
-        Compression::Zstd => Box::new(zstd::Decoder::new(file)?),
-    })
+fn open_compressed(mut content: impl Read, name: &str, room: Room) -> Result<Archive> {
+    let head = files::read_all(content.by_ref().take(HEAD_BYTES))?;
+    let mut content = head.as_slice().chain(content);
+    if format_of(&head) == Some(Format::Tar) {
+        unpack(room, |into| into.add_tar(content))
+    } else {
+        unpack(room, |into| into.add(stem(name).unwrap_or(name), Kind::File, &mut content))
+    }
 }
 
 struct Unpacking {
@@ -283,7 +279,7 @@ fn unpack(room: Room, fill: impl FnOnce(&mut Unpacking) -> Result<()>) -> Result
 impl Unpacking {
     fn add(&mut self, name: &str, kind: Kind, content: &mut dyn Read) -> Result<()> {
         interrupt::check()?;
-        let mut content = content.take(self.room.bytes - self.length + 1);
+        let mut content = content.take((self.room.bytes - self.length).saturating_add(1));
         let size = io::copy(&mut content, &mut self.contents)?;
         self.members.push(Member::new(name, size, kind, self.length));
         self.length += size;
@@ -293,8 +289,9 @@ impl Unpacking {
     fn add_tar(&mut self, reader: impl Read) -> Result<()> {
         // The bound also covers what the library reads by itself, such as long names.
         let headers = 4096 * self.room.files as u64;
-        for entry in tar::Archive::new(reader.take(self.room.bytes + headers)).entries()? {
-            let mut entry = entry?;
+        let mut reader = reader.take(self.room.bytes.saturating_add(headers));
+        for entry in tar::Archive::new(&mut reader).entries()? {
+            let mut entry = entry.context("it is a damaged tar file")?;
             self.room.check(0, self.length.saturating_add(entry.size()))?;
             let name = text::decode(&entry.path_bytes()).into_owned();
             let target = entry.link_name_bytes().unwrap_or_default().into_owned();
@@ -306,6 +303,10 @@ impl Unpacking {
                 _ => self.add(&name, Kind::File, &mut entry)?,
             }
         }
+
+        // The checksum of a compressed stream comes after the last member.
+        io::copy(&mut reader, &mut io::sink())?;
+        ensure!(reader.limit() > 0, "too much data follows its last member");
         Ok(())
     }
 
