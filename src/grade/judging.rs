@@ -169,6 +169,7 @@ fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
     submission.source.clone_from(&chosen.path);
     submission.language.clone_from(&chosen.source.language.id);
     submission.companions.clone_from(&chosen.companions);
+    submission.notebook.clone_from(&chosen.notebook);
     submission.pinned_as.clone_from(&chosen.pinned_as);
     submission.likelier_entries.clone_from(&chosen.likelier_entries);
     submission.possible_entries.clone_from(&chosen.possible_entries);

@@ -31,13 +31,24 @@ impl Gradesheet<'_> {
         missing.iter().chain(submitted)
     }
 
-    /// About other files than the one that was judged, which could be the entry.
+    /// Why what was judged may not be the real entry.
     pub fn notices_of_choice(&self, work: &Work<'_>) -> Vec<Notice> {
         let kinds = match work.submission {
             None => [self.nothing_judged(work), None],
             Some(submission) => [other_scores(submission), self.other_file(work, submission)],
         };
-        kinds.into_iter().flatten().map(|kind| about(work, kind)).collect()
+        let kinds = kinds.into_iter().flatten().chain(self.altered_notebook(work));
+        kinds.map(|kind| about(work, kind)).collect()
+    }
+
+    fn altered_notebook(&self, work: &Work<'_>) -> Option<Entry> {
+        let submission = work.submission?;
+        Some(Entry::AlteredNotebookFails {
+            source: submission.source.clone(),
+            verdict: submission.verdict,
+            dropped: work.altered?.dropped.clone(),
+            help: Help::Score { worth: self.worth(work) },
+        })
     }
 
     fn nothing_judged(&self, work: &Work<'_>) -> Option<Entry> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Status;
-use crate::report::{Ignored, Points, Report, Submission, Verdict};
+use crate::report::{FromNotebook, Ignored, Points, Report, Submission, TestResult, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Work<'a> {
@@ -14,12 +14,15 @@ pub struct Work<'a> {
     pub holding: Vec<Ignored>,
     /// Files that were not judged and could be the entry too, beside a score that stands.
     pub also_possible: &'a [Ignored],
+    /// The notebook that was judged, if its failure may come from how it was altered.
+    pub altered: Option<&'a FromNotebook>,
 }
 
 /// Why there is no grade.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hold {
-    /// A file that could not be judged may be the real entry.
+    /// A file that could not be judged may be the real entry. A notebook that had to be altered
+    /// is such a file: what was judged is not what was handed in.
     UnjudgedFile,
     JudgeError,
     /// The grading was interrupted, or was a dry run.
@@ -52,7 +55,14 @@ pub(super) fn all(report: &Report) -> Vec<Work<'_>> {
 
 impl<'a> Work<'a> {
     pub(super) fn none(contestant: &'a str, problem: &'a str) -> Self {
-        Self { contestant, problem, submission: None, holding: Vec::new(), also_possible: &[] }
+        Self {
+            contestant,
+            problem,
+            submission: None,
+            holding: Vec::new(),
+            also_possible: &[],
+            altered: None,
+        }
     }
 
     /// Suppose that `sum.py` was judged, and `sum.rb` could not be. If `sum.py` is accepted, the
@@ -65,6 +75,7 @@ impl<'a> Work<'a> {
             return work;
         }
 
+        work.altered = altered_notebook(submission);
         work.holding.clone_from(&submission.likelier_entries);
         if submission.score == Some(Points(0.0)) {
             work.holding.extend_from_slice(&submission.possible_entries);
@@ -82,8 +93,23 @@ impl<'a> Work<'a> {
         match submission.score {
             None if submission.has_judge_error() => Status::Held(Hold::JudgeError),
             None => Status::Held(Hold::NotRun),
-            Some(_) if !self.holding.is_empty() => Status::Held(Hold::UnjudgedFile),
+            Some(_) if !self.holding.is_empty() || self.altered.is_some() => {
+                Status::Held(Hold::UnjudgedFile)
+            }
             Some(score) => Status::Scored(score.0 * weight),
         }
     }
+}
+
+/// IPython also runs cells that are not plain Python, such as `pip install numpy`. So even with
+/// nothing dropped, a notebook that never runs to its end may work for its author.
+fn altered_notebook(submission: &Submission) -> Option<&FromNotebook> {
+    let notebook = submission.notebook.as_ref()?;
+    submission.score?;
+
+    let crashes = |test: &TestResult| matches!(test.verdict, Verdict::Rte | Verdict::Skip);
+    let never_runs = submission.verdict == Verdict::Ce
+        || (submission.verdict == Verdict::Rte && submission.tests.iter().all(crashes));
+    let fails_without_lines = !notebook.dropped.is_empty() && submission.verdict.is_failure();
+    if never_runs || fails_without_lines { Some(notebook) } else { None }
 }

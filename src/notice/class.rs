@@ -19,6 +19,7 @@ pub enum Class {
     PossibleWork { path: String, reason: String },
     EquallyLikelyEntries { chosen: String, others: Vec<String> },
     MayBeLaterVersion { name: String, other: String },
+    MayBeOtherExercise { path: String },
     Copies { problem: String, contestants: Vec<String>, are_identical: bool },
     LateWithoutPenalty { contestants: Vec<String> },
 
@@ -88,6 +89,13 @@ impl Class {
                 format!(
                     "{name} is taken for another contestant than {other}; if it is a later \
                      version, remove the earlier"
+                ),
+            ),
+            Self::MayBeOtherExercise { path } => warning(
+                "may_be_other_exercise",
+                format!(
+                    "{path} is judged, but may be another exercise: others hand in a file of that \
+                     name beside their entry"
                 ),
             ),
             Self::Copies { problem, contestants, are_identical } => {

@@ -69,6 +69,12 @@ pub enum Entry {
         max_score: Points,
         help: Help,
     },
+    AlteredNotebookFails {
+        source: String,
+        verdict: Verdict,
+        dropped: Vec<String>,
+        help: Help,
+    },
     JudgeError {
         source: String,
         message: String,
@@ -189,6 +195,16 @@ impl Entry {
                 warning("other_file_scores_differently", text)
                     .naming_its_subject()
                     .with_help(help.clone())
+            }
+            Self::AlteredNotebookFails { source, verdict, dropped, help } => {
+                let lines: Vec<String> = dropped.iter().map(|line| format!("`{line}`")).collect();
+                let change = if lines.is_empty() {
+                    "its cells were joined into one program".to_owned()
+                } else {
+                    format!("these lines were dropped: {}", some_of(&lines, 5))
+                };
+                let text = format!("{source} gets {verdict}, but may work in Jupyter; {change}");
+                hold("altered_notebook_fails", text).naming_its_subject().with_help(help.clone())
             }
             Self::JudgeError { source, message } => {
                 hold("judge_error", format!("{source} could not be judged"))

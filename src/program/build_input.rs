@@ -1,6 +1,7 @@
 //! The build copy of a program: decoded, and named as its compiler wants. Originals never change.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -23,6 +24,8 @@ const PROLOG_SUPPORT: [(&str, &str); 2] = [
 pub struct BuildInput {
     pub language: Arc<Language>,
     pub files: Files,
+    /// What the compiler can read besides. None of it is compiled unless the compiler asks for it.
+    surroundings: Files,
     pub entry: String,
     /// Of the author's text alone, whatever the files are called.
     pub text_fingerprint: String,
@@ -36,7 +39,19 @@ impl BuildInput {
     pub fn load(source: &Source) -> Result<Self> {
         let read =
             source.files.iter().map(|file| Ok((file.name.clone(), files::read(&file.path)?)));
-        Self::new(&source.language, read.collect::<Result<_>>()?)
+        let mut input = Self::new(&source.language, read.collect::<Result<_>>()?)?;
+
+        for file in &source.surroundings {
+            let content = decoded(&source.language, &file.name, files::read(&file.path)?)?;
+            // What the build makes has a name like `verdikt.out`.
+            let is_free = !file.name.starts_with("verdikt.")
+                && !collides(&file.name, &input.files)
+                && !collides(&file.name, &input.surroundings);
+            if is_free {
+                input.surroundings.insert(file.name.clone(), content);
+            }
+        }
+        Ok(input)
     }
 
     /// The entry comes first.
@@ -61,6 +76,7 @@ impl BuildInput {
         Ok(Self {
             language: Arc::clone(language),
             files,
+            surroundings: Files::new(),
             entry,
             text_fingerprint,
             own_files,
@@ -71,6 +87,7 @@ impl BuildInput {
     /// Lays a problem's files over the author's. One with a standard entry's name is a driver.
     pub fn include(&mut self, included: &Files) {
         self.files.extend(included.clone());
+        self.surroundings.retain(|name, _| !collides(name, included));
         let is_driver = |name: &&String| {
             let stem = name.rsplit_once('.').map(|(stem, _)| stem);
             self.language.is_source(name) && matches!(stem, Some("main" | "Main" | "__main__"))
@@ -85,7 +102,19 @@ impl BuildInput {
         let mode = [u8::from(self.is_for_debugging)];
         let settings = [self.language.fingerprint()?.as_bytes(), self.entry.as_bytes(), &mode];
         let files = self.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
-        Ok(fingerprint::of_parts(files.chain(settings)))
+        let around = self.surroundings.iter().flat_map(|(name, text)| [name.as_bytes(), text]);
+        Ok(fingerprint::of_parts(files.chain(settings).chain(around)))
+    }
+
+    /// All that is in the folder while the compiler runs.
+    pub(super) fn visible_files(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
+        self.files.iter().chain(&self.surroundings)
+    }
+
+    /// What must be gone before the program runs, or its author's `input.txt` could stand in for
+    /// the test. Code stays, because an interpreter reads it only then.
+    pub(super) fn only_for_compiler(&self) -> impl Iterator<Item = &String> {
+        self.surroundings.keys().filter(|name| !self.language.is_code(name))
     }
 
     /// The author's sources and headers, by the author's names.
@@ -142,12 +171,21 @@ impl BuildInput {
         others.filter(|name| self.language.is_source(name) && !is_included(name)).cloned().collect()
     }
 
-    /// The folders that hold headers.
-    pub(super) fn header_folders(&self) -> BTreeSet<String> {
-        let headers = self.files.keys().filter(|name| self.language.is_header(name));
-        headers
-            .map(|name| name.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned())
-            .collect()
+    /// The folders that hold headers, with those of the chosen files first.
+    pub(super) fn header_folders(&self) -> Vec<String> {
+        let mut folders = Vec::new();
+        for files in [&self.files, &self.surroundings] {
+            let headers = files.keys().filter(|name| self.language.is_header(name));
+            let sorted: BTreeSet<&str> = headers
+                .map(|name| name.rsplit_once('/').map_or("", |(folder, _)| folder))
+                .collect();
+            for folder in sorted.into_iter().map(String::from) {
+                if !folders.contains(&folder) {
+                    folders.push(folder);
+                }
+            }
+        }
+        folders
     }
 
     /// The top-level names of what is not code, which the program may open as it runs.
@@ -174,6 +212,13 @@ impl BuildInput {
             self.entry.rsplit('/').next().unwrap_or_default().replace(".java", "")
         })
     }
+}
+
+/// Whether a file called `name` cannot be in one folder with `files`.
+fn collides(name: &str, files: &Files) -> bool {
+    files
+        .keys()
+        .any(|other| Path::new(name).starts_with(other) || Path::new(other).starts_with(name))
 }
 
 fn is_support(name: &str) -> bool {

@@ -145,6 +145,7 @@ fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Resu
         let reason = match &attempt.failure {
             None if has_product(&program) => {
                 open_up(program.folder.path())?;
+                remove_compiler_files(input, program.folder.path())?;
                 return Ok(Build { program: Ok(Arc::new(program)), output: attempt.output });
             }
             None => "it compiles, but not to a program".to_owned(),
@@ -178,7 +179,7 @@ fn attempt_build(
     limits: CompileLimits,
 ) -> Result<(Program, Attempt)> {
     let program = Program::new(input, machine.host.workspace.folder()?);
-    for (name, content) in &input.files {
+    for (name, content) in input.visible_files() {
         program.folder.write(name, &content.clone().into())?;
     }
     let attempt = run_steps(machine, &program, steps, fillings, limits)?;
@@ -255,6 +256,16 @@ fn reason(outcome: &Outcome, limits: CompileLimits) -> String {
         (None, Ending::Signalled(signal)) => format!("the compiler crashed with signal {signal}"),
         (None, _) => "it does not compile".to_owned(),
     }
+}
+
+/// `folder` has no links left, so no name leads out of it.
+fn remove_compiler_files(input: &BuildInput, folder: &Path) -> Result<()> {
+    for path in input.only_for_compiler().map(|name| folder.join(name)) {
+        if path.is_file() {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 /// Makes the build executable, which a confined linker may not do itself, and drops links and

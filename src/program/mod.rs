@@ -31,6 +31,8 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The entry point comes first.
     pub files: Vec<SourceFile>,
+    /// Files that the compiler can read, but is not asked to compile.
+    pub surroundings: Vec<SourceFile>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,5 @@
 //! A built program, and running it in a sandbox.
 
-use std::collections::BTreeSet;
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,7 +19,7 @@ pub struct Program {
     pub folder: Folder,
     entry: String,
     other_sources: Vec<String>,
-    header_folders: BTreeSet<String>,
+    header_folders: Vec<String>,
     data_files: Vec<String>,
     main_class: String,
     is_for_debugging: bool,

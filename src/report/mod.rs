@@ -19,7 +19,9 @@ pub use contestant::{Contestant, Decision, NotFound, Platform};
 pub use load::load;
 pub use merge::merge;
 pub use problem::{Group, LimitsInfo, ProblemInfo};
-pub use submission::{Diagnosis, Shrunk, SourceText, Submission, TestDetail, TestResult};
+pub use submission::{
+    Diagnosis, FromNotebook, Shrunk, SourceText, Submission, TestDetail, TestResult,
+};
 
 use crate::notice::Notice;
 pub use crate::points::Points;

@@ -57,6 +57,8 @@ pub struct Submission {
     /// Files that could not be judged, and could be the entry just as well as `source`.
     #[serde(default, rename = "also_unjudged", skip_serializing)]
     pub possible_entries: Vec<Ignored>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notebook: Option<FromNotebook>,
     /// As the course file names it, if that is how it was chosen.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pinned_as: Option<String>,
@@ -67,6 +69,14 @@ pub struct Submission {
     /// program is too short to tell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub structure_sha256: Option<String>,
+}
+
+/// How a notebook was altered to run without IPython.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FromNotebook {
+    /// The first of the magics and shell commands that were not run.
+    pub dropped: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,12 +8,14 @@ use std::collections::{BTreeMap, HashSet};
 use super::classify::Classifier;
 use super::item::Item;
 use super::naming::{Mention, PathPart, is_test_or_draft};
+use super::numbered::is_in_later_attempt;
 use super::reason::Reason;
 use super::{Chosen, Work};
 use crate::archive;
-use crate::files::stem;
+use crate::files::{base_name, stem};
 use crate::notice::Notice;
 use crate::report::Ignored;
+use crate::text;
 
 /// Adds to `work` each of `items` that is not judged. `reasons` are those known so far, by path.
 pub fn account_for(
@@ -24,6 +26,7 @@ pub fn account_for(
     notices: &mut Vec<Notice>,
 ) {
     let judged = judged_paths(work);
+    let mut has_warned_of_name = false;
     for item in items {
         if judged.contains(&item.path) {
             continue;
@@ -35,6 +38,12 @@ pub fn account_for(
 
         let file = Leftover { classifier, item, reason: &reason, judged: &judged };
         let is_listed_as_main_work = file.list_as_unjudged(work, items);
+        // A contestant who has nothing else may have given the file a wrong number.
+        let may_be_misnamed = reason == Reason::OtherExercise && judged.is_empty();
+        if may_be_misnamed && !has_warned_of_name {
+            has_warned_of_name = true;
+            notices.push(item.as_possible_work(&reason));
+        }
         if !is_listed_as_main_work && reason.hides_files() {
             notices.push(item.as_possible_work(&reason));
         }
@@ -84,6 +93,9 @@ impl Leftover<'_> {
     fn list_as_unjudged(&self, work: &mut Work, items: &[Item]) -> bool {
         let unjudged = || self.item.unjudged(self.reason);
         let mut is_main_work = false;
+        if !self.reason.could_be_work() && !self.is_sign_of_work() && !self.is_other_program() {
+            return false;
+        }
 
         for problem in self.classifier.naming.graded() {
             let Some(chosen) = work.submissions.get_mut(&problem) else {
@@ -93,10 +105,17 @@ impl Leftover<'_> {
                 }
                 continue;
             };
-            if chosen.pinned_as.is_some() {
+            let Some(entry) = items.iter().find(|item| item.path == chosen.path) else { continue };
+            if is_in_later_attempt(&entry.name, &self.item.name) {
                 continue;
             }
-            if self.is_likelier_entry_than(chosen, items, problem) {
+
+            if self.may_be_unread_part_of(entry, problem) {
+                chosen.likelier_entries.push(unjudged());
+                is_main_work = true;
+            } else if chosen.pinned_as.is_some() {
+                continue;
+            } else if self.is_likelier_entry_than(chosen, entry, problem) {
                 chosen.likelier_entries.push(unjudged());
                 is_main_work = true;
             } else if self.could_also_be_entry(problem) {
@@ -104,6 +123,45 @@ impl Leftover<'_> {
             }
         }
         is_main_work
+    }
+
+    fn is_other_program(&self) -> bool {
+        matches!(self.reason, Reason::NoProblem { .. } | Reason::OtherProblem(_))
+    }
+
+    /// An unreadable `run.log` is still only a log.
+    fn could_be_work(&self) -> bool {
+        let is_unread_data =
+            self.item.is_unreadable() && self.classifier.is_named_as_data(self.item);
+        self.reason.could_be_work() && !is_unread_data
+    }
+
+    /// Whether the entry may have failed for want of this file, or is not the real entry.
+    fn may_be_unread_part_of(&self, entry: &Item, problem: usize) -> bool {
+        if !self.item.is_unreadable() {
+            return false;
+        }
+        if text::decode(&entry.head(1 << 20)).contains(base_name(&self.item.name))
+            && !self.item.is_unreadable_folder()
+        {
+            return true;
+        }
+
+        let mention = self.classifier.naming.mention_in(&self.item.name);
+        self.could_be_work()
+            && mention.is_none_or(|mention| mention.problem == Mention::Graded(problem))
+    }
+
+    /// For a file in one problem's folder: whether it may still be for another problem.
+    fn may_be_in_wrong_folder(&self) -> bool {
+        // One zip, named for the first problem, may hold the work for all of them.
+        let mut parts = self.item.path.split('/').skip(1);
+        let is_archived = parts.any(|part| archive::stem(part).is_some());
+        let stem = stem(&self.item.name);
+        let is_named_like_an_exercise =
+            self.classifier.naming.is_generic(stem) && stem.contains(char::is_numeric);
+
+        is_archived || is_named_like_an_exercise || self.is_other_program()
     }
 
     /// Whether it may hold code or show that there was some, as `sum.pdf` and `sum.c.bak` do.
@@ -134,21 +192,22 @@ impl Leftover<'_> {
 
         match mention.problem {
             Mention::Graded(named) if named == problem => {
-                self.reason.could_be_work() || self.is_sign_of_work()
+                self.could_be_work() || self.is_sign_of_work()
             }
-            // One zip, named for the first problem, may hold the work for all of them.
             Mention::Graded(_) => {
                 mention.part == PathPart::FolderName
                     && !self.judged.is_empty()
-                    && self.reason.could_be_work()
+                    && self.could_be_work()
+                    && self.may_be_in_wrong_folder()
             }
+            Mention::OtherExercise => false,
             Mention::Other(_) => self.judged.is_empty() && !naming.grades_a_known_problem(),
         }
     }
 
     /// For a file whose path mentions no problem.
     fn could_be_work_for_any_problem(&self) -> bool {
-        if self.reason.could_be_work() {
+        if self.could_be_work() {
             return true;
         }
         if self.judged.is_empty() {
@@ -171,7 +230,7 @@ impl Leftover<'_> {
     fn could_also_be_entry(&self, problem: usize) -> bool {
         let naming = &self.classifier.naming;
         let name = &self.item.name;
-        if !self.reason.could_be_work()
+        if !self.could_be_work()
             || matches!(self.reason, Reason::NoProblem { .. })
             || is_test_or_draft(name)
         {
@@ -192,23 +251,21 @@ impl Leftover<'_> {
 
     /// Whether it is more likely to be the entry than the chosen file, as `sum.rb` is beside
     /// `test_sum.py`.
-    fn is_likelier_entry_than(&self, chosen: &Chosen, items: &[Item], problem: usize) -> bool {
-        if chosen.is_blank && self.could_be_missing_work(problem) {
+    fn is_likelier_entry_than(&self, chosen: &Chosen, entry: &Item, problem: usize) -> bool {
+        let is_data = self.classifier.is_named_as_data(self.item);
+        if chosen.is_blank && !is_data && self.could_be_missing_work(problem) {
             return true;
         }
 
         let naming = &self.classifier.naming;
         let name = &self.item.name;
-        let could_be_work = self.reason.could_be_work();
+        let could_be_work = self.could_be_work();
         if !could_be_work && !self.is_sign_of_work() {
             return false;
         }
         if is_test_or_draft(name) || self.item.is_trace_of_source() {
             return false;
         }
-        let Some(entry) = items.iter().find(|item| item.path == chosen.path) else {
-            return false;
-        };
 
         let Some(mention) = naming.mention_in(name) else {
             return could_be_work && is_test_or_draft(&entry.name);
@@ -216,7 +273,9 @@ impl Leftover<'_> {
         if mention.problem != Mention::Graded(problem) || mention.part != PathPart::FileName {
             return false;
         }
-        if is_test_or_draft(&entry.name) {
+        if is_test_or_draft(&entry.name)
+            || (could_be_work && is_in_later_attempt(name, &entry.name))
+        {
             return true;
         }
 

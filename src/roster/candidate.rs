@@ -1,6 +1,7 @@
 //! A file that is read as code in some language.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::item::Item;
@@ -11,23 +12,36 @@ use crate::text;
 /// How much of a file is searched for imports and definitions.
 const MAX_CODE_BYTES: u64 = 1 << 20;
 
+#[derive(Clone)]
 pub struct Candidate<'a> {
     pub item: &'a Item,
     /// The name that its compiler needs: `a.c` for `a.c.txt`.
     pub name: String,
     pub language: Arc<Language>,
+    /// For a notebook, the text of its entry.
+    pub extracted: Option<Rc<str>>,
     code: OnceCell<String>,
     definitions: OnceCell<Vec<String>>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(item: &'a Item, name: String, language: Arc<Language>) -> Self {
-        Self { item, name, language, code: OnceCell::new(), definitions: OnceCell::new() }
+        Self {
+            item,
+            name,
+            language,
+            extracted: None,
+            code: OnceCell::new(),
+            definitions: OnceCell::new(),
+        }
     }
 
     /// Its text without comments. An executable has none.
     pub fn code(&self) -> &str {
         self.code.get_or_init(|| {
+            if let Some(text) = &self.extracted {
+                return self.language.without_comments(text);
+            }
             let limit = if self.language.is_executable() { 0 } else { MAX_CODE_BYTES };
             self.language.without_comments(&text::decode(&self.item.head(limit)))
         })

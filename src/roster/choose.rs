@@ -8,9 +8,11 @@ use anyhow::{Context, Result, ensure};
 use super::account::account_for;
 use super::candidate::Candidate;
 use super::classify::Classifier;
-use super::companions::{self, Neighbours};
+use super::companions::Neighbours;
+use super::gather::Gatherer;
 use super::item::{Item, Origin};
-use super::naming::Naming;
+use super::naming::{Mention, Naming};
+use super::numbered::is_in_later_attempt;
 use super::rank::{self, Basis, Ranked};
 use super::reason::Reason;
 use super::unpack::Unpacker;
@@ -18,10 +20,10 @@ use super::{Chosen, Handin, Pin, Work, listing, lms};
 use crate::blame::Blame;
 use crate::files::{self, stem};
 use crate::notice::{Class, Entry, Notice};
-use crate::program::{Source, SourceFile};
+use crate::program::lexer::is_word_character;
 use crate::report::Contestant;
 use crate::sandbox::Workspace;
-use crate::text;
+use crate::{archive, text};
 
 /// How many other files are judged too, when the choice is in doubt.
 const MAX_RIVALS: usize = 8;
@@ -29,6 +31,8 @@ const MAX_RIVALS: usize = 8;
 const MAX_RIVAL_NOTES: usize = 5;
 /// How many folders above a single file are searched for the name of its problem.
 const MAX_PARENT_FOLDERS: usize = 4;
+/// How deep a folder that a single file imports from is listed.
+const MAX_IMPORT_DEPTH: usize = 6;
 
 /// Chooses the entries of one contestant.
 pub struct Chooser<'a> {
@@ -37,6 +41,8 @@ pub struct Chooser<'a> {
     /// Why files are not judged, by path.
     reasons: BTreeMap<String, Reason>,
     notices: &'a mut Vec<Notice>,
+    /// Whether no other contestant was found, so that numbered folders may be a class after all.
+    pub is_alone: bool,
 }
 
 impl<'a> Chooser<'a> {
@@ -45,12 +51,18 @@ impl<'a> Chooser<'a> {
         workspace: &'a Workspace,
         notices: &'a mut Vec<Notice>,
     ) -> Self {
-        Self { classifier, unpacker: Unpacker::new(workspace), reasons: BTreeMap::new(), notices }
+        Self {
+            classifier,
+            unpacker: Unpacker::new(workspace),
+            reasons: BTreeMap::new(),
+            notices,
+            is_alone: false,
+        }
     }
 
     pub fn choose(mut self, handin: Handin, pins: &[Pin]) -> Result<Work> {
         let Handin { contestant, items, context } = handin;
-        let mut items = self.unpacker.expand(follow_links(items), 0)?;
+        let mut items = self.unpacker.expand(self.classifier, follow_links(items), 0)?;
         items.retain(|item| !item.is_folder());
         let usable: Vec<&Item> = items.iter().filter(|item| item.clutter().is_none()).collect();
         let candidates = self.classifier.candidates(usable.iter().copied());
@@ -88,6 +100,14 @@ impl<'a> Chooser<'a> {
         for (problem, mut ranked) in by_problem {
             ranked.retain(|file| !pinned_paths.contains(&file.candidate.item.path));
             if !submissions.contains_key(&problem)
+                && self.has_unread_later_attempt(problem, &ranked, usable)
+            {
+                for file in &ranked {
+                    self.reasons.insert(file.candidate.item.path.clone(), Reason::EarlierAttempt);
+                }
+                continue;
+            }
+            if !submissions.contains_key(&problem)
                 && let Some(best) = self.best_of(&ranked, usable)?
             {
                 submissions.insert(problem, best);
@@ -106,6 +126,27 @@ impl<'a> Chooser<'a> {
             }
         }
         Ok(())
+    }
+
+    /// If so, an earlier attempt must not be graded in its place.
+    fn has_unread_later_attempt(
+        &self,
+        problem: usize,
+        ranked: &[Ranked<'_>],
+        usable: &[&Item],
+    ) -> bool {
+        let Some(best) = ranked.first() else { return false };
+        usable.iter().any(|item| {
+            let is_unread = matches!(&item.origin, Origin::Refused(reason) if reason.hides_files());
+            if !is_unread || self.classifier.is_named_as_data(item) {
+                return false;
+            }
+            let mention = self.classifier.naming.mention_in(&item.name);
+            // An archive that was refused stands for a folder.
+            let name = format!("{}/", archive::stem(&item.name).unwrap_or(&item.name));
+            is_in_later_attempt(&name, &best.candidate.name)
+                && mention.is_none_or(|mention| mention.problem == Mention::Graded(problem))
+        })
     }
 
     /// The first of `ranked`, with its rivals. None if there is none or it cannot be unpacked.
@@ -144,6 +185,7 @@ impl<'a> Chooser<'a> {
         let equally_likely: Vec<String> = rivals
             .iter()
             .filter(|rival| rival.has_same_flaws_as(entry) && rival.version == entry.version)
+            .filter(|rival| self.is_alone || rival.later_attempts == entry.later_attempts)
             .map(|rival| rival.candidate.item.path.clone())
             .collect();
         if !equally_likely.is_empty() {
@@ -154,7 +196,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// Judges a file that the user named, whatever it is called. `path` is as the user typed it.
-    pub fn choose_file(mut self, path: &Path, real: &Path) -> Result<Work> {
+    pub fn choose_file(mut self, path: &Path, real: &Path, excluded: &[PathBuf]) -> Result<Work> {
         ensure!(real.is_file(), "it is not an ordinary file");
         // An unreadable file would look empty later, so report it now.
         std::fs::File::open(real)?;
@@ -173,7 +215,7 @@ impl<'a> Chooser<'a> {
         let problem = problem_of_file(naming, real, stem)
             .context("its name does not say which problem it is for: give --problem")?;
 
-        let siblings = files_beside(path, real);
+        let siblings = files_beside(&entry, path, real, excluded);
         let siblings: Vec<&Item> = siblings.iter().collect();
         let chosen = self.gather(&entry, &siblings, Neighbours::AnyAuthor)?;
 
@@ -200,65 +242,14 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// Makes a submission of `entry` and those of `items` that it needs.
     fn gather(
         &mut self,
         entry: &Candidate<'_>,
         items: &[&Item],
         neighbours: Neighbours,
     ) -> Result<Chosen> {
-        let others = self.classifier.as_files_of(&entry.language, items.iter().copied());
-        let companions = companions::needed_by(entry, &others, neighbours);
-        let files = self.source_files(entry, &companions)?;
-
-        let mut notes = Vec::new();
-        if entry.item.is_notebook() {
-            notes.push(Entry::Notebook.into());
-        }
-
-        Ok(Chosen {
-            path: entry.item.path.clone(),
-            source: Source { language: entry.language.clone(), files },
-            companions: companions.iter().map(|file| file.item.path.clone()).collect(),
-            notes,
-            build_file: self.build_file_of(entry, items),
-            likelier_entries: Vec::new(),
-            possible_entries: Vec::new(),
-            is_blank: entry.is_blank(),
-            pinned_as: None,
-            rivals: Vec::new(),
-        })
-    }
-
-    /// Puts the files on disk, and drops from their names the folders that all of them share.
-    fn source_files(
-        &mut self,
-        entry: &Candidate<'_>,
-        companions: &[&Candidate<'_>],
-    ) -> Result<Vec<SourceFile>> {
-        let mut shared = companions::folder_depth(&entry.name);
-        for file in companions {
-            shared = shared.min(companions::shared_folders(&file.name, &entry.name));
-        }
-
-        let mut files = Vec::new();
-        for file in [entry].into_iter().chain(companions.iter().copied()) {
-            let name = file.name.split('/').skip(shared).collect::<Vec<&str>>().join("/");
-            ensure!(files::stays_inside(&name), "{name} is no usable name for a file");
-            files.push(SourceFile { name, path: self.unpacker.on_disk(file.item)? });
-        }
-        Ok(files)
-    }
-
-    /// The path of a Makefile or similar file, in the entry's folder or above it.
-    fn build_file_of(&self, entry: &Candidate<'_>, items: &[&Item]) -> Option<String> {
-        for item in items {
-            let folder = item.name.strip_suffix(files::base_name(&item.name)).unwrap_or_default();
-            if self.classifier.is_build_file(item) && entry.name.starts_with(folder) {
-                return Some(item.path.clone());
-            }
-        }
-        None
+        Gatherer { classifier: self.classifier, unpacker: &mut self.unpacker, neighbours }
+            .gather(entry, items)
     }
 }
 
@@ -269,9 +260,36 @@ fn problem_of_file(naming: &Naming, file: &Path, stem: &str) -> Option<usize> {
     naming.only_problem().or_else(|| naming.first_graded_problem(&names))
 }
 
-/// The ordinary files in the folder of `real`. Their paths are shown in the form of `given`.
-fn files_beside(given: &Path, real: &Path) -> Vec<Item> {
-    let mut siblings = listing::list_folder(files::parent(real), &[], 1).unwrap_or_default();
+/// The ordinary files in the folder of `real`, and in those subfolders that `entry` imports from.
+/// Their paths are shown in the form of `given`.
+fn files_beside(
+    entry: &Candidate<'_>,
+    given: &Path,
+    real: &Path,
+    excluded: &[PathBuf],
+) -> Vec<Item> {
+    let root = files::parent(real);
+    let mut siblings = listing::list_folder(root, &[], 1).unwrap_or_default();
+
+    let imports = entry.language.imports(entry.code());
+    let is_imported = |folder: &str| {
+        imports.iter().any(|import| {
+            import.contains(&format!("\"{folder}/"))
+                || import.split(|c: char| !is_word_character(c)).any(|word| word == folder)
+        })
+    };
+    let mut inner = Vec::new();
+    for folder in siblings.iter().filter(|item| item.is_folder() && is_imported(&item.name)) {
+        let path = root.join(&folder.name);
+        if excluded.iter().any(|private| path.starts_with(private)) {
+            continue;
+        }
+        for item in listing::list_folder(&path, excluded, MAX_IMPORT_DEPTH).unwrap_or_default() {
+            inner.push(Item { name: format!("{}/{}", folder.name, item.name), ..item });
+        }
+    }
+    siblings.extend(inner);
+
     siblings.retain(|item| matches!(item.origin, Origin::Disk(_)) && item.clutter().is_none());
     for item in &mut siblings {
         item.path = given.with_file_name(&item.name).display().to_string();

@@ -118,16 +118,68 @@ impl Classifier<'_> {
         if !has_contents(item) {
             return None;
         }
-        let name = if item.is_notebook() {
-            let (without_extension, _) = item.name.rsplit_once('.')?;
-            format!("{without_extension}{}", item.notebook()?.extension)
-        } else {
-            self.source_name(&item.name)
-        };
+        if item.is_notebook() {
+            return self.notebook_as_program(item);
+        }
 
+        let name = self.source_name(&item.name);
         let by_name = self.languages.of_file(files::base_name(&name));
         let language = by_name.or_else(|| self.languages.of_executable(&item.head(32)))?;
         Some(Candidate::new(item, name, language))
+    }
+
+    /// It keeps the notebook's name, with the extension of the entry that is in it.
+    fn notebook_as_program<'a>(&self, item: &'a Item) -> Option<Candidate<'a>> {
+        let notebook = item.notebook()?;
+        let written = notebook.written_entry(self.languages, &self.naming);
+        let file_name = written.map_or(&notebook.extension, |file| &file.name);
+        let language = self.languages.of_file(file_name)?;
+        if written.is_none() && !notebook.has_script(&language) {
+            return None;
+        }
+
+        let (without_extension, _) = item.name.rsplit_once('.')?;
+        let name = format!("{without_extension}.{}", extension(file_name));
+        let mut candidate = Candidate::new(item, name, language);
+        let text = written.map_or(&notebook.script, |file| &file.text);
+        candidate.extracted = Some(text.as_str().into());
+        Some(candidate)
+    }
+
+    pub fn has_source_name(&self, item: &Item) -> bool {
+        let name = self.source_name(&item.name);
+        self.languages.of_file(&name).is_some() || name.ends_with(".ipynb")
+    }
+
+    /// Whether an archive was renamed to get past a filter, as `sum.c` or `work.zip.txt`.
+    pub fn is_misnamed_archive(&self, item: &Item) -> bool {
+        let is_named_as_text = self.has_source_name(item) || without_txt(&item.name).is_some();
+        is_named_as_text && item.has_archive_content()
+    }
+
+    /// Whether its name alone shows that it holds no program, as `run.log` and `1.in` do.
+    pub fn is_named_as_data(&self, item: &Item) -> bool {
+        let name = files::base_name(&item.name).to_lowercase();
+        let extension = extension(&name);
+        NOT_SOURCES.contains(&extension) && !MAY_HOLD_CODE.contains(&extension)
+    }
+
+    /// Whether text with an unknown extension is plainly what a compiler or a program printed.
+    fn is_output(&self, text: &str) -> bool {
+        // As in `sum.c:3:1: warning`.
+        let is_diagnostic = |line: &str| {
+            let Some((file, _)) = line.split_once(':') else { return false };
+            let is_path = !file.starts_with("//") && !file.contains([' ', '\t', '#', '"', '(']);
+            is_path && self.languages.iter().any(|language| language.is_code(file))
+        };
+        if text.lines().any(is_diagnostic) {
+            return true;
+        }
+
+        // A line or two of bare words can be a program, as `puts gets` is.
+        let is_code_mark = |mark: char| mark.is_ascii_punctuation() && !".,:-_/!?".contains(mark);
+        let is_long = text.lines().filter(|line| !line.trim().is_empty()).count() > 2;
+        !text.contains(is_code_mark) && (is_long || !text.contains(char::is_alphabetic))
     }
 
     pub fn is_program(&self, item: &Item) -> bool {
@@ -172,8 +224,14 @@ impl Classifier<'_> {
             Reason::UnusedHeader
         } else if extension(&name) == "exe" {
             Reason::WindowsProgram
-        } else if may_be_source_extension(extension(&name)) && is_text(item) {
-            Reason::UnknownLanguage
+        } else if extension(&name) == "log" {
+            Reason::Output
+        } else if may_be_source_extension(extension(&name)) {
+            match text::decode(&item.head(4096)) {
+                start if start.contains('\0') => Reason::NotAProgram,
+                start if self.is_output(&start) => Reason::Output,
+                _ => Reason::UnknownLanguage,
+            }
         } else {
             Reason::NotAProgram
         }
@@ -196,10 +254,6 @@ impl Classifier<'_> {
 
 fn has_contents(item: &Item) -> bool {
     !matches!(item.origin, Origin::Folder | Origin::Refused(_))
-}
-
-fn is_text(item: &Item) -> bool {
-    !text::decode(&item.head(512)).contains('\0')
 }
 
 /// Empty if the name has no dot.

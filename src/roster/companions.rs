@@ -1,4 +1,5 @@
-//! Which other files a program needs, by the patterns of the language table.
+//! Which other files are compiled with a program or go with it when it runs, by the patterns of the
+//! language table. The compiler can read more than these: see `surroundings`.
 //!
 //! Taking every file beside it would be wrong: an old draft would break the build, and the
 //! author's own `input.txt` would be read in place of the test.
@@ -92,10 +93,13 @@ pub fn needed_by<'a>(
 }
 
 /// Of two files with one name, the one that is nearer to the entry is meant.
-fn nearest_first<'a>(entry: &Candidate<'_>, others: &'a [Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
+pub fn nearest_first<'a>(
+    entry: &Candidate<'_>,
+    others: &'a [Candidate<'a>],
+) -> Vec<&'a Candidate<'a>> {
     let mut files: Vec<&Candidate<'_>> =
         others.iter().filter(|file| file.name != entry.name).collect();
-    files.sort_by_key(|file| {
+    files.sort_by_cached_key(|file| {
         let nearness = shared_folders(&file.name, &entry.name);
         (Reverse(nearness), is_test_or_draft(&file.name), folder_depth(&file.name))
     });
@@ -147,7 +151,7 @@ struct Program<'a> {
 impl<'a> Program<'a> {
     fn add(&mut self, file: &'a Candidate<'a>) {
         self.files.push(file);
-        if file.language.is_code(&file.name) {
+        if file.language.is_code(&file.name) || self.includes(file) {
             self.imports.extend(file.language.imports(file.code()));
             self.used.extend(words(file.code()));
             self.defined.extend(file.definitions());
@@ -166,6 +170,13 @@ impl<'a> Program<'a> {
         files.iter().position(|file| self.needs_definition_from(file))
     }
 
+    /// Whether `file` is taken in as text. That makes it code, whatever it is called.
+    fn includes(&self, file: &Candidate<'_>) -> bool {
+        let name = base_name(&file.name);
+        file.language.recipe.defines.is_some()
+            && self.imports.iter().any(|import| base_name(import.trim_matches('"')) == name)
+    }
+
     fn imports_or_opens(&self, file: &Candidate<'_>) -> bool {
         let language = &file.language;
         let name = base_name(&file.name);
@@ -176,7 +187,9 @@ impl<'a> Program<'a> {
             return false;
         }
 
-        if self.imports.iter().any(|import| language.is_named_in(import, &file.name)) {
+        let is_imported =
+            self.imports.iter().any(|import| language.is_named_in(import, &file.name));
+        if is_imported || self.includes(file) {
             return true;
         }
         let is_data = !language.is_code(name);

@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::notebook::{self, Code};
+use super::notebook::{self, Notebook};
 use super::reason::Reason;
 use crate::archive::{self, Archive, Member};
+use crate::files::base_name;
 use crate::notice::{Class, Notice};
 use crate::report::Ignored;
 use crate::sandbox::MIB;
@@ -17,6 +18,9 @@ use crate::{files, fingerprint};
 
 /// The most that is read of a notebook, or of a file whose hash is taken.
 const MAX_READ_BYTES: u64 = 64 * MIB;
+
+/// The name of the item that stands for all the files of a folder that cannot be read.
+pub const UNLISTED: &str = "*";
 
 #[derive(Clone)]
 pub struct Item {
@@ -33,6 +37,8 @@ pub enum Origin {
     Disk(PathBuf),
     Link(PathBuf),
     Archived(Rc<Archive>, Member),
+    /// Text from a notebook.
+    Written(Rc<str>),
     /// Listed so that a contestant with an empty folder is not forgotten.
     Folder,
     /// It is never read, for this reason.
@@ -44,9 +50,24 @@ impl Item {
         matches!(self.origin, Origin::Folder)
     }
 
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.origin, Origin::Refused(Reason::Unreadable(_)))
+    }
+
+    pub fn is_unreadable_folder(&self) -> bool {
+        self.is_unreadable() && base_name(&self.name) == UNLISTED
+    }
+
+    /// A file with another extension is not opened: a `.docx` or a `.jar` is a zip too.
     pub fn is_archive(&self) -> bool {
-        archive::stem(&self.name).is_some()
-            && matches!(self.origin, Origin::Disk(_) | Origin::Archived(..))
+        if archive::stem(&self.name).is_some() {
+            return matches!(self.origin, Origin::Disk(_) | Origin::Archived(..));
+        }
+        !base_name(&self.name).contains('.') && self.has_archive_content()
+    }
+
+    pub fn has_archive_content(&self) -> bool {
+        archive::starts_like_one(&self.head(archive::HEAD_BYTES))
     }
 
     /// Also true for a notebook that a browser or its author has renamed.
@@ -56,33 +77,27 @@ impl Item {
             return true;
         }
         let may_be_renamed = [".py", ".json", ".txt"].iter().any(|end| name.ends_with(end));
-        may_be_renamed && notebook::starts_like_one(&self.raw_head(32))
+        may_be_renamed && notebook::starts_like_one(&self.head(32))
     }
 
-    /// The code in it, if it is a notebook that has any.
-    pub fn notebook(&self) -> Option<Code> {
+    /// None unless it is a notebook that can be parsed.
+    pub fn notebook(&self) -> Option<Notebook> {
         if !self.is_notebook() {
             return None;
         }
-        notebook::code(&self.raw_head(MAX_READ_BYTES))
+        Notebook::parse(&self.head(MAX_READ_BYTES))
     }
 
-    /// The first `limit` bytes, or all the code of a notebook. Empty if it cannot be read.
+    /// The first `limit` bytes. Empty if it cannot be read.
     pub fn head(&self, limit: u64) -> Vec<u8> {
-        match self.notebook() {
-            Some(code) => code.text.into_bytes(),
-            None => self.raw_head(limit),
-        }
-    }
-
-    fn raw_head(&self, limit: u64) -> Vec<u8> {
         self.read(limit).unwrap_or_default()
     }
 
-    fn read(&self, limit: u64) -> Result<Vec<u8>> {
+    pub fn read(&self, limit: u64) -> Result<Vec<u8>> {
         match &self.origin {
             Origin::Disk(path) => files::read_all(File::open(path)?.take(limit)),
             Origin::Archived(archive, member) => archive.head(member, limit),
+            Origin::Written(text) => files::read_all(text.as_bytes().take(limit)),
             Origin::Link(_) | Origin::Folder | Origin::Refused(_) => Ok(Vec::new()),
         }
     }
@@ -105,6 +120,6 @@ impl Item {
 
     /// The record of work that could not be judged. Its hash shows whether it changes later.
     pub fn unjudged(&self, reason: &Reason) -> Ignored {
-        Ignored { sha256: fingerprint::of(self.raw_head(MAX_READ_BYTES)), ..self.ignored(reason) }
+        Ignored { sha256: fingerprint::of(self.head(MAX_READ_BYTES)), ..self.ignored(reason) }
     }
 }

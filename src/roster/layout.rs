@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::classify::Classifier;
 use super::companions::{self, Neighbours};
-use super::item::{Item, Origin};
+use super::item::Item;
 use super::level::{self, Level};
-use super::naming::Naming;
+use super::naming::{Naming, is_attempt_name};
+use super::owners::handin;
 use super::reason::Reason;
 use super::{Handin, Unassigned, lms};
-use crate::files::{base_name, stem};
-use crate::report::Contestant;
+use crate::files::stem;
 use crate::settings::Layout;
 use crate::text::composed;
 
@@ -80,7 +80,7 @@ impl Splitter<'_> {
         handins
     }
 
-    fn naming(&self) -> &Naming {
+    pub(super) fn naming(&self) -> &Naming {
         &self.classifier.naming
     }
 
@@ -91,6 +91,11 @@ impl Splitter<'_> {
         ignored: &mut Unassigned,
         depth: usize,
     ) -> Vec<Handin> {
+        if self.layout == Some(Layout::Class)
+            && let Some(handins) = self.find_wrapped_class(name, items, ignored, depth)
+        {
+            return handins;
+        }
         if let Some(layout) = self.layout {
             return self.split_as(layout, name, items, ignored);
         }
@@ -108,6 +113,40 @@ impl Splitter<'_> {
             return handins;
         }
         self.split_as(self.guess_layout(&level), name, items, ignored)
+    }
+
+    /// For a folder that is said to be a class, but holds only one folder, or one for each problem.
+    fn find_wrapped_class(
+        &self,
+        name: &str,
+        items: &[Item],
+        ignored: &mut Unassigned,
+        depth: usize,
+    ) -> Option<Vec<Handin>> {
+        let level = Level::new(items);
+        if level.folders.len() != 1 && self.grouping_of(&level) != Some(Grouping::Wrappers) {
+            return None;
+        }
+        let guessing = Splitter { classifier: self.classifier, layout: None };
+        if let Some(handins) = guessing.find_class_below(name, &level, ignored, depth) {
+            return Some(handins);
+        }
+
+        // Names such as `submission2` look like no class, which is why the layout was given.
+        let mut folders = level.folders.values();
+        let (Some(only), None) = (folders.next(), folders.next()) else { return None };
+        let mut left_out = Unassigned::new();
+        let inner = Level::new(&level::contents(only, depth, &mut left_out)?);
+        let with_entries = inner.folders.values().filter(|items| self.may_hold_entry(items));
+        if with_entries.count() < 2 || self.grouping_of(&inner) != Some(Grouping::Sections) {
+            return None;
+        }
+
+        ignored.extend(left_out);
+        for item in &level.loose {
+            ignored.push((item.clone(), Reason::OutsideContestantFolders));
+        }
+        Some(self.split_by_owner(inner, ignored))
     }
 
     fn split_as(
@@ -144,7 +183,10 @@ impl Splitter<'_> {
             let items = level::contents(items, depth, &mut left_out)?;
             let inner_name = if self.naming().is_generic(folder) { name } else { folder };
             let class = self.split_if_class(inner_name, &items, grouping, depth + 1);
-            if class.is_none() && grouping == Grouping::Sections {
+            // An unreadable folder may be a section, if at least two others are.
+            let may_be_section = level.folders.len() > 2
+                && matches!(&items[..], [only] if only.is_unreadable_folder());
+            if class.is_none() && grouping == Grouping::Sections && !may_be_section {
                 return None;
             }
             subfolders.push(Subfolder { name: folder, items, class });
@@ -194,6 +236,13 @@ impl Splitter<'_> {
             return Some(Class { handins, ignored });
         }
         if handins.len() < 2 {
+            return None;
+        }
+
+        // `kiwi/001/` and `kiwi/002/` are kiwi's attempts, and not a section of two.
+        if grouping == Grouping::Sections
+            && handins.iter().all(|handin| is_attempt_name(&handin.contestant.name))
+        {
             return None;
         }
 
@@ -310,7 +359,8 @@ impl Splitter<'_> {
         items.iter().any(|item| {
             let has_problem =
                 naming.only_problem().is_some() || naming.mention_in(&item.name).is_some();
-            item.is_archive() || (has_problem && self.classifier.is_program(item))
+            let is_program = self.classifier.is_program(item) || self.is_unreadable_source(item);
+            item.is_archive() || item.is_unreadable_folder() || (has_problem && is_program)
         })
     }
 
@@ -319,12 +369,18 @@ impl Splitter<'_> {
         let candidates = self.classifier.candidates(loose);
         let has_sources = candidates.iter().any(|file| !file.language.is_executable());
 
-        let mut names = LooseNames::default();
+        let mut programs = Vec::new();
         for program in companions::standalone_programs(&candidates) {
-            if has_sources && program.language.is_executable() {
-                continue;
+            if !has_sources || !program.language.is_executable() {
+                programs.push(&program.name);
             }
-            let stem = stem(&program.name);
+        }
+        let unreadable = loose.iter().filter(|item| self.is_unreadable_source(item));
+        programs.extend(unreadable.map(|item| &item.name));
+
+        let mut names = LooseNames::default();
+        for program in programs {
+            let stem = stem(program);
             if self.naming().is_generic(stem) {
                 names.generic_count += 1;
             } else {
@@ -333,70 +389,4 @@ impl Splitter<'_> {
         }
         names
     }
-
-    /// Makes a contestant of each folder, and gives each loose file to the owner in its name.
-    fn split_by_owner(&self, level: Level, ignored: &mut Unassigned) -> Vec<Handin> {
-        let Level { folders: mut by_owner, mut loose } = level;
-        let layout = if by_owner.is_empty() { Layout::Flat } else { Layout::Class };
-
-        // Programs go first, so that their owners are known when the documents come.
-        loose.sort_by_cached_key(|item| !self.classifier.may_be_program(item));
-        for item in loose {
-            match self.owner_of_loose_file(&item, layout, &by_owner) {
-                Ok(owner) => by_owner.entry(owner).or_default().push(item),
-                Err(reason) => ignored.push((item, reason)),
-            }
-        }
-
-        by_owner
-            .into_iter()
-            .map(|(name, items)| Handin { context: vec![name.clone()], ..handin(&name, items) })
-            .collect()
-    }
-
-    /// Whose the file is, or why it is nobody's. `by_owner` has the contestants found so far.
-    fn owner_of_loose_file(
-        &self,
-        item: &Item,
-        layout: Layout,
-        by_owner: &BTreeMap<String, Vec<Item>>,
-    ) -> Result<String, Reason> {
-        match &item.origin {
-            Origin::Refused(reason) => return Err(reason.clone()),
-            Origin::Link(_) => return Err(Reason::Link),
-            _ => {}
-        }
-
-        let naming = self.naming();
-        let name = self.classifier.source_name(base_name(&item.name));
-        let names_problem = naming.mention(&name).is_some();
-        let is_generic = naming.is_generic(stem(&name));
-        let owner = naming.owner(stem(&name));
-        let known_owner = by_owner.keys().find(|known| known.eq_ignore_ascii_case(&owner));
-
-        // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
-        let is_known_owners_work = names_problem && known_owner.is_some();
-        if !is_known_owners_work && !self.classifier.may_be_program(item) {
-            let may_be_only_handin = layout == Layout::Flat
-                && known_owner.is_none()
-                && !is_generic
-                && self.classifier.could_hold_code(item);
-            return Err(if may_be_only_handin {
-                Reason::PossibleWork
-            } else {
-                Reason::NotAProgram
-            });
-        }
-
-        // Beside contestants' folders, a file needs both an owner and a problem.
-        let has_problem = names_problem || naming.only_problem().is_some();
-        if layout == Layout::Class && (is_generic || !has_problem) {
-            return Err(Reason::OutsideContestantFolders);
-        }
-        Ok(known_owner.cloned().unwrap_or(owner))
-    }
-}
-
-fn handin(name: &str, items: Vec<Item>) -> Handin {
-    Handin { contestant: Contestant::named(composed(name)), items, context: Vec::new() }
 }

@@ -52,7 +52,11 @@ fn split_top_folder(item: &Item) -> Option<(&str, String)> {
         return Some((&item.name, String::new()));
     }
 
-    let stem = archive::stem(&item.name)?;
+    let stem = match archive::stem(&item.name) {
+        Some(stem) => stem,
+        None if item.is_archive() => &item.name,
+        None => return None,
+    };
     let extension = &item.name[stem.len()..];
     Some((stem, format!("{UNNAMED}{extension}")))
 }

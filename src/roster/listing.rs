@@ -1,15 +1,16 @@
 //! Lists the files of a folder or an archive.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use walkdir::{FileType, WalkDir};
 
-use super::item::{Item, Origin};
+use super::item::{Item, Origin, UNLISTED};
 use super::reason::Reason;
-use crate::archive::{Archive, Kind, Member, Room};
+use crate::archive::{self, Archive, Kind, Member, Room};
 use crate::files;
 
 const MAX_FOLDER_FILES: usize = 1_000_000;
@@ -33,8 +34,10 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) => {
-                let origin = Origin::Refused(Reason::Unreadable(error.to_string()));
-                items.push(item_at(error.path().unwrap_or(root), origin));
+                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                let folder = error.path().unwrap_or(root);
+                let folder = folder.strip_prefix(root).unwrap_or(folder);
+                items.push(unreadable_folder(folder, cause));
                 continue;
             }
         };
@@ -55,13 +58,22 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
     Ok(items)
 }
 
+/// Stands for the files in `folder`, and so belongs to whoever owns that folder.
+pub fn unreadable_folder(folder: &Path, cause: String) -> Item {
+    let name = folder.join(UNLISTED).to_string_lossy().into_owned();
+    Item { path: name.clone(), name, origin: Origin::Refused(Reason::Unreadable(cause)) }
+}
+
 fn origin_on_disk(path: &Path, kind: FileType) -> Origin {
     if kind.is_dir() {
         Origin::Folder
     } else if kind.is_symlink() {
         Origin::Link(path.to_owned())
     } else if kind.is_file() {
-        Origin::Disk(path.to_owned())
+        match File::open(path) {
+            Ok(_) => Origin::Disk(path.to_owned()),
+            Err(error) => Origin::Refused(Reason::Unreadable(error.to_string())),
+        }
     } else {
         Origin::Refused(Reason::Clutter("not an ordinary file"))
     }
@@ -82,7 +94,7 @@ fn is_html_report(folder: &Path) -> bool {
 pub fn list_download(path: &Path) -> Result<Vec<Item>> {
     let name = files::name(path);
     // A zip is unpacked only as far as it is needed, within each contestant's own limits.
-    let bytes = if name.to_lowercase().ends_with(".zip") { u64::MAX } else { MAX_DOWNLOAD_BYTES };
+    let bytes = if archive::is_zip(path) { u64::MAX } else { MAX_DOWNLOAD_BYTES };
     let archive = Archive::open(path, &name, Room { files: MAX_DOWNLOAD_FILES, bytes })?;
     Ok(list_archive(archive))
 }

@@ -1,9 +1,10 @@
 //! Finds the contestants and their submissions in folders and archives, which are only ever read.
 //!
 //! 1. `listing` lists the files, and `unpack` opens the archives among them.
-//! 2. `layout` and `lms` find whose each file is.
+//! 2. `layout`, `owners` and `lms` find whose each file is.
 //! 3. `choose` makes one contestant's submissions: `rank` picks each problem's *entry*, which is
-//!    the main file, and `companions` adds the files that the entry needs.
+//!    the main file, and `gather` adds the `companions` that are compiled with it and the
+//!    `surroundings` that its compiler may read.
 //! 4. `account` lists every other file, with the reason why it is not judged.
 //! 5. `namesakes` gives each contestant a name of their own.
 //!
@@ -15,6 +16,7 @@ mod choose;
 mod classify;
 mod clutter;
 mod companions;
+mod gather;
 mod item;
 mod layout;
 mod level;
@@ -23,9 +25,12 @@ mod lms;
 mod namesakes;
 mod naming;
 mod notebook;
+mod numbered;
+mod owners;
 mod pin;
 mod rank;
 mod reason;
+mod surroundings;
 mod unpack;
 mod version;
 mod vocabulary;
@@ -41,11 +46,11 @@ use self::choose::Chooser;
 use self::classify::Classifier;
 use self::item::Item;
 use self::layout::Splitter;
-use self::naming::Naming;
+use self::naming::{Mention, Naming};
 use self::reason::Reason;
 use crate::notice::Notice;
 use crate::program::{Machine, Source};
-use crate::report::{Contestant, Ignored, Shard};
+use crate::report::{Contestant, FromNotebook, Ignored, Shard};
 use crate::settings::Layout;
 use crate::{archive, files, fingerprint, interrupt};
 
@@ -56,6 +61,8 @@ pub struct Roster {
     /// The files that belong to no contestant.
     ignored: Vec<Ignored>,
     pub notices: Vec<Notice>,
+    /// The folders such as `class/sum/` that could not be read, each with its problem.
+    unread_problems: Vec<(usize, Ignored)>,
 }
 
 /// All that one contestant handed in.
@@ -81,6 +88,7 @@ pub struct Chosen {
     /// The paths of the other files in `source`.
     pub companions: Vec<String>,
     pub notes: Vec<Notice>,
+    pub notebook: Option<FromNotebook>,
     /// A Makefile or similar file that came with it.
     pub build_file: Option<String>,
     /// Files that cannot be judged, and are more likely to be the entry than this one.
@@ -137,7 +145,7 @@ impl Roster {
         let mut parts: Vec<String> =
             self.contestants.iter().map(|work| work.contestant.name.clone()).collect();
         for (_, _, chosen) in self.submissions() {
-            for file in &chosen.source.files {
+            for file in chosen.source.files.iter().chain(&chosen.source.surroundings) {
                 parts.push(fingerprint::of(files::read(&file.path).unwrap_or_default()));
             }
         }
@@ -152,6 +160,17 @@ impl Roster {
         Shard { index, count, class }
     }
 
+    /// Anybody's work may be in a problem's folder that could not be read.
+    fn hold_unread_problems(&mut self) {
+        for (problem, folder) in &self.unread_problems {
+            for work in &mut self.contestants {
+                if !work.submissions.contains_key(problem) {
+                    work.unjudged.entry(*problem).or_default().push(folder.clone());
+                }
+            }
+        }
+    }
+
     /// Lists files that belong to no contestant, and warns of those that may be somebody's work.
     fn add_unassigned(&mut self, unassigned: Unassigned, classifier: &Classifier<'_>) {
         for (item, reason) in unassigned {
@@ -160,6 +179,12 @@ impl Roster {
                 Reason::NotPlatformNamed => classifier.may_be_program(&item),
                 _ => reason.hides_files(),
             };
+            if item.is_unreadable_folder()
+                && let Some(mention) = classifier.naming.mention_in(&item.path)
+                && let Mention::Graded(problem) = mention.problem
+            {
+                self.unread_problems.push((problem, item.unjudged(&reason)));
+            }
             if may_be_work {
                 self.notices.push(item.as_possible_work(&reason));
             }
@@ -185,13 +210,17 @@ impl<'a> Finder<'a> {
             let context = || format!("cannot use {}", path.display());
             let real = path.canonicalize().with_context(context)?;
             if !seen.contains(&real) {
-                self.add(&classifier, path, &real, &mut roster).with_context(context)?;
+                let is_one_of_several = paths.len() > 1;
+                self.add(&classifier, path, &real, is_one_of_several, &mut roster)
+                    .with_context(context)?;
                 seen.push(real);
             }
         }
 
         roster.contestants = namesakes::join_or_rename(roster.contestants);
+        roster.hold_unread_problems();
         let naming = &classifier.naming;
+        namesakes::warn_of_other_exercises(&roster.contestants, naming, &mut roster.notices);
         namesakes::warn_of_later_versions(&roster.contestants, naming, &mut roster.notices);
         Ok(roster)
     }
@@ -202,6 +231,7 @@ impl<'a> Finder<'a> {
         classifier: &Classifier<'_>,
         path: &Path,
         real: &Path,
+        is_one_of_several: bool,
         roster: &mut Roster,
     ) -> Result<()> {
         let workspace = &self.machine.host.workspace;
@@ -209,15 +239,33 @@ impl<'a> Finder<'a> {
         let file_name = files::name(&absolute);
 
         let (name, items) = if real.is_dir() {
-            (file_name.as_str(), listing::list_folder(real, self.excluded, usize::MAX)?)
-        } else if let Some(stem) = archive::stem(&file_name) {
-            (stem, listing::list_download(real)?)
+            let items = match std::fs::read_dir(real) {
+                // With `class/*`, one contestant's folder must not stop the others.
+                Err(error) if is_one_of_several => {
+                    vec![listing::unreadable_folder(Path::new(""), error.to_string())]
+                }
+                _ => listing::list_folder(real, self.excluded, usize::MAX)?,
+            };
+            (file_name.as_str(), items)
+        } else if is_archive(&file_name, real) {
+            (archive::stem(&file_name).unwrap_or(&file_name), listing::list_download(real)?)
         } else {
             let file = files::parent(&absolute).canonicalize()?.join(&file_name);
             let chooser = Chooser::new(classifier, workspace, &mut roster.notices);
-            roster.contestants.push(chooser.choose_file(path, &file)?);
+            roster.contestants.push(chooser.choose_file(path, &file, self.excluded)?);
             return Ok(());
         };
+
+        // `week1/chomp` is nobody's own folder, even if it cannot be read.
+        if let [only] = &items[..]
+            && only.is_unreadable_folder()
+            && classifier.naming.names_only_a_problem(name)
+        {
+            let folder = Item { path: format!("{name}/{}", only.path), ..only.clone() };
+            let reason = classifier.why_not_a_program(&folder);
+            roster.add_unassigned(vec![(folder, reason)], classifier);
+            return Ok(());
+        }
 
         let splitter = Splitter { classifier, layout: self.layout };
         let mut unassigned = Unassigned::new();
@@ -226,9 +274,11 @@ impl<'a> Finder<'a> {
         // `week1/chomp` and `week1/domino` hold the work of the same people.
         let origin =
             if classifier.naming.names_only_a_problem(name) { files::parent(real) } else { real };
+        let is_alone = handins.len() == 1;
         for handin in handins {
             interrupt::check()?;
-            let chooser = Chooser::new(classifier, workspace, &mut roster.notices);
+            let mut chooser = Chooser::new(classifier, workspace, &mut roster.notices);
+            chooser.is_alone = is_alone;
             let work = chooser.choose(handin, self.pins)?;
             roster.contestants.push(Work { given: path.into(), origin: origin.into(), ..work });
         }
@@ -236,6 +286,13 @@ impl<'a> Finder<'a> {
         roster.add_unassigned(unassigned, classifier);
         Ok(())
     }
+}
+
+fn is_archive(name: &str, real: &Path) -> bool {
+    let origin = item::Origin::Disk(real.to_owned());
+    let item = Item { path: name.to_owned(), name: name.to_owned(), origin };
+    // Reading a pipe could wait for ever.
+    archive::stem(name).is_some() || (real.is_file() && item.is_archive())
 }
 
 /// An absolute path in which a link keeps its own name. A path such as `..` has no name of its own,

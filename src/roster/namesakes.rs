@@ -1,10 +1,11 @@
-//! Contestants whose names are the same, or nearly the same.
+//! Contestants, or their files, whose names are the same or nearly the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Work;
 use super::naming::Naming;
 use super::version::Version;
+use crate::files::stem;
 use crate::notice::{Class, Notice};
 
 /// Joins the parts of one contestant's work that were given separately, and renames different
@@ -90,6 +91,28 @@ pub fn warn_of_later_versions(works: &[Work], naming: &Naming, notices: &mut Vec
         if names_without_id.contains(other) && naming.version(name) != Version::default() {
             let notice = Class::MayBeLaterVersion { name: name.to_string(), other: other.into() };
             notices.push(notice.into());
+        }
+    }
+}
+
+/// Warns if `product.c` counts for `sum`, though others hand in a `product.c` beside their `sum.c`.
+pub fn warn_of_other_exercises(works: &[Work], naming: &Naming, notices: &mut Vec<Notice>) {
+    let names_problem = |path: &str| naming.mention_in(path).is_some();
+    let submissions = || works.iter().flat_map(|work| work.submissions.values());
+
+    let mut other_programs = BTreeSet::new();
+    for chosen in submissions().filter(|chosen| names_problem(&chosen.path)) {
+        other_programs.extend(chosen.rivals.iter().map(|rival| stem(&rival.path).to_lowercase()));
+    }
+
+    for chosen in submissions().filter(|chosen| chosen.pinned_as.is_none()) {
+        let name = stem(&chosen.path);
+        let could_be_any_program = naming.is_generic(name) && !name.contains(char::is_numeric);
+        if other_programs.contains(&name.to_lowercase())
+            && !names_problem(&chosen.path)
+            && !could_be_any_program
+        {
+            notices.push(Class::MayBeOtherExercise { path: chosen.path.clone() }.into());
         }
     }
 }

@@ -5,6 +5,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::numbered::Numbered;
 use super::version::Version;
 use super::vocabulary::{GENERIC, LATER, TEST_OR_DRAFT};
 use crate::files::stem;
@@ -18,6 +19,8 @@ pub struct Naming {
     /// The folded names of the problems. Those that are graded come first.
     problems: Vec<String>,
     graded_count: usize,
+    /// The graded problems that have names like `ex01`, each with its index.
+    exercises: Vec<(usize, Numbered)>,
     grades_a_known_problem: bool,
 }
 
@@ -28,6 +31,8 @@ pub enum Mention<'a> {
     Graded(usize),
     /// The name of a known problem that is not being graded.
     Other(&'a str),
+    /// A graded problem's name with another number: `ex02`, if `ex01` is graded.
+    OtherExercise,
 }
 
 /// The problem that a path mentions, and where in the path.
@@ -57,7 +62,10 @@ impl Naming {
                 problems.push(fold(name));
             }
         }
-        Self { problems, graded_count: graded.len(), grades_a_known_problem }
+
+        let names = problems[..graded.len()].iter().map(|name| Numbered::of(name));
+        let exercises = names.enumerate().filter(|(_, name)| name.is_in_a_series()).collect();
+        Self { problems, graded_count: graded.len(), exercises, grades_a_known_problem }
     }
 
     /// The indexes of the graded problems.
@@ -78,7 +86,7 @@ impl Naming {
     pub fn first_graded_problem(&self, names: &[String]) -> Option<usize> {
         match names.iter().find_map(|name| self.mention(name))? {
             Mention::Graded(problem) => Some(problem),
-            Mention::Other(_) => None,
+            Mention::Other(_) | Mention::OtherExercise => None,
         }
     }
 
@@ -98,10 +106,16 @@ impl Naming {
 
     /// The problem that `name` mentions, if it mentions exactly one.
     pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
-        let index = self.find_problem(name).or_else(|| self.find_problem_in_camel_case(name))?;
-        if index < self.graded_count {
+        let index = self.find_problem(name).or_else(|| self.find_problem_in_camel_case(name));
+        if let Some(index) = index
+            && index < self.graded_count
+        {
             return Some(Mention::Graded(index));
         }
+        if let Some(mention) = self.mention_by_number(name) {
+            return Some(mention);
+        }
+        let index = index?;
 
         // When teachers grade their own problem, `domino_tiling` does not mean the known `domino`.
         if self.grades_a_known_problem || self.is_generic(name) {
@@ -109,6 +123,37 @@ impl Naming {
         } else {
             None
         }
+    }
+
+    /// Finds `ex01` in `Ex_1 final`, and another exercise in `ex02`.
+    fn mention_by_number(&self, name: &str) -> Option<Mention<'_>> {
+        if self.exercises.is_empty() {
+            return None;
+        }
+        let spellings = [Numbered::of(&fold(name)), Numbered::of(&fold(&with_word_breaks(name)))];
+
+        let mut named = Vec::new();
+        let mut is_in_series = false;
+        for (index, exercise) in &self.exercises {
+            if spellings.iter().any(|spelling| spelling.contains(exercise)) {
+                named.push(*index);
+            }
+            is_in_series |= spellings.iter().any(|spelling| spelling.contains_one_like(exercise));
+        }
+
+        match named[..] {
+            [index] => Some(Mention::Graded(index)),
+            [] if is_in_series => Some(Mention::OtherExercise),
+            _ => None,
+        }
+    }
+
+    /// Whether the whole name is that of a graded problem, but for its number.
+    fn is_exercise_name(&self, name: &str) -> bool {
+        self.exercises.iter().any(|(_, exercise)| {
+            let name = Numbered::of(&fold(name));
+            name.is_like(exercise) && name.contains_one_like(exercise)
+        })
     }
 
     /// The problem that the file's name mentions, or else the nearest folder that mentions one.
@@ -132,12 +177,16 @@ impl Naming {
 
     /// Whether `stem` is exactly the name of a problem.
     pub fn is_problem_name(&self, stem: &str) -> bool {
-        self.problems.contains(&self.normalise(stem))
+        self.problems.contains(&self.normalise(stem)) || self.is_exercise_name(stem)
     }
 
     /// Whether the name says only what a thing is, and not whose it is. `Chomp v2` and `src` are
     /// generic, and `team7` is not.
     pub fn is_generic(&self, name: &str) -> bool {
+        if self.is_exercise_name(name) {
+            return true;
+        }
+
         let folded = self.normalise(name);
         let mut rest = folded.clone();
         for problem in &self.problems {
@@ -196,7 +245,7 @@ impl Naming {
         let is_word =
             |problem: &str| folded == problem || words(&folded).any(|word| word == problem);
         let is_substring =
-            |problem: &str| problem.len() >= MIN_SUBSTRING_LENGTH && folded.contains(problem);
+            |problem: &str| problem.len() >= MIN_SUBSTRING_LENGTH && has_part(&folded, problem);
 
         // Where several problems match, a whole word settles it.
         self.single_match(|problem| is_word(problem) || is_substring(problem))
@@ -236,9 +285,33 @@ pub fn is_test_or_draft(path: &str) -> bool {
     folders.any(|folder| ["old", "backup", "draft", "drafts"].contains(&fold(folder).as_str()))
 }
 
+/// A short number such as `002`, or a number after the start of a generic word, such as `sub_30`.
+pub fn is_attempt_name(name: &str) -> bool {
+    let folded = fold(name);
+    let start = folded.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = folded.len() - start.len();
+    match start.trim_end_matches(SEPARATORS) {
+        "" => (1..=3).contains(&digits),
+        word => {
+            digits > 0 && word.len() >= 3 && GENERIC.iter().any(|known| known.starts_with(word))
+        }
+    }
+}
+
 /// The numbers in a name: `chomp_3_12` gives 3 and 12.
 pub fn numbers(stem: &str) -> Vec<u64> {
     stem.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+}
+
+/// Whether `name` contains `part` without cutting a number in two: `task1` is not in `task10`.
+fn has_part(name: &str, part: &str) -> bool {
+    let cuts_number = |before: &str, after: &str| {
+        before.ends_with(|c: char| c.is_ascii_digit())
+            && after.starts_with(|c: char| c.is_ascii_digit())
+    };
+    name.match_indices(part).any(|(start, _)| {
+        !cuts_number(&name[..start], part) && !cuts_number(part, &name[start + part.len()..])
+    })
 }
 
 /// One character or two digits, as in `problem-A` and `task 12`. That is too short for an id.

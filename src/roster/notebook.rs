@@ -1,23 +1,30 @@
-//! The code cells of a Jupyter notebook, as one source.
+//! A Jupyter notebook as plain files: its code cells as one script, and the files that it writes.
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::program::lexer;
-use crate::text;
+use super::naming::{Mention, Naming, is_test_or_draft};
+use crate::program::{Language, Languages, lexer};
+use crate::{files, text};
 
-/// If a notebook saves a file of such a kind, that file is the program. The other cells only
-/// compile and run it.
-const COMPILED_EXTENSIONS: [&str; 6] = [".c", ".cpp", ".cc", ".java", ".rs", ".go"];
-
-pub struct Code {
-    pub text: String,
-    /// The extension of its language, with the dot.
+pub struct Notebook {
+    /// The code cells, in order.
+    pub script: String,
+    /// The extension of the script's language, with the dot.
     pub extension: String,
+    /// What its `%%writefile` cells leave behind. The file that was written last comes last.
+    pub files: Vec<WrittenFile>,
+    /// The lines that only IPython can run. A whole cell is here by its first line.
+    pub dropped: Vec<String>,
+}
+
+pub struct WrittenFile {
+    pub name: String,
+    pub text: String,
 }
 
 #[derive(Deserialize)]
-struct Notebook {
+struct Stored {
     cells: Vec<Cell>,
     #[serde(default)]
     metadata: Value,
@@ -43,50 +50,130 @@ pub fn starts_like_one(head: &[u8]) -> bool {
     first_key.starts_with("\"cells\"") || first_key.starts_with("\"nbformat\"")
 }
 
-/// None if the file is not a notebook, has no code, or does not say what its language is.
-pub fn code(file: &[u8]) -> Option<Code> {
-    let Notebook { cells, metadata } = serde_json::from_str(&text::decode(file)).ok()?;
-    let extension = language_extension(&metadata)?;
-
-    let mut code = String::new();
-    for cell in cells {
-        if cell.cell_type != "code" {
-            continue;
+impl Notebook {
+    /// None if the file is not a notebook, or does not say what its language is.
+    pub fn parse(file: &[u8]) -> Option<Self> {
+        let Stored { cells, metadata } = serde_json::from_str(&text::decode(file)).ok()?;
+        let extension = language_extension(&metadata)?.to_owned();
+        if !is_safe_extension(&extension) {
+            return None;
         }
-        let source = match cell.source {
-            Lines::Joined(text) => text,
-            Lines::Separate(lines) => lines.concat(),
-        };
-        let trimmed = source.trim_start();
-        let (first_line, body) = trimmed.split_once('\n').unwrap_or((trimmed, ""));
-        let cell_magic: Vec<&str> =
-            first_line.strip_prefix("%%").unwrap_or_default().split_whitespace().collect();
 
-        match cell_magic[..] {
-            [] if extension == ".py" => code += &without_commands(&source),
-            [] => {
-                code += &source;
-                code.push('\n');
+        let mut notebook =
+            Self { script: String::new(), extension, files: Vec::new(), dropped: Vec::new() };
+        for cell in cells {
+            match cell.source {
+                _ if cell.cell_type != "code" => {}
+                Lines::Joined(text) => notebook.add_cell(&text),
+                Lines::Separate(lines) => notebook.add_cell(&lines.concat()),
             }
-            ["time" | "timeit" | "capture" | "prun", ..] => code += &without_commands(body),
-            ["writefile" | "file", .., file_name] => {
-                let Some(dot) = file_name.rfind('.') else { continue };
-                let saved_as = &file_name[dot..];
-                if saved_as == extension {
-                    code += &without_commands(body);
-                } else if COMPILED_EXTENSIONS.contains(&saved_as) {
-                    return Some(Code { text: body.to_owned(), extension: saved_as.to_owned() });
-                }
+        }
+        Some(notebook)
+    }
+
+    fn add_cell(&mut self, cell: &str) {
+        let trimmed = cell.trim_start();
+        let (first_line, body) = trimmed.split_once('\n').unwrap_or((trimmed, ""));
+        let magic = first_line.strip_prefix("%%").unwrap_or_default();
+        let words = shlex::split(magic).unwrap_or_else(|| vec![magic.to_owned()]);
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+
+        match words[..] {
+            [] => self.add_code(cell),
+            ["writefile" | "file", name] => self.write(name, body, false),
+            ["writefile" | "file", "-a" | "--append", name]
+            | ["writefile" | "file", name, "-a" | "--append"] => self.write(name, body, true),
+            ["time" | "timeit" | "capture" | "prun", ..] => {
+                self.dropped.push(first_line.to_owned());
+                self.add_code(body);
             }
             // Any other magic, such as `%%bash`, puts the cell in another language.
-            _ => {}
+            _ => self.dropped.push(first_line.to_owned()),
         }
     }
 
-    if code.trim().is_empty() || !is_safe_extension(extension) {
-        return None;
+    fn add_code(&mut self, code: &str) {
+        if self.extension == ".py" {
+            self.script += &without_commands(code, &mut self.dropped);
+        } else {
+            self.script += code;
+            self.script.push('\n');
+        }
     }
-    Some(Code { text: code, extension: extension.to_owned() })
+
+    fn write(&mut self, name: &str, body: &str, appends: bool) {
+        // A path such as `/content/sum.c` is of the author's machine.
+        let name = name.trim_start_matches("./");
+        let name = if files::stays_inside(name) { name } else { files::base_name(name) };
+        if !files::stays_inside(name) {
+            return;
+        }
+
+        let mut text = String::new();
+        if let Some(index) = self.files.iter().position(|file| file.name == name) {
+            let earlier = self.files.remove(index);
+            if appends {
+                text = earlier.text;
+            }
+        }
+        text += body;
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        self.files.push(WrittenFile { name: name.to_owned(), text });
+    }
+
+    /// The written file that is the program. None if the script is.
+    pub fn written_entry(&self, languages: &Languages, naming: &Naming) -> Option<&WrittenFile> {
+        let script_language = languages.of_file(&self.extension);
+        let has_script = script_language.is_some_and(|language| self.has_script(&language));
+        let is_named_for_problem = |file: &WrittenFile| {
+            let mention = naming.mention_in(&file.name);
+            mention.is_some_and(|mention| matches!(mention.problem, Mention::Graded(_)))
+        };
+
+        let mut programs = Vec::new();
+        for file in &self.files {
+            let Some(language) = languages.of_file(&file.name) else { continue };
+            let has_main = language.recipe.entry.is_none() || language.looks_like_entry(&file.text);
+            if !has_main || self.imports(&language, file) {
+                continue;
+            }
+
+            let is_run = self.dropped.iter().any(|command| command.contains(&file.name));
+            let is_in_other_language = !language.is_source(&self.extension);
+            let outranks_script = !is_test_or_draft(&file.name)
+                && (is_run || is_in_other_language || is_named_for_problem(file));
+            if outranks_script || !has_script {
+                programs.push(file);
+            }
+        }
+        // Of equals, this takes the last.
+        programs
+            .into_iter()
+            .max_by_key(|file| (!is_test_or_draft(&file.name), is_named_for_problem(file)))
+    }
+
+    /// Whether the cells hold more than comments and what stands in for commands.
+    pub fn has_script(&self, language: &Language) -> bool {
+        language.without_comments(&self.script).split_whitespace().any(|word| word != "pass")
+    }
+
+    /// Whether the script or another written file imports `file`. Tests do not count.
+    fn imports(&self, language: &Language, file: &WrittenFile) -> bool {
+        let mut texts = Vec::new();
+        if language.is_source(&self.extension) {
+            texts.push(&self.script);
+        }
+        for other in &self.files {
+            if other.name != file.name && !is_test_or_draft(&other.name) {
+                texts.push(&other.text);
+            }
+        }
+
+        let mut imports = texts.into_iter().flat_map(|text| language.imports(text));
+        imports.any(|import| language.is_named_in(import, &file.name))
+    }
 }
 
 /// A notebook that names no language is taken to be Python.
@@ -103,8 +190,9 @@ fn is_safe_extension(extension: &str) -> bool {
     extension.strip_prefix('.').is_some_and(|rest| !rest.contains(['/', '.']))
 }
 
-/// Python, without IPython's shell commands, line magics and requests for help.
-fn without_commands(cell: &str) -> String {
+/// Python, without IPython's shell commands, line magics and requests for help. Those are added
+/// to `dropped`.
+fn without_commands(cell: &str, dropped: &mut Vec<String>) -> String {
     let mut code = String::new();
     let mut scanner = LineScanner::default();
     for line in cell.lines() {
@@ -114,6 +202,9 @@ fn without_commands(cell: &str) -> String {
         } else {
             as_plain_python(statement)
         };
+        if statement != line.trim_start() {
+            dropped.push(line.trim().to_owned());
+        }
         scanner.read(&statement);
         code += &format!("{indent}{statement}\n");
     }
@@ -193,7 +284,7 @@ mod tests {
             ("print((a + b)\n%M)\nx = a \\\n!= b", "print((a + b)\n%M)\nx = a \\\n!= b\n"),
             ("s = '''\n%d\n'''", "s = '''\n%d\n'''\n"),
         ] {
-            assert_eq!(super::without_commands(cell), code);
+            assert_eq!(super::without_commands(cell, &mut Vec::new()), code);
         }
     }
 }

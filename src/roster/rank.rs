@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidate::Candidate;
 use super::companions::{self, Neighbours};
 use super::naming::{Mention, Naming, PathPart, is_test_or_draft, numbers};
+use super::numbered::{Numbered, is_in_later_attempt};
 use super::reason::Reason;
 use super::version::Version;
-use crate::files::stem;
+use crate::files::{base_name, stem};
 
 /// Why a file is counted for a problem, from the most certain reason to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,12 +35,15 @@ pub struct Ranked<'a> {
     pub candidate: &'a Candidate<'a>,
     pub basis: Basis,
     pub version: Version,
+    /// How many of the other files replace it, from later numbered folders.
+    pub later_attempts: usize,
     flaws: Flaws,
 }
 
 /// The file with the smallest key is the entry. The fields are compared from first to last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct SortKey<'a> {
+    later_attempts: usize,
     flaws: Flaws,
     version: Reverse<Version>,
     basis: Basis,
@@ -65,6 +69,7 @@ impl<'a> Ranked<'a> {
         self.basis == Basis::FolderName
             && entry.basis == Basis::FileName
             && self.has_same_flaws_as(entry)
+            && self.later_attempts == 0
     }
 
     /// If so, only the details of their names decide between the two.
@@ -76,6 +81,23 @@ impl<'a> Ranked<'a> {
         self.flaws.is_test_or_draft
     }
 
+    /// A file of the same name counts even without a `main`, which a last attempt may have lost.
+    fn replaces(&self, earlier: &Self) -> bool {
+        let name = &self.candidate.name;
+        let earlier_name = &earlier.candidate.name;
+        // `week2/product.c` is no attempt at `week1/sum.c`.
+        if self.flaws.is_assumed && !earlier.flaws.is_assumed {
+            return false;
+        }
+        if !is_in_later_attempt(name, earlier_name) {
+            return false;
+        }
+
+        let Flaws { is_executable, is_module, is_test_or_draft, .. } = self.flaws;
+        let is_program = !is_executable && !is_module && !is_test_or_draft;
+        is_program || Numbered::of(base_name(name)).is_like(&Numbered::of(base_name(earlier_name)))
+    }
+
     fn sort_key(&self, naming: &Naming) -> SortKey<'a> {
         let Candidate { item, name, .. } = self.candidate;
         let stem = stem(name);
@@ -83,6 +105,7 @@ impl<'a> Ranked<'a> {
         let is_main = ["main", "__main__"].contains(&lower_stem.as_str());
 
         SortKey {
+            later_attempts: self.later_attempts,
             flaws: self.flaws,
             version: Reverse(self.version),
             basis: self.basis,
@@ -124,19 +147,30 @@ pub fn rank<'a>(
                     is_test_or_draft: is_test_or_draft(&candidate.name),
                 };
                 let version = naming.version(&candidate.name);
-                let ranked = Ranked { candidate, basis, version, flaws };
+                let ranked = Ranked { candidate, basis, version, later_attempts: 0, flaws };
                 by_problem.entry(problem).or_default().push(ranked);
             }
             Mention::Other(name) => {
                 reasons.insert(path.clone(), Reason::OtherProblem(name.to_owned()));
             }
+            Mention::OtherExercise => {
+                reasons.insert(path.clone(), Reason::OtherExercise);
+            }
         }
     }
 
     for files in by_problem.values_mut() {
+        count_later_attempts(files);
         files.sort_by_cached_key(|file| file.sort_key(naming));
     }
     by_problem
+}
+
+fn count_later_attempts(files: &mut [Ranked<'_>]) {
+    for index in 0..files.len() {
+        let later = files.iter().filter(|other| other.replaces(&files[index])).count();
+        files[index].later_attempts = later;
+    }
 }
 
 /// The problem that a file is taken to be for, and why.
@@ -227,7 +261,7 @@ impl<'a> Clues<'a> {
             .candidates
             .iter()
             .filter(|file| file.language.id == program.language.id)
-            .map(|file| Candidate::new(file.item, file.name.clone(), file.language.clone()))
+            .cloned()
             .collect();
         let modules = companions::needed_by(program, &same_language, Neighbours::SameAuthor);
 

@@ -23,6 +23,8 @@ pub enum Reason {
     WindowsProgram,
     UnusedHeader,
     NotAProgram,
+    /// What a compiler or a program printed.
+    Output,
     /// A document in a flat folder whose name may be a contestant's, such as `kiwi.pdf`.
     PossibleWork,
     NothingUsable,
@@ -32,6 +34,8 @@ pub enum Reason {
         could_be_entry: bool,
     },
     OtherProblem(String),
+    /// It is `ex02.c`, and only `ex01` is graded.
+    OtherExercise,
     /// Another file was chosen, and this is that file's path.
     Rival(String),
 }
@@ -75,8 +79,10 @@ impl fmt::Display for Reason {
             Self::UnknownLanguage => "its language is not in the language table",
             Self::UnreadableNotebook => "a notebook with no code in a known language",
             Self::WindowsProgram => "a Windows program",
-            Self::UnusedHeader => "a header that no entry includes",
+            Self::UnusedHeader => "a header, which is not compiled by itself",
             Self::NotAProgram => "not a program",
+            Self::Output => "a log or other output, not a program",
+            Self::OtherExercise => "it is named for another exercise",
             Self::PossibleWork => "not a program, but it may be a contestant's work",
             Self::NothingUsable => "there is a hand-in, but no file of it can be used",
             Self::NoProblem { .. } => "its name does not say which problem it is for",

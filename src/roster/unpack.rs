@@ -1,11 +1,13 @@
 //! Opens a contestant's archives, and copies to disk the files that are judged.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::classify::Classifier;
 use super::item::{Item, Origin};
 use super::listing::list_archive;
 use super::reason::Reason;
@@ -19,6 +21,8 @@ const MAX_BYTES: u64 = 256 * MIB;
 const MAX_NESTING: usize = 3;
 /// Each open archive costs a file descriptor, so it counts as this many files.
 const FILES_PER_ARCHIVE: usize = MAX_FILES / 100;
+/// The checksum of a larger member is compared only if that member is used.
+const MAX_CHECKED_BYTES: u64 = MIB;
 
 /// Unpacks for one contestant, within that contestant's limits.
 pub struct Unpacker<'a> {
@@ -30,6 +34,9 @@ pub struct Unpacker<'a> {
     bytes_listed: u64,
     files_written: usize,
     bytes_written: u64,
+    bytes_checked: u64,
+    /// The copies of archives' members, by their paths.
+    copies: HashMap<String, PathBuf>,
 }
 
 impl<'a> Unpacker<'a> {
@@ -41,20 +48,31 @@ impl<'a> Unpacker<'a> {
             bytes_listed: 0,
             files_written: 0,
             bytes_written: 0,
+            bytes_checked: 0,
+            copies: HashMap::new(),
         }
     }
 
     /// Replaces each archive by its files. An archive that is refused stays, with the reason.
     /// `depth` is how many archives are around `items`.
-    pub fn expand(&mut self, items: Vec<Item>, depth: usize) -> Result<Vec<Item>> {
+    pub fn expand(
+        &mut self,
+        classifier: &Classifier<'_>,
+        items: Vec<Item>,
+        depth: usize,
+    ) -> Result<Vec<Item>> {
         let mut expanded = Vec::new();
         for item in items {
-            if !item.is_archive() || item.clutter().is_some() {
+            if item.clutter().is_some() {
                 expanded.push(item);
                 continue;
             }
+            if !item.is_archive() && !classifier.is_misnamed_archive(&item) {
+                expanded.push(self.checked(item));
+                continue;
+            }
             match self.open(&item, depth) {
-                Ok(members) => expanded.extend(self.expand(members, depth + 1)?),
+                Ok(members) => expanded.extend(self.expand(classifier, members, depth + 1)?),
                 Err(error) if Blame::of(&error) == Blame::Judge => return Err(error),
                 Err(error) => {
                     let reason = Reason::RefusedArchive(format!("{error:#}"));
@@ -63,6 +81,23 @@ impl<'a> Unpacker<'a> {
             }
         }
         Ok(expanded)
+    }
+
+    /// Refuses a damaged member of a zip, which would otherwise look like an empty file.
+    fn checked(&mut self, item: Item) -> Item {
+        let Origin::Archived(_, member) = &item.origin else { return item };
+        if member.size > MAX_CHECKED_BYTES || self.bytes_checked > MAX_BYTES {
+            return item;
+        }
+        self.bytes_checked += member.size;
+
+        match item.read(member.size + 1) {
+            Ok(_) => item,
+            Err(error) => {
+                let cause = format!("it is damaged or locked in its archive: {error:#}");
+                Item { origin: Origin::Refused(Reason::Unreadable(cause)), ..item }
+            }
+        }
     }
 
     /// Lists an archive as if it were a folder: `a.c` in `sum.zip` gets the name `sum/a.c`.
@@ -79,7 +114,7 @@ impl<'a> Unpacker<'a> {
             self.bytes_listed = self.bytes_listed.saturating_add(member.size).min(MAX_BYTES);
         }
 
-        let folder = archive::stem(&item.name).unwrap_or_default();
+        let folder = archive::stem(&item.name).unwrap_or(&item.name);
         let mut members = list_archive(archive);
         for member in &mut members {
             member.name = format!("{folder}/{}", member.name).trim_start_matches('/').to_owned();
@@ -88,16 +123,20 @@ impl<'a> Unpacker<'a> {
         Ok(members)
     }
 
-    /// A file on disk with the item's contents. For a notebook, it holds only the code.
+    /// A file on disk with the item's contents.
     pub fn on_disk(&mut self, item: &Item) -> Result<PathBuf> {
-        if let Some(code) = item.notebook() {
-            let bytes = code.text.as_bytes();
-            return self.store(bytes.len() as u64, |file| Ok(file.write_all(bytes)?));
-        }
         match &item.origin {
             Origin::Disk(path) => Ok(path.clone()),
+            Origin::Written(text) => {
+                self.store(text.len() as u64, |file| Ok(file.write_all(text.as_bytes())?))
+            }
             Origin::Archived(archive, member) => {
-                self.store(member.size, |file| archive.copy(member, file))
+                if let Some(copy) = self.copies.get(&item.path) {
+                    return Ok(copy.clone());
+                }
+                let copy = self.store(member.size, |file| archive.copy(member, file))?;
+                self.copies.insert(item.path.clone(), copy.clone());
+                Ok(copy)
             }
             _ => bail!("it is not a file"),
         }

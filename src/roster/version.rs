@@ -47,7 +47,7 @@ impl Version {
 }
 
 /// Runs of ASCII letters, of digits, and of anything else: `sum_v2` gives `sum`, `_`, `v`, `2`.
-fn runs(name: &str) -> impl Iterator<Item = &str> {
+pub fn runs(name: &str) -> impl Iterator<Item = &str> {
     let are_alike = |left: &u8, right: &u8| {
         left.is_ascii_digit() == right.is_ascii_digit()
             && left.is_ascii_alphabetic() == right.is_ascii_alphabetic()

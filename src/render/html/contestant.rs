@@ -50,8 +50,8 @@ fn problem(problem: &ProblemView<'_>) -> Markup {
         @match problem.tested {
             Status::Missing => p.muted { "Missing: no file for this problem was found." },
             Status::Held(Hold::UnjudgedFile) => p.notice {
-                "Not judged: another file may be your work for this problem, so the tests give no \
-                 score."
+                "Not judged: your work for this problem could not be run as you handed it in, or \
+                 may be another file. So the tests give no score."
             },
             _ => {},
         }
