@@ -82,3 +82,50 @@ fn the_packages_of_one_program_are_not_contestants() {
         "game/Greet.java",
     );
 }
+
+#[test]
+fn the_attempt_with_the_highest_number_counts() {
+    let dir = TestDir::new();
+    for (name, content) in [
+        ("fig/000/greet.c", HELLO),
+        ("fig/001/greet.c", HELLO),
+        ("kiwi/sub_9/greet_final.c", HELLO),
+        ("kiwi/sub_10/greet.c", HELLO),
+        ("lime/1/greet.c", HELLO),
+        ("lime/1/say.c", "void say() {}"),
+        ("lime/2/greet.c", "int mian() { say(); }"),
+        ("plum/week1/greet.c", HELLO),
+        ("plum/week2/leave.c", HELLO),
+    ] {
+        dir.write(&format!("class/{name}"), content);
+    }
+    let results = dir.grade("class -p greet --dry-run");
+    assert_eq!(
+        results.table("submissions", &["source", "companions"]),
+        [
+            "fig/001/greet.c | []",
+            "kiwi/sub_10/greet.c | []",
+            "lime/2/greet.c | []",
+            "plum/week1/greet.c | []"
+        ]
+    );
+}
+
+#[test]
+fn another_exercise_neither_counts_nor_holds() {
+    let dir = TestDir::new();
+    dir.add_tests("task1", 1);
+    for name in ["fig/Task_01.c", "kiwi/task10.c", "lime/task2/main.c", "plum/task2.rb"] {
+        dir.write(&format!("class/{name}"), HELLO);
+    }
+    let ran = dir.run("grade class -p task1 --json -").says("named for another exercise");
+    assert_eq!(
+        ran.results().table("ranking", &["contestant", "total"]),
+        ["fig | 1", "kiwi | 0", "lime | 0", "plum | 0"]
+    );
+
+    for name in ["kiwi/greet.c", "kiwi/leave.c", "lime/leave.c"] {
+        dir.write(&format!("words/{name}"), HELLO);
+    }
+    dir.run("grade words -p greet").says("lime/leave.c is judged, but may be another exercise");
+}

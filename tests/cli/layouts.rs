@@ -87,3 +87,21 @@ fn whatever_may_have_cost_a_contestant_needs_attention() {
     let warnings = text(&results.0["warnings"]);
     assert!(warnings.contains("--layout") && warnings.contains("domino.rb"), "{warnings}");
 }
+
+#[test]
+fn a_class_in_a_wrapper_is_found_with_the_layout_given_too() {
+    let both = ["kiwi | chomp", "lime | chomp"];
+    assert_mapping("a/week/kiwi/chomp.c a/week/lime/chomp.c", "a --layout class", &both);
+    assert_mapping("a/chomp/kiwi/a.c a/chomp/lime/a.c", "a --layout class", &both);
+    assert_mapping("a/kiwi/src/chomp.c a/kiwi/old/chomp.c", "a --layout class", &both[..1]);
+    assert_mapping(
+        "a/week/submission1/chomp.c a/week/submission2/chomp.c",
+        "a --layout class",
+        &["submission1 | chomp", "submission2 | chomp"],
+    );
+
+    let dir = TestDir::new();
+    dir.write("a.zip", zipped(&[("week/kiwi/chomp.c", HELLO), ("week/lime/chomp.c", HELLO)]));
+    let results = dir.grade("a.zip --layout class --dry-run");
+    assert_eq!(results.table("contestants", &["name"]), ["kiwi", "lime"]);
+}

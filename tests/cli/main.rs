@@ -5,6 +5,7 @@
 //! `cargo test` leaves out the tests that wait for slow compilers or need optimised code.
 //! `.ci/run` runs them.
 
+mod altered;
 mod authoring;
 mod bad_input;
 mod blame;
@@ -37,5 +38,6 @@ mod snapshots;
 mod solve;
 mod stress;
 mod unjudged;
+mod unread;
 mod whole;
 mod why;

@@ -243,3 +243,24 @@ fn every_report_calls_held_work_not_judged() {
         assert!(!dir.read("out.json").contains("\"score\""));
     }
 }
+
+#[test]
+fn a_log_holds_no_grade() {
+    let dir = TestDir::new();
+    dir.add_tests("other", 1);
+    for (name, content) in [
+        ("greet/kiwi/greet.c", HELLO),
+        ("greet/kiwi/build.gcc", "greet.c:3:1: warning: unused variable 'a'"),
+        ("greet/kiwi/plot.rb", "puts 'hello'"),
+        ("greet/lime/greet.c", "// To do."),
+        ("greet/lime/greet.md", "# Compile error"),
+        ("greet/lime/greet.exec", "Time Limit Exceeded\ntime: 1.0 seconds\nmemory: 3 kbytes\n"),
+        ("other/lime/other.log", "started"),
+    ] {
+        dir.write(&format!("class/{name}"), content);
+    }
+    assert_eq!(
+        dir.grade("class -p greet -p other").table("ranking", &["contestant", "total"]),
+        ["kiwi | 1", "lime | 0"]
+    );
+}
