@@ -5,6 +5,7 @@
 //! `cargo test` leaves out the tests that wait for slow compilers or need optimised code.
 //! `.ci/run` runs them.
 
+mod altered;
 mod authoring;
 mod bad_input;
 mod blame;
@@ -44,5 +45,6 @@ mod stress;
 mod strict_flags;
 mod testlib;
 mod unjudged;
+mod unread;
 mod whole;
 mod why;
