@@ -156,6 +156,8 @@ impl Archive {
             Some(Format::Compressed(compression)) => {
                 open_compressed(compression.reader(file)?, files::base_name(name), room)?
             }
+            // The oldest kind of tar file has no signature.
+            None if name.ends_with(".tar") => unpack(room, |into| into.add_tar(file))?,
             // A zip is read from its end, so it may start with anything.
             None => open_zip(file, room).context("it does not start like any archive")?,
         };
