@@ -88,14 +88,20 @@ fn shown_lines<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<String> {
 
 /// Counted from 1.
 fn line_at(file: &Blob, offset: u64) -> Result<usize> {
-    let (mut line, mut left) = (1, offset as usize);
+    let is_after_last_line = offset == file.len() && file.tail(1)? != b"\n";
+    Ok(1 + newlines_before(file, offset)? + usize::from(is_after_last_line))
+}
+
+pub fn newlines_before(file: &Blob, offset: u64) -> Result<usize> {
+    let mut newlines = 0;
+    let mut left = offset as usize;
     file.for_each_chunk(|chunk| {
         let before = &chunk[..chunk.len().min(left)];
-        line += memchr::memchr_iter(b'\n', before).count();
+        newlines += memchr::memchr_iter(b'\n', before).count();
         left -= before.len();
         Ok(left > 0)
     })?;
-    Ok(line + usize::from(offset == file.len() && file.tail(1)? != b"\n"))
+    Ok(newlines)
 }
 
 #[cfg(test)]

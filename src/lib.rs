@@ -25,7 +25,7 @@
 //! | facts | `report`, `notice`, `settings` | what was found, what to tell, and how to judge |
 //! | programs | `program` | the language table, toolchains, compilation |
 //! | processes | `sandbox` | spawns, confines, measures and reaps |
-//! | basics | the single files | `blob`, `blame`, `cache`, `text` and the like |
+//! | basics | the single files, `compare` | `blob`, `blame`, `cache`, `text` and the like; compares outputs |
 //!
 //! To add
 //! - **a setting**, see `settings/mod.rs`, and for **a kind of notice**, `notice/mod.rs`.
@@ -40,6 +40,7 @@ mod blame;
 mod blob;
 mod cache;
 mod cli;
+mod compare;
 mod course;
 mod diff;
 mod explanation;

@@ -11,6 +11,8 @@ pub struct Ruling {
     pub team_message: String,
     /// The checker's own points, in place of the test's.
     pub points: Option<f64>,
+    /// The default comparison accepts the output, which is not the answer byte for byte.
+    pub is_inexact: bool,
 }
 
 impl Ruling {

@@ -5,7 +5,6 @@ use std::io::BufRead;
 use anyhow::{Context, Result, bail};
 
 use crate::blob::Blob;
-use crate::ruling::Ruling;
 use crate::text;
 
 /// A longer token is compared in pieces, so that memory stays flat.
@@ -60,22 +59,30 @@ impl TokenRules {
         Ok(rules)
     }
 
-    pub fn check(&self, answer: &Blob, output: &Blob) -> Result<Ruling> {
-        if is_identical(answer, output)? {
-            return Ok(Ruling::accepted());
-        }
-        if let Some(difference) = self.difference(answer, output)? {
-            return Ok(Ruling::rejected(difference.describe()));
-        }
-        Ok(match self.space_change_sensitive && self.compare(answer, output, true)?.is_some() {
-            true => Ruling::rejected("the tokens are right, but the white space differs".into()),
-            false => Ruling::accepted(),
-        })
+    pub fn has_tolerance(&self) -> bool {
+        self.absolute_tolerance.or(self.relative_tolerance).is_some()
     }
 
     /// In the tokens, whatever the white space.
     pub fn difference(&self, answer: &Blob, output: &Blob) -> Result<Option<Difference>> {
         self.compare(answer, output, false)
+    }
+
+    /// Whether the letter case of the tokens is wrong, and they are right in all else.
+    pub fn differ_only_in_case(&self, answer: &Blob, output: &Blob) -> Result<bool> {
+        let ignoring_case = Self { case_sensitive: false, ..*self };
+        let respecting_case = Self { case_sensitive: true, ..*self };
+        Ok(ignoring_case.difference(answer, output)?.is_none()
+            && respecting_case.difference(answer, output)?.is_some())
+    }
+
+    /// In the tokens or in the white space between them.
+    pub fn difference_with_spaces(
+        &self,
+        answer: &Blob,
+        output: &Blob,
+    ) -> Result<Option<Difference>> {
+        self.compare(answer, output, true)
     }
 
     fn compare(&self, answer: &Blob, output: &Blob, spaces: bool) -> Result<Option<Difference>> {
@@ -100,8 +107,7 @@ impl TokenRules {
         if expected == got {
             return true;
         }
-        let has_tolerance = self.absolute_tolerance.or(self.relative_tolerance).is_some();
-        match has_tolerance.then(|| number(expected)).flatten() {
+        match self.has_tolerance().then(|| number(expected)).flatten() {
             Some(expected) => number(got).is_some_and(|got| {
                 let relative = self.relative_tolerance.map(|tolerance| tolerance * expected.abs());
                 let mut tolerances = self.absolute_tolerance.into_iter().chain(relative);
@@ -113,7 +119,8 @@ impl TokenRules {
 }
 
 impl Difference {
-    fn describe(&self) -> String {
+    /// `noun` is what a token is called.
+    pub fn describe(&self, noun: &str) -> String {
         let (expected, got) = (self.expected.token.as_deref(), self.got.token.as_deref());
         let shared = expected.zip(got).map_or(0, |(expected, got)| shared_start(expected, got));
         let shown = |token: &[u8]| match shared {
@@ -125,21 +132,8 @@ impl Difference {
             (Some(expected), None) => format!("expected {expected}, but the output ends"),
             (None, got) => format!("expected the end, got {}", got.unwrap_or_default()),
         };
-        format!("token {}: {cause}", self.token)
+        format!("{noun} {}: {cause}", self.token)
     }
-}
-
-/// Most right outputs are the answer itself, and comparing that is many times quicker.
-fn is_identical(answer: &Blob, output: &Blob) -> Result<bool> {
-    if answer.len() != output.len() {
-        return Ok(false);
-    }
-    let (mut other, mut buffer) = (output.reader()?, Vec::new());
-    answer.for_each_chunk(|chunk| {
-        buffer.resize(chunk.len(), 0);
-        other.read_exact(&mut buffer)?;
-        Ok(buffer == chunk)
-    })
 }
 
 fn shared_start(one: &[u8], other: &[u8]) -> usize {
@@ -212,6 +206,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::compare::Comparison;
+    use crate::ruling::Ruling;
+
+    fn check(tokens: TokenRules, answer: &Blob, output: &Blob) -> Ruling {
+        Comparison { tokens, ..Comparison::default() }.check(answer, output).unwrap()
+    }
 
     fn blob(text: &str) -> Blob {
         Blob::collect(text.as_bytes()).unwrap()
@@ -227,7 +227,7 @@ mod tests {
             output in "[ab \n]{0,5}",
         ) {
             let [answer, output] = [answer, output].map(|end| "a".repeat(length) + &end);
-            let ruling = TokenRules::default().check(&blob(&answer), &blob(&output)).unwrap();
+            let ruling = check(TokenRules::default(), &blob(&answer), &blob(&output));
             prop_assert_eq!(ruling.accepted, answer.split_whitespace().eq(output.split_whitespace()));
         }
     }
@@ -235,7 +235,7 @@ mod tests {
     #[test]
     fn a_late_difference_in_a_token_is_shown() {
         let [answer, output] = ["1", "2"].map(|end| blob(&("9".repeat(99) + end)));
-        let ruling = TokenRules::default().check(&answer, &output).unwrap();
+        let ruling = check(TokenRules::default(), &answer, &output);
         assert_eq!(ruling.message, "token 1: expected …99999999991, got …99999999992");
     }
 
@@ -271,7 +271,7 @@ mod tests {
                 true,
             ),
         ] {
-            let ruling = rules(flags).unwrap().check(&blob(answer), &blob(output)).unwrap();
+            let ruling = check(rules(flags).unwrap(), &blob(answer), &blob(output));
             assert_eq!(ruling.accepted, accepted, "{flags}: {answer:?} {output:?}");
         }
     }

@@ -82,18 +82,22 @@ pub enum NearMissKind {
     PrintedInsteadOfWritten,
     Precision,
     OnStandardError,
+    WhiteSpace,
+    OtherWording,
 }
 
 impl NearMissKind {
     /// Whether it rests on a reading of the output, and not on the checker.
     pub fn is_a_guess(self) -> bool {
-        matches!(self, Self::ExtraText | Self::Precision)
+        matches!(self, Self::ExtraText | Self::Precision | Self::OtherWording)
     }
 
     pub fn meaning(self) -> &'static str {
         match self {
             Self::ExtraText => "the right answer, with a prompt or other extra text around it",
             Self::LetterCase => "the right answer in the wrong letter case",
+            Self::WhiteSpace => "the right answer, but with other white space",
+            Self::OtherWording => "the right numbers, but other words around them",
             Self::ExitCode => "the right output, but an exit code other than 0",
             Self::WrittenToFile => "the right answer, but written to a file that is not read",
             Self::PrintedInsteadOfWritten => {

@@ -64,8 +64,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let test = given.with_answer(&mut jury, &problem, answer, Some(&arguments.output))?;
         ruling = jury.check(&test, &output)?;
         if !ruling.accepted {
-            let output = lookup::cleaned(&problem, output)?;
-            evidence = Evidence::of_rejection(&jury, &problem, &test, &output)?;
+            // Converting line ends would hide them where they are the mistake.
+            let counts_spaces = problem.comparison(&test)?.tokens.space_change_sensitive;
+            let output = if counts_spaces { output } else { lookup::cleaned(&problem, output)? };
+            evidence = Evidence::of_rejection(&problem, &test, &output)?;
         }
     }
     console::show(|screen| screen.ruling(&ruling, &evidence))?;

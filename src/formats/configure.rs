@@ -38,6 +38,12 @@ pub(super) fn configure(
     if let Some(tolerance) = settings.float_tolerance {
         set_tolerance(problem, tolerance)?;
     }
+    if settings.compare.is_some() {
+        require_no_checker(problem, "--compare")?;
+    }
+    if settings.extract.is_some() {
+        require_no_checker(problem, "--extract")?;
+    }
     set_scoring(problem);
     name_partial_scale(problem);
     Ok(())
@@ -114,9 +120,15 @@ fn set_checker(problem: &mut Problem, tool: Tool) {
     }
 }
 
-fn set_tolerance(problem: &mut Problem, tolerance: f64) -> Result<()> {
+fn require_no_checker(problem: &Problem, flag: &str) -> Result<()> {
+    ensure!(problem.interactor.is_none(), "it is interactive, so {flag} does not apply");
     let compares_tokens = matches!(problem.checker, Checker::Tokens);
-    ensure!(compares_tokens, "it has a checker, so --float-tolerance does not apply");
+    ensure!(compares_tokens, "it has a checker, so {flag} does not apply");
+    Ok(())
+}
+
+fn set_tolerance(problem: &mut Problem, tolerance: f64) -> Result<()> {
+    require_no_checker(problem, "--float-tolerance")?;
     for test in &mut problem.tests {
         test.info.checker_arguments.extend(["float_tolerance".to_owned(), tolerance.to_string()]);
     }

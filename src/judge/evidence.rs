@@ -4,9 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
-use crate::diff;
 use crate::explanation::Explanation;
-use crate::jury::Jury;
 use crate::problem::{Problem, Test};
 use crate::program::Run;
 use crate::report::Verdict;
@@ -27,6 +25,8 @@ pub enum Excerpts {
 pub struct Evidence {
     pub got: String,
     pub diff: String,
+    #[serde(default)]
+    pub draws_white_space: bool,
     pub stderr: String,
     pub dialogue: String,
     pub explanation: Explanation,
@@ -53,7 +53,6 @@ impl Excerpts {
 
 impl Evidence {
     pub(super) fn of(
-        jury: &Jury<'_>,
         problem: &Problem,
         test: &Test,
         run: &Run,
@@ -66,27 +65,22 @@ impl Evidence {
 
         let mut evidence = Self::default();
         if verdict == Verdict::Wa {
-            evidence = Self::of_rejection(jury, problem, test, &output)?;
+            evidence = Self::of_rejection(problem, test, &output)?;
         }
         Ok(Self { got: excerpts.of(&output)?, stderr, ..evidence })
     }
 
     /// What is wrong with an output, in more detail than the checker's message.
-    pub fn of_rejection(
-        jury: &Jury<'_>,
-        problem: &Problem,
-        test: &Test,
-        output: &Blob,
-    ) -> Result<Self> {
+    pub fn of_rejection(problem: &Problem, test: &Test, output: &Blob) -> Result<Self> {
         let mut evidence = Self::default();
         if let Some(extras) = problem.extras() {
             evidence.explanation =
                 extras.explain_rejection(&test.input.read_text()?, &output.read()?);
         }
-        if problem.checker.has_one_right_answer()
-            && let Some(difference) = jury.token_rules(test)?.difference(&test.answer, output)?
-        {
-            evidence.diff = diff::bounded(&test.answer, output, &difference)?;
+        if problem.checker.has_one_right_answer() {
+            let diff = problem.comparison(test)?.diff(&test.answer, output)?;
+            evidence.diff = diff.text;
+            evidence.draws_white_space = diff.draws_white_space;
         }
         Ok(evidence)
     }

@@ -7,61 +7,57 @@ use crate::tokens::{self, TokenRules};
 /// A prompt or a label often ends in one of these, with no space after it.
 const PROMPT_ENDS: &[u8] = b":=>?";
 
-/// How a line of the output contains a line of the answer.
-enum LineMatch {
-    /// The line has nothing else.
-    Exact,
-    /// The line also has a label or punctuation, as in `The sum is 3.`
-    Decorated,
-}
-
 struct Matcher<'a> {
     rules: &'a TokenRules,
     /// In lower case.
     answer_tokens: HashSet<Vec<u8>>,
+    /// Some line of the answer is a single word, such as `YES`.
+    has_one_word_line: bool,
 }
 
 /// Whether the output has every line of the answer, in order, and also some extra text. That can
-/// be whole lines, or words before the answer. Extra numbers on its line are just a wrong answer.
+/// be whole lines, or words before the answer. More numbers, or more lines like the answer's own,
+/// are just a wrong answer.
 pub fn has_extra_text(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
     let answer_tokens: HashSet<Vec<u8>> =
         tokens::split(answer).map(<[u8]>::to_ascii_lowercase).collect();
     if answer_tokens.is_empty() || tokens::split(output).eq(tokens::split(answer)) {
         return false;
     }
-    let matcher = Matcher { rules, answer_tokens };
+    let has_one_word_line = lines(answer).any(is_one_word);
+    let matcher = Matcher { rules, answer_tokens, has_one_word_line };
 
-    let mut output_lines = lines(output);
-    let mut wanted = Vec::new();
-    let mut is_any_decorated = false;
-    for answer_line in lines(answer) {
-        wanted = tokens::split(answer_line).collect();
-        match output_lines.find_map(|line| matcher.match_line(line, &wanted)) {
-            Some(LineMatch::Exact) => {}
-            Some(LineMatch::Decorated) => is_any_decorated = true,
-            None => return false,
+    let mut answer_lines = lines(answer).map(|line| tokens::split(line).collect::<Vec<_>>());
+    let mut wanted = answer_lines.next();
+    for line in lines(output) {
+        if wanted.as_ref().is_some_and(|wanted| matcher.ends_with(line, wanted)) {
+            wanted = answer_lines.next();
+        } else if !matcher.is_remark(line) {
+            return false;
         }
     }
-
-    if is_any_decorated {
-        // In `debug 3` followed by `-1`, the program's real answer is the later line.
-        let has_other_answer = output_lines.any(|line| {
-            has_same_shape(line, &wanted) && matcher.match_line(line, &wanted).is_none()
-        });
-        return !has_other_answer;
-    }
-
-    // A short answer can appear by chance in the middle of many numbers.
-    let has_extra_word = tokens::split(output).any(|token| matcher.is_extra_word(token));
-    has_extra_word || starts_or_ends_with(output, answer)
+    wanted.is_none()
 }
 
 impl Matcher<'_> {
-    /// None if the line does not end with the `wanted` tokens.
-    fn match_line(&self, line: &[u8], wanted: &[&[u8]]) -> Option<LineMatch> {
+    /// Whether the line cannot be taken for one more line of the answer.
+    fn is_remark(&self, line: &[u8]) -> bool {
+        if self.has_one_word_line && is_one_word(line) {
+            return false;
+        }
+        tokens::split(line).any(|token| !is_number(token) && !self.is_in_answer(token))
+    }
+
+    fn is_in_answer(&self, token: &[u8]) -> bool {
+        self.answer_tokens.contains(&token.to_ascii_lowercase())
+    }
+
+    /// Whether the line is the `wanted` tokens, perhaps with a label or punctuation, as in
+    /// `The sum is 3.`
+    fn ends_with(&self, line: &[u8], wanted: &[&[u8]]) -> bool {
         let line_tokens: Vec<&[u8]> = tokens::split(line).collect();
         if self.agree(wanted, &line_tokens) {
-            return Some(LineMatch::Exact);
+            return true;
         }
 
         // `sum=3.` becomes `sum=` and `3`.
@@ -72,10 +68,7 @@ impl Matcher<'_> {
         }
 
         let (before, end) = pieces.split_at(pieces.len().saturating_sub(wanted.len()));
-        if self.agree(wanted, end) && before.last().is_none_or(|last| self.is_label(last, wanted)) {
-            return Some(LineMatch::Decorated);
-        }
-        None
+        self.agree(wanted, end) && before.last().is_none_or(|last| self.is_label(last, wanted))
     }
 
     fn agree(&self, wanted: &[&[u8]], got: &[&[u8]]) -> bool {
@@ -94,9 +87,7 @@ impl Matcher<'_> {
 
     /// Whether the token is a word that the answer does not have.
     fn is_extra_word(&self, token: &[u8]) -> bool {
-        !is_number(token)
-            && token.len() > 1
-            && !self.answer_tokens.contains(&token.to_ascii_lowercase())
+        !is_number(token) && token.len() > 1 && !self.is_in_answer(token)
     }
 }
 
@@ -104,9 +95,10 @@ fn is_number(token: &[u8]) -> bool {
     tokens::number(token).is_some()
 }
 
-/// Whether the line has numbers and words in the same places as `wanted`.
-fn has_same_shape(line: &[u8], wanted: &[&[u8]]) -> bool {
-    tokens::split(line).map(is_number).eq(wanted.iter().copied().map(is_number))
+/// A prompt such as `Name:` does not count.
+fn is_one_word(line: &[u8]) -> bool {
+    let is_prompt = line.last().is_some_and(|byte| PROMPT_ENDS.contains(byte));
+    tokens::split(line).count() == 1 && !is_number(line) && !is_prompt
 }
 
 fn without_punctuation(mut token: &[u8]) -> &[u8] {
@@ -117,12 +109,6 @@ fn without_punctuation(mut token: &[u8]) -> &[u8] {
         token = rest;
     }
     token
-}
-
-fn starts_or_ends_with(output: &[u8], answer: &[u8]) -> bool {
-    let output: Vec<&[u8]> = lines(output).collect();
-    let answer: Vec<&[u8]> = lines(answer).collect();
-    output.starts_with(&answer) || output.ends_with(&answer)
 }
 
 /// The lines that are not blank, trimmed.
@@ -153,7 +139,11 @@ mod tests {
             ("3", "sum=3", true),
             ("3", "> 3", true),
             ("1 2\n3", "debug: n = 2\n1 2\nnext\n3\ndone", true),
-            ("3", "1 2\n3", true),
+            ("3", "1 2\n3", false),
+            ("1\n2\n3", "0\n1\n2\n3", false),
+            ("6 is the median", "6 is the median\n8 is the median", false),
+            ("YES", "YES\nNO", false),
+            ("YES", "Number:\nYES", true),
             ("3", "The sum is 3.", true),
             ("1 2", "[1, 2]", true),
             ("possible", "not possible", false),

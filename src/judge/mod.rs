@@ -27,6 +27,7 @@ mod test_runner;
 mod time_limit;
 mod verdict;
 pub mod verify;
+mod wording;
 
 use anyhow::Result;
 

@@ -4,9 +4,11 @@
 use anyhow::Result;
 
 use super::extra_text::{has_extra_text, last_lines, lines};
+use super::wording::{differs_only_in_wording, has_same_numbers};
 use crate::blob::Blob;
+use crate::compare::Selected;
 use crate::jury::Jury;
-use crate::problem::{Problem, Test};
+use crate::problem::{Checker, Problem, Test};
 use crate::program::Run;
 use crate::report::NearMissKind;
 use crate::tokens::{self, TokenRules};
@@ -27,14 +29,23 @@ pub fn find(
     if output.len().max(test.answer.len()) > MAX_BYTES {
         return Ok(None);
     }
-    if jury.differs_only_in_case(test, &output)? {
+
+    let comparison = problem.comparison(test)?;
+    let rules = comparison.tokens;
+    let selected = comparison.select(&test.answer, &output)?;
+    if rules.case_sensitive && rules.differ_only_in_case(&selected.answer, &selected.output)? {
         return Ok(Some(NearMissKind::LetterCase));
     }
 
-    let rules = jury.token_rules(test)?;
-    let answer = test.answer.read()?;
-    let output = output.read()?;
-    if !repeats_input(test, &output)? && has_extra_text(&rules, &answer, &output) {
+    let has_checker = !matches!(problem.checker, Checker::Tokens);
+    if !has_checker && differs_only_in_white_space(&rules, &selected)? {
+        return Ok(Some(NearMissKind::WhiteSpace));
+    }
+
+    let answer = selected.answer.read()?;
+    let output = selected.output.read()?;
+    let is_whole = !selected.is_partial;
+    if is_whole && !repeats_input(test, &output)? && has_extra_text(&rules, &answer, &output) {
         return Ok(Some(NearMissKind::ExtraText));
     }
 
@@ -45,7 +56,27 @@ pub fn find(
     } else if ends_with_accepted_answer(jury, test, &answer, &output) {
         return Ok(Some(NearMissKind::ExtraText));
     }
+
+    if !has_checker
+        && is_whole
+        && differs_only_in_wording(problem, &rules, &selected.answer, &selected.output)?
+    {
+        return Ok(Some(NearMissKind::OtherWording));
+    }
     Ok(None)
+}
+
+/// For a rejected output. `Sum:5` is near `Sum: 5`, but `1 23` is not near `12 3`.
+fn differs_only_in_white_space(rules: &TokenRules, selected: &Selected) -> Result<bool> {
+    let Selected { answer, output, .. } = selected;
+    if rules.difference(answer, output)?.is_none() {
+        return Ok(rules.space_change_sensitive);
+    }
+
+    let joined = |file: &Blob| -> Result<Vec<u8>> {
+        Ok(tokens::split(&file.read()?).flatten().copied().collect())
+    };
+    Ok(joined(answer)? == joined(output)? && has_same_numbers(rules, answer, output)?)
 }
 
 /// Looks for the right answer in the other places that the program wrote to.
@@ -84,8 +115,10 @@ fn ends_with_accepted_answer(
     output: &[u8],
 ) -> bool {
     let Some(end) = last_lines(output, lines(answer).count()) else { return false };
-    let is_shorter = end.len() < output.trim_ascii().len();
-    is_shorter && is_accepted(jury, test, &end.into())
+    // More numbers before the answer are no prompt: they are a longer, wrong answer.
+    let count_words =
+        |text: &[u8]| tokens::split(text).filter(|token| tokens::number(token).is_none()).count();
+    count_words(output) > count_words(&end) && is_accepted(jury, test, &end.into())
 }
 
 /// Whether the output differs from the answer, but only in how its numbers are rounded.

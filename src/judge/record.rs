@@ -18,6 +18,9 @@ pub struct Record {
     pub evidence: Option<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub near_miss: Option<NearMissKind>,
+    /// The default comparison accepted an output that is not the answer byte for byte.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_inexact: bool,
     /// The machine may have caused this result, so it is not cached.
     #[serde(skip)]
     pub is_unreliable: bool,
@@ -52,6 +55,7 @@ impl Record {
             expected: excerpt_or_error(&test.answer),
             got: evidence.got,
             diff: evidence.diff,
+            draws_white_space: evidence.draws_white_space,
             stderr: evidence.stderr,
             dialogue: evidence.dialogue,
             explanation: evidence.explanation,

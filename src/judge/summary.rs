@@ -55,6 +55,8 @@ pub fn add_results(
 
     submission.constant_output =
         submission.verdict != Verdict::Ac && has_constant_output(task, records);
+    submission.is_inexact = submission.verdict == Verdict::Ac
+        && records.iter().flatten().any(|record| record.is_inexact);
     add_near_misses(records, submission);
     add_details(machine, task, records, submission);
     add_opened_file(task, submission);

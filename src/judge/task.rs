@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
 use super::{Entry, Excerpts, Skipping, stored_answers};
 use crate::cache::Key;
+use crate::compare::Compare;
 use crate::explanation::Explanation;
 use crate::notice::TestData;
 use crate::problem::{Example, Problem, Test};
@@ -63,6 +64,7 @@ impl Task {
 
         let has_typed_answers = stored_answers::compare_with_manifest(&mut problem, &tests)?;
         fit_output_limit(&mut problem, &tests);
+        check_selection(&mut problem, &tests).with_context(|| problem.name.clone())?;
         Ok(Self { has_typed_answers, ..Self::new(problem, tests) })
     }
 
@@ -88,6 +90,34 @@ impl Task {
             machine.cache.remember(&key, explain).unwrap_or_default()
         })
     }
+}
+
+/// `--extract` and `--compare numbers` may find nothing in an answer. Such a test is compared whole.
+fn check_selection(problem: &mut Problem, tests: &[Test]) -> Result<()> {
+    let settings = &problem.settings;
+    if settings.extract.is_none() && settings.compare != Some(Compare::Numbers) {
+        return Ok(());
+    }
+
+    let mut whole = Vec::new();
+    for test in tests {
+        if problem.comparison(test)?.parts_of(&test.answer)?.is_empty() {
+            whole.push(test.info.name.clone());
+        }
+    }
+    if whole.is_empty() {
+        return Ok(());
+    }
+
+    let extract = problem.settings.extract.as_ref();
+    if let Some(extract) = extract
+        && whole.len() == tests.len()
+    {
+        bail!("--extract `{}` finds nothing to compare in any answer", extract.pattern());
+    }
+    let notice = TestData::ComparedWhole { tests: whole, has_pattern: extract.is_some() };
+    problem.notices.push(notice.into());
+    Ok(())
 }
 
 /// If an answer is larger than the output limit, every right output would be OLE. So the limit is

@@ -139,6 +139,7 @@ impl<'a> TestRunner<'a> {
                 ..resources_used(run)
             },
             near_miss,
+            is_inexact: ruling.is_inexact,
             is_unreliable: run.outcome.may_be_disturbed(),
             ..Record::default()
         };
@@ -253,8 +254,7 @@ impl<'a> TestRunner<'a> {
     ) -> Result<()> {
         let run = &interaction.run;
         let result = &mut record.result;
-        let mut evidence =
-            Evidence::of(&self.jury, self.problem, test, run, result.verdict, self.excerpts)?;
+        let mut evidence = Evidence::of(self.problem, test, run, result.verdict, self.excerpts)?;
 
         if self.is_interactive() {
             let was_submissions_turn = self.add_dialogue(test, run, &mut evidence);

@@ -149,6 +149,7 @@ mod tests {
             is_for_judges: true,
             team_message: String::new(),
             points: Some(3.0),
+            is_inexact: false,
         }
     }
 

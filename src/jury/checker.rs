@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Jury, Role, ToolRunner, testlib};
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
+use crate::compare::Compare;
 use crate::problem::{Award, Checker, Protocol, Test, Tool};
 use crate::ruling::Ruling;
 use crate::sandbox::{Ending, Limits, NamedFiles, Outcome, empty_folder};
 use crate::text;
-use crate::tokens::{self, TokenRules};
+use crate::tokens;
 
 pub(super) const ICPC_ACCEPT: i32 = 42;
 pub(super) const ICPC_REJECT: i32 = 43;
@@ -43,14 +44,24 @@ impl Jury<'_> {
     pub fn check(&mut self, test: &Test, output: &Blob) -> Result<Ruling> {
         let settings = &self.problem.settings;
         // Editors write a byte-order mark, and so do some runtimes.
-        let is_marked = !settings.exact_data && output.has_byte_order_mark()?;
+        let keeps_mark = settings.exact_data || settings.compare == Some(Compare::Exact);
+        let is_marked = !keeps_mark && output.has_byte_order_mark()?;
         let cleaned = if is_marked { output.cleaned()? } else { None };
         let output = cleaned.as_ref().unwrap_or(output);
-        let ruling = self.check_exactly(test, output)?;
+
+        let mut ruling = self.check_exactly(test, output)?;
+        let has_checker = !matches!(self.problem.checker, Checker::Tokens);
         if ruling.accepted {
+            if cleaned.is_some() && !has_checker {
+                ruling.is_inexact = self.problem.comparison(test)?.is_default();
+            }
             return Ok(ruling);
         }
-        if settings.ignore_case && self.differs_only_in_case(test, output)? {
+        // A checker knows nothing of `ignore_case`.
+        if settings.ignore_case
+            && has_checker
+            && self.problem.comparison(test)?.tokens.differ_only_in_case(&test.answer, output)?
+        {
             return self.check_exactly(test, &test.answer);
         }
         if test.lacks_answer {
@@ -63,26 +74,6 @@ impl Jury<'_> {
         Ok(ruling)
     }
 
-    pub fn differs_only_in_case(&self, test: &Test, output: &Blob) -> Result<bool> {
-        let rules = self.token_rules(test)?;
-        let ignoring_case = TokenRules { case_sensitive: false, ..rules };
-        let respecting_case = TokenRules { case_sensitive: true, ..rules };
-        Ok(ignoring_case.difference(&test.answer, output)?.is_none()
-            && respecting_case.difference(&test.answer, output)?.is_some())
-    }
-
-    /// The rules for comparing an output with the answer. They are strict if a program checks.
-    pub fn token_rules(&self, test: &Test) -> Result<TokenRules> {
-        let Checker::Tokens = self.problem.checker else {
-            return Ok(TokenRules { case_sensitive: true, ..TokenRules::default() });
-        };
-        let rules = TokenRules::parse(&test.info.checker_arguments)?;
-        Ok(TokenRules {
-            case_sensitive: rules.case_sensitive && !self.problem.settings.ignore_case,
-            ..rules
-        })
-    }
-
     /// Whether `output` can be seen to be right without solving the test.
     pub fn proves_itself(&self, input: &Blob, output: &Blob) -> Result<bool> {
         let [Tool::Native(puzzle)] = self.problem.checker.tools() else { return Ok(false) };
@@ -91,7 +82,7 @@ impl Jury<'_> {
 
     fn check_exactly(&mut self, test: &Test, output: &Blob) -> Result<Ruling> {
         let Checker::Tools(tools, protocol) = &self.problem.checker else {
-            return self.token_rules(test)?.check(&test.answer, output);
+            return self.problem.comparison(test)?.check(&test.answer, output);
         };
         let mut ruling = Ruling::accepted();
         for tool in tools {
@@ -227,6 +218,7 @@ impl ToolRunner {
             message: for_judges.unwrap_or_else(|| usual.to_owned()),
             points,
             team_message,
+            is_inexact: false,
         })
     }
 

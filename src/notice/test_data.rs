@@ -31,6 +31,7 @@ pub enum TestData {
     NoTimeLimit { seconds: u64 },
     AnswerOverOutputLimit { test: String, limit_mib: u64 },
     OutputLimitRaised { test: String, from_mib: u64, to_mib: u64 },
+    ComparedWhole { tests: Vec<String>, has_pattern: bool },
     TimeLimitTooTight { submission: String, factor: f64, wanted: f64 },
     TimeLimitTooLoose { submission: String, factor: f64, wanted: f64 },
 }
@@ -146,6 +147,15 @@ impl TestData {
                 format!(
                     "the answer of test {test} is larger than the output limit of {from_mib} \
                      MiB, so the limit is raised to {to_mib} MiB; --output-limit sets another"
+                ),
+            ),
+            Self::ComparedWhole { tests, has_pattern } => warning(
+                "compared_whole",
+                format!(
+                    "{} finds nothing in the answer of {} ({}), so the whole output counts there",
+                    if *has_pattern { "--extract" } else { "--compare numbers" },
+                    count(tests.len(), "test"),
+                    some_of(tests, NAMED)
                 ),
             ),
             Self::TimeLimitTooTight { submission, factor, wanted } => warning(

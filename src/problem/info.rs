@@ -1,9 +1,10 @@
 //! What a report holds of a problem.
 
 use super::{Problem, Test, Tool};
-use crate::fingerprint;
+use crate::compare::Compare;
 use crate::report::{Group, LimitsInfo, Points, ProblemInfo};
 use crate::sandbox::MIB;
+use crate::{fingerprint, text};
 
 impl Problem {
     /// Without `tests`, the hash of the tests is left empty.
@@ -63,6 +64,21 @@ impl Problem {
         }
         if let Some(name) = &settings.output_file {
             rules.push(format!("output to {name}"));
+        }
+        if let Some(mode) = settings.compare {
+            let rule = match mode {
+                Compare::Tokens => "compared token by token",
+                Compare::Lines => "compared line by line",
+                Compare::Exact => "compared exactly",
+                Compare::Numbers => "only numbers compared",
+            };
+            rules.push(rule.to_owned());
+        }
+        if let Some(extract) = &settings.extract {
+            rules.push(format!(
+                "only matches of `{}` compared",
+                text::one_line(extract.pattern(), 200)
+            ));
         }
         if settings.exact_data {
             rules.push("test data byte for byte".to_owned());

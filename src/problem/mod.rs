@@ -2,6 +2,7 @@
 //!
 //! Every format loads to the same [`Problem`]; `jury` performs its roles.
 
+mod comparison;
 mod expectation;
 mod info;
 mod manifest;

@@ -94,6 +94,8 @@ impl ProblemInfo {
             ("time_limit", json!(self.limits.cpu_ms as f64 / 1e3)),
             ("memory_limit", json!(self.limits.memory_mib)),
             ("output_limit", json!(self.limits.output_mib)),
+            ("compare", json!(null)),
+            ("extract", json!(null)),
             ("input_file", json!(rule("input from "))),
             ("output_file", json!(rule("output to "))),
             ("exact_data", json!(rule("test data byte for byte").is_some())),

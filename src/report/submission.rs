@@ -43,6 +43,9 @@ pub struct Submission {
     pub accepted_tests: Vec<TestDetail>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub near_misses: Vec<NearMiss>,
+    /// The default comparison accepts it, but some output is not the answer byte for byte.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_inexact: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub diagnosis: Option<Diagnosis>,
     /// A file of tests that it names in its source, though the problem uses the standard streams.
@@ -142,6 +145,9 @@ pub struct TestDetail {
     pub expected: String,
     pub got: String,
     pub diff: String,
+    /// `diff` has signs for spaces, tabs and newlines, because only those differ.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draws_white_space: bool,
     pub stderr: String,
     /// The end of an interactive test, from a second run.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -170,7 +176,7 @@ impl TestDetail {
     pub fn has_useful_diff(&self) -> bool {
         let is_short = |text: &str| !text.contains('\n') && text.len() < 60;
         let is_easy_to_compare = is_short(&self.expected) && is_short(&self.got);
-        !self.diff.is_empty() && !is_easy_to_compare
+        !self.diff.is_empty() && (self.draws_white_space || !is_easy_to_compare)
     }
 }
 

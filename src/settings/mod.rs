@@ -25,6 +25,7 @@ pub use options::Options;
 pub use record::Record;
 pub use values::{Mebibytes, Protocol, Scheme, Seconds, UserFile, positive, read_number};
 
+use crate::compare::{Compare, Extract};
 use crate::sandbox::{Limits, NamedFiles};
 
 /// How one problem is judged. Each field has the name of its key in the course file.
@@ -35,6 +36,9 @@ pub struct Settings {
     pub output_limit: Mebibytes,
     pub compile_time_limit: Seconds,
     pub float_tolerance: Option<f64>,
+    /// None if the user has not stated it. Tokens are then compared, unless there is a checker.
+    pub compare: Option<Compare>,
+    pub extract: Option<Extract>,
     pub checker: Option<UserFile>,
     pub checker_protocol: Option<Protocol>,
     pub reference: Option<UserFile>,
@@ -60,6 +64,8 @@ impl Settings {
             output_limit,
             compile_time_limit,
             float_tolerance,
+            compare,
+            extract,
             checker,
             checker_protocol,
             reference,
@@ -78,6 +84,8 @@ impl Settings {
             output_limit: output_limit.unwrap_or(Mebibytes(64)),
             compile_time_limit: compile_time_limit.unwrap_or(Seconds(Duration::from_secs(30))),
             float_tolerance,
+            compare,
+            extract,
             checker: checker.map(UserFile::at),
             checker_protocol,
             reference: reference.map(UserFile::at),

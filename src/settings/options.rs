@@ -6,6 +6,7 @@ use clap::{Arg, Args};
 use serde::Deserialize;
 
 use super::values::{self, Mebibytes, Protocol, Scheme, Seconds};
+use crate::compare::{Compare, Extract};
 
 const LIMITS: &str = "Limits";
 const CHECKING: &str = "Checking";
@@ -31,6 +32,12 @@ pub struct Options {
     #[arg(long, value_name = "ERROR", value_parser = values::tolerance, help_heading = CHECKING)]
     #[serde(deserialize_with = "values::read_tolerance")]
     pub float_tolerance: Option<f64>,
+    /// How an output is compared with the answer [default: tokens]
+    #[arg(long, value_name = "MODE", help_heading = CHECKING)]
+    pub compare: Option<Compare>,
+    /// Compare only what this matches in the output and in the answer: its groups, if it has any
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = CHECKING)]
+    pub extract: Option<Extract>,
     /// A program that judges outputs, in place of comparing tokens
     #[arg(long, value_name = "FILE", help_heading = CHECKING)]
     pub checker: Option<PathBuf>,
@@ -75,6 +82,8 @@ impl Options {
             output_limit: self.output_limit.or(weaker.output_limit),
             compile_time_limit: self.compile_time_limit.or(weaker.compile_time_limit),
             float_tolerance: self.float_tolerance.or(weaker.float_tolerance),
+            compare: self.compare.or(weaker.compare),
+            extract: self.extract.or(weaker.extract),
             checker: self.checker.or(weaker.checker),
             checker_protocol: self.checker_protocol.or(weaker.checker_protocol),
             reference: self.reference.or(weaker.reference),

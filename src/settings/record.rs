@@ -41,7 +41,7 @@ impl Record {
 
     /// What must be the same for a cached answer to be used. The reference has limits of its own.
     pub fn for_answers(self) -> Self {
-        self.for_verdicts().without(&["time_limit", "output_limit"])
+        self.for_verdicts().without(&["time_limit", "output_limit", "compare", "extract"])
     }
 
     fn without(mut self, keys: &[&str]) -> Self {

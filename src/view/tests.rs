@@ -50,6 +50,7 @@ fn detail(name: &str, run: &Run) -> TestDetail {
         expected: text(),
         got: text(),
         diff: text(),
+        draws_white_space: false,
         stderr: text(),
         dialogue: text(),
         explanation: vec![Block::text(text())],
