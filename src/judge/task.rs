@@ -92,7 +92,7 @@ impl Task {
     }
 }
 
-/// `--extract` and `--compare numbers` may find nothing in an answer. Such a test is compared whole.
+/// A test is compared whole if `--extract` or `--compare numbers` finds nothing in its answer.
 fn check_selection(problem: &mut Problem, tests: &[Test]) -> Result<()> {
     let settings = &problem.settings;
     if settings.extract.is_none() && settings.compare != Some(Compare::Numbers) {
