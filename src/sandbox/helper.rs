@@ -155,8 +155,20 @@ impl Helper<'_> {
         let outputs: Vec<OwnedFd> = streams.filter(is_file).collect();
         let storage = Storage { outputs, scratch: &self.scratch, work, device };
         let (supervisor, limits) = (self.supervisor.as_ref(), command.limits);
-        let watch =
-            Watch { channel, child_ended, supervisor, storage, limits, input, held_input, meter };
+        let is_compiler = self.setup.program.is_none();
+        let sample_interval =
+            if is_compiler { watch::COMPILER_SAMPLE_INTERVAL } else { watch::SAMPLE_INTERVAL };
+        let watch = Watch {
+            channel,
+            child_ended,
+            supervisor,
+            storage,
+            limits,
+            input,
+            held_input,
+            meter,
+            sample_interval,
+        };
         let mut outcome = watch.until_ended(program)?;
 
         if outcome.ending == Ending::Signalled(libc::SIGSEGV)
@@ -167,7 +179,7 @@ impl Helper<'_> {
         if on_disk && !outcome.succeeded() && !matches!(outcome.exceeded, Some(Limit::Output(_))) {
             let disk = rustix::fs::statvfs(folder)?;
             // A compiler removes what it could not finish, which frees some room again.
-            let room = if self.setup.program.is_none() { 32 * MIB } else { 4 * MIB };
+            let room = if is_compiler { 32 * MIB } else { 4 * MIB };
             let is_full = disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < room;
             ensure!(
                 !is_full,

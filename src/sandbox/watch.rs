@@ -16,7 +16,10 @@ use super::supervisor::{self, SyscallSupervisor};
 use super::tree::{self, Process};
 use super::{Ending, Limit, Limits, Outcome, Sink};
 
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
+/// A sample of a compiler's several processes is dear. Its limits are wide, and its time and memory
+/// are not reported, so most compilations can end before the first one.
+pub const COMPILER_SAMPLE_INTERVAL: Duration = Duration::from_millis(80);
 /// A run that uses no CPU time for this long is idle, and is then sampled only this often.
 const IDLE: Duration = Duration::from_millis(50);
 
@@ -40,6 +43,7 @@ pub struct Watch<'a> {
     /// The writing end of the input, for [`Request::EndInput`] to close.
     pub held_input: Option<OwnedFd>,
     pub meter: Meter,
+    pub sample_interval: Duration,
 }
 
 #[derive(Default)]
@@ -76,7 +80,7 @@ impl Watch<'_> {
     }
 
     fn follow(&mut self, program: i32, progress: &mut Progress) -> Result<Ending> {
-        let mut next_sample = Instant::now() + SAMPLE_INTERVAL;
+        let mut next_sample = Instant::now() + self.sample_interval;
         loop {
             let sources = [
                 Some(self.child_ended),
@@ -111,7 +115,8 @@ impl Watch<'_> {
                     return Ok(Ending::Stopped);
                 }
                 let is_idle = progress.idle >= IDLE && self.held_input.is_none();
-                next_sample = Instant::now() + if is_idle { IDLE } else { SAMPLE_INTERVAL };
+                let usual = self.sample_interval;
+                next_sample = Instant::now() + if is_idle { usual.max(IDLE) } else { usual };
             }
         }
     }
