@@ -45,8 +45,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let input = find_input(arguments.input.as_deref().unwrap_or(Path::new("-")), &problem)?;
     let (_, mut source) = lookup::program(&arguments.source, &[&problem.name], &session.machine)?;
     problem.complete(&mut source);
+    problem.add_compile_flags(&mut source);
 
     let machine = session.prepare_for(&problem, [arguments.source.clone()]);
+    machine.try_compile_flags(&source.language, &source.compile_flags)?;
     let program = machine
         .build(&source, problem.compile_limits())?
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;

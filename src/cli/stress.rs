@@ -78,7 +78,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
 
     problem.complete(&mut source);
+    problem.add_compile_flags(&mut source);
     let machine = session.prepare_for(&problem, [arguments.source.clone()]);
+    machine.try_compile_flags(&source.language, &source.compile_flags)?;
     let bar = Bar::default();
     let program = machine
         .build(&source, problem.compile_limits())?

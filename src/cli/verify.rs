@@ -28,6 +28,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let seed = arguments.tests.seed.map(Seed::draw).transpose()?;
     let mut session = Session::start(&arguments.machine)?;
+    anyhow::ensure!(
+        arguments.options.compile_flags.is_empty(),
+        "--compile-flags is for contestants' programs, and `verify` runs only the jury's"
+    );
     let options = Options { seed, ..arguments.options.clone() };
     let class_options = ClassOptions { tests: arguments.tests.tests.clone(), ..Default::default() };
     let request =

@@ -22,6 +22,7 @@ pub(super) fn configure(
     problem.time_rule.is_stated |= options.time_limit.is_some();
     problem.states_output_limit |= options.output_limit.is_some();
     check_named_files(problem)?;
+    languages.check_compile_flags(&problem.settings.compile_flags)?;
 
     let settings = problem.settings.clone();
     if let Some(reference) = &settings.reference {

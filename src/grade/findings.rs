@@ -66,7 +66,7 @@ fn diagnose(
     let pairs: Vec<(&Entry<'_>, &Submission)> = entries.iter().zip(&report.submissions).collect();
     let found = pool::map(&mut vec![(); machine.jobs], &pairs, |(), (entry, submission)| {
         interrupt::check()?;
-        let diagnosis = diagnose_first_failure(machine, entry, submission);
+        let diagnosis = diagnose_submission(machine, entry, submission);
         progress.advance(1);
         Ok(diagnosis)
     });
@@ -84,7 +84,7 @@ fn diagnose(
     }
 }
 
-fn diagnose_first_failure(
+fn diagnose_submission(
     machine: &Machine,
     entry: &Entry<'_>,
     submission: &Submission,
@@ -94,6 +94,9 @@ fn diagnose_first_failure(
             let input = entry.build_input()?;
             return debug::diagnose(machine, &entry.task.problem, input, test).map(Some);
         }
+    }
+    if submission.verdict == Verdict::Ac {
+        return debug::diagnose_source(machine, &entry.task.problem, &entry.build_input()?);
     }
     Ok(None)
 }

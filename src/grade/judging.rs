@@ -24,6 +24,9 @@ impl Grading<'_> {
         let isolation = machine.host.isolation()?;
         let mut tasks = Vec::new();
         for problem in self.selection.problems() {
+            for (id, flags) in &problem.settings.compile_flags {
+                machine.try_compile_flags(&machine.languages.named(id)?, flags)?;
+            }
             tasks.push(self.task(machine, problem, progress)?);
         }
         let described = tasks.iter().map(|task| (&task.problem, info_of(task)));
@@ -76,7 +79,11 @@ impl Grading<'_> {
             task: &tasks[problem],
             contestant,
             source: &chosen.path,
-            load: Box::new(|| BuildInput::load(&chosen.source)),
+            load: Box::new(move || {
+                let mut input = BuildInput::load(&chosen.source)?;
+                tasks[problem].problem.add_compile_flags(&mut input);
+                Ok(input)
+            }),
             skipping: self.request.skipping(),
             grace: CPU_GRACE,
         };

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{TestRunner, stack_trace};
+use super::{TestRunner, stack_trace, unset_variable};
 use crate::blame::Blame;
 use crate::blob::Blob;
 use crate::cache::Key;
@@ -23,8 +23,7 @@ pub fn diagnose(
 ) -> Result<Diagnosis> {
     let recipe = &input.language.recipe;
     input.is_for_debugging = !recipe.debug_flags.is_empty() || !recipe.debug_environment.is_empty();
-    let compile_limits =
-        CompileLimits { cpu: problem.compile_limits().cpu * 4, ..problem.compile_limits() };
+    let compile_limits = generous_compile_limits(problem);
 
     let built = machine.fingerprint(&input, compile_limits)?;
     let program = (built, &input.own_files, problem.limits(), &problem.settings.named_files());
@@ -34,6 +33,19 @@ pub fn diagnose(
         .remember(&key, || run_with_checks(machine, problem, &input, compile_limits, test))?;
 
     Ok(Diagnosis { test: test.info.name.clone(), ..diagnosis })
+}
+
+/// For a program that passed every test, which it may have done by luck.
+pub fn diagnose_source(
+    machine: &Machine,
+    problem: &Problem,
+    input: &BuildInput,
+) -> Result<Option<Diagnosis>> {
+    unset_variable::find(machine, input, generous_compile_limits(problem))
+}
+
+fn generous_compile_limits(problem: &Problem) -> CompileLimits {
+    CompileLimits { cpu: problem.compile_limits().cpu * 4, ..problem.compile_limits() }
 }
 
 fn run_with_checks(
@@ -54,10 +66,18 @@ fn run_with_checks(
 
     let stderr = both_ends(&run.stderr)?;
     let mut diagnosis = stack_trace::read(&String::from_utf8_lossy(&stderr), input);
-    if diagnosis.kind.is_empty() && !run.outcome.succeeded() {
+    if !diagnosis.kind.is_empty() {
+        return Ok(diagnosis);
+    }
+
+    if !run.outcome.succeeded() {
         diagnosis.kind = run.outcome.describe(&runner.limits);
     }
-    Ok(diagnosis)
+    // A variable and its line say more than an exit code or a timeout does.
+    match unset_variable::find(machine, input, compile_limits)? {
+        Some(unset) => Ok(Diagnosis { detail: diagnosis.kind, ..unset }),
+        None => Ok(diagnosis),
+    }
 }
 
 /// The checks need more time and memory. The stack stays smaller than the memory, so that endless

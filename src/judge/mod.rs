@@ -25,6 +25,7 @@ mod summary;
 mod task;
 mod test_runner;
 mod time_limit;
+mod unset_variable;
 mod verdict;
 pub mod verify;
 

@@ -73,6 +73,9 @@ impl Problem {
         if settings.ignore_exit_code {
             rules.push("exit codes forgiven".to_owned());
         }
+        for (language, flags) in &settings.compile_flags {
+            rules.push(format!("{language} compiled with {}", flags.join(" ")));
+        }
         rules
     }
 

@@ -193,6 +193,13 @@ impl Problem {
         self.notices.retain(|notice| !is_about_stale_tests(notice));
     }
 
+    /// Makes it a contestant's program, which is compiled with the flags that the user has stated.
+    pub fn add_compile_flags(&self, input: &mut BuildInput) {
+        if let Some(flags) = self.settings.compile_flags.get(&input.language.id) {
+            input.compile_flags.clone_from(flags);
+        }
+    }
+
     /// Lays this problem's files for the program's language over it.
     pub fn complete(&self, input: &mut BuildInput) {
         let language = input.language.clone();

@@ -33,6 +33,8 @@ pub struct BuildInput {
     pub own_files: Vec<(String, String)>,
     /// It is built and run with the recipe's debugging flags.
     pub is_for_debugging: bool,
+    /// Those that the user has stated. They follow the language's own.
+    pub compile_flags: Vec<String>,
 }
 
 impl BuildInput {
@@ -81,6 +83,7 @@ impl BuildInput {
             text_fingerprint,
             own_files,
             is_for_debugging: false,
+            compile_flags: Vec::new(),
         })
     }
 
@@ -100,7 +103,9 @@ impl BuildInput {
     /// Everything that decides what is built and how it runs.
     pub fn fingerprint(&self) -> Result<String> {
         let mode = [u8::from(self.is_for_debugging)];
-        let settings = [self.language.fingerprint()?.as_bytes(), self.entry.as_bytes(), &mode];
+        let flags = fingerprint::of_value(&self.compile_flags);
+        let language = self.language.fingerprint()?;
+        let settings = [language.as_bytes(), self.entry.as_bytes(), &mode, flags.as_bytes()];
         let files = self.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
         let around = self.surroundings.iter().flat_map(|(name, text)| [name.as_bytes(), text]);
         Ok(fingerprint::of_parts(files.chain(settings).chain(around)))

@@ -12,12 +12,12 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::flags::has_word;
 use super::runner::Fillings;
-use super::{BuildInput, Language, Machine, Program, jar};
+use super::{BuildInput, Language, Machine, Program, jar, messages};
 use crate::blame::{self, Blame, Blaming};
 use crate::blob::Blob;
 use crate::sandbox::{Access, Ending, Limit, Limits, MIB, NamedFiles, Outcome, Stream, ulimit};
-use crate::text;
 
 /// What compilers say when a part of them was killed, or the machine has run out of something.
 const MACHINE_FAULTS: &[&str] = &[
@@ -74,44 +74,78 @@ impl Build {
 pub(super) struct Attempt {
     /// Of the command that failed.
     pub failure: Option<Outcome>,
-    pub output: String,
+    /// All that the commands printed.
+    said: String,
 }
 
 /// An error is the judge's fault. A source is blamed only if another does compile.
 pub(super) fn build(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
     let build = compile(machine, input, limits).blame(Blame::Judge)?;
+    let known = input.language.under(&input.compile_flags);
     if build.program.is_ok() {
-        input.language.has_compiled.store(true, Ordering::Relaxed);
-    } else if !input.language.has_compiled.load(Ordering::Relaxed) {
-        machine.check_toolchain(&input.language)?;
+        known.has_compiled.store(true, Ordering::Relaxed);
+    } else if !known.has_compiled.load(Ordering::Relaxed) {
+        machine.check_toolchain(&input.language, &input.compile_flags)?;
     }
     Ok(build)
 }
 
 impl Machine {
-    /// Compiles and runs the language's test program, once.
-    pub fn check_toolchain(&self, language: &Arc<Language>) -> Result<()> {
+    /// Compiles and runs the language's test program, once for each set of the user's flags.
+    pub fn check_toolchain(&self, language: &Arc<Language>, flags: &[String]) -> Result<()> {
         language.toolchain()?;
         let check = || {
             let name = &language.recipe.name;
             let context = format!("{name} does not work here, not even for a trivial program");
-            let result = self.run_test_program(language).blame(Blame::Judge);
+            let result = self.run_test_program(language, flags).blame(Blame::Judge);
             Ok(result.map_err(|error| error.context(context))?)
         };
-        blame::shared(language.health.get_or_init(check)).copied()
+        blame::shared(language.under(flags).health.get_or_init(check)).copied()
+    }
+
+    /// All that the compiler says when it looks for variables that are never set. It is empty if
+    /// the language has no such check.
+    pub fn check_for_unset_variables(
+        &self,
+        input: &BuildInput,
+        limits: CompileLimits,
+    ) -> Result<String> {
+        let recipe = &input.language.recipe;
+        if recipe.unset_variable_flags.is_empty() || !recipe.takes_flags() {
+            return Ok(String::new());
+        }
+        let last_flags = [&input.compile_flags[..], &recipe.unset_variable_flags].concat();
+
+        let _shared = self.share_cores();
+        let mut said = String::new();
+        for (steps, flags) in ways_to_compile(input)? {
+            let fillings = Fillings { flags, last_flags: &last_flags, ..Fillings::default() };
+            let (_, attempt) = attempt_build(self, input, steps, fillings, limits)?;
+            ensure!(!attempt.is_disturbed(input), "the compiler was killed");
+            said.push_str(&attempt.said);
+            if attempt.failure.is_none() {
+                break;
+            }
+        }
+        Ok(said)
     }
 
     /// The first greeting that compiles, if the language has any.
     ///
     /// It is built just as a submission is, with the same flags. Only that shows that a submission
     /// could have compiled: with warnings turned off, a wrong flag might go unnoticed.
-    fn build_greeting(&self, language: &Arc<Language>) -> Result<Option<Arc<Program>>> {
+    fn build_greeting(
+        &self,
+        language: &Arc<Language>,
+        flags: &[String],
+    ) -> Result<Option<Arc<Program>>> {
         let Some(extension) = language.recipe.extensions.first() else { return Ok(None) };
         let name = format!("hello.{extension}");
 
         let mut first_failure = None;
         for source in language.recipe.greeting.sources() {
-            let input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
+            let mut input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
+            input.compile_flags = flags.to_vec();
             let build = compile(self, &input, CompileLimits::default())?;
             match build.into_program(&name, Blame::Judge) {
                 Ok(program) => return Ok(Some(program)),
@@ -121,8 +155,8 @@ impl Machine {
         first_failure.map_or(Ok(None), Err)
     }
 
-    fn run_test_program(&self, language: &Arc<Language>) -> Result<()> {
-        let Some(program) = self.build_greeting(language)? else { return Ok(()) };
+    fn run_test_program(&self, language: &Arc<Language>, flags: &[String]) -> Result<()> {
+        let Some(program) = self.build_greeting(language, flags)? else { return Ok(()) };
         let limits = Limits::new(Duration::from_secs(10), 256 * MIB, MIB);
         let mut runner = program.start(&self.host, None)?;
         let run = runner.run(&[], &Blob::default(), limits, &NamedFiles::default(), &mut || {})?;
@@ -133,27 +167,55 @@ impl Machine {
     }
 }
 
-/// Tries the variant that applies, and then the usual way, so that what builds in either does.
+/// A list of commands, and the language's own flags for them.
+type Way<'a> = (&'a Vec<Vec<String>>, &'a Vec<String>);
+
+/// The variant that applies, and then the usual way.
+fn ways_to_compile(input: &BuildInput) -> Result<Vec<Way<'_>>> {
+    let recipe = &input.language.recipe;
+    let mut ways = Vec::new();
+    if let Some(variant) = input.variant()? {
+        let steps = variant.compile.as_ref().unwrap_or(&recipe.compile);
+        ways.push((steps, variant.flags.as_ref().unwrap_or(&recipe.flags)));
+    }
+    ways.push((&recipe.compile, &recipe.flags));
+    Ok(ways)
+}
+
+/// The language's flags, unless one of the others may turn a warning into an error.
+fn safe_warnings<'a>(input: &'a BuildInput, flags: &[String]) -> &'a [String] {
+    let is_strict = flags.iter().chain(&input.compile_flags).any(|flag| flag.contains("error"));
+    if is_strict { &[] } else { &input.language.recipe.warning_flags }
+}
+
+/// Tries each way, so that what builds in either does.
 fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
     let recipe = &input.language.recipe;
-    let usual = (&recipe.compile, &recipe.flags);
-    let variant = input.variant()?.map(|variant| {
-        (variant.compile.as_ref().unwrap_or(usual.0), variant.flags.as_ref().unwrap_or(usual.1))
-    });
+    let debug_flags = if input.is_for_debugging { &recipe.debug_flags[..] } else { &[] };
+    let last_flags = [&input.compile_flags, debug_flags].concat();
+
     let mut first_failure = None;
-    for (steps, flags) in variant.into_iter().chain([usual]) {
-        let debug_flags = if input.is_for_debugging { &recipe.debug_flags[..] } else { &[] };
-        let flags = [flags, debug_flags].concat();
-        let plain = Fillings { flags: &flags, ..Fillings::default() };
-        let can_use_prebuilt =
-            first_failure.is_none() && steps.iter().flatten().any(|it| it == "{prebuilt}");
-        let prebuilt = can_use_prebuilt.then(|| machine.prebuilt_for(input, &flags)).flatten();
+    for (steps, flags) in ways_to_compile(input)? {
+        let warnings =
+            if has_word(steps, "{warnings}") { safe_warnings(input, flags) } else { &[] };
+        let mut plain =
+            Fillings { flags, last_flags: &last_flags, warnings, ..Fillings::default() };
+        let can_use_prebuilt = first_failure.is_none() && has_word(steps, "{prebuilt}");
+        let prebuilt = can_use_prebuilt.then(|| machine.prebuilt_for(input, flags)).flatten();
         let fillings = Fillings { prebuilt: prebuilt.as_ref().map(|it| it.folder.path()), ..plain };
         let (mut program, mut attempt) = attempt_build(machine, input, steps, fillings, limits)?;
+
         // Neither the prebuilt files nor a passing fault of the machine may cause a failure.
         if attempt.is_disturbed(input) || (attempt.is_plain_failure() && prebuilt.is_some()) {
             (program, attempt) = attempt_build(machine, input, steps, plain, limits)?;
         }
+        // Nor may the warnings that only the judge has asked for.
+        if !warnings.is_empty() && attempt.may_have_failed_by_warnings() {
+            plain.warnings = &[];
+            (program, attempt) = attempt_build(machine, input, steps, plain, limits)?;
+        }
+
+        let output = attempt.output();
         let reason = match &attempt.failure {
             None if has_product(&program) => {
                 open_up(program.folder.path())?;
@@ -161,27 +223,25 @@ fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Resu
                     jar::name_main_class(&program.folder.path().join(name), &input.entry)?;
                 }
                 remove_compiler_files(input, program.folder.path())?;
-                return Ok(Build { program: Ok(Arc::new(program)), output: attempt.output });
+                return Ok(Build { program: Ok(Arc::new(program)), output });
             }
             None => "it compiles, but not to a program".to_owned(),
             Some(outcome) => {
-                let is_short = ["emory", "alloc", "reserve", "thread"]
-                    .iter()
-                    .any(|it| attempt.output.contains(it));
+                let is_short =
+                    ["emory", "alloc", "reserve", "thread"].iter().any(|it| output.contains(it));
                 ulimit::rule_out_unless(
                     outcome,
                     &limits.in_full(),
                     !is_short && matches!(outcome.ending, Ending::Exited(_)),
                 )?;
-                let cause = &attempt.output;
                 ensure!(
                     !attempt.is_disturbed(input),
-                    "the compiler was killed, or failed for want of something on this machine\n{cause}"
+                    "the compiler was killed, or failed for want of something on this machine\n{output}"
                 );
                 reason(outcome, limits)
             }
         };
-        first_failure.get_or_insert(Build { program: Err(reason), output: attempt.output });
+        first_failure.get_or_insert(Build { program: Err(reason), output });
     }
     first_failure.ok_or_else(|| Blame::Judge.error("there is no way to compile it"))
 }
@@ -209,8 +269,13 @@ pub(super) fn run_steps(
     limits: CompileLimits,
 ) -> Result<Attempt> {
     if steps.is_empty() {
-        return Ok(Attempt { failure: None, output: String::new() });
+        return Ok(Attempt { failure: None, said: String::new() });
     }
+    // Commands with no place of their own for the last flags get them after the others.
+    let joined = [fillings.flags, fillings.last_flags].concat();
+    let flags = if has_word(steps, "{compile_flags}") { fillings.flags } else { &joined };
+    let fillings = Fillings { flags, ..fillings };
+
     let mut readable = program.language.toolchain()?.readable.clone();
     readable.extend(fillings.prebuilt.map(Path::to_owned));
     let work = Some(program.folder.path().into());
@@ -230,10 +295,22 @@ pub(super) fn run_steps(
             break;
         }
     }
-    Ok(Attempt { failure, output: text::excerpt(said.into_blob()?.head(4 * MIB)?, 60, 6000) })
+    let said = String::from_utf8_lossy(&said.into_blob()?.head(4 * MIB)?).into_owned();
+    Ok(Attempt { failure, said })
 }
 
 impl Attempt {
+    pub fn output(&self) -> String {
+        messages::excerpt(&self.said, self.failure.is_some())
+    }
+
+    /// Warnings take time and room, and a `#pragma` or a compiler's wrapper can make them errors.
+    fn may_have_failed_by_warnings(&self) -> bool {
+        self.failure.is_some_and(|outcome| {
+            outcome.exceeded.is_some() || messages::has_warning_as_error(&self.said)
+        })
+    }
+
     fn is_plain_failure(&self) -> bool {
         self.failure.is_some_and(|outcome| outcome.exceeded.is_none())
     }
@@ -243,7 +320,7 @@ impl Attempt {
         let is_quoted = |mark: &str| {
             input.files.values().any(|it| memchr::memmem::find(it, mark.as_bytes()).is_some())
         };
-        let is_said = |mark: &&str| self.output.contains(mark) && !is_quoted(mark);
+        let is_said = |mark: &&str| self.said.contains(mark) && !is_quoted(mark);
         self.failure.is_some_and(|outcome| outcome.may_be_disturbed())
             || (self.is_plain_failure() && MACHINE_FAULTS.iter().any(is_said))
     }

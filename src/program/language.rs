@@ -1,15 +1,16 @@
 //! The language table, and which language a file is in.
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use toml::Table;
 
+use super::flags::UnderFlags;
 use super::recipe::Recipe;
 use super::toolchain::Toolchain;
-use super::{lexer, prebuilt, table};
+use super::{lexer, table};
 use crate::blame::{self, Blame, Blamed, Blaming};
 use crate::cache::Cache;
 use crate::{files, fingerprint};
@@ -23,13 +24,8 @@ pub struct Language {
     cache: Arc<Cache>,
     /// With the fingerprint of it and the recipe.
     toolchain: OnceLock<Result<(Toolchain, String), Blamed>>,
-    /// Whether its test program works, once somebody has asked.
-    pub(super) health: OnceLock<Result<(), Blamed>>,
-    pub(super) has_compiled: AtomicBool,
-    pub(super) has_run: AtomicBool,
-    pub(super) prebuilt: Mutex<prebuilt::State>,
-    /// Held while the prebuilt files are being made.
-    pub(super) prebuilding: Mutex<()>,
+    /// By the compile flags that the user has stated.
+    pub(super) by_flags: Mutex<HashMap<Vec<String>, Arc<UnderFlags>>>,
 }
 
 impl Language {

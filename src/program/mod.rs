@@ -6,11 +6,13 @@
 
 mod build_input;
 mod compile;
+mod flags;
 mod jar;
 mod java;
 mod language;
 pub mod lexer;
 mod machine;
+mod messages;
 mod prebuilt;
 mod recipe;
 mod runner;

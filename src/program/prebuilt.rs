@@ -46,19 +46,21 @@ impl Machine {
     pub(super) fn prebuilt_for(&self, input: &BuildInput, flags: &[String]) -> Option<Arc<Made>> {
         let recipe = input.language.recipe.prebuilt.as_ref().filter(|_| !input.is_for_debugging)?;
         let wanted = Some(input.wanted_parts(recipe)).filter(|wanted| !wanted.is_empty())?;
-        let identity = (input.language.fingerprint().ok()?, flags, self.host.isolation().ok()?);
+        let all_flags = (flags, &input.compile_flags);
+        let identity = (input.language.fingerprint().ok()?, all_flags, self.host.isolation().ok()?);
+        let shared = input.language.under(&input.compile_flags);
         let (key, demand_key) = (Key::new("prebuilt", &identity), Key::new("demand", &identity));
         // Where going without is cheap, a worker does that rather than wait for another.
-        let _making = match input.language.prebuilding.try_lock() {
+        let _making = match shared.prebuilding.try_lock() {
             Ok(guard) => guard,
             Err(_) if recipe.pays_from > 1 && self.cache.get(&key).is_none() => {
-                let mut state = lock(&input.language.prebuilt);
+                let mut state = lock(&shared.prebuilt);
                 state.demand += 1;
                 return state.made.clone();
             }
-            Err(_) => lock(&input.language.prebuilding),
+            Err(_) => lock(&shared.prebuilding),
         };
-        let state = || lock(&input.language.prebuilt);
+        let state = || lock(&shared.prebuilt);
         let known = state().made.clone();
         let made = known.or_else(|| self.restore(&key).map(Arc::new));
         state().made.clone_from(&made);
@@ -109,9 +111,14 @@ impl Machine {
             for_each_file(&before.folder, |name, file| program.folder.write(name, file))?;
         }
         let wanted = Vec::from_iter(names.iter().cloned());
-        let fillings = Fillings { flags, wanted: &wanted, prebuilt: None };
+        let fillings = Fillings {
+            flags,
+            last_flags: &input.compile_flags,
+            wanted: &wanted,
+            ..Fillings::default()
+        };
         let attempt = compile::run_steps(self, &program, &recipe.build, fillings, LIMITS)?;
-        ensure!(attempt.failure.is_none(), attempt.output);
+        ensure!(attempt.failure.is_none(), attempt.output());
         compile::open_up(program.folder.path())?;
         let mut files = Vec::new();
         if self.cache.is_on() {

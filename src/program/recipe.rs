@@ -28,11 +28,13 @@ pub struct Recipe {
 
     pub compile: Vec<Vec<String>>,
     pub flags: Vec<String>,
+    pub warning_flags: Vec<String>,
     pub variants: Vec<Variant>,
     pub compile_error_note: String,
     pub prebuilt: Option<Prebuilt>,
     pub jar: Option<String>,
     pub debug_flags: Vec<String>,
+    pub unset_variable_flags: Vec<String>,
     pub debug_environment: BTreeMap<String, String>,
     pub run: Vec<String>,
     pub environment: BTreeMap<String, String>,

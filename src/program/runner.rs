@@ -23,12 +23,16 @@ pub struct Program {
     data_files: Vec<String>,
     main_class: String,
     is_for_debugging: bool,
+    compile_flags: Vec<String>,
 }
 
 /// What the placeholders of a compiler's command stand for.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Fillings<'a> {
     pub flags: &'a [String],
+    /// What must overrule all else: the user's flags, and then those for debugging.
+    pub last_flags: &'a [String],
+    pub warnings: &'a [String],
     /// The folder of the prebuilt files, if they are used.
     pub prebuilt: Option<&'a Path>,
     /// The parts to prebuild.
@@ -65,6 +69,7 @@ impl Program {
             data_files: input.data_files(),
             main_class: input.main_class(),
             is_for_debugging: input.is_for_debugging,
+            compile_flags: input.compile_flags.clone(),
         }
     }
 
@@ -126,6 +131,8 @@ impl Program {
                 "{sources}" => arguments
                     .extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
                 "{flags}" => arguments.extend_from_slice(fillings.flags),
+                "{compile_flags}" => arguments.extend_from_slice(fillings.last_flags),
+                "{warnings}" => arguments.extend_from_slice(fillings.warnings),
                 "{wanted}" => arguments.extend_from_slice(fillings.wanted),
                 "{prebuilt}" => {
                     let prebuilt = recipe.prebuilt.iter().filter(|_| fillings.prebuilt.is_some());
@@ -158,6 +165,7 @@ impl Program {
             .iter()
             .flatten()
             .chain(&recipe.flags)
+            .chain(&self.compile_flags)
             .any(|it| it.starts_with("-fsanitize"));
         Ok(Command {
             arguments,
@@ -245,18 +253,19 @@ impl Runner {
         self.sandbox.begin(&command, &[input.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
         let Ended { outcome, written } = self.sandbox.finish(on_idle)?;
         if outcome.succeeded() {
-            self.program.language.has_run.store(true, Ordering::Relaxed);
+            let Program { language, compile_flags, .. } = &*self.program;
+            language.under(compile_flags).has_run.store(true, Ordering::Relaxed);
         }
         Ok(Run { outcome, stdout: stdout.into_blob()?, stderr: stderr.into_blob()?, written })
     }
 
     /// An error if no program in this language could have run here.
     pub fn check_runtime(&self, machine: &Machine) -> Result<()> {
-        let language = &self.program.language;
-        if language.has_run.load(Ordering::Relaxed) {
+        let Program { language, compile_flags, .. } = &*self.program;
+        if language.under(compile_flags).has_run.load(Ordering::Relaxed) {
             Ok(())
         } else {
-            machine.check_toolchain(language)
+            machine.check_toolchain(language, compile_flags)
         }
     }
 

@@ -139,6 +139,10 @@ pub fn shrunk_title(shrunk: &Shrunk) -> String {
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {
     match (diagnosis.kind.as_str(), diagnosis.line) {
         ("", _) => "the checks found no error".to_owned(),
+        (_, Some(line)) if !diagnosis.variable.is_empty() => {
+            let Diagnosis { variable, file, .. } = diagnosis;
+            format!("`{variable}` may be used uninitialized (never set) at {file}:{line}")
+        }
         (kind, Some(line)) => format!("{kind} at {}:{line}", diagnosis.file),
         (kind, None) => kind.to_owned(),
     }

@@ -99,6 +99,7 @@ impl ProblemInfo {
             ("exact_data", json!(rule("test data byte for byte").is_some())),
             ("ignore_case", json!(rule("letter case forgiven").is_some())),
             ("ignore_exit_code", json!(rule("exit codes forgiven").is_some())),
+            ("compile_flags", json!({})),
         ])
     }
 }

@@ -89,6 +89,7 @@ pub struct SourceText {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Diagnosis {
+    /// Empty if no test failed.
     pub test: String,
     /// Empty if the checks found nothing.
     pub kind: String,
@@ -97,6 +98,15 @@ pub struct Diagnosis {
     pub file: String,
     pub line: Option<usize>,
     pub source_line: String,
+    /// The variable that may be used before it is set, if that is what was found. Its name comes
+    /// from the compiler, and not from a run.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub variable: String,
+}
+
+impl Diagnosis {
+    /// The `kind` that goes with a `variable`.
+    pub const UNSET_VARIABLE: &str = "an uninitialized variable";
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -12,6 +12,7 @@
 //! then asks for the rest. It becomes a flag, a key of the course file, and part of the record.
 
 mod class;
+mod compile_flags;
 mod options;
 mod record;
 mod values;
@@ -21,6 +22,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 pub use class::{ClassOptions, ClassSettings, FailFast, Layout};
+pub use compile_flags::CompileFlags;
 pub use options::Options;
 pub use record::Record;
 pub use values::{Mebibytes, Protocol, Scheme, Seconds, UserFile, positive, read_number};
@@ -49,6 +51,8 @@ pub struct Settings {
     pub seed: Option<u64>,
     /// None for the problem's own way.
     pub scoring: Option<Scheme>,
+    /// For submissions, and not for the programs of the jury.
+    pub compile_flags: CompileFlags,
 }
 
 impl Settings {
@@ -71,6 +75,7 @@ impl Settings {
             no_generate,
             seed,
             scoring,
+            compile_flags,
         } = options;
         Self {
             time_limit: time_limit.unwrap_or(Seconds(Duration::from_secs(2))),
@@ -89,6 +94,7 @@ impl Settings {
             no_generate: no_generate.unwrap_or(false),
             seed,
             scoring,
+            compile_flags: compile_flags::resolve(compile_flags),
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, Args};
 use serde::Deserialize;
 
+use super::compile_flags::{self, LanguageFlags};
 use super::values::{self, Mebibytes, Protocol, Scheme, Seconds};
 
 const LIMITS: &str = "Limits";
@@ -64,6 +65,11 @@ pub struct Options {
     pub seed: Option<u64>,
     #[arg(skip)]
     pub scoring: Option<Scheme>,
+
+    /// Compile submissions with these flags too, as in 'c=-ansi -Wall'; repeatable
+    #[arg(long, value_name = "'ID=FLAG...'", help_heading = CHECKING)]
+    #[serde(deserialize_with = "compile_flags::read")]
+    pub compile_flags: Vec<LanguageFlags>,
 }
 
 impl Options {
@@ -86,6 +92,7 @@ impl Options {
             no_generate: self.no_generate.or(weaker.no_generate),
             seed: self.seed.or(weaker.seed),
             scoring: self.scoring.or(weaker.scoring),
+            compile_flags: compile_flags::over(self.compile_flags, weaker.compile_flags),
         }
     }
 

@@ -39,9 +39,10 @@ impl Record {
         self.for_scores().without(&["scoring"])
     }
 
-    /// What must be the same for a cached answer to be used. The reference has limits of its own.
+    /// What must be the same for a cached answer to be used. The reference has limits and flags of
+    /// its own.
     pub fn for_answers(self) -> Self {
-        self.for_verdicts().without(&["time_limit", "output_limit"])
+        self.for_verdicts().without(&["time_limit", "output_limit", "compile_flags"])
     }
 
     fn without(mut self, keys: &[&str]) -> Self {

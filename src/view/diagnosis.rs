@@ -69,7 +69,11 @@ const KNOWN_ERRORS: &[&str] = &[
 
 pub(super) fn of_secret_test(found: &Diagnosis, sources: &[SourceText]) -> Diagnosis {
     let mut shown = Diagnosis { test: found.test.clone(), ..Diagnosis::default() };
-    if !found.kind.is_empty() {
+    if !found.variable.is_empty() {
+        // The compiler found it, and has seen no test.
+        shown.kind = Diagnosis::UNSET_VARIABLE.to_owned();
+        shown.variable.clone_from(&found.variable);
+    } else if !found.kind.is_empty() {
         let known = KNOWN_ERRORS.iter().filter(|known| found.kind.contains(**known));
         shown.kind = known.max_by_key(|known| known.len()).unwrap_or(&"an error").to_string();
     }

@@ -94,6 +94,7 @@ fn add_findings(submission: &mut Submission, name: &str, run: &Run) {
         file: if run.is_for_judges { text() } else { "sum.py".into() },
         line: Some(2),
         source_line: text(),
+        variable: String::new(),
     });
     submission.shrunk = Some(Shrunk {
         size: text(),

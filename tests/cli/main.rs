@@ -11,6 +11,7 @@ mod bad_input;
 mod blame;
 mod cache;
 mod class;
+mod compile_flags;
 mod course;
 mod data;
 mod entries;

@@ -74,7 +74,7 @@ fn submission(submission: &SubmissionView<'_>) -> Markup {
             details { summary { "Every test" } (table(submission)) }
         }
         @if !submission.compiler_output.is_empty() {
-            details open[submission.verdict == Verdict::Ce] {
+            details open[submission.verdict != Verdict::Ac] {
                 summary { "Compiler messages" }
                 pre.drawn { (submission.compiler_output) }
             }
@@ -94,7 +94,11 @@ fn diagnosis(diagnosis: &Diagnosis) -> Markup {
     html! {
         .failure {
             p {
-                b { "Run again with checks, on test " (diagnosis.test) ": " }
+                @if diagnosis.variable.is_empty() {
+                    b { "Run again with checks, on test " (diagnosis.test) ": " }
+                } @else {
+                    b { "Compiled again with checks: " }
+                }
                 (words::diagnosis(diagnosis))
             }
             @if let Some(line) = diagnosis.line {

@@ -15,7 +15,7 @@ const LINES_OF_DATA: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shown {
-    /// A line for each test, and the compiler's warnings.
+    /// A line for each test, and the compiler's warnings for an accepted program too.
     pub every_test: bool,
     /// All tests that are kept in detail, with all their data.
     pub every_detail: bool,
@@ -47,7 +47,7 @@ impl Screen {
             self.paragraph(2, verdict_style(submission.verdict), &submission.message);
         }
 
-        let wants_compiler = shown.every_test || submission.verdict == Verdict::Ce;
+        let wants_compiler = shown.every_test || submission.verdict != Verdict::Ac;
         if wants_compiler && !submission.compiler_output.is_empty() {
             let lines = if shown.every_test { 120 } else { 16 };
             self.messages(2, "compiler", submission.compiler_output, Extent::Lines(lines));
