@@ -12,6 +12,7 @@ mod blame;
 mod cache;
 mod class;
 mod comparing;
+mod compile_flags;
 mod course;
 mod data;
 mod entries;
