@@ -1,6 +1,7 @@
 //! Text as people save it, and text made safe to show.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -10,6 +11,8 @@ use unicode_width::UnicodeWidthChar;
 /// A few accents fit many encodings. The detector then prefers the encoding of the region that
 /// a top-level domain names. This one stands for Windows-1252.
 const WESTERN_DOMAIN: &[u8] = b"pt";
+/// A name may have one typo for each four letters, but no more than this.
+const MOST_TYPOS: usize = 3;
 
 /// Decodes a file in any common encoding. Lines end in `\n` and there is no byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -107,14 +110,38 @@ pub fn char_start(bytes: &[u8], offset: usize) -> usize {
     (offset.saturating_sub(3)..=offset).rfind(starts).unwrap_or(offset)
 }
 
-/// "; did you mean `x`?", with the one of `known` that is most like `name`, if any is like it.
+/// "; did you mean `x`?", if one of `known` is near `name`.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let name = name.to_lowercase();
-    let likeness = |candidate: &str| strsim::jaro_winkler(&name, &candidate.to_lowercase());
-    match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.6 => format!("; did you mean `{nearest}`?"),
-        _ => String::new(),
+    nearest(name, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+}
+
+/// The one of `known` that `name` is a typo of. Or else the only one that has all the words of
+/// `name`, as `float_tolerance` has those of `tolerance`.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = composed(name).to_lowercase();
+    let own_words = words(&name);
+    let mut typos = Vec::new();
+    let mut longer = BTreeSet::new();
+    for candidate in known {
+        let other = composed(candidate).to_lowercase();
+        let length = name.chars().count().max(other.chars().count());
+        let edits = strsim::osa_distance(&name, &other);
+        if edits < length && edits <= (length / 4).clamp(1, MOST_TYPOS) {
+            typos.push((edits, candidate));
+        } else if !own_words.is_empty() && own_words.is_subset(&words(&other)) {
+            longer.insert(candidate);
+        }
     }
+
+    match typos.into_iter().min() {
+        Some((_, candidate)) => Some(candidate),
+        None if longer.len() == 1 => longer.pop_first(),
+        None => None,
+    }
+}
+
+fn words(name: &str) -> BTreeSet<&str> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
 }
 
 /// "a, b, c and 4 more".
@@ -176,6 +203,23 @@ mod tests {
     #[test]
     fn escapes_and_stray_bytes_are_spelled_out() {
         assert_eq!(printable(b"\x1b[2J\0\xff\xc2\x9b"), "\\x1b[2J\\x00\\xff\\u{9b}");
+    }
+
+    #[test]
+    fn only_a_name_that_is_really_near_is_suggested() {
+        let known = ["points", "time_limit", "memory_limit", "float_tolerance", "title", "lime"];
+        for (name, expected) in [
+            ("pionts", Some("points")),
+            ("TimeLimit", Some("time_limit")),
+            ("tolerance", Some("float_tolerance")),
+            ("limit", None),
+            ("late", None),
+            ("plum", None),
+            ("stack_limit", None),
+            ("", None),
+        ] {
+            assert_eq!(nearest(name, known), expected, "{name}");
+        }
     }
 
     #[test]
