@@ -14,8 +14,17 @@ const ANY_SCORE: f64 = 1e15;
 
 impl Course {
     /// For a report that was just judged with this file. `everybody` includes other shards.
-    pub fn decide(&self, report: &mut Report, everybody: &[Contestant]) -> Result<()> {
-        self.set_decisions(report, everybody, Coverage::WholeClass, Vec::new())
+    /// Those who handed in nothing get a row only if the report `takes_absent`.
+    pub fn decide(
+        &self,
+        report: &mut Report,
+        everybody: &[Contestant],
+        takes_absent: bool,
+    ) -> Result<()> {
+        let mut notices = Vec::new();
+        let mut teams = self.teams(everybody, Coverage::WholeClass, &mut notices)?;
+        teams.retain(|team| takes_absent || !team.is_absent);
+        self.set_decisions(report, teams, notices)
     }
 
     /// For stored results. It applies all that needs no judging, and names the rest.
@@ -39,23 +48,29 @@ impl Course {
         }
         notices.extend(problems_without_points(&report.problems));
 
-        let contestants = report.contestants.clone();
-        self.set_decisions(report, &contestants, coverage, notices)
+        let teams = self.teams(&report.contestants, coverage, &mut notices)?;
+        self.set_decisions(report, teams, notices)
     }
 
     fn set_decisions(
         &self,
         report: &mut Report,
-        contestants: &[Contestant],
-        coverage: Coverage,
+        teams: Vec<Team<'_>>,
         mut notices: Vec<Notice>,
     ) -> Result<()> {
         self.check_problems(&report.problem_names())?;
+        report.late_rule = self.late_rule;
         report.decisions.clear();
+        // An empty decision gives a row to somebody who has handed in nothing.
+        for team in teams.iter().filter(|team| team.is_absent) {
+            report
+                .decisions
+                .push(Decision { contestant: team.author.clone(), ..Decision::default() });
+        }
         let undecided = Gradesheet::of(report);
 
         let mut decisions = Vec::new();
-        for team in self.teams(contestants, coverage, &mut notices)? {
+        for team in teams {
             // The author may be in another shard.
             if undecided.row(&team.author).is_some() {
                 let decision = self.decision(team, &undecided, &mut notices)?;
@@ -82,13 +97,13 @@ impl Course {
         undecided: &Gradesheet<'_>,
         notices: &mut Vec<Notice>,
     ) -> Result<Decision> {
-        let Team { author, partners, decisions: stated } = team;
+        let Team { author, partners, decisions: stated, .. } = team;
         let cell = |problem: &str| undecided.row(&author)?.cell(problem);
-        let penalty = stated.penalty_percent.as_ref().map_or(0.0, |percent| *percent.get_ref());
+        let penalty = stated.penalty_percent.as_ref().map(|percent| Points(*percent.get_ref()));
         let mut decision = Decision {
             contestant: author.clone(),
             partners,
-            penalty_percent: Points(penalty),
+            penalty_percent: penalty,
             comment: stated.comment.clone(),
             ..Decision::default()
         };

@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect as keys_of;
 use toml::Spanned;
-use toml::de::DeTable;
+use toml::de::{DeString, DeTable};
 
+use super::late::{LateSection, LateTable};
 use super::{Course, CourseProblem, Decisions, Table, Worth};
 use crate::formats::builtin;
 use crate::settings::{ClassOptions, Options};
@@ -51,6 +52,13 @@ struct Contestants {
     contestants: Table<Decisions>,
 }
 
+/// The tables of one kind, and the keys that they may have.
+struct Home<'a> {
+    name: &'a str,
+    keys: &'a [&'a str],
+    tables: Vec<&'a DeTable<'a>>,
+}
+
 impl Course {
     pub fn load(path: &Path) -> Result<Self> {
         let size = fs_err::metadata(path)?.len();
@@ -72,6 +80,7 @@ impl Course {
             class_options: text.read::<ClassOptions>()?.relative_to(text.folder()),
             problems: text.problems(&shared_options)?,
             shared_options,
+            late_rule: text.read::<LateSection>()?.rule(),
             contestants: text.read::<Contestants>()?.contestants,
             text,
         };
@@ -98,7 +107,7 @@ impl Course {
     /// The settings that only `grade` can apply, as they are typed, by their dotted keys.
     pub fn typed_settings(&self) -> BTreeMap<String, String> {
         let needs_judging = |key: &str| {
-            key != "contestants"
+            !["contestants", "late"].contains(&key)
                 && !keys_of::<Header>().contains(&key)
                 && !keys_of::<Worth>().contains(&key)
         };
@@ -146,30 +155,59 @@ impl CourseText {
 
     fn check_keys(&self) -> Result<()> {
         let options = keys_of::<Options>();
-        let sections = ["problems", "contestants"];
+        let sections = ["problems", "contestants", "late"];
         let top_keys = [keys_of::<Header>(), keys_of::<ClassOptions>(), options, &sections];
         let problem_keys = [keys_of::<Location>(), keys_of::<Worth>(), options];
 
         let top = DeTable::parse(&self.content)?.into_inner();
-        self.check_table(&top, &top_keys.concat())?;
-        for table in tables_under(&top, "problems") {
-            self.check_table(table, &problem_keys.concat())?;
-        }
-        for table in tables_under(&top, "contestants") {
-            self.check_table(table, keys_of::<Decisions>())?;
+        let late = top.get("late").and_then(|value| value.get_ref().as_table());
+        let homes = [
+            Home {
+                name: "at the top of the file, above the first table",
+                keys: &top_keys.concat(),
+                tables: vec![&top],
+            },
+            Home {
+                name: "under [problems.NAME]",
+                keys: &problem_keys.concat(),
+                tables: tables_under(&top, "problems"),
+            },
+            Home {
+                name: "under [contestants.NAME]",
+                keys: keys_of::<Decisions>(),
+                tables: tables_under(&top, "contestants"),
+            },
+            Home {
+                name: "under [late]",
+                keys: keys_of::<LateTable>(),
+                tables: Vec::from_iter(late),
+            },
+        ];
+        for home in &homes {
+            for key in home.tables.iter().flat_map(|table| table.keys()) {
+                self.check_key(key, home, &homes)?;
+            }
         }
         Ok(())
     }
 
-    fn check_table(&self, table: &DeTable<'_>, known: &[&str]) -> Result<()> {
-        for key in table.keys() {
-            let name: &str = key.get_ref();
-            if !known.contains(&name) {
-                let suggestion = text::suggestion(name, known.iter().copied());
-                bail!("{}: there is no key `{name}`{suggestion}", self.place(key));
-            }
+    fn check_key(
+        &self,
+        key: &Spanned<DeString<'_>>,
+        own: &Home<'_>,
+        all: &[Home<'_>],
+    ) -> Result<()> {
+        let name: &str = key.get_ref();
+        if own.keys.contains(&name) {
+            return Ok(());
         }
-        Ok(())
+
+        let place = self.place(key);
+        let homes: Vec<&str> =
+            all.iter().filter(|home| home.keys.contains(&name)).map(|home| home.name).collect();
+        ensure!(homes.is_empty(), "{place}: `{name}` belongs {}", homes.join(", or "));
+        let suggestion = text::suggestion(name, own.keys.iter().copied());
+        bail!("{place}: there is no key `{name}`{suggestion}")
     }
 
     fn problems(&self, shared: &Options) -> Result<Vec<CourseProblem>> {

@@ -7,6 +7,7 @@
 mod changes;
 mod decide;
 mod file;
+mod late;
 mod lock;
 mod teams;
 
@@ -21,7 +22,7 @@ pub use decide::problems_without_points;
 pub use teams::Coverage;
 
 use self::file::CourseText;
-use crate::report::{Points, ProblemInfo};
+use crate::report::{LateRule, Points, ProblemInfo};
 use crate::roster::Pin;
 use crate::settings::{self, ClassOptions, Options};
 use crate::text;
@@ -39,6 +40,7 @@ pub struct Course {
     pub shared_options: Options,
     /// In the order of the file.
     pub problems: Vec<CourseProblem>,
+    late_rule: Option<LateRule>,
     contestants: Table<Decisions>,
 }
 
@@ -72,6 +74,8 @@ struct Decisions {
     penalty_percent: Option<Spanned<f64>>,
     partners: Vec<Spanned<String>>,
     comment: String,
+    /// The name is no typo: this contestant has handed in nothing.
+    absent: bool,
 }
 
 impl Course {

@@ -15,6 +15,8 @@ pub struct Team<'a> {
     /// Whose work counts.
     pub author: String,
     pub partners: Vec<String>,
+    /// The author has handed in nothing.
+    pub(super) is_absent: bool,
     pub(super) decisions: &'a Decisions,
 }
 
@@ -42,10 +44,28 @@ impl Course {
         // Where each contestant is named.
         let mut places = HashMap::new();
         for (key, decisions) in &self.contestants {
-            let author = match Contestant::find(contestants, key.get_ref()) {
+            let found = Contestant::find(contestants, key.get_ref());
+            let is_absent = found.is_err();
+            let author = match found {
                 Ok(found) => found.name.clone(),
+                Err(NotFound::Nobody { name, .. }) if decisions.absent => name,
+                Err(NotFound::Nobody { name, suggestion })
+                    if coverage == Coverage::WholeClass
+                        && !decisions.score.is_empty()
+                        && !may_be_typo(&name, contestants) =>
+                {
+                    let place = self.text.place(key);
+                    let contestant = name.clone();
+                    notices
+                        .push(CourseFile::ContestantAdded { place, contestant, suggestion }.into());
+                    name
+                }
                 Err(cause) => {
-                    let error = format!("{}: {cause}", self.text.place(key));
+                    let mut error = format!("{}: {cause}", self.text.place(key));
+                    if matches!(cause, NotFound::Nobody { .. }) && coverage == Coverage::WholeClass
+                    {
+                        error += " (for somebody who handed in nothing, add `absent = true`)";
+                    }
                     if coverage == Coverage::WholeClass {
                         bail!(error);
                     }
@@ -54,6 +74,9 @@ impl Course {
                 }
             };
             self.check_named_once(&author, key, &mut places)?;
+            if is_absent && let Some(entry) = decisions.entry.keys().next() {
+                bail!("{}: {author} has handed in no file to choose", self.text.place(entry));
+            }
 
             let mut partners = Vec::new();
             for key in &decisions.partners {
@@ -61,7 +84,7 @@ impl Course {
                 self.check_named_once(&partner, key, &mut places)?;
                 partners.push(partner);
             }
-            teams.push(Team { author, partners, decisions });
+            teams.push(Team { author, partners, is_absent, decisions });
         }
         Ok(teams)
     }
@@ -100,4 +123,12 @@ impl Course {
         }
         Ok(())
     }
+}
+
+/// Numbered names, such as `team-11` and `team-12`, are near each other without any typo.
+fn may_be_typo(name: &str, contestants: &[Contestant]) -> bool {
+    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).count();
+    let nearest = text::nearest(name, contestants.iter().map(Contestant::plain_name));
+    nearest.is_some_and(|other| letters(other) != letters(name) || digits(other) != digits(name))
 }

@@ -61,7 +61,11 @@ impl Grading<'_> {
         if let Some(course) = &self.request.course
             && self.request.only_tests.is_empty()
         {
-            course.decide(&mut report, &self.everybody)?;
+            // Whoever handed in nothing is in the first shard, and in no grading of one contestant.
+            let is_for_class =
+                self.request.only_contestants.is_empty() && !self.request.needs_report;
+            let is_first = self.shard.as_ref().is_none_or(|shard| shard.index == 1);
+            course.decide(&mut report, &self.everybody, is_for_class && is_first)?;
         }
         Ok(report)
     }

@@ -1,7 +1,7 @@
 //! How the teacher's decisions have led from a contestant's raw score to the final grade.
 
-use super::{Gradesheet, Row};
-use crate::report::Points;
+use super::{Gradesheet, LatePenalty, Row};
+use crate::report::{Decision, Points};
 
 /// The contestant may read all of it.
 #[derive(Clone, Debug)]
@@ -32,12 +32,17 @@ pub enum Clause {
     Penalty {
         percent: Points,
     },
+    Late(LatePenalty),
 }
 
 impl Gradesheet<'_> {
-    /// None if the course file says nothing about the contestant.
+    /// None if the course file has no say in the grade.
     pub fn decided(&self, row: &Row<'_>) -> Option<Decided> {
-        let decision = row.decision?;
+        if !row.is_decided() {
+            return None;
+        }
+        let no_decision = Decision::default();
+        let decision = row.decision.unwrap_or(&no_decision);
         let plain_name =
             |name: &str| self.row(name).map_or(name, |row| row.contestant.plain_name()).to_owned();
 
@@ -59,8 +64,10 @@ impl Gradesheet<'_> {
                 clauses.push(Clause::ScoreSet { problem, points, tests_gave, has_changed });
             }
         }
-        if decision.penalty_percent.0 > 0.0 {
-            clauses.push(Clause::Penalty { percent: decision.penalty_percent });
+        if let Some(late) = row.late {
+            clauses.push(Clause::Late(late));
+        } else if row.penalty_percent().0 > 0.0 {
+            clauses.push(Clause::Penalty { percent: row.penalty_percent() });
         }
 
         Some(Decided {

@@ -6,7 +6,9 @@
 
 mod copies;
 mod decided;
+mod late;
 mod notices;
+mod renaming;
 #[cfg(test)]
 pub mod sample;
 #[cfg(test)]
@@ -16,9 +18,10 @@ mod work;
 use std::collections::{BTreeSet, HashMap};
 
 pub use decided::{Clause, Decided};
+pub use late::LatePenalty;
 pub use work::{Hold, Work};
 
-use crate::report::{Contestant, Decision, Ignored, Points, Report, Submission};
+use crate::report::{Contestant, Decision, Ignored, LateRule, Points, Report, Submission};
 
 pub struct Gradesheet<'a> {
     pub report: &'a Report,
@@ -47,13 +50,16 @@ pub struct Row<'a> {
     pub author: &'a str,
     /// Partners share one.
     pub decision: Option<&'a Decision>,
+    /// If the author's work is late, and no penalty of their own replaces the course's rule.
+    pub late: Option<LatePenalty>,
     /// One for each column.
     pub cells: Vec<Cell<'a>>,
     /// The author's files that were not judged.
     pub ignored: Vec<&'a Ignored>,
     /// What the tests gave. None if any grade is held.
     pub raw_total: Option<Points>,
-    /// The final grade. None if a grade is held, and the teacher has not set that score.
+    /// The final grade. None if a grade is held, and the teacher has not set that score, or if
+    /// the penalty for late work is not known.
     pub total: Option<Points>,
     /// Equal totals share a rank.
     pub rank: Option<usize>,
@@ -127,7 +133,12 @@ impl<'a> Row<'a> {
     }
 
     pub fn penalty_percent(&self) -> Points {
-        self.decision.map(|decision| decision.penalty_percent).unwrap_or_default()
+        penalty_percent(self.decision, self.late).unwrap_or_default()
+    }
+
+    /// Whether the course file has a say in the grade.
+    pub fn is_decided(&self) -> bool {
+        self.decision.is_some() || self.late.is_some()
     }
 }
 
@@ -159,6 +170,7 @@ struct Index<'a, 'w> {
     decisions: HashMap<&'a str, &'a Decision>,
     work: HashMap<(&'a str, &'a str), &'w Work<'a>>,
     ignored: HashMap<&'a str, Vec<&'a Ignored>>,
+    late_rule: Option<LateRule>,
 }
 
 impl<'a, 'w> Index<'a, 'w> {
@@ -182,6 +194,7 @@ impl<'a, 'w> Index<'a, 'w> {
             // In reverse, so that a submission wins over a record that it is missing.
             work: work.iter().rev().map(|work| ((work.contestant, work.problem), work)).collect(),
             ignored,
+            late_rule: report.late_rule,
         }
     }
 
@@ -193,7 +206,8 @@ impl<'a, 'w> Index<'a, 'w> {
 
         let raw_total = sum(cells.iter().map(|cell| cell.tested));
         let total = sum(cells.iter().map(|cell| cell.status));
-        let penalty = decision.map_or(0.0, |decision| decision.penalty_percent.0) / 100.0;
+        let late = self.late_penalty(author, decision);
+        let share = penalty_percent(decision, late).map(|percent| 1.0 - percent.0 / 100.0);
         let contestant = match self.contestants.get(name) {
             Some(&contestant) => contestant.clone(),
             None => Contestant::named(name.to_owned()),
@@ -202,12 +216,20 @@ impl<'a, 'w> Index<'a, 'w> {
             contestant,
             author,
             decision,
+            late,
             cells,
             ignored: self.ignored.get(author).cloned().unwrap_or_default(),
             raw_total: raw_total.map(Points::new),
-            total: total.map(|total| Points::new(total * (1.0 - penalty))),
+            total: total.zip(share).map(|(total, share)| Points::new(total * share)),
             rank: None,
         }
+    }
+
+    fn late_penalty(&self, author: &str, decision: Option<&Decision>) -> Option<LatePenalty> {
+        if decision.is_some_and(|decision| decision.penalty_percent.is_some()) {
+            return None;
+        }
+        LatePenalty::of(&self.late_rule?, self.contestants.get(author)?)
     }
 
     fn cell(&self, author: &'a str, column: Column<'a>, decision: Option<&Decision>) -> Cell<'a> {
@@ -221,6 +243,14 @@ impl<'a, 'w> Index<'a, 'w> {
             None => tested,
         };
         Cell { column, work, tested, status }
+    }
+}
+
+/// None if it depends on a delay that is not known.
+fn penalty_percent(decision: Option<&Decision>, late: Option<LatePenalty>) -> Option<Points> {
+    match late {
+        Some(late) => late.percent,
+        None => Some(decision.and_then(|decision| decision.penalty_percent).unwrap_or_default()),
     }
 }
 
@@ -247,12 +277,13 @@ fn columns(report: &Report) -> Vec<Column<'_>> {
     columns
 }
 
-/// Everybody who gets a row. A partner need not have handed in anything.
+/// Everybody who gets a row. Whoever a decision is about need not have handed in anything.
 fn names(report: &Report) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
     names.extend(report.contestants.iter().map(|contestant| &contestant.name));
     names.extend(report.submissions.iter().map(|submission| &submission.contestant));
     names.extend(report.missing.iter().map(|missing| &missing.contestant));
+    names.extend(report.decisions.iter().map(|decision| &decision.contestant));
     names.extend(report.decisions.iter().flat_map(|decision| &decision.partners));
     names.into_iter().map(String::as_str).collect()
 }

@@ -110,33 +110,6 @@ impl Gradesheet<'_> {
         kinds.into_iter().map(|kind| about(work, kind)).collect()
     }
 
-    fn add_copies(&self, notices: &mut Vec<Notice>) {
-        for copies in self.copies() {
-            let contestants: Vec<String> =
-                copies.submissions.iter().map(|submission| submission.contestant.clone()).collect();
-            let kind = Class::Copies {
-                problem: copies.submissions[0].problem.clone(),
-                contestants: contestants.clone(),
-                are_identical: copies.are_identical,
-            };
-            notices.push(Notice::from(kind).about(Subject::Contestants(contestants)));
-        }
-    }
-
-    fn add_late(&self, notices: &mut Vec<Notice>) {
-        let mut contestants = Vec::new();
-        for row in &self.rows {
-            if row.contestant.late && row.decision.is_none() {
-                contestants.push(row.name().to_owned());
-            }
-        }
-        contestants.sort();
-        if !contestants.is_empty() {
-            let kind = Class::LateWithoutPenalty { contestants: contestants.clone() };
-            notices.push(Notice::from(kind).about(Subject::Contestants(contestants)));
-        }
-    }
-
     fn add_changed(&self, notices: &mut Vec<Notice>) {
         for decision in &self.report.decisions {
             for problem in &decision.changed {

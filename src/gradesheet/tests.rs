@@ -103,7 +103,7 @@ fn a_penalty_comes_off_the_total_and_leaves_a_held_grade_held() {
         submission("kiwi", Ac, Some(4.0)),
         submission("lime", Wa, Some(0.0)),
     ]);
-    let late = |decision: Decision| Decision { penalty_percent: Points(20.0), ..decision };
+    let late = |decision: Decision| Decision { penalty_percent: Some(Points(20.0)), ..decision };
     report.decisions =
         [decision("fig"), decision("kiwi"), with_score("lime", 5.0)].map(late).into();
     assert_eq!(ranking(&report), ["1 kiwi 8", "2 lime 4", "- fig ?"]);
@@ -114,7 +114,7 @@ fn partners_get_the_authors_grade_whatever_they_handed_in() {
     let mut report = report(vec![submission("kiwi", Wa, Some(2.0)), submission("lime", Je, None)]);
     report.decisions = vec![Decision {
         partners: vec!["lime".into(), "plum".into()],
-        penalty_percent: Points(10.0),
+        penalty_percent: Some(Points(10.0)),
         ..decision("kiwi")
     }];
     assert_eq!(ranking(&report), ["1 kiwi 4.5", "1 lime 4.5", "1 plum 4.5"]);
@@ -122,6 +122,24 @@ fn partners_get_the_authors_grade_whatever_they_handed_in() {
 
     report.submissions[0].likelier_entries = ruby();
     assert_eq!(ranking(&report), ["- kiwi ?", "- lime ?", "- plum ?"]);
+}
+
+#[test]
+fn the_late_rule_follows_the_author_and_yields_to_an_own_penalty() {
+    let names = ["fig", "kiwi", "lime", "pear", "plum"];
+    let mut report = report(names.map(|name| submission(name, Ac, Some(4.0))).into());
+    let delays = [None, Some(90_000), Some(0), Some(60), Some(60)];
+    for (contestant, delay) in report.contestants.iter_mut().zip(delays) {
+        contestant.late = delay != Some(0);
+        contestant.delay_seconds = delay;
+    }
+    report.late_rule = Some(LateRule { percent_per_day: Points(10.0), ..LateRule::default() });
+    report.decisions = vec![
+        Decision { partners: vec!["lime".into()], ..decision("kiwi") },
+        Decision { penalty_percent: Some(Points(0.0)), ..decision("pear") },
+    ];
+    assert_eq!(ranking(&report), ["1 pear 10", "2 plum 9", "3 kiwi 8", "3 lime 8", "- fig ?"]);
+    assert_eq!(kinds(&report), ["days_late_unknown"]);
 }
 
 #[test]

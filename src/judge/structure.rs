@@ -1,4 +1,6 @@
 //! A fingerprint of a source that stays the same when names, comments or layout change.
+//!
+//! It treats all names as one, so it only tells which sources the gradesheet has to compare.
 
 use crate::fingerprint;
 use crate::program::BuildInput;

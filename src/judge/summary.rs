@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Excerpts, Record, Task, structure};
 use crate::notice::Entry;
-use crate::program::{BuildInput, Machine, Pattern};
+use crate::program::{BuildInput, Machine, Pattern, built_in_comments};
 use crate::report::{NearMiss, NearMissKind, Points, SourceText, Submission, TestResult, Verdict};
 use crate::sandbox::NamedFiles;
 use crate::{interrupt, text};
@@ -25,6 +25,10 @@ pub fn describe_source(input: &BuildInput, submission: &mut Submission) {
     submission.language.clone_from(&input.language.id);
     submission.source_sha256.clone_from(&input.text_fingerprint);
     submission.structure_sha256 = structure::fingerprint(input);
+    let comments = &input.language.recipe.comments;
+    if comments != built_in_comments(&input.language.id) {
+        submission.comment_marks = Some(comments.clone());
+    }
 
     let mut bytes_left = SOURCE_BYTES;
     for (name, text) in input.own_code() {

@@ -7,25 +7,75 @@ use crate::text::some_of;
 #[derive(Clone, Debug)]
 pub enum Class {
     // The problems.
-    FoldersAreProblems { path: String, folders: Vec<String> },
-    FoldersAreGroups { path: String, folders: Vec<String> },
-    UnevenWorth { most: (String, Points), least: (String, Points) },
-    ProblemsLeftOut { problems: Vec<String> },
-    CannotShrink { problem: String, cause: String },
-    ShrinkingFailed { source: String, error: String },
-    DebuggingFailed { source: String, error: String },
+    FoldersAreProblems {
+        path: String,
+        folders: Vec<String>,
+    },
+    FoldersAreGroups {
+        path: String,
+        folders: Vec<String>,
+    },
+    UnevenWorth {
+        most: (String, Points),
+        least: (String, Points),
+    },
+    ProblemsLeftOut {
+        problems: Vec<String>,
+    },
+    CannotShrink {
+        problem: String,
+        cause: String,
+    },
+    ShrinkingFailed {
+        source: String,
+        error: String,
+    },
+    DebuggingFailed {
+        source: String,
+        error: String,
+    },
 
     // The contestants.
-    PossibleWork { path: String, reason: String },
-    EquallyLikelyEntries { chosen: String, others: Vec<String> },
-    MayBeLaterVersion { name: String, other: String },
-    MayBeOtherExercise { path: String },
-    Copies { problem: String, contestants: Vec<String>, are_identical: bool },
-    LateWithoutPenalty { contestants: Vec<String> },
+    PossibleWork {
+        path: String,
+        reason: String,
+    },
+    EquallyLikelyEntries {
+        chosen: String,
+        others: Vec<String>,
+    },
+    MayBeLaterVersion {
+        name: String,
+        other: String,
+    },
+    MayBeOtherExercise {
+        path: String,
+    },
+    Copies {
+        problems: Vec<String>,
+        contestants: Vec<String>,
+        are_identical: bool,
+        share_a_mistake: bool,
+    },
+    LateWithoutPenalty {
+        contestants: Vec<String>,
+    },
+    DaysLateUnknown {
+        contestants: Vec<String>,
+    },
+    GraceUnknown {
+        contestants: Vec<String>,
+    },
+    LatenessUnknown {
+        contestants: Vec<String>,
+    },
 
     // The results.
     Interrupted,
-    MissingShards { shards: Vec<usize>, count: usize },
+    MissingShards {
+        shards: Vec<usize>,
+        count: usize,
+    },
 }
 
 impl Class {
@@ -98,13 +148,17 @@ impl Class {
                      name beside their entry"
                 ),
             ),
-            Self::Copies { problem, contestants, are_identical } => {
+            Self::Copies { problems, contestants, are_identical, share_a_mistake } => {
                 let likeness = if *are_identical {
                     "identical sources"
                 } else {
                     "the same source but for names, comments and layout"
                 };
-                warning("copies", format!("{likeness} for {problem}: {}", contestants.join(", ")))
+                let mut work = problems.join(", ");
+                if *share_a_mistake {
+                    work += ", with a wrong output that nobody else has";
+                }
+                warning("copies", format!("{likeness} for {work}: {}", contestants.join(", ")))
                     .naming_its_subject()
                     .with_help(Help::Partners)
             }
@@ -114,6 +168,34 @@ impl Class {
             )
             .naming_its_subject()
             .with_help(Help::Penalty),
+            Self::DaysLateUnknown { contestants } => hold(
+                "days_late_unknown",
+                format!(
+                    "late, but the platform gives no delay to count `percent_per_day` by, so the \
+                     total waits for a `penalty_percent`: {}",
+                    contestants.join(", ")
+                ),
+            )
+            .naming_its_subject()
+            .with_help(Help::Penalty),
+            Self::GraceUnknown { contestants } => warning(
+                "grace_unknown",
+                format!(
+                    "late, but the platform gives no delay, so `percent` is taken off without \
+                     `grace_minutes`: {}",
+                    contestants.join(", ")
+                ),
+            )
+            .naming_its_subject(),
+            Self::LatenessUnknown { contestants } => warning(
+                "lateness_unknown",
+                format!(
+                    "the rule for late work takes nothing from {}, because nothing says whether \
+                     they were late; for Moodle, give the worksheet in English with --gradebook",
+                    some_of(contestants, 3)
+                ),
+            )
+            .naming_its_subject(),
 
             Self::Interrupted => hold("interrupted", "interrupted: these results are incomplete"),
             Self::MissingShards { shards, count } => {

@@ -10,6 +10,7 @@ pub enum CourseFile {
     ProblemNotInResults { problem: String, suggestion: String },
     NoPoints { problem: String, max_score: Points },
     ContestantNotInResults { error: String },
+    ContestantAdded { place: String, contestant: String, suggestion: String },
     PartnerAdded { place: String, partner: String, suggestion: String },
     PartnerMayEarnMore { partner: String, author: String, problem: String },
     PinNotJudged { place: String, file: String },
@@ -39,6 +40,13 @@ impl CourseFile {
             Self::ContestantNotInResults { error } => note(
                 "contestant_not_in_results",
                 format!("{error} (only a part of the class is here)"),
+            ),
+            Self::ContestantAdded { place, contestant, suggestion } => warning(
+                "contestant_added",
+                format!(
+                    "{place}: `{contestant}` has handed in nothing, and is added (`absent = true` \
+                     confirms it){suggestion}"
+                ),
             ),
             Self::PartnerAdded { place, partner, suggestion } => warning(
                 "partner_added",

@@ -1,8 +1,9 @@
 //! The language table, and which language a file is in.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use toml::Table;
@@ -30,6 +31,18 @@ pub struct Language {
     pub(super) prebuilt: Mutex<prebuilt::State>,
     /// Held while the prebuilt files are being made.
     pub(super) prebuilding: Mutex<()>,
+}
+
+/// The marks of a comment in a built-in language. Any other language has none.
+pub fn built_in_comments(id: &str) -> &'static [String] {
+    static BY_ID: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
+        let tables = table::parse(BUILT_IN).unwrap_or_default();
+        let comments = |id: &str| -> Option<Vec<String>> {
+            table::inherited(&tables, id).ok()?.remove("comments")?.try_into().ok()
+        };
+        tables.keys().map(|id| (id.clone(), comments(id).unwrap_or_default())).collect()
+    });
+    BY_ID.get(id).map_or(&[], Vec::as_slice)
 }
 
 impl Language {

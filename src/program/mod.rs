@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use build_input::{BuildInput, Files};
 pub use compile::{Build, CompileLimits};
-pub use language::{Language, Languages, module_of};
+pub use language::{Language, Languages, built_in_comments, module_of};
 pub use machine::Machine;
 pub use recipe::Pattern;
 pub use runner::{Program, Run, Runner};

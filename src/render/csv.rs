@@ -20,7 +20,7 @@ pub fn write(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
     // Without the mark, Excel reads the file in a legacy encoding.
     out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let has_decisions = !sheet.report.decisions.is_empty();
+    let has_decisions = sheet.rows.iter().any(Row::is_decided);
 
     let mut header = Vec::from(["rank", "contestant", "id"].map(String::from));
     header.extend(sheet.columns.iter().map(|column| inert(column.name)));
@@ -70,12 +70,12 @@ fn raw_score(cell: &Cell<'_>) -> String {
 fn copy_notes<'a>(sheet: &Gradesheet<'a>) -> CopyNotes<'a> {
     let mut notes = CopyNotes::new();
     for copies in sheet.copies() {
-        let note = if copies.are_identical {
+        let note = if copies.are_identical() {
             "identical to another source"
         } else {
             "the same as another source but for names, comments and layout"
         };
-        for submission in copies.submissions {
+        for submission in copies.by_problem.into_iter().flatten() {
             notes.insert((&submission.contestant, &submission.problem), note);
         }
     }

@@ -108,6 +108,6 @@ fn standing<'a>(row: &'a Row<'_>) -> Standing<'a> {
         rank: row.rank,
         contestant: row.name(),
         total: row.total,
-        raw_total: row.decision.and(row.raw_total),
+        raw_total: if row.is_decided() { row.raw_total } else { None },
     }
 }

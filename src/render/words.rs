@@ -1,6 +1,6 @@
 //! The words for grades, decisions and measures, the same in every format.
 
-use crate::gradesheet::{Clause, Decided, Status};
+use crate::gradesheet::{Clause, Decided, LatePenalty, Status};
 use crate::report::{Diagnosis, Points, Shrunk, Verdict};
 use crate::text;
 use crate::view::{ContestantView, Overview};
@@ -69,7 +69,30 @@ pub fn clause(clause: &Clause) -> String {
             format!("{problem} is set to {points} ({raw}{changed})")
         }
         Clause::Penalty { percent } => format!("a penalty of {percent}%"),
+        Clause::Late(LatePenalty { delay_seconds, percent }) => {
+            let late = match delay_seconds {
+                Some(seconds) => format!("{} late", delay(*seconds)),
+                None => "late".to_owned(),
+            };
+            match percent {
+                None => format!("{late}, with a penalty that is still to be set"),
+                Some(percent) if percent.0 > 0.0 => format!("{late}, so a penalty of {percent}%"),
+                Some(_) => format!("{late}, which costs nothing"),
+            }
+        }
     }
+}
+
+/// "1 day 2 hours".
+fn delay(mut seconds: u64) -> String {
+    let mut parts = Vec::new();
+    for (unit, length) in [("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)] {
+        if seconds >= length {
+            parts.push(text::count((seconds / length) as usize, unit));
+            seconds %= length;
+        }
+    }
+    parts.join(" ")
 }
 
 /// The raw score, the decisions, the final grade and the teacher's comment.

@@ -22,6 +22,20 @@ pub struct Contestant {
     /// As the platform marks it. It costs nothing by itself.
     #[serde(default, skip_serializing_if = "is_default")]
     pub late: bool,
+    /// How late, where the platform says so. It is 0 for work that is known to be on time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delay_seconds: Option<u64>,
+}
+
+/// What late work costs, for everybody without a penalty of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LateRule {
+    pub percent: Points,
+    /// For each day that has begun, on top of `percent`.
+    pub percent_per_day: Points,
+    /// A delay up to this costs nothing.
+    pub grace_minutes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,8 +62,9 @@ pub struct Decision {
     /// By problem, a file that was pinned after the judging. The grade waits for another `grade`.
     #[serde(skip_serializing_if = "is_default")]
     pub pending_entries: BTreeMap<String, String>,
+    /// Even 0 replaces the rule for late work.
     #[serde(skip_serializing_if = "is_default")]
-    pub penalty_percent: Points,
+    pub penalty_percent: Option<Points>,
     #[serde(skip_serializing_if = "is_default")]
     pub partners: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]

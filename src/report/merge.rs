@@ -46,6 +46,7 @@ fn add_part(merged: &mut Report, part: Report) {
     merged.only_tests = part.only_tests;
     merged.settings = part.settings;
     merged.course_settings = part.course_settings;
+    merged.late_rule = part.late_rule;
     merged.hide_tests |= part.hide_tests;
     merged.tests_were_hidden |= part.tests_were_hidden;
     merged.isolation = shared_isolation(merged.isolation.take(), part.isolation);
@@ -141,6 +142,7 @@ fn what_must_match(report: &Report) -> Vec<(String, Value)> {
         ("the use of --fail-fast".to_owned(), json!(report.fail_fast)),
         ("--max-timeouts".to_owned(), json!(report.max_timeouts)),
         ("--test".to_owned(), json!(report.only_tests)),
+        ("the rule for late work".to_owned(), json!(report.late_rule)),
     ];
     for problem in &report.problems {
         let name = &problem.name;

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use contestant::{Contestant, Decision, NotFound, Platform};
+pub use contestant::{Contestant, Decision, LateRule, NotFound, Platform};
 pub use load::load;
 pub use merge::merge;
 pub use problem::{Group, LimitsInfo, ProblemInfo};
@@ -73,6 +73,8 @@ pub struct Report {
     pub submissions: Vec<Submission>,
     #[serde(skip_serializing_if = "is_default")]
     pub decisions: Vec<Decision>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub late_rule: Option<LateRule>,
     #[serde(skip_serializing)]
     pub missing: Vec<Missing>,
     pub ignored: Vec<Ignored>,

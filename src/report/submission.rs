@@ -65,8 +65,11 @@ pub struct Submission {
     /// The text that was judged, cut short if it is very long.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
-    /// The same for sources that differ only in names, comments and layout. Empty if the
-    /// program is too short to tell.
+    /// The marks of a comment in `sources`, unless they are those of the built-in `language`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comment_marks: Option<Vec<String>>,
+    /// The same for sources that are alike if all names count as one. Only these can be copies of
+    /// each other. Empty if the program is too short to tell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub structure_sha256: Option<String>,
 }

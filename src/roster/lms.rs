@@ -66,6 +66,7 @@ impl Upload {
             attachment: has_attachment.then(|| self.attachment().to_owned()),
             platform: Some(platform),
             late: self.is_late,
+            delay_seconds: None,
             ..Contestant::named(composed(name.trim()))
         }
     }

@@ -23,6 +23,7 @@ mod idioms;
 mod interactive;
 mod isolation;
 mod languages;
+mod late_and_absent;
 mod layouts;
 mod lost_work;
 mod measuring;

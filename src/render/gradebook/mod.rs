@@ -1,6 +1,7 @@
 //! A teacher's own Moodle worksheet or Canvas export, into a copy of which the grades are filled.
 
 mod columns;
+mod delay;
 mod fill;
 mod student;
 mod table;
@@ -8,6 +9,7 @@ mod table;
 use anyhow::{Context, Result, ensure};
 
 use self::columns::Columns;
+use self::delay::Lateness;
 use self::student::{Student, folded};
 use self::table::Table;
 use crate::notice::Upload;
@@ -94,11 +96,16 @@ impl Gradebook {
         })
     }
 
-    /// Moodle marks lateness in the worksheet, and not in the download.
+    /// Moodle marks lateness in the worksheet, and not in the download. It replaces what an
+    /// earlier worksheet said, since an extension may have been granted.
     pub fn mark_late(&self, contestants: &mut [Contestant]) {
         for contestant in contestants {
             let students = self.students_of(contestant).unwrap_or_default();
-            contestant.late |= students.iter().any(|student| student.is_late);
+            let each = students.iter().filter_map(|student| student.lateness);
+            if let Some(lateness) = each.reduce(Lateness::shared_with) {
+                contestant.late = lateness.is_late;
+                contestant.delay_seconds = lateness.delay_seconds;
+            }
         }
     }
 }

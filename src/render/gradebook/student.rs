@@ -3,11 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::Columns;
+use super::delay::Lateness;
 use super::table::{Cell, Row};
 use crate::report::Platform;
 use crate::text;
 
-/// The first columns of a row tell who it is.
+/// The first columns of a row tell who it is, and so does an address in a later one.
 const ALIAS_COLUMNS: usize = 4;
 
 pub struct Student {
@@ -20,7 +21,8 @@ pub struct Student {
     pub(super) grade: Cell,
     pub(super) comment: Option<Cell>,
     pub(super) is_locked: bool,
-    pub(super) is_late: bool,
+    /// None if the gradebook has no column for it.
+    pub(super) lateness: Option<Lateness>,
 }
 
 impl Student {
@@ -39,13 +41,13 @@ impl Student {
         }
 
         let mut aliases = Vec::new();
-        for (column, cell) in row.iter().enumerate().take(columns.grade.min(ALIAS_COLUMNS)) {
-            if Some(column) != columns.group {
+        for (column, cell) in row.iter().enumerate().take(columns.grade) {
+            let is_alias = column < ALIAS_COLUMNS || cell.text.contains('@');
+            if is_alias && Some(column) != columns.group {
                 aliases.push(folded(&cell.plain()));
             }
         }
         let groups = columns.possible_groups.iter().filter_map(|&column| text(Some(column)));
-        let status = text(columns.status).unwrap_or_default();
         Some(Self {
             id: id.to_owned(),
             name: row.get(columns.name)?.plain(),
@@ -54,7 +56,7 @@ impl Student {
             grade: row.get(columns.grade)?.clone(),
             comment: comment.and_then(|column| row.get(column)).cloned(),
             is_locked: text(columns.can_be_changed).as_deref() == Some("No"),
-            is_late: status.split([' ', ',']).any(|word| word == "late"),
+            lateness: text(columns.status).map(|status| Lateness::read(&status)),
         })
     }
 

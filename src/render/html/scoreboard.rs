@@ -13,6 +13,8 @@ use crate::view::{Overview, Secrets};
 /// The browser lays out only the blocks that are in view, which keeps a large class quick.
 const MAP_ROWS_IN_BLOCK: usize = 50;
 const MAP_ROW_PIXELS: usize = 18;
+/// If the maps have more rows than this together, each is folded away.
+const MOST_OPEN_MAP_ROWS: usize = 100;
 
 struct Scoreboard<'a> {
     sheet: &'a Gradesheet<'a>,
@@ -61,7 +63,7 @@ pub fn body(sheet: &Gradesheet<'_>, title: &str, readers: Readers) -> Markup {
 impl Scoreboard<'_> {
     fn decisions(&self) -> Markup {
         html! {
-            @if !self.sheet.report.decisions.is_empty() {
+            @if self.sheet.rows.iter().any(Row::is_decided) {
                 h2 { "Decisions" }
                 ul { @for row in &self.sheet.rows {
                     @if let Some(decided) = self.sheet.decided(row) {
@@ -165,6 +167,19 @@ impl Scoreboard<'_> {
 
     /// Of the problem in the column at `place`.
     fn map(&self, place: usize) -> Markup {
+        let Gradesheet { rows, columns, .. } = self.sheet;
+        if columns.len() == 1 || rows.len() * columns.len() <= MOST_OPEN_MAP_ROWS {
+            return self.open_map(place);
+        }
+        html! {
+            details {
+                summary { "Each contestant's tests in " (columns[place].name) }
+                (self.open_map(place))
+            }
+        }
+    }
+
+    fn open_map(&self, place: usize) -> Markup {
         let problem = self.sheet.report.problem(self.sheet.columns[place].name);
         let groups = problem.map_or(&[][..], |problem| &problem.groups);
         html! {
