@@ -1,8 +1,8 @@
 //! The language table, and which language a file is in.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use toml::Table;
@@ -26,6 +26,18 @@ pub struct Language {
     toolchain: OnceLock<Result<(Toolchain, String), Blamed>>,
     /// By the compile flags that the user has stated.
     pub(super) by_flags: Mutex<HashMap<Vec<String>, Arc<UnderFlags>>>,
+}
+
+/// The marks of a comment in a built-in language. Any other language has none.
+pub fn built_in_comments(id: &str) -> &'static [String] {
+    static BY_ID: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
+        let tables = table::parse(BUILT_IN).unwrap_or_default();
+        let comments = |id: &str| -> Option<Vec<String>> {
+            table::inherited(&tables, id).ok()?.remove("comments")?.try_into().ok()
+        };
+        tables.keys().map(|id| (id.clone(), comments(id).unwrap_or_default())).collect()
+    });
+    BY_ID.get(id).map_or(&[], Vec::as_slice)
 }
 
 impl Language {
