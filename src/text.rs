@@ -125,7 +125,7 @@ pub fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
 
 /// macOS writes accents apart from their letters; other systems do not.
 pub fn composed(name: &str) -> String {
-    name.nfc().collect()
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }
 
 /// `name` itself if it is a safe file name. Otherwise a safe one, which is unique to `name`.

@@ -26,6 +26,13 @@ pub fn account_for(
     notices: &mut Vec<Notice>,
 ) {
     let judged = judged_paths(work);
+    let mut entries = BTreeMap::new();
+    for (&problem, chosen) in &work.submissions {
+        if let Some(entry) = items.iter().find(|item| item.path == chosen.path) {
+            entries.insert(problem, entry);
+        }
+    }
+
     let mut has_warned_of_name = false;
     for item in items {
         if judged.contains(&item.path) {
@@ -36,8 +43,9 @@ pub fn account_for(
             .or_else(|| reasons.remove(&item.path))
             .unwrap_or_else(|| classifier.why_not_a_program(item));
 
-        let file = Leftover { classifier, item, reason: &reason, judged: &judged };
-        let is_listed_as_main_work = file.list_as_unjudged(work, items);
+        let file =
+            Leftover { classifier, item, reason: &reason, judged: &judged, entries: &entries };
+        let is_listed_as_main_work = file.list_as_unjudged(work);
         // A contestant who has nothing else may have given the file a wrong number.
         let may_be_misnamed = reason == Reason::OtherExercise && judged.is_empty();
         if may_be_misnamed && !has_warned_of_name {
@@ -85,12 +93,14 @@ struct Leftover<'a> {
     reason: &'a Reason,
     /// The paths of the contestant's files that are judged.
     judged: &'a HashSet<String>,
+    /// By the problem's index.
+    entries: &'a BTreeMap<usize, &'a Item>,
 }
 
 impl Leftover<'_> {
     /// Lists the file under each problem that it could be for. Returns whether, for some problem,
     /// it is more likely to be the entry than anything that is judged.
-    fn list_as_unjudged(&self, work: &mut Work, items: &[Item]) -> bool {
+    fn list_as_unjudged(&self, work: &mut Work) -> bool {
         let unjudged = || self.item.unjudged(self.reason);
         let mut is_main_work = false;
         if !self.reason.could_be_work() && !self.is_sign_of_work() && !self.is_other_program() {
@@ -105,7 +115,7 @@ impl Leftover<'_> {
                 }
                 continue;
             };
-            let Some(entry) = items.iter().find(|item| item.path == chosen.path) else { continue };
+            let Some(entry) = self.entries.get(&problem) else { continue };
             if is_in_later_attempt(&entry.name, &self.item.name) {
                 continue;
             }

@@ -18,30 +18,32 @@ pub struct Candidate<'a> {
     /// The name that its compiler needs: `a.c` for `a.c.txt`.
     pub name: String,
     pub language: Arc<Language>,
-    /// For a notebook, the text of its entry.
-    pub extracted: Option<Rc<str>>,
-    code: OnceCell<String>,
+    code: Rc<Code>,
+}
+
+/// What has been found in a file, as one language reads it.
+#[derive(Default)]
+pub struct Code {
+    text: OnceCell<String>,
     definitions: OnceCell<Vec<String>>,
+    looks_like_entry: OnceCell<bool>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(item: &'a Item, name: String, language: Arc<Language>) -> Self {
-        Self {
-            item,
-            name,
-            language,
-            extracted: None,
-            code: OnceCell::new(),
-            definitions: OnceCell::new(),
-        }
+        let code = item.code_in(&language.id);
+        Self { item, name, language, code }
+    }
+
+    /// For a notebook, whose entry is `text`.
+    pub fn extracted(item: &'a Item, name: String, language: Arc<Language>, text: &str) -> Self {
+        let code = Code { text: language.without_comments(text).into(), ..Code::default() };
+        Self { item, name, language, code: Rc::new(code) }
     }
 
     /// Its text without comments. An executable has none.
     pub fn code(&self) -> &str {
-        self.code.get_or_init(|| {
-            if let Some(text) = &self.extracted {
-                return self.language.without_comments(text);
-            }
+        self.code.text.get_or_init(|| {
             let limit = if self.language.is_executable() { 0 } else { MAX_CODE_BYTES };
             self.language.without_comments(&text::decode(&self.item.head(limit)))
         })
@@ -57,7 +59,7 @@ impl<'a> Candidate<'a> {
 
     /// The functions and types at the top level of a source. A header counts as having none.
     pub fn definitions(&self) -> impl Iterator<Item = &str> {
-        let definitions = self.definitions.get_or_init(|| {
+        let definitions = self.code.definitions.get_or_init(|| {
             if !self.is_source() {
                 return Vec::new();
             }
@@ -69,9 +71,13 @@ impl<'a> Candidate<'a> {
     /// Whether it has a `main`, or has code in a language that needs no `main`.
     pub fn has_entry_point(&self) -> bool {
         match self.language.recipe.entry {
-            Some(_) => self.language.looks_like_entry(self.code()),
+            Some(_) => self.looks_like_entry(),
             None => !self.is_blank(),
         }
+    }
+
+    pub fn looks_like_entry(&self) -> bool {
+        *self.code.looks_like_entry.get_or_init(|| self.language.looks_like_entry(self.code()))
     }
 
     /// Whether it has nothing but comments, like a template that was not filled in.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -201,11 +202,8 @@ impl<'a> Chooser<'a> {
         // An unreadable file would look empty later, so report it now.
         std::fs::File::open(real)?;
 
-        let item = Item {
-            path: path.display().to_string(),
-            name: files::name(real),
-            origin: Origin::Disk(real.to_owned()),
-        };
+        let item =
+            Item::new(path.display().to_string(), files::name(real), Origin::Disk(real.to_owned()));
         let entry = self
             .classifier
             .as_program(&item)
@@ -334,6 +332,8 @@ fn follow_links(mut items: Vec<Item>) -> Vec<Item> {
                 Ok(target) if own_files.contains(&target) => Origin::Disk(target),
                 _ => Origin::Refused(Reason::LinkToNowhere),
             };
+            // So far it was read as empty.
+            item.memory = Rc::default();
         }
     }
     items

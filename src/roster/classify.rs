@@ -140,10 +140,8 @@ impl Classifier<'_> {
 
         let (without_extension, _) = item.name.rsplit_once('.')?;
         let name = format!("{without_extension}.{}", extension(file_name));
-        let mut candidate = Candidate::new(item, name, language);
         let text = written.map_or(&notebook.script, |file| &file.text);
-        candidate.extracted = Some(text.as_str().into());
-        Some(candidate)
+        Some(Candidate::extracted(item, name, language, text))
     }
 
     pub fn has_source_name(&self, item: &Item) -> bool {

@@ -267,7 +267,7 @@ impl<'a> Program<'a> {
 /// Whether `code` opens `file` as data of its own, like `"primes.txt"`. A file that stands in for
 /// standard input or output, like `"input.txt"`, does not count.
 fn opens_data_file(code: &str, file: &str) -> bool {
-    if !file.contains('.') || has_test_data_word(file) {
+    if !file.contains('.') || !code.contains(file) || has_test_data_word(file) {
         return false;
     }
 

@@ -9,7 +9,7 @@ use super::classify::Classifier;
 use super::companions::{self, Neighbours};
 use super::item::{Item, Origin};
 use super::notebook::Notebook;
-use super::numbered::{Numbered, compare_attempts};
+use super::numbered::{compare_attempts, differ_only_in_numbers};
 use super::unpack::Unpacker;
 use super::{Chosen, surroundings};
 use crate::notice::Entry;
@@ -46,11 +46,11 @@ impl Gatherer<'_, '_> {
         let path = &entry.item.path;
         let mut written = Vec::new();
         for file in &notebook.files {
-            written.push(Item {
-                path: format!("{path}/{}", file.name),
-                name: format!("{}{}", entry.folder(), file.name),
-                origin: Origin::Written(file.text.as_str().into()),
-            });
+            written.push(Item::new(
+                format!("{path}/{}", file.name),
+                format!("{}{}", entry.folder(), file.name),
+                Origin::Written(file.text.as_str().into()),
+            ));
         }
         let is_written = |name: &str| written.iter().any(|file| file.name == name);
 
@@ -64,7 +64,7 @@ impl Gatherer<'_, '_> {
             ),
             None => (entry.name.clone(), &notebook.script),
         };
-        let item = Item { path: path.clone(), name, origin: Origin::Written(text.as_str().into()) };
+        let item = Item::new(path.clone(), name, Origin::Written(text.as_str().into()));
         let entry = Candidate::new(&item, item.name.clone(), entry.language.clone());
 
         let beside = items.into_iter().filter(|item| !is_written(&item.name));
@@ -134,12 +134,11 @@ impl Gatherer<'_, '_> {
 /// entry leads into it, as with `../week1/list.h`.
 fn without_other_attempts<'a>(entry: &Candidate<'_>, items: &[&'a Item]) -> Vec<&'a Item> {
     let entry_name = &entry.item.name;
-    let pattern = Numbered::of(entry_name);
 
     let mut attempts = Vec::new();
     for item in items {
-        if compare_attempts(&item.name, entry_name) == Ordering::Equal
-            || !Numbered::of(&item.name).is_like(&pattern)
+        if !differ_only_in_numbers(&item.name, entry_name)
+            || compare_attempts(&item.name, entry_name) == Ordering::Equal
         {
             continue;
         }

@@ -1,12 +1,14 @@
 //! One file, on disk or in an archive. Nothing is unpacked until it is needed.
 
+use std::cell::{OnceCell, RefCell};
 use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::candidate::Code;
 use super::notebook::{self, Notebook};
 use super::reason::Reason;
 use crate::archive::{self, Archive, Member};
@@ -18,6 +20,8 @@ use crate::{files, fingerprint};
 
 /// The most that is read of a notebook, or of a file whose hash is taken.
 const MAX_READ_BYTES: u64 = 64 * MIB;
+/// How much of the start of a file on disk is kept in memory.
+const KEPT_BYTES: u64 = 2048;
 
 /// The name of the item that stands for all the files of a folder that cannot be read.
 pub const UNLISTED: &str = "*";
@@ -29,6 +33,15 @@ pub struct Item {
     /// The path below the folder that is being looked at, without what a platform added to it.
     pub name: String,
     pub origin: Origin,
+    pub memory: Rc<Memory>,
+}
+
+/// What has been read of a file. The copies of an item share it.
+#[derive(Default)]
+pub struct Memory {
+    start: OnceCell<Vec<u8>>,
+    /// By the id of the language that it was read in.
+    code: RefCell<Vec<(String, Rc<Code>)>>,
 }
 
 /// Where an item's contents are.
@@ -46,6 +59,21 @@ pub enum Origin {
 }
 
 impl Item {
+    pub fn new(path: String, name: String, origin: Origin) -> Self {
+        Self { path, name, origin, memory: Rc::default() }
+    }
+
+    /// Where its candidates in one language keep what they have found in it.
+    pub fn code_in(&self, language: &str) -> Rc<Code> {
+        let mut known = self.memory.code.borrow_mut();
+        if let Some((_, code)) = known.iter().find(|(id, _)| id == language) {
+            return Rc::clone(code);
+        }
+        let code = Rc::default();
+        known.push((language.to_owned(), Rc::clone(&code)));
+        code
+    }
+
     pub fn is_folder(&self) -> bool {
         matches!(self.origin, Origin::Folder)
     }
@@ -95,11 +123,28 @@ impl Item {
 
     pub fn read(&self, limit: u64) -> Result<Vec<u8>> {
         match &self.origin {
-            Origin::Disk(path) => files::read_all(File::open(path)?.take(limit)),
+            Origin::Disk(path) => self.read_from_disk(path, limit),
             Origin::Archived(archive, member) => archive.head(member, limit),
             Origin::Written(text) => files::read_all(text.as_bytes().take(limit)),
             Origin::Link(_) | Origin::Folder | Origin::Refused(_) => Ok(Vec::new()),
         }
+    }
+
+    fn read_from_disk(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
+        let start = match self.memory.start.get() {
+            Some(start) => start,
+            None => {
+                let mut start = Vec::with_capacity(KEPT_BYTES as usize);
+                File::open(path)?.take(KEPT_BYTES).read_to_end(&mut start)?;
+                start.shrink_to_fit();
+                self.memory.start.get_or_init(|| start)
+            }
+        };
+        let is_whole_file = (start.len() as u64) < KEPT_BYTES;
+        if is_whole_file || limit <= KEPT_BYTES {
+            return Ok(start[..limit.min(start.len() as u64) as usize].to_vec());
+        }
+        files::read_all(File::open(path)?.take(limit))
     }
 
     /// For a file that is not judged, and may be somebody's work.

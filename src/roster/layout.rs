@@ -308,10 +308,9 @@ impl Splitter<'_> {
 
     /// Whether the folders are only the packages of one program.
     fn is_one_program(&self, items: &[Item]) -> bool {
-        let candidates = self.classifier.candidates(items);
-        let entries: Vec<_> =
-            candidates.iter().filter(|file| file.has_entry_point()).take(2).collect();
-        let [entry] = entries[..] else { return false };
+        let programs = || items.iter().filter_map(|item| self.classifier.as_program(item));
+        let entries: Vec<_> = programs().filter(|file| file.has_entry_point()).take(2).collect();
+        let [entry] = &entries[..] else { return false };
 
         let others = self.classifier.as_files_of(&entry.language, items);
         let mut needed = companions::needed_by(entry, &others, Neighbours::SameAuthor);
@@ -319,7 +318,7 @@ impl Splitter<'_> {
 
         let reaches_top_level =
             needed.iter().any(|file| companions::shared_folders(&file.name, &entry.name) == 0);
-        let needs_every_source = needed.len() + 1 == candidates.len();
+        let needs_every_source = needed.len() + 1 == programs().count();
         reaches_top_level && needs_every_source && !items.iter().any(Item::is_archive)
     }
 

@@ -25,7 +25,7 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
 
     let item_at = |path: &Path, origin: Origin| {
         let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-        Item { path: name.clone(), name, origin }
+        Item::new(name.clone(), name, origin)
     };
     let mut items = Vec::new();
     let mut walk = WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name().into_iter();
@@ -61,7 +61,7 @@ pub fn list_folder(root: &Path, excluded: &[PathBuf], depth: usize) -> Result<Ve
 /// Stands for the files in `folder`, and so belongs to whoever owns that folder.
 pub fn unreadable_folder(folder: &Path, cause: String) -> Item {
     let name = folder.join(UNLISTED).to_string_lossy().into_owned();
-    Item { path: name.clone(), name, origin: Origin::Refused(Reason::Unreadable(cause)) }
+    Item::new(name.clone(), name, Origin::Refused(Reason::Unreadable(cause)))
 }
 
 fn origin_on_disk(path: &Path, kind: FileType) -> Origin {
@@ -107,7 +107,7 @@ pub fn list_archive(mut archive: Archive) -> Vec<Item> {
     for member in members {
         let name = member.name.clone();
         let origin = origin_in_archive(&archive, member);
-        items.push(Item { path: name.clone(), name, origin });
+        items.push(Item::new(name.clone(), name, origin));
     }
     items
 }

@@ -242,6 +242,10 @@ fn groups<const N: usize>(pattern: &Pattern, text: &str) -> Option<[String; N]> 
 /// The platform names only the first part of a path. The rest is the student's own.
 fn parse(platform: Platform, path: &str) -> Option<Upload> {
     let (top, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+    // Every pattern has two underscores. This test is much faster than they are.
+    if top.matches('_').count() < 2 {
+        return None;
+    }
     match platform {
         Platform::Moodle => parse_moodle(top, rest),
         Platform::Blackboard => parse_blackboard(top, rest),

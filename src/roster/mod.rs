@@ -290,7 +290,7 @@ impl<'a> Finder<'a> {
 
 fn is_archive(name: &str, real: &Path) -> bool {
     let origin = item::Origin::Disk(real.to_owned());
-    let item = Item { path: name.to_owned(), name: name.to_owned(), origin };
+    let item = Item::new(name.to_owned(), name.to_owned(), origin);
     // Reading a pipe could wait for ever.
     archive::stem(name).is_some() || (real.is_file() && item.is_archive())
 }

@@ -2,6 +2,9 @@
 //!
 //! Names are compared *folded*, which means in lower case and without accents.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -22,6 +25,16 @@ pub struct Naming {
     /// The graded problems that have names like `ex01`, each with its index.
     exercises: Vec<(usize, Numbered)>,
     grades_a_known_problem: bool,
+    /// A class repeats the same names, and each is asked about many times.
+    mentions: RefCell<HashMap<String, Option<Named>>>,
+}
+
+/// A [`Mention`] that borrows nothing.
+#[derive(Clone, Copy)]
+enum Named {
+    /// Its index among all the problems.
+    Problem(usize),
+    OtherExercise,
 }
 
 /// The problem that a name mentions.
@@ -65,7 +78,13 @@ impl Naming {
 
         let names = problems[..graded.len()].iter().map(|name| Numbered::of(name));
         let exercises = names.enumerate().filter(|(_, name)| name.is_in_a_series()).collect();
-        Self { problems, graded_count: graded.len(), exercises, grades_a_known_problem }
+        Self {
+            problems,
+            graded_count: graded.len(),
+            exercises,
+            grades_a_known_problem,
+            mentions: RefCell::default(),
+        }
     }
 
     /// The indexes of the graded problems.
@@ -106,11 +125,25 @@ impl Naming {
 
     /// The problem that `name` mentions, if it mentions exactly one.
     pub fn mention(&self, name: &str) -> Option<Mention<'_>> {
+        let remembered = self.mentions.borrow().get(name).copied();
+        let named = remembered.unwrap_or_else(|| {
+            let named = self.find_mention(name);
+            self.mentions.borrow_mut().insert(name.to_owned(), named);
+            named
+        });
+        Some(match named? {
+            Named::Problem(index) if index < self.graded_count => Mention::Graded(index),
+            Named::Problem(index) => Mention::Other(&self.problems[index]),
+            Named::OtherExercise => Mention::OtherExercise,
+        })
+    }
+
+    fn find_mention(&self, name: &str) -> Option<Named> {
         let index = self.find_problem(name).or_else(|| self.find_problem_in_camel_case(name));
         if let Some(index) = index
             && index < self.graded_count
         {
-            return Some(Mention::Graded(index));
+            return Some(Named::Problem(index));
         }
         if let Some(mention) = self.mention_by_number(name) {
             return Some(mention);
@@ -119,14 +152,14 @@ impl Naming {
 
         // When teachers grade their own problem, `domino_tiling` does not mean the known `domino`.
         if self.grades_a_known_problem || self.is_generic(name) {
-            Some(Mention::Other(&self.problems[index]))
+            Some(Named::Problem(index))
         } else {
             None
         }
     }
 
     /// Finds `ex01` in `Ex_1 final`, and another exercise in `ex02`.
-    fn mention_by_number(&self, name: &str) -> Option<Mention<'_>> {
+    fn mention_by_number(&self, name: &str) -> Option<Named> {
         if self.exercises.is_empty() {
             return None;
         }
@@ -142,18 +175,17 @@ impl Naming {
         }
 
         match named[..] {
-            [index] => Some(Mention::Graded(index)),
-            [] if is_in_series => Some(Mention::OtherExercise),
+            [index] => Some(Named::Problem(index)),
+            [] if is_in_series => Some(Named::OtherExercise),
             _ => None,
         }
     }
 
     /// Whether the whole name is that of a graded problem, but for its number.
     fn is_exercise_name(&self, name: &str) -> bool {
-        self.exercises.iter().any(|(_, exercise)| {
-            let name = Numbered::of(&fold(name));
-            name.is_like(exercise) && name.contains_one_like(exercise)
-        })
+        let name = Numbered::of(&fold(name));
+        let mut exercises = self.exercises.iter();
+        exercises.any(|(_, exercise)| name.is_like(exercise) && name.contains_one_like(exercise))
     }
 
     /// The problem that the file's name mentions, or else the nearest folder that mentions one.
@@ -242,8 +274,8 @@ impl Naming {
     /// The index of the one problem whose name is in `name`.
     fn find_problem(&self, name: &str) -> Option<usize> {
         let folded = self.normalise(name);
-        let is_word =
-            |problem: &str| folded == problem || words(&folded).any(|word| word == problem);
+        let words: Vec<&str> = words(&folded).collect();
+        let is_word = |problem: &str| folded == problem || words.contains(&problem);
         let is_substring =
             |problem: &str| problem.len() >= MIN_SUBSTRING_LENGTH && has_part(&folded, problem);
 
@@ -335,6 +367,9 @@ fn with_word_breaks(name: &str) -> String {
 
 /// In lower case, without accents.
 fn fold(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
 }
 

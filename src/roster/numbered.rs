@@ -65,6 +65,15 @@ fn are_alike(first: &[Token], second: &[Token]) -> bool {
     first.len() == second.len() && first.iter().zip(second).all(is_alike)
 }
 
+pub fn differ_only_in_numbers(first: &str, second: &str) -> bool {
+    // Most names differ in their letters, and that is seen without splitting them.
+    letters(first).eq(letters(second)) && Numbered::of(first).is_like(&Numbered::of(second))
+}
+
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase())
+}
+
 /// Whether the file `first` is in a later numbered folder than the file `second`.
 pub fn is_in_later_attempt(first: &str, second: &str) -> bool {
     compare_attempts(first, second) == Ordering::Greater

@@ -88,7 +88,7 @@ fn is_part(naming: &Naming, file: &Candidate<'_>) -> bool {
     }
     let mention = naming.mention_in(&file.name);
     let is_named_for_problem = mention.is_some_and(|mention| mention.part == PathPart::FileName);
-    !is_named_for_problem && !file.language.looks_like_entry(file.code())
+    !is_named_for_problem && !file.looks_like_entry()
 }
 
 fn is_named_in(text: &str, file: &Candidate<'_>) -> bool {
