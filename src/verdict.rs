@@ -63,6 +63,15 @@ pub struct Attempt {
     pub source: String,
     pub verdict: Verdict,
     pub score: Option<Points>,
+    /// It is an earlier version of the entry.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_earlier: bool,
+}
+
+impl Attempt {
+    pub fn new(source: String, verdict: Verdict, score: Option<Points>) -> Self {
+        Self { source, verdict, score, is_earlier: false }
+    }
 }
 
 /// A small mistake that cost tests, though the right answer was there.

@@ -17,7 +17,7 @@ use crate::course::Course;
 use crate::grade::{Grading, Request};
 use crate::interrupt;
 use crate::notice::Command;
-use crate::settings::{ClassOptions, FailFast, Layout, Options, Scheme};
+use crate::settings::{Attempts, ClassOptions, FailFast, Glob, Layout, Options, Scheme};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,6 +33,12 @@ pub struct Arguments {
     /// What a folder holds [default: told from the names in it]
     #[arg(long)]
     layout: Option<Layout>,
+    /// Which of a contestant's versions counts [default: the latest, with a warning if it matters]
+    #[arg(long, value_name = "WHICH")]
+    attempts: Option<Attempts>,
+    /// Files or folders that are nobody's work, such as '*.log'; repeatable
+    #[arg(long, value_name = "GLOB")]
+    ignore: Option<Vec<Glob>>,
     /// Take subfolders of tests for groups, and never for problems
     #[arg(long)]
     groups: bool,
@@ -152,7 +158,7 @@ fn grade(
     }
     outputs.check_size_of_class(grading.authors)?;
     if let Some(folder) = &arguments.sources {
-        grading.write_sources(folder)?;
+        grading.write_sources(folder, None)?;
     }
 
     let machine = session.prepare(grading.private_paths(), grading.selection.most_memory());
@@ -170,12 +176,26 @@ fn grade(
         outputs.deliver_partial(report);
         return Ok(Exit::Interrupted);
     }
+    // Only now is it known which attempts are the best.
+    let mut rewritten = Ok(());
+    if let Some(folder) = &arguments.sources
+        && report.submissions.iter().any(|submission| !submission.attempts.is_empty())
+    {
+        rewritten = grading.write_sources(folder, Some(&report));
+    }
     let exit = outputs.deliver(report);
+    rewritten?;
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
 
 fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> Request {
-    let options = Options { seed, scoring: arguments.scoring, ..arguments.options.clone() };
+    let options = Options {
+        attempts: arguments.attempts,
+        ignore: arguments.ignore.clone(),
+        seed,
+        scoring: arguments.scoring,
+        ..arguments.options.clone()
+    };
     let class_options = ClassOptions {
         tests: arguments.tests.tests.clone(),
         layout: arguments.layout,

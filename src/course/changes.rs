@@ -33,10 +33,12 @@ impl Course {
                 changed.extend(scope.change(key, &then, &now));
             }
         }
-        // A path is no setting, but it may lead to other tests.
+        // A path is no setting, but it may lead to other tests or other work.
         if report.course_settings.is_some() {
             for key in then.keys().chain(now.keys()) {
-                if key.ends_with(".path") && then.get(key) != now.get(key) {
+                let is_path =
+                    key == "problems_in" || key.ends_with(".path") || key.ends_with(".also");
+                if is_path && then.get(key) != now.get(key) {
                     changed.insert(key.clone());
                 }
             }

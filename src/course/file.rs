@@ -10,6 +10,7 @@ use serde_aux::serde_introspection::serde_introspect as keys_of;
 use toml::Spanned;
 use toml::de::DeTable;
 
+use super::folder::ProblemFolder;
 use super::{Course, CourseProblem, Decisions, Table, Worth};
 use crate::formats::builtin;
 use crate::settings::{ClassOptions, Options};
@@ -32,6 +33,11 @@ struct Header {
     format: Option<u32>,
     title: Option<String>,
     hide_tests: bool,
+}
+
+#[derive(Deserialize)]
+struct ProblemsIn {
+    problems_in: Option<Spanned<PathBuf>>,
 }
 
 #[derive(Deserialize)]
@@ -66,16 +72,22 @@ impl Course {
         text.check_keys()?;
 
         let shared_options = text.read::<Options>()?.relative_to(text.folder());
+        let problem_folder = text
+            .read::<ProblemsIn>()?
+            .problems_in
+            .map(|path| ProblemFolder::read(text.folder().join(path.get_ref()), text.place(&path)));
         let course = Self {
             title: header.title,
             hide_tests: header.hide_tests,
             class_options: text.read::<ClassOptions>()?.relative_to(text.folder()),
-            problems: text.problems(&shared_options)?,
+            problems: text.problems(&shared_options, problem_folder.as_ref())?,
+            problem_folder,
             shared_options,
             contestants: text.read::<Contestants>()?.contestants,
             text,
         };
-        if !course.problems.is_empty() {
+        let is_folder_absent = course.problem_folder.as_ref().is_some_and(ProblemFolder::is_empty);
+        if !course.problems.is_empty() && !is_folder_absent {
             course.check_problems(&[])?;
         }
         course.check_penalties()?;
@@ -113,7 +125,7 @@ impl Course {
         }
         tables.push((String::new(), top));
 
-        let mut settings = BTreeMap::new();
+        let mut settings = BTreeMap::from_iter(self.typed_additions());
         for (prefix, table) in tables {
             for (key, value) in table {
                 if needs_judging(&key) {
@@ -151,7 +163,7 @@ impl CourseText {
         let problem_keys = [keys_of::<Location>(), keys_of::<Worth>(), options];
 
         let top = DeTable::parse(&self.content)?.into_inner();
-        self.check_table(&top, &top_keys.concat())?;
+        self.check_table(&top, &[&top_keys.concat(), keys_of::<ProblemsIn>()].concat())?;
         for table in tables_under(&top, "problems") {
             self.check_table(table, &problem_keys.concat())?;
         }
@@ -172,7 +184,11 @@ impl CourseText {
         Ok(())
     }
 
-    fn problems(&self, shared: &Options) -> Result<Vec<CourseProblem>> {
+    fn problems(
+        &self,
+        shared: &Options,
+        folder: Option<&ProblemFolder>,
+    ) -> Result<Vec<CourseProblem>> {
         let mut options = self.read::<Problems<Options>>()?.problems;
         let mut worths = self.read::<Problems<Worth>>()?.problems;
         let mut locations = Vec::from_iter(self.read::<Problems<Location>>()?.problems);
@@ -181,7 +197,7 @@ impl CourseText {
         let mut problems = Vec::new();
         for (key, location) in locations {
             let name = key.get_ref();
-            let argument = self.argument(&key, location)?;
+            let argument = self.argument(&key, location, folder)?;
             let worth = worths.remove(&key).unwrap_or_default();
             if worth.points.is_some() && worth.weight.is_some() {
                 bail!("{}: give {name} `points` or a `weight`, not both", self.place(&key));
@@ -190,15 +206,35 @@ impl CourseText {
             let options = own.over(shared.clone());
             problems.push(CourseProblem { argument, name: Some(name.clone()), options, worth });
         }
-        Ok(problems)
+        Ok(match folder {
+            Some(folder) => folder.with(problems, shared),
+            None => problems,
+        })
     }
 
     /// What `--problem` would be given for this problem.
-    fn argument(&self, key: &Spanned<String>, location: Location) -> Result<PathBuf> {
+    fn argument(
+        &self,
+        key: &Spanned<String>,
+        location: Location,
+        folder: Option<&ProblemFolder>,
+    ) -> Result<PathBuf> {
         if let Some(path) = location.path {
             return Ok(self.folder().join(path));
         }
         let name = key.get_ref();
+        if let Some(folder) = folder {
+            if let Some(path) = folder.path_of(name) {
+                return Ok(path);
+            }
+            ensure!(
+                builtin::names().contains(&name.as_str()),
+                "{}: {} holds no problem `{name}`{}",
+                self.place(key),
+                folder.path.display(),
+                text::suggestion(name, folder.names())
+            );
+        }
         ensure!(
             builtin::names().contains(&name.as_str()),
             "{}: no built-in problem is called `{name}`, and it has no `path`{}",

@@ -4,9 +4,11 @@
 //! into a report. `changes` compares its settings with stored results, and `lock` remembers which
 //! source each score was set on.
 
+mod also;
 mod changes;
 mod decide;
 mod file;
+mod folder;
 mod lock;
 mod teams;
 
@@ -21,6 +23,7 @@ pub use decide::problems_without_points;
 pub use teams::Coverage;
 
 use self::file::CourseText;
+use self::folder::ProblemFolder;
 use crate::report::{Points, ProblemInfo};
 use crate::roster::Pin;
 use crate::settings::{self, ClassOptions, Options};
@@ -39,6 +42,7 @@ pub struct Course {
     pub shared_options: Options,
     /// In the order of the file.
     pub problems: Vec<CourseProblem>,
+    problem_folder: Option<ProblemFolder>,
     contestants: Table<Decisions>,
 }
 
@@ -67,6 +71,7 @@ pub struct Worth {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 struct Decisions {
+    also: Vec<Spanned<PathBuf>>,
     entry: Table<String>,
     score: Table<f64>,
     penalty_percent: Option<Spanned<f64>>,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Grading, findings};
+use super::{Grading, best, findings};
 use crate::interrupt;
 use crate::judge::{self, Entry, Excerpts, Task};
 use crate::notice;
@@ -33,29 +33,42 @@ impl Grading<'_> {
         // With `--test`, a problem may have no test left.
         let mut submitted: Vec<(&str, usize, &Chosen)> = self.roster.submissions().collect();
         submitted.retain(|(_, problem, _)| !tasks[*problem].tests.is_empty());
-        let entries = self.entries(&submitted, &tasks);
-
-        let mut judged = judge::judge_all(machine, &entries, "Judging", progress);
-        let mut rivals = judged.split_off(submitted.len()).into_iter();
-        for (&(.., chosen), judged) in submitted.iter().zip(judged) {
-            let mut submission = with_choice(judged.submission, chosen);
-            for rival in rivals.by_ref().take(chosen.rivals.len()) {
-                let Submission { source, verdict, score, .. } = rival.submission;
-                submission.rivals.push(Attempt { source, verdict, score });
+        let mut entries = Vec::new();
+        for &(contestant, problem, chosen) in &submitted {
+            for file in [chosen].into_iter().chain(&chosen.attempts).chain(&chosen.rivals) {
+                entries.push(self.entry(contestant, &tasks[problem], file));
             }
-            report.cached_tests += judged.cached_tests;
-            report.submissions.push(submission);
         }
 
-        let counted = &entries[..submitted.len()];
-        findings::add(machine, &self.request.settings, counted, &mut report, progress);
+        let mut judged = judge::judge_all(machine, &entries, "Judging", progress).into_iter();
+        let mut counted = Vec::new();
+        for &(contestant, problem, latest) in &submitted {
+            let mut attempts = Vec::new();
+            for attempt in judged.by_ref().take(1 + latest.attempts.len()) {
+                report.cached_tests += attempt.cached_tests;
+                attempts.push(attempt.submission);
+            }
+            let (mut submission, chosen) = best::choose(latest, attempts, &mut report.ignored);
+            for (rival, result) in latest.rivals.iter().zip(judged.by_ref()) {
+                let Submission { source, verdict, score, .. } = result.submission;
+                let is_earlier = rival.is_earlier;
+                submission.rivals.push(Attempt { source, verdict, score, is_earlier });
+            }
+            report.submissions.push(submission);
+            counted.push(self.entry(contestant, &tasks[problem], chosen));
+        }
+        report.ignored.sort();
+
+        findings::add(machine, &self.request.settings, &counted, &mut report, progress);
         for task in &tasks {
             report.notices.extend(task.check_typed_answers(machine, &report.submissions));
         }
         report.interrupted = interrupt::requested();
         if !report.interrupted {
             for (.., chosen) in &submitted {
-                add_compiler(&mut report, chosen);
+                for attempt in [*chosen].into_iter().chain(&chosen.attempts) {
+                    add_compiler(&mut report, attempt);
+                }
             }
         }
         if let Some(course) = &self.request.course
@@ -66,28 +79,15 @@ impl Grading<'_> {
         Ok(report)
     }
 
-    /// One for each of `submitted`, and after those their rivals in the same order.
-    fn entries<'e>(
-        &self,
-        submitted: &[(&'e str, usize, &'e Chosen)],
-        tasks: &'e [Task],
-    ) -> Vec<Entry<'e>> {
-        let entry = |contestant: &'e str, problem: usize, chosen: &'e Chosen| Entry {
-            task: &tasks[problem],
+    fn entry<'e>(&self, contestant: &'e str, task: &'e Task, chosen: &'e Chosen) -> Entry<'e> {
+        Entry {
+            task,
             contestant,
             source: &chosen.path,
             load: Box::new(|| BuildInput::load(&chosen.source)),
             skipping: self.request.skipping(),
             grace: CPU_GRACE,
-        };
-        let mut entries = Vec::new();
-        for &(contestant, problem, chosen) in submitted {
-            entries.push(entry(contestant, problem, chosen));
         }
-        for &(contestant, problem, chosen) in submitted {
-            entries.extend(chosen.rivals.iter().map(|rival| entry(contestant, problem, rival)));
-        }
-        entries
     }
 
     fn task(&self, machine: &Machine, problem: &Problem, progress: &dyn Progress) -> Result<Task> {
@@ -165,7 +165,7 @@ fn is_cheap_to_hash(problem: &Problem) -> bool {
 }
 
 /// Adds what the roster knows: which files were chosen, and which were not.
-fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
+pub(super) fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
     submission.source.clone_from(&chosen.path);
     submission.language.clone_from(&chosen.source.language.id);
     submission.companions.clone_from(&chosen.companions);

@@ -2,6 +2,7 @@
 //!
 //! [`Grading::plan`] settles what is to be judged, and runs nothing. [`Grading::judge`] does the rest.
 
+mod best;
 mod findings;
 mod judging;
 mod outline;
@@ -19,7 +20,7 @@ pub use request::Request;
 use crate::course::Coverage;
 use crate::formats::builtin;
 use crate::program::Machine;
-use crate::report::{Contestant, Shard};
+use crate::report::{Contestant, Report, Shard};
 use crate::roster::{Finder, Roster};
 use crate::{files, fingerprint, text};
 
@@ -92,12 +93,14 @@ impl<'a> Grading<'a> {
     /// What no program may see.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let Request { paths, outputs, .. } = self.request;
-        [self.selection.private_paths(), paths.clone(), outputs.clone()].concat()
+        [self.selection.private_paths(), paths.clone(), self.request.added_paths(), outputs.clone()]
+            .concat()
     }
 
-    /// Writes the files that are judged as `folder/PROBLEM/CONTESTANT/`.
-    pub fn write_sources(&self, folder: &Path) -> Result<()> {
-        sources::write(&self.roster, &self.everybody, &self.selection.names(), folder)
+    /// Writes the files that count as `folder/PROBLEM/CONTESTANT/`. Until there is a `report`, the
+    /// latest attempt stands for the best.
+    pub fn write_sources(&self, folder: &Path, report: Option<&Report>) -> Result<()> {
+        sources::write(&self.roster, &self.everybody, &self.selection.names(), report, folder)
     }
 }
 
@@ -122,7 +125,11 @@ fn find_submissions(request: &Request, selection: &Selection, machine: &Machine)
     let names = selection.names();
     let known = [builtin::names(), selection.left_out(request)].concat();
     let pins = request.course.as_ref().map(|course| course.pins(&names)).unwrap_or_default();
+    let rules = selection.rules();
+    let additions = request.additions();
     let finder = Finder {
+        rules: &rules,
+        additions: &additions,
         layout: request.settings.layout,
         excluded: &excluded,
         pins: &pins,

@@ -12,7 +12,7 @@ use crate::formats::{self, builtin};
 use crate::notice::{Class, Notice};
 use crate::problem::Problem;
 use crate::program::Machine;
-use crate::roster::Finder;
+use crate::roster::{Finder, Rules};
 
 /// Subfolders whose names start like this, or with a digit, are groups of one problem.
 const GROUP_NAMES: &[&str] = &[
@@ -37,6 +37,9 @@ pub struct Selected {
 
 impl Selection {
     pub fn load(request: &Request, machine: &Machine) -> Result<Self> {
+        if let Some(course) = &request.course {
+            course.check_problem_folder()?;
+        }
         let mut selection =
             Self { test_folders: vec![builtin::USUAL_TESTS.into()], ..Self::default() };
         if let Some(folder) = &request.settings.tests {
@@ -133,7 +136,7 @@ impl Selection {
             return whole;
         }
         let path = argument.display().to_string();
-        if submissions_name_the_parts(argument, &folders, request, machine) {
+        if submissions_name_the_parts(named, &folders, request, machine) {
             self.notices.push(Class::FoldersAreProblems { path, folders }.into());
             parts
         } else {
@@ -166,6 +169,11 @@ impl Selection {
         self.problems().map(|problem| problem.name.as_str()).collect()
     }
 
+    pub fn rules(&self) -> Vec<Rules> {
+        let settings = self.problems().map(|problem| &problem.settings);
+        settings.map(|own| Rules { attempts: own.attempts, ignore: own.ignore.clone() }).collect()
+    }
+
     /// The course file's problems that are not graded.
     pub fn left_out<'a>(&self, request: &'a Request) -> Vec<&'a str> {
         let graded = self.names();
@@ -191,22 +199,23 @@ fn is_group_name(name: &str) -> bool {
 
 /// Whether more submissions are named after the `parts` of a folder of tests than after the folder.
 fn submissions_name_the_parts(
-    folder: &Path,
+    named: &CourseProblem,
     parts: &[String],
     request: &Request,
     machine: &Machine,
 ) -> bool {
+    let folder = &named.argument;
     let whole = formats::name_of(folder);
     let names: Vec<&str> = [&whole].into_iter().chain(parts).map(String::as_str).collect();
     let excluded = Vec::from_iter(folder.canonicalize());
+    let ignore = named.options.ignore.clone().unwrap_or_default();
+    let rules = vec![Rules { ignore, attempts: None }; names.len()];
     let finder = Finder {
+        rules: &rules,
         layout: request.settings.layout,
         excluded: &excluded,
         ..Finder::new(machine, &names, &[])
     };
-    let Ok(roster) = finder.find(&request.paths) else { return false };
-
-    let for_whole = roster.submissions().filter(|(_, problem, _)| *problem == 0).count();
-    let for_parts = roster.submissions().count() - for_whole;
-    for_parts > for_whole
+    let Ok(counts) = finder.count_entries(&request.paths) else { return false };
+    counts[1..].iter().sum::<usize>() > counts[0]
 }

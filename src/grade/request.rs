@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::course::{Course, CourseProblem};
 use crate::formats::builtin;
 use crate::judge::{AfterFailure, Skipping};
+use crate::roster::Addition;
 use crate::settings::{ClassOptions, ClassSettings, FailFast, Options};
 
 #[derive(Clone, Default)]
@@ -65,9 +66,20 @@ impl Request {
             }
             inputs.extend(problem.options.files().cloned());
         }
+        inputs.extend(self.added_paths());
         inputs.extend(self.settings.tests.clone());
         inputs.extend(self.course.as_ref().map(|course| course.path().to_owned()));
         inputs
+    }
+
+    pub(super) fn additions(&self) -> Vec<Addition> {
+        self.course.as_ref().map(Course::additions).unwrap_or_default()
+    }
+
+    /// The files and folders that the course file adds to contestants' work.
+    pub(super) fn added_paths(&self) -> Vec<PathBuf> {
+        let paths = self.additions().into_iter().flat_map(|addition| addition.paths);
+        paths.map(|(_, path)| path).collect()
     }
 
     pub(super) fn skipping(&self) -> Skipping {
@@ -95,6 +107,10 @@ fn chosen_problems(named: &[PathBuf], course: Option<&Course>) -> Vec<CourseProb
     let shared = course.map(|course| course.shared_options.clone()).unwrap_or_default();
     let mut problems = Vec::new();
     for argument in arguments {
+        if let Some(inside) = course.and_then(|course| course.problems_in(&argument)) {
+            problems.extend(inside);
+            continue;
+        }
         problems.push(match listed.iter().find(|problem| is_named_by(problem, &argument)) {
             Some(problem) => problem.clone(),
             None => CourseProblem { argument, options: shared.clone(), ..CourseProblem::default() },

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::folder_lock::FolderLock;
-use crate::report::Contestant;
+use crate::report::{Contestant, Report};
 use crate::roster::Roster;
 use crate::{files, text};
 
@@ -18,6 +18,7 @@ pub fn write(
     roster: &Roster,
     everybody: &[Contestant],
     problems: &[&str],
+    report: Option<&Report>,
     folder: &Path,
 ) -> Result<()> {
     fs_err::create_dir_all(folder)?;
@@ -28,7 +29,7 @@ pub fn write(
     let (mut listed, before): (BTreeSet<String>, BTreeSet<String>) = read_listing(&listing)
         .into_iter()
         .partition(|name| name.split('/').nth(1).is_some_and(|owner| others.contains(owner)));
-    let planned = plan(roster, problems);
+    let planned = plan(roster, problems, report);
 
     for (name, source) in &planned {
         let path = folder.join(name);
@@ -75,9 +76,19 @@ fn read_listing(path: &Path) -> BTreeSet<String> {
 }
 
 /// Each file's name in the folder, and where it is now.
-fn plan<'a>(roster: &'a Roster, problems: &[&str]) -> BTreeMap<String, &'a Path> {
+fn plan<'a>(
+    roster: &'a Roster,
+    problems: &[&str],
+    report: Option<&Report>,
+) -> BTreeMap<String, &'a Path> {
+    let submissions = report.iter().flat_map(|report| &report.submissions);
+    let counted: BTreeSet<(&str, &str, &str)> =
+        submissions.map(|one| (&*one.contestant, &*one.problem, &*one.source)).collect();
+
     let mut planned = BTreeMap::new();
-    for (contestant, problem, chosen) in roster.submissions() {
+    for (contestant, problem, latest) in roster.submissions() {
+        let counts = |path: &str| counted.contains(&(contestant, problems[problem], path));
+        let chosen = latest.attempts.iter().find(|one| counts(&one.path)).unwrap_or(latest);
         let problem = text::file_name_for(problems[problem]);
         let contestant = text::file_name_for(contestant);
         for file in &chosen.source.files {

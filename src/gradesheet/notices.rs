@@ -171,7 +171,7 @@ fn other_scores(submission: &Submission) -> Option<Entry> {
     let Submission { verdict, score, max_score, .. } = *submission;
     Some(Entry::OtherFileScoresDifferently {
         contestant: submission.contestant.clone(),
-        counted: Attempt { source: submission.source.clone(), verdict, score },
+        counted: Attempt::new(submission.source.clone(), verdict, score),
         others,
         max_score,
         help,

@@ -20,6 +20,7 @@ pub enum Class {
     EquallyLikelyEntries { chosen: String, others: Vec<String> },
     MayBeLaterVersion { name: String, other: String },
     MayBeOtherExercise { path: String },
+    ContestantAdded { place: String, name: String, suggestion: String },
     Copies { problem: String, contestants: Vec<String>, are_identical: bool },
     LateWithoutPenalty { contestants: Vec<String> },
 
@@ -90,6 +91,10 @@ impl Class {
                     "{name} is taken for another contestant than {other}; if it is a later \
                      version, remove the earlier"
                 ),
+            ),
+            Self::ContestantAdded { place, name, suggestion } => warning(
+                "contestant_added",
+                format!("{place}: {name} is graded as a new contestant{suggestion}"),
             ),
             Self::MayBeOtherExercise { path } => warning(
                 "may_be_other_exercise",

@@ -11,6 +11,10 @@ pub enum Entry {
     ChosenOver {
         path: String,
     },
+    BestAttempt {
+        path: String,
+        attempts: usize,
+    },
     ProblemFromFolder,
     Notebook,
     DependenciesNotFetched {
@@ -104,6 +108,10 @@ impl Entry {
             Self::ChosenOver { path } => own_note(
                 "chosen_over",
                 format!("chosen over {path}, which could also be the entry"),
+            ),
+            Self::BestAttempt { path, attempts } => own_note(
+                "best_attempt",
+                format!("{path} counts, as the best of {attempts} attempts"),
             ),
             Self::ProblemFromFolder => {
                 own_note("problem_from_folder", "its problem was told from the folder around it")

@@ -51,6 +51,9 @@ pub struct Submission {
     /// Other files that could have been the entry.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rivals: Vec<Attempt>,
+    /// Under `--attempts best`, the attempts that do not count, the latest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attempts: Vec<Attempt>,
     /// Files that could not be judged, and are likelier to be the entry than `source`.
     #[serde(default, rename = "unjudged", skip_serializing)]
     pub likelier_entries: Vec<Ignored>,

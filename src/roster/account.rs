@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::attempts::is_later_file;
 use super::classify::Classifier;
-use super::item::Item;
+use super::item::{Batch, Item};
 use super::naming::{Mention, PathPart, is_test_or_draft};
 use super::numbered::is_in_later_attempt;
 use super::reason::Reason;
@@ -15,6 +16,7 @@ use crate::archive;
 use crate::files::{base_name, stem};
 use crate::notice::Notice;
 use crate::report::Ignored;
+use crate::settings::Attempts;
 use crate::text;
 
 /// Adds to `work` each of `items` that is not judged. `reasons` are those known so far, by path.
@@ -45,6 +47,15 @@ pub fn account_for(
 
         let file =
             Leftover { classifier, item, reason: &reason, judged: &judged, entries: &entries };
+        if reason == Reason::OtherAttempt || file.is_replaced() {
+            let is_rival = matches!(reason, Reason::Rival(_));
+            work.ignored.push(item.ignored(if is_rival {
+                &Reason::EarlierAttempt
+            } else {
+                &reason
+            }));
+            continue;
+        }
         let is_listed_as_main_work = file.list_as_unjudged(work);
         // A contestant who has nothing else may have given the file a wrong number.
         let may_be_misnamed = reason == Reason::OtherExercise && judged.is_empty();
@@ -52,7 +63,10 @@ pub fn account_for(
             has_warned_of_name = true;
             notices.push(item.as_possible_work(&reason));
         }
-        if !is_listed_as_main_work && reason.hides_files() {
+        // The teacher means an added program to count.
+        let is_unused_addition = item.batch == Batch::Added
+            && (reason.could_be_work() || reason == Reason::OtherExercise);
+        if !is_listed_as_main_work && (reason.hides_files() || is_unused_addition) {
             notices.push(item.as_possible_work(&reason));
         }
         work.ignored.push(item.ignored(&reason));
@@ -98,6 +112,28 @@ struct Leftover<'a> {
 }
 
 impl Leftover<'_> {
+    /// Whether the teacher has stated that a later file counts, for all that it could be for.
+    fn is_replaced(&self) -> bool {
+        self.classifier.problems_of(&self.item.name).all(|problem| self.is_replaced_for(problem))
+    }
+
+    fn is_replaced_for(&self, problem: usize) -> bool {
+        let Some(entry) = self.entries.get(&problem) else { return false };
+        let only_latest_counts = match self.classifier.attempts(problem) {
+            Some(rule) => rule == Attempts::Latest,
+            None => entry.batch == Batch::Added,
+        };
+        only_latest_counts && is_later_file(&self.classifier.naming, entry, self.item)
+    }
+
+    /// Whether it could not be judged, and may be a better attempt than those that were.
+    fn may_be_best_attempt(&self, entry: &Item, problem: usize) -> bool {
+        let naming = &self.classifier.naming;
+        self.classifier.attempts(problem) == Some(Attempts::Best)
+            && self.could_also_be_entry(problem)
+            && (is_later_file(naming, entry, self.item) || is_later_file(naming, self.item, entry))
+    }
+
     /// Lists the file under each problem that it could be for. Returns whether, for some problem,
     /// it is more likely to be the entry than anything that is judged.
     fn list_as_unjudged(&self, work: &mut Work) -> bool {
@@ -108,6 +144,9 @@ impl Leftover<'_> {
         }
 
         for problem in self.classifier.naming.graded() {
+            if self.classifier.is_ignored_for(problem, self.item) || self.is_replaced_for(problem) {
+                continue;
+            }
             let Some(chosen) = work.submissions.get_mut(&problem) else {
                 if self.could_be_missing_work(problem) {
                     work.unjudged.entry(problem).or_default().push(unjudged());
@@ -116,6 +155,11 @@ impl Leftover<'_> {
                 continue;
             };
             let Some(entry) = self.entries.get(&problem) else { continue };
+            if chosen.pinned_as.is_none() && self.may_be_best_attempt(entry, problem) {
+                chosen.likelier_entries.push(unjudged());
+                is_main_work = true;
+                continue;
+            }
             if is_in_later_attempt(&entry.name, &self.item.name) {
                 continue;
             }
@@ -275,6 +319,13 @@ impl Leftover<'_> {
         }
         if is_test_or_draft(name) || self.item.is_trace_of_source() {
             return false;
+        }
+        // On Blackboard, `sum.pdf` in the last attempt must not quietly give way to the one before.
+        if entry.is_replaced()
+            && self.item.batch > entry.batch
+            && self.could_be_missing_work(problem)
+        {
+            return true;
         }
 
         let Some(mention) = naming.mention_in(name) else {

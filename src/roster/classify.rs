@@ -6,6 +6,7 @@ use super::candidate::Candidate;
 use super::item::{Item, Origin};
 use super::naming::Naming;
 use super::reason::Reason;
+use super::rules::Rules;
 use crate::program::{Language, Languages};
 use crate::{files, text};
 
@@ -99,6 +100,8 @@ const SIDE_DOCUMENTS: &[&str] = &["readme", "licen", "notes", "report", "stateme
 pub struct Classifier<'a> {
     pub languages: &'a Languages,
     pub naming: Naming,
+    /// By the index of the graded problem. A problem past the end has none.
+    pub rules: &'a [Rules],
 }
 
 impl Classifier<'_> {

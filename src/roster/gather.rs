@@ -54,7 +54,7 @@ impl Gatherer<'_, '_> {
         }
         let is_written = |name: &str| written.iter().any(|file| file.name == name);
 
-        let Classifier { languages, naming } = self.classifier;
+        let Classifier { languages, naming, .. } = self.classifier;
         let (name, text) = match notebook.written_entry(languages, naming) {
             Some(file) => (format!("{}{}", entry.folder(), file.name), &file.text),
             // The cells of `sum.ipynb` may import the `sum.py` that they write.
@@ -104,6 +104,8 @@ impl Gatherer<'_, '_> {
             is_blank: entry.is_blank(),
             pinned_as: None,
             rivals: Vec::new(),
+            attempts: Vec::new(),
+            is_earlier: false,
         })
     }
 

@@ -33,7 +33,18 @@ pub struct Item {
     /// The path below the folder that is being looked at, without what a platform added to it.
     pub name: String,
     pub origin: Origin,
+    pub batch: Batch,
     pub memory: Rc<Memory>,
+}
+
+/// When a file was handed in. A later one compares as greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Batch {
+    /// The platform has a later upload in its place. This many of the student's files came before.
+    Replaced(usize),
+    Current,
+    /// The teacher has added it with `also`.
+    Added,
 }
 
 /// What has been read of a file. The copies of an item share it.
@@ -60,7 +71,7 @@ pub enum Origin {
 
 impl Item {
     pub fn new(path: String, name: String, origin: Origin) -> Self {
-        Self { path, name, origin, memory: Rc::default() }
+        Self { path, name, origin, batch: Batch::Current, memory: Rc::default() }
     }
 
     /// Where its candidates in one language keep what they have found in it.
@@ -76,6 +87,15 @@ impl Item {
 
     pub fn is_folder(&self) -> bool {
         matches!(self.origin, Origin::Folder)
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        matches!(self.batch, Batch::Replaced(_))
+    }
+
+    /// Whether its path leads through an archive.
+    pub fn is_archived(&self) -> bool {
+        self.path.split('/').any(|part| archive::stem(part).is_some())
     }
 
     pub fn is_unreadable(&self) -> bool {

@@ -102,7 +102,7 @@ impl Splitter<'_> {
 
         let may_be_program = |item: &Item| self.classifier.may_be_program(item);
         if let Some(platform) = lms::recognise(items, self.naming(), may_be_program) {
-            return lms::split(platform, items.to_vec(), self.naming(), ignored);
+            return lms::split(platform, items.to_vec(), self.classifier, ignored);
         }
         if self.is_one_program(items) {
             return self.split_as(Layout::Contestant, name, items, ignored);
@@ -136,7 +136,7 @@ impl Splitter<'_> {
         let mut folders = level.folders.values();
         let (Some(only), None) = (folders.next(), folders.next()) else { return None };
         let mut left_out = Unassigned::new();
-        let inner = Level::new(&level::contents(only, depth, &mut left_out)?);
+        let inner = Level::new(&level::contents(self.classifier, only, depth, &mut left_out)?);
         let with_entries = inner.folders.values().filter(|items| self.may_hold_entry(items));
         if with_entries.count() < 2 || self.grouping_of(&inner) != Some(Grouping::Sections) {
             return None;
@@ -180,7 +180,7 @@ impl Splitter<'_> {
         let mut left_out = Unassigned::new();
         let mut subfolders = Vec::new();
         for (folder, items) in &level.folders {
-            let items = level::contents(items, depth, &mut left_out)?;
+            let items = level::contents(self.classifier, items, depth, &mut left_out)?;
             let inner_name = if self.naming().is_generic(folder) { name } else { folder };
             let class = self.split_if_class(inner_name, &items, grouping, depth + 1);
             // An unreadable folder may be a section, if at least two others are.

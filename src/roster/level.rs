@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::classify::Classifier;
 use super::item::{Item, Origin};
 use super::reason::Reason;
+use super::rules::Root;
 use super::{Unassigned, listing};
 use crate::archive;
 use crate::text::composed;
@@ -63,7 +65,12 @@ fn split_top_folder(item: &Item) -> Option<(&str, String)> {
 
 /// What one of a level's folders holds. That may be a download: zipped, or both zipped and
 /// unpacked. `depth` is how deep the level is. None if the download cannot be opened.
-pub fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Option<Vec<Item>> {
+pub fn contents(
+    classifier: &Classifier<'_>,
+    items: &[Item],
+    depth: usize,
+    ignored: &mut Unassigned,
+) -> Option<Vec<Item>> {
     let mut inner: Vec<Item> = items.iter().filter(|item| !item.name.is_empty()).cloned().collect();
 
     if depth == 0
@@ -72,6 +79,8 @@ pub fn contents(items: &[Item], depth: usize, ignored: &mut Unassigned) -> Optio
         && only.is_archive()
     {
         let download = listing::list_download(path).ok()?;
+        let root = Root { name: &only.path, may_be_ignored: false };
+        let download = classifier.without_ignored(root, download, ignored);
         return Some(without_clutter(download, ignored));
     }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::item::{Item, Origin};
+use super::classify::Classifier;
+use super::item::{Batch, Item, Origin};
 use super::naming::Naming;
 use super::reason::Reason;
 use super::{Handin, Unassigned};
@@ -148,9 +149,10 @@ fn each_id_has_one_name(uploads: &[Upload]) -> bool {
 pub fn split(
     platform: Platform,
     items: Vec<Item>,
-    naming: &Naming,
+    classifier: &Classifier<'_>,
     ignored: &mut Unassigned,
 ) -> Vec<Handin> {
+    let naming = &classifier.naming;
     let mut files = Vec::new();
     for item in items {
         if let Some(upload) = parse(platform, &item.name) {
@@ -172,14 +174,22 @@ pub fn split(
 
     let mut by_student: BTreeMap<String, Vec<UploadedItem>> = BTreeMap::new();
     for file in files {
+        // An ignored file is no attempt, and makes nobody late.
+        let named = Item { name: file.upload.file.clone(), ..file.item.clone() };
+        if let Some(reason) = classifier.why_ignored(&named) {
+            if !named.is_folder() {
+                ignored.push((named, reason));
+            }
+            continue;
+        }
         let student = file.upload.id.as_ref().unwrap_or(&file.upload.name).clone();
         by_student.entry(student).or_default().push(file);
     }
-    by_student.into_values().map(|files| handin(platform, &files)).collect()
+    by_student.into_values().map(|files| handin(platform, &files, classifier)).collect()
 }
 
 /// `files` are all of one student's, and there is at least one.
-fn handin(platform: Platform, files: &[UploadedItem]) -> Handin {
+fn handin(platform: Platform, files: &[UploadedItem], classifier: &Classifier<'_>) -> Handin {
     let uploads: Vec<&Upload> = files.iter().map(|file| &file.upload).collect();
 
     let mut contestant = uploads[0].author(platform);
@@ -190,26 +200,48 @@ fn handin(platform: Platform, files: &[UploadedItem]) -> Handin {
         contestant.attachment = latest.map(|upload| upload.attachment().to_owned());
     }
 
-    let items = files.iter().map(|file| as_handed_in(platform, file, &uploads)).collect();
+    let items =
+        files.iter().map(|file| as_handed_in(platform, file, &uploads, classifier)).collect();
     Handin { contestant, items, context: Vec::new() }
 }
 
 /// The item under the name that the student gave it. `uploads` are all of that student's.
-fn as_handed_in(platform: Platform, file: &UploadedItem, uploads: &[&Upload]) -> Item {
+fn as_handed_in(
+    platform: Platform,
+    file: &UploadedItem,
+    uploads: &[&Upload],
+    classifier: &Classifier<'_>,
+) -> Item {
     let upload = &file.upload;
     let mut item = Item { name: upload.file.clone(), ..file.item.clone() };
     if item.is_folder() {
         return item;
     }
 
-    if let Some(reason) = why_refused(platform, upload, uploads) {
-        item.origin = Origin::Refused(reason);
-    } else if platform == Platform::Canvas {
-        let is_replaced =
-            uploads.iter().any(|other| other.order > upload.order && other.file == upload.file);
-        if is_replaced {
-            item.name = format!("{EARLIER} {}/{}", upload.attachment(), upload.file);
+    let earlier_files = uploads.iter().filter(|other| other.order < upload.order).count();
+    let has_rule = |problem| classifier.attempts(problem).is_some();
+    match why_refused(platform, upload, uploads) {
+        Some(Reason::EarlierAttempt) if classifier.problems_of(&upload.file).all(has_rule) => {
+            item.name = format!("{EARLIER} {earlier_files}/{}", upload.file);
+            item.batch = Batch::Replaced(earlier_files);
         }
+        Some(reason) => {
+            item.origin = Origin::Refused(reason);
+            if uploads.iter().any(|other| other.has_file() && other.order > upload.order)
+                && platform == Platform::Blackboard
+            {
+                item.batch = Batch::Replaced(earlier_files);
+            }
+        }
+        None if platform == Platform::Canvas => {
+            let is_replaced =
+                uploads.iter().any(|other| other.order > upload.order && other.file == upload.file);
+            if is_replaced {
+                item.name = format!("{EARLIER} {}/{}", upload.attachment(), upload.file);
+                item.batch = Batch::Replaced(earlier_files);
+            }
+        }
+        None => {}
     }
     item
 }

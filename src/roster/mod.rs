@@ -8,14 +8,20 @@
 //! 4. `account` lists every other file, with the reason why it is not judged.
 //! 5. `namesakes` gives each contestant a name of their own.
 //!
+//! `finder` takes these steps. The teacher's `rules` leave files out, and say which of the
+//! `attempts` counts. An `addition` gives a contestant more files.
+//!
 //! docs/grading.md states the rules.
 
 mod account;
+mod addition;
+mod attempts;
 mod candidate;
 mod choose;
 mod classify;
 mod clutter;
 mod companions;
+mod finder;
 mod gather;
 mod item;
 mod layout;
@@ -30,29 +36,29 @@ mod owners;
 mod pin;
 mod rank;
 mod reason;
+mod rules;
+mod single;
 mod surroundings;
 mod unpack;
 mod version;
 mod vocabulary;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-
+pub use addition::Addition;
+pub use finder::Finder;
 pub use pin::Pin;
+pub use rules::Rules;
 
-use self::choose::Chooser;
 use self::classify::Classifier;
 use self::item::Item;
-use self::layout::Splitter;
-use self::naming::{Mention, Naming};
+use self::naming::Mention;
 use self::reason::Reason;
 use crate::notice::Notice;
-use crate::program::{Machine, Source};
+use crate::program::Source;
 use crate::report::{Contestant, FromNotebook, Ignored, Shard};
-use crate::settings::Layout;
-use crate::{archive, files, fingerprint, interrupt};
+use crate::{files, fingerprint};
 
 #[derive(Default)]
 pub struct Roster {
@@ -101,6 +107,10 @@ pub struct Chosen {
     pub pinned_as: Option<String>,
     /// Other files that the author could have meant.
     pub rivals: Vec<Chosen>,
+    /// For a rival: whether it is an earlier version of the entry.
+    pub is_earlier: bool,
+    /// Under `--attempts best`, the other attempts that may count, the latest first.
+    pub attempts: Vec<Chosen>,
 }
 
 /// Files that belong to no contestant, each with the reason.
@@ -114,17 +124,32 @@ struct Handin {
     context: Vec<String>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Finder<'a> {
-    pub machine: &'a Machine,
-    /// The names of the problems that are graded.
-    pub graded: &'a [&'a str],
-    /// The names of problems that exist. A file named for one of them is not used for another.
-    pub known: &'a [&'a str],
-    pub layout: Option<Layout>,
-    /// Real paths that are nobody's work, such as tests and reports.
-    pub excluded: &'a [PathBuf],
-    pub pins: &'a [Pin],
+/// A hand-in, and where it was found.
+struct Placed {
+    handin: Handin,
+    given: PathBuf,
+    origin: PathBuf,
+    /// Whether no other contestant was found there.
+    is_alone: bool,
+}
+
+impl Chosen {
+    /// Corrects `ignored`, when one of this entry's other attempts counts.
+    pub fn give_way_to(&self, best: &Self, contestant: &str, ignored: &mut Vec<Ignored>) {
+        let counts = |path: &String| best.path == *path || best.companions.contains(path);
+        ignored
+            .retain(|file| file.contestant.as_deref() != Some(contestant) || !counts(&file.path));
+        for path in [&self.path].into_iter().chain(&self.companions) {
+            if !counts(path) {
+                ignored.push(Ignored {
+                    path: path.clone(),
+                    reason: Reason::OtherAttempt.to_string(),
+                    contestant: Some(contestant.to_owned()),
+                    ..Ignored::default()
+                });
+            }
+        }
+    }
 }
 
 impl Roster {
@@ -144,9 +169,11 @@ impl Roster {
     pub fn fingerprint(&self) -> String {
         let mut parts: Vec<String> =
             self.contestants.iter().map(|work| work.contestant.name.clone()).collect();
-        for (_, _, chosen) in self.submissions() {
-            for file in chosen.source.files.iter().chain(&chosen.source.surroundings) {
-                parts.push(fingerprint::of(files::read(&file.path).unwrap_or_default()));
+        for (_, _, latest) in self.submissions() {
+            for chosen in [latest].into_iter().chain(&latest.attempts) {
+                for file in chosen.source.files.iter().chain(&chosen.source.surroundings) {
+                    parts.push(fingerprint::of(files::read(&file.path).unwrap_or_default()));
+                }
             }
         }
         fingerprint::of_parts(parts)
@@ -190,116 +217,5 @@ impl Roster {
             }
             self.ignored.push(item.ignored(&reason));
         }
-    }
-}
-
-impl<'a> Finder<'a> {
-    pub fn new(machine: &'a Machine, graded: &'a [&'a str], known: &'a [&'a str]) -> Self {
-        Self { machine, graded, known, layout: None, excluded: &[], pins: &[] }
-    }
-
-    pub fn find(&self, paths: &[PathBuf]) -> Result<Roster> {
-        let classifier = Classifier {
-            languages: &self.machine.languages,
-            naming: Naming::new(self.graded, self.known),
-        };
-
-        let mut roster = Roster::default();
-        let mut seen = Vec::new();
-        for path in paths {
-            let context = || format!("cannot use {}", path.display());
-            let real = path.canonicalize().with_context(context)?;
-            if !seen.contains(&real) {
-                let is_one_of_several = paths.len() > 1;
-                self.add(&classifier, path, &real, is_one_of_several, &mut roster)
-                    .with_context(context)?;
-                seen.push(real);
-            }
-        }
-
-        roster.contestants = namesakes::join_or_rename(roster.contestants);
-        roster.hold_unread_problems();
-        let naming = &classifier.naming;
-        namesakes::warn_of_other_exercises(&roster.contestants, naming, &mut roster.notices);
-        namesakes::warn_of_later_versions(&roster.contestants, naming, &mut roster.notices);
-        Ok(roster)
-    }
-
-    /// Adds the contestants under one path. `real` is that path with its links resolved.
-    fn add(
-        &self,
-        classifier: &Classifier<'_>,
-        path: &Path,
-        real: &Path,
-        is_one_of_several: bool,
-        roster: &mut Roster,
-    ) -> Result<()> {
-        let workspace = &self.machine.host.workspace;
-        let absolute = with_own_name(path, real);
-        let file_name = files::name(&absolute);
-
-        let (name, items) = if real.is_dir() {
-            let items = match std::fs::read_dir(real) {
-                // With `class/*`, one contestant's folder must not stop the others.
-                Err(error) if is_one_of_several => {
-                    vec![listing::unreadable_folder(Path::new(""), error.to_string())]
-                }
-                _ => listing::list_folder(real, self.excluded, usize::MAX)?,
-            };
-            (file_name.as_str(), items)
-        } else if is_archive(&file_name, real) {
-            (archive::stem(&file_name).unwrap_or(&file_name), listing::list_download(real)?)
-        } else {
-            let file = files::parent(&absolute).canonicalize()?.join(&file_name);
-            let chooser = Chooser::new(classifier, workspace, &mut roster.notices);
-            roster.contestants.push(chooser.choose_file(path, &file, self.excluded)?);
-            return Ok(());
-        };
-
-        // `week1/chomp` is nobody's own folder, even if it cannot be read.
-        if let [only] = &items[..]
-            && only.is_unreadable_folder()
-            && classifier.naming.names_only_a_problem(name)
-        {
-            let folder = Item { path: format!("{name}/{}", only.path), ..only.clone() };
-            let reason = classifier.why_not_a_program(&folder);
-            roster.add_unassigned(vec![(folder, reason)], classifier);
-            return Ok(());
-        }
-
-        let splitter = Splitter { classifier, layout: self.layout };
-        let mut unassigned = Unassigned::new();
-        let handins = splitter.split(name, items, &mut unassigned);
-
-        // `week1/chomp` and `week1/domino` hold the work of the same people.
-        let origin =
-            if classifier.naming.names_only_a_problem(name) { files::parent(real) } else { real };
-        let is_alone = handins.len() == 1;
-        for handin in handins {
-            interrupt::check()?;
-            let mut chooser = Chooser::new(classifier, workspace, &mut roster.notices);
-            chooser.is_alone = is_alone;
-            let work = chooser.choose(handin, self.pins)?;
-            roster.contestants.push(Work { given: path.into(), origin: origin.into(), ..work });
-        }
-
-        roster.add_unassigned(unassigned, classifier);
-        Ok(())
-    }
-}
-
-fn is_archive(name: &str, real: &Path) -> bool {
-    let origin = item::Origin::Disk(real.to_owned());
-    let item = Item::new(name.to_owned(), name.to_owned(), origin);
-    // Reading a pipe could wait for ever.
-    archive::stem(name).is_some() || (real.is_file() && item.is_archive())
-}
-
-/// An absolute path in which a link keeps its own name. A path such as `..` has no name of its own,
-/// and gives `real`.
-fn with_own_name(path: &Path, real: &Path) -> PathBuf {
-    match std::path::absolute(path) {
-        Ok(absolute) if absolute.file_name().is_some() => absolute,
-        _ => real.to_owned(),
     }
 }

@@ -10,7 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::numbered::Numbered;
 use super::version::Version;
-use super::vocabulary::{GENERIC, LATER, TEST_OR_DRAFT};
+use super::vocabulary::{BEFORE_VERSION, GENERIC, LATER, TEST_OR_DRAFT};
 use crate::files::stem;
 use crate::text::composed;
 
@@ -121,6 +121,19 @@ impl Naming {
             }
         }
         Version::of(&name)
+    }
+
+    /// The words that all versions of a file share: `sum`, for `v2/sum_final.py`.
+    pub fn unversioned(&self, path: &str) -> Vec<String> {
+        let without_extension = path.rsplit_once('.').map_or(path, |(start, _)| start);
+        let name = self.normalise(&with_word_breaks(without_extension));
+        let mut kept = Vec::new();
+        for word in name.split(|c: char| !c.is_alphabetic()) {
+            if !word.is_empty() && !LATER.contains(&word) && !BEFORE_VERSION.contains(&word) {
+                kept.push(word.to_owned());
+            }
+        }
+        kept
     }
 
     /// The problem that `name` mentions, if it mentions exactly one.

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidate::Candidate;
+use super::classify::Classifier;
 use super::companions::{self, Neighbours};
 use super::naming::{Mention, Naming, PathPart, is_test_or_draft, numbers};
-use super::numbered::{Numbered, is_in_later_attempt};
+use super::numbered::{differ_only_in_numbers, is_in_later_attempt};
 use super::reason::Reason;
 use super::version::Version;
 use crate::files::{base_name, stem};
@@ -82,20 +83,33 @@ impl<'a> Ranked<'a> {
     }
 
     /// A file of the same name counts even without a `main`, which a last attempt may have lost.
-    fn replaces(&self, earlier: &Self) -> bool {
+    pub fn replaces(&self, earlier: &Self) -> bool {
         let name = &self.candidate.name;
         let earlier_name = &earlier.candidate.name;
         // `week2/product.c` is no attempt at `week1/sum.c`.
         if self.flaws.is_assumed && !earlier.flaws.is_assumed {
             return false;
         }
-        if !is_in_later_attempt(name, earlier_name) {
-            return false;
-        }
+        is_in_later_attempt(name, earlier_name) && self.can_stand_for(earlier)
+    }
 
+    /// Whether it is a program in its own right, or has the name of `other`.
+    pub fn can_stand_for(&self, other: &Self) -> bool {
         let Flaws { is_executable, is_module, is_test_or_draft, .. } = self.flaws;
         let is_program = !is_executable && !is_module && !is_test_or_draft;
-        is_program || Numbered::of(base_name(name)).is_like(&Numbered::of(base_name(earlier_name)))
+        let names = [self, other].map(|file| base_name(&file.candidate.name));
+        is_program || differ_only_in_numbers(names[0], names[1])
+    }
+
+    /// Whether an earlier file may earn the grade. A test or another exercise may not.
+    pub fn may_count_beside(&self, entry: &Self) -> bool {
+        let is_other_exercise = self.flaws.is_assumed && !entry.flaws.is_assumed;
+        let is_same_upload = self.candidate.item.batch == entry.candidate.item.batch;
+        self.can_stand_for(entry) && !(is_other_exercise && is_same_upload)
+    }
+
+    pub fn has_no_more_flaws_than(&self, other: &Self) -> bool {
+        self.flaws <= other.flaws
     }
 
     fn sort_key(&self, naming: &Naming) -> SortKey<'a> {
@@ -122,11 +136,12 @@ impl<'a> Ranked<'a> {
 /// Gives each problem's candidates, the best first. A candidate that is for no graded problem is
 /// added to `reasons`. `context` is the names of the folders around the candidates.
 pub fn rank<'a>(
-    naming: &Naming,
+    classifier: &Classifier<'_>,
     candidates: &'a [Candidate<'a>],
     context: &[String],
     reasons: &mut BTreeMap<String, Reason>,
 ) -> BTreeMap<usize, Vec<Ranked<'a>>> {
+    let naming = &classifier.naming;
     let clues = Clues::new(naming, candidates, context);
     let mut by_problem: BTreeMap<usize, Vec<Ranked<'_>>> = BTreeMap::new();
 
@@ -139,6 +154,9 @@ pub fn rank<'a>(
         };
 
         match problem {
+            Mention::Graded(problem) if classifier.is_ignored_for(problem, candidate.item) => {
+                reasons.insert(path.clone(), Reason::NoProblem { could_be_entry: true });
+            }
             Mention::Graded(problem) => {
                 let flaws = Flaws {
                     is_assumed: basis == Basis::Assumed,

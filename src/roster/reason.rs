@@ -15,6 +15,10 @@ pub enum Reason {
     PlatformNote,
     NotPlatformNamed,
     EarlierAttempt,
+    /// It is judged too, but another attempt counts.
+    OtherAttempt,
+    /// It matches this pattern of the teacher's.
+    Ignored(String),
     /// An archive whose unpacked copy is beside it.
     AlreadyUnpacked,
     OutsideContestantFolders,
@@ -74,6 +78,8 @@ impl fmt::Display for Reason {
             Self::PlatformNote => "the platform's own note",
             Self::NotPlatformNamed => "not named as the platform names a submission",
             Self::EarlierAttempt => "of an earlier attempt, and only the latest counts",
+            Self::OtherAttempt => "one of several attempts, and only the best counts",
+            Self::Ignored(glob) => return write!(out, "ignored, as it matches {glob}"),
             Self::AlreadyUnpacked => "it is unpacked beside it",
             Self::OutsideContestantFolders => "not in any contestant's folder",
             Self::UnknownLanguage => "its language is not in the language table",

@@ -63,7 +63,7 @@ impl<'a> Unpacker<'a> {
     ) -> Result<Vec<Item>> {
         let mut expanded = Vec::new();
         for item in items {
-            if item.clutter().is_some() {
+            if item.clutter().is_some() || classifier.why_ignored(&item).is_some() {
                 expanded.push(item);
                 continue;
             }
@@ -118,6 +118,7 @@ impl<'a> Unpacker<'a> {
         let mut members = list_archive(archive);
         for member in &mut members {
             member.name = format!("{folder}/{}", member.name).trim_start_matches('/').to_owned();
+            member.batch = item.batch;
             member.path = format!("{}/{}", item.path, member.path);
         }
         Ok(members)

@@ -11,6 +11,7 @@
 //! To add a setting for a problem, add a field to [`Options`] and to [`Settings`]. The compiler
 //! then asks for the rest. It becomes a flag, a key of the course file, and part of the record.
 
+mod choice;
 mod class;
 mod options;
 mod record;
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+pub use choice::{Attempts, Glob};
 pub use class::{ClassOptions, ClassSettings, FailFast, Layout};
 pub use options::Options;
 pub use record::Record;
@@ -45,6 +47,10 @@ pub struct Settings {
     /// Text that was saved on Windows is not converted.
     pub exact_data: bool,
     pub no_generate: bool,
+    /// None if the teacher has stated no rule.
+    pub attempts: Option<Attempts>,
+    /// Files that are nobody's work.
+    pub ignore: Vec<Glob>,
     /// None for the author's own tests.
     pub seed: Option<u64>,
     /// None for the problem's own way.
@@ -69,6 +75,8 @@ impl Settings {
             ignore_exit_code,
             exact_data,
             no_generate,
+            attempts,
+            ignore,
             seed,
             scoring,
         } = options;
@@ -87,6 +95,8 @@ impl Settings {
             ignore_exit_code: ignore_exit_code.unwrap_or(false),
             exact_data: exact_data.unwrap_or(false),
             no_generate: no_generate.unwrap_or(false),
+            attempts,
+            ignore: ignore.unwrap_or_default(),
             seed,
             scoring,
         }
@@ -152,6 +162,7 @@ mod tests {
         let key = |text: &str| Settings::resolve(layer(text)).record().for_verdicts();
 
         assert_eq!(key(""), key("seed = 7\nscoring = 'group'\nignore_case = false"));
+        assert_eq!(key(""), key("attempts = 'best'\nignore = ['*.log']"));
         assert_ne!(key(""), key("exact_data = true"));
     }
 }

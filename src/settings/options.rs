@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, Args};
 use serde::Deserialize;
 
+use super::choice::{Attempts, Glob};
 use super::values::{self, Mebibytes, Protocol, Scheme, Seconds};
 
 const LIMITS: &str = "Limits";
@@ -59,7 +60,11 @@ pub struct Options {
     #[arg(long, switch = true, help_heading = CHECKING)]
     pub no_generate: Option<bool>,
 
-    // Only some commands have these two, with flags of their own.
+    // Only some commands have these, with flags of their own.
+    #[arg(skip)]
+    pub attempts: Option<Attempts>,
+    #[arg(skip)]
+    pub ignore: Option<Vec<Glob>>,
     #[arg(skip)]
     pub seed: Option<u64>,
     #[arg(skip)]
@@ -84,6 +89,8 @@ impl Options {
             ignore_exit_code: self.ignore_exit_code.or(weaker.ignore_exit_code),
             exact_data: self.exact_data.or(weaker.exact_data),
             no_generate: self.no_generate.or(weaker.no_generate),
+            attempts: self.attempts.or(weaker.attempts),
+            ignore: self.ignore.or(weaker.ignore),
             seed: self.seed.or(weaker.seed),
             scoring: self.scoring.or(weaker.scoring),
         }

@@ -36,7 +36,7 @@ impl Record {
 
     /// What must be the same for a cached verdict to be used.
     pub fn for_verdicts(self) -> Self {
-        self.for_scores().without(&["scoring"])
+        self.for_scores().without(&["scoring", "attempts", "ignore"])
     }
 
     /// What must be the same for a cached answer to be used. The reference has limits of its own.

@@ -6,6 +6,7 @@
 //! `.ci/run` runs them.
 
 mod altered;
+mod attempts;
 mod authoring;
 mod bad_input;
 mod blame;
