@@ -70,7 +70,11 @@ pub fn is_later_version(naming: &Naming, file: &Ranked<'_>, earlier: &Ranked<'_>
     let item = file.candidate.item;
     let earlier_item = earlier.candidate.item;
     if item.batch != earlier_item.batch {
-        return item.batch > earlier_item.batch && file.can_stand_for(earlier);
+        let are_executables =
+            [file, earlier].iter().all(|one| one.candidate.language.is_executable());
+        let can_stand_for_it =
+            file.can_stand_for(earlier) || (are_executables && !file.is_test_or_draft());
+        return item.batch > earlier_item.batch && can_stand_for_it;
     }
     match compare_attempts(&item.name, &earlier_item.name) {
         Ordering::Greater => file.replaces(earlier),

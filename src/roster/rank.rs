@@ -105,7 +105,9 @@ impl<'a> Ranked<'a> {
     pub fn may_count_beside(&self, entry: &Self) -> bool {
         let is_other_exercise = self.flaws.is_assumed && !entry.flaws.is_assumed;
         let is_same_upload = self.candidate.item.batch == entry.candidate.item.batch;
-        self.can_stand_for(entry) && !(is_other_exercise && is_same_upload)
+        let is_like_entry = self.flaws.is_executable && entry.flaws.is_executable;
+        let is_program = self.can_stand_for(entry) || (is_like_entry && !self.is_test_or_draft());
+        is_program && !(is_other_exercise && is_same_upload)
     }
 
     pub fn has_no_more_flaws_than(&self, other: &Self) -> bool {

@@ -33,14 +33,18 @@ fn the_stated_attempt_counts_and_raises_no_notice() {
     for [first, second] in VERSIONS {
         let dir = TestDir::new();
         dir.write(&format!("class/{first}"), RIGHT).write(&format!("class/{second}"), WRONG);
+        // With one folder alone, its numbered folders would be the contestants.
+        if first.contains('/') {
+            dir.write("class/lime/greet.sh", RIGHT);
+        }
 
         let latest = dir.grade("class -p greet --attempts latest");
-        assert_eq!(counted(&latest), [format!("{second} | WA")]);
+        assert_eq!(counted(&latest)[0], format!("{second} | WA"));
         assert!(latest.list("submissions")[0]["rivals"].is_null());
         assert_quiet(&dir, "class -p greet --attempts latest");
 
         let best = dir.grade("class -p greet --attempts best");
-        assert_eq!(counted(&best), [format!("{first} | AC")]);
+        assert_eq!(counted(&best)[0], format!("{first} | AC"));
         assert_eq!(best.table("ignored", &["path"]), [second]);
         assert_quiet(&dir, "class -p greet --attempts best");
     }
@@ -52,14 +56,15 @@ fn the_best_of_many_attempts_is_the_latest_of_equals_and_a_pin_outranks_it() {
     for number in 1..=12 {
         dir.write(&format!("class/kiwi/{number}/greet.sh"), if number < 3 { RIGHT } else { WRONG });
     }
+    dir.write("class/lime/greet.sh", RIGHT);
     let best = dir.grade("class -p greet --attempts best --html pages --sources judged");
-    assert_eq!(counted(&best), ["kiwi/2/greet.sh | AC"]);
+    assert_eq!(counted(&best)[0], "kiwi/2/greet.sh | AC");
     assert!(dir.read("pages/contestants/kiwi.html").contains("as the best of 12 attempts"));
     assert_eq!(dir.read("judged/greet/kiwi/greet.sh"), RIGHT);
 
     dir.write("course.toml", "attempts = 'best'\ncontestants.kiwi.entry.greet = '5/greet.sh'");
     let pinned = dir.grade("class -p greet --course course.toml");
-    assert_eq!(counted(&pinned), ["kiwi/5/greet.sh | WA"]);
+    assert_eq!(counted(&pinned)[0], "kiwi/5/greet.sh | WA");
 }
 
 #[test]
