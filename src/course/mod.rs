@@ -4,9 +4,11 @@
 //! into a report. `changes` compares its settings with stored results, and `lock` remembers which
 //! source each score was set on.
 
+mod also;
 mod changes;
 mod decide;
 mod file;
+mod folder;
 mod late;
 mod lock;
 mod teams;
@@ -22,6 +24,7 @@ pub use decide::problems_without_points;
 pub use teams::Coverage;
 
 use self::file::CourseText;
+use self::folder::ProblemFolder;
 use crate::report::{LateRule, Points, ProblemInfo};
 use crate::roster::Pin;
 use crate::settings::{self, ClassOptions, Options};
@@ -41,6 +44,7 @@ pub struct Course {
     /// In the order of the file.
     pub problems: Vec<CourseProblem>,
     late_rule: Option<LateRule>,
+    problem_folder: Option<ProblemFolder>,
     contestants: Table<Decisions>,
 }
 
@@ -69,6 +73,7 @@ pub struct Worth {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 struct Decisions {
+    also: Vec<Spanned<PathBuf>>,
     entry: Table<String>,
     score: Table<f64>,
     penalty_percent: Option<Spanned<f64>>,

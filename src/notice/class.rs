@@ -51,6 +51,11 @@ pub enum Class {
     MayBeOtherExercise {
         path: String,
     },
+    ContestantAdded {
+        place: String,
+        name: String,
+        suggestion: String,
+    },
     Copies {
         problems: Vec<String>,
         contestants: Vec<String>,
@@ -140,6 +145,10 @@ impl Class {
                     "{name} is taken for another contestant than {other}; if it is a later \
                      version, remove the earlier"
                 ),
+            ),
+            Self::ContestantAdded { place, name, suggestion } => warning(
+                "contestant_added",
+                format!("{place}: {name} is graded as a new contestant{suggestion}"),
             ),
             Self::MayBeOtherExercise { path } => warning(
                 "may_be_other_exercise",

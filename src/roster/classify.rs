@@ -6,6 +6,7 @@ use super::candidate::Candidate;
 use super::item::{Item, Origin};
 use super::naming::Naming;
 use super::reason::Reason;
+use super::rules::Rules;
 use crate::program::{Language, Languages};
 use crate::{files, text};
 
@@ -99,6 +100,8 @@ const SIDE_DOCUMENTS: &[&str] = &["readme", "licen", "notes", "report", "stateme
 pub struct Classifier<'a> {
     pub languages: &'a Languages,
     pub naming: Naming,
+    /// By the index of the graded problem. A problem past the end has none.
+    pub rules: &'a [Rules],
 }
 
 impl Classifier<'_> {
@@ -140,10 +143,8 @@ impl Classifier<'_> {
 
         let (without_extension, _) = item.name.rsplit_once('.')?;
         let name = format!("{without_extension}.{}", extension(file_name));
-        let mut candidate = Candidate::new(item, name, language);
         let text = written.map_or(&notebook.script, |file| &file.text);
-        candidate.extracted = Some(text.as_str().into());
-        Some(candidate)
+        Some(Candidate::extracted(item, name, language, text))
     }
 
     pub fn has_source_name(&self, item: &Item) -> bool {

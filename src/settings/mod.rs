@@ -11,6 +11,7 @@
 //! To add a setting for a problem, add a field to [`Options`] and to [`Settings`]. The compiler
 //! then asks for the rest. It becomes a flag, a key of the course file, and part of the record.
 
+mod choice;
 mod class;
 mod compile_flags;
 mod options;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+pub use choice::{Attempts, Glob};
 pub use class::{ClassOptions, ClassSettings, FailFast, Layout};
 pub use compile_flags::CompileFlags;
 pub use options::Options;
@@ -51,6 +53,10 @@ pub struct Settings {
     /// Text that was saved on Windows is not converted.
     pub exact_data: bool,
     pub no_generate: bool,
+    /// None if the teacher has stated no rule.
+    pub attempts: Option<Attempts>,
+    /// Files that are nobody's work.
+    pub ignore: Vec<Glob>,
     /// None for the author's own tests.
     pub seed: Option<u64>,
     /// None for the problem's own way.
@@ -79,6 +85,8 @@ impl Settings {
             ignore_exit_code,
             exact_data,
             no_generate,
+            attempts,
+            ignore,
             seed,
             scoring,
             compile_flags,
@@ -100,6 +108,8 @@ impl Settings {
             ignore_exit_code: ignore_exit_code.unwrap_or(false),
             exact_data: exact_data.unwrap_or(false),
             no_generate: no_generate.unwrap_or(false),
+            attempts,
+            ignore: ignore.unwrap_or_default(),
             seed,
             scoring,
             compile_flags: compile_flags::resolve(compile_flags),
@@ -166,6 +176,7 @@ mod tests {
         let key = |text: &str| Settings::resolve(layer(text)).record().for_verdicts();
 
         assert_eq!(key(""), key("seed = 7\nscoring = 'group'\nignore_case = false"));
+        assert_eq!(key(""), key("attempts = 'best'\nignore = ['*.log']"));
         assert_ne!(key(""), key("exact_data = true"));
     }
 }

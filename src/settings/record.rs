@@ -36,13 +36,19 @@ impl Record {
 
     /// What must be the same for a cached verdict to be used.
     pub fn for_verdicts(self) -> Self {
-        self.for_scores().without(&["scoring"])
+        self.for_scores().without(&["scoring", "attempts", "ignore"])
     }
 
     /// What must be the same for a cached answer to be used. The reference has limits and flags of
     /// its own.
     pub fn for_answers(self) -> Self {
-        self.for_verdicts().without(&["time_limit", "output_limit", "compare", "extract", "compile_flags"])
+        self.for_verdicts().without(&[
+            "time_limit",
+            "output_limit",
+            "compare",
+            "extract",
+            "compile_flags",
+        ])
     }
 
     fn without(mut self, keys: &[&str]) -> Self {
