@@ -93,7 +93,7 @@ impl Grading<'_> {
             source: &chosen.path,
             load: Box::new(move || {
                 let mut input = BuildInput::load(&chosen.source)?;
-                tasks[problem].problem.add_compile_flags(&mut input);
+                task.problem.add_compile_flags(&mut input);
                 Ok(input)
             }),
             skipping: self.request.skipping(),
