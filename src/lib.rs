@@ -16,7 +16,7 @@
 //! | commands | `cli` | arguments in, exit code out |
 //! | output | `render`, `export`, `template` | draws every format; writes packages |
 //! | grading | `grade`, `course` | from paths and settings to a report; the teacher's decisions |
-//! | grades | `view`, `gradesheet` | what a reader may see; from a report to grades |
+//! | grades | `mistakes`, `view`, `gradesheet` | what a class got wrong; what a reader may see; from a report to grades |
 //! | work | `stress`, `roster` | finds and shrinks failing inputs; finds submissions |
 //! | judging | `judge` | compiles, runs, checks and scores, on all cores |
 //! | jury | `testset`, `jury` | makes a seed's tests; generates, validates, solves and checks |
@@ -54,6 +54,7 @@ mod gradesheet;
 mod interrupt;
 mod judge;
 mod jury;
+mod mistakes;
 mod notice;
 mod points;
 mod pool;

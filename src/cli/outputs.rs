@@ -188,7 +188,8 @@ impl<'a> Outputs<'a> {
         self.show(|screen| {
             screen.report(sheet, detail);
             if let Some((name, earlier)) = &self.earlier {
-                screen.changes(name, &changes::between(&Gradesheet::of(earlier), sheet));
+                let changes = changes::between(&Gradesheet::of(earlier), sheet);
+                screen.changes(name, &changes, self.flags.verbose);
             }
         })
     }

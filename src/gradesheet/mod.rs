@@ -9,6 +9,7 @@ mod decided;
 mod late;
 mod notices;
 mod renaming;
+mod rules;
 #[cfg(test)]
 pub mod sample;
 #[cfg(test)]

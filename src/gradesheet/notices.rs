@@ -19,6 +19,7 @@ impl Gradesheet<'_> {
         self.add_copies(&mut notices);
         self.add_late(&mut notices);
         self.add_changed(&mut notices);
+        self.add_possible_rules(&mut notices);
         if self.report.interrupted {
             notices.push(Class::Interrupted.into());
         }
@@ -77,7 +78,7 @@ impl Gradesheet<'_> {
     /// A program can be pinned. Anything else has to be read by the teacher.
     fn help_for(&self, work: &Work<'_>, file: &Ignored) -> Help {
         if file.is_program {
-            Help::Pin { file: files::base_name(&file.path).to_owned(), is_likely: true }
+            Help::Pin { file: files::base_name(&file.path).to_owned() }
         } else {
             Help::Score { worth: self.worth(work) }
         }
@@ -98,6 +99,9 @@ impl Gradesheet<'_> {
             kinds.push(Entry::ConstantOutput);
         }
         for &near_miss in &submission.near_misses {
+            if self.has_rule_for(near_miss.kind, work.problem) {
+                continue;
+            }
             // One contestant alone is not a class, and has no course file.
             let is_class = self.rows.len() > 1;
             let help = is_class.then(|| help_for_near_misses(submission, self.worth(work)));
@@ -136,10 +140,8 @@ fn other_scores(submission: &Submission) -> Option<Entry> {
     others.retain(|rival| rival.score != submission.score && rival.verdict != Verdict::Skip);
     let points = |attempt: &Attempt| attempt.score.unwrap_or_default().0;
     let best = others.iter().max_by(|a, b| points(a).total_cmp(&points(b)))?;
-    let help = Help::Pin {
-        file: without_shared_folders(&best.source, &submission.source).to_owned(),
-        is_likely: best.score > submission.score,
-    };
+    let help =
+        Help::Pin { file: without_shared_folders(&best.source, &submission.source).to_owned() };
 
     let Submission { verdict, score, max_score, .. } = *submission;
     Some(Entry::OtherFileScoresDifferently {

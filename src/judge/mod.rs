@@ -18,7 +18,7 @@ mod record;
 mod schedule;
 mod seat;
 mod skipping;
-mod stack_trace;
+pub mod stack_trace;
 mod stored_answers;
 mod structure;
 mod summary;

@@ -62,6 +62,11 @@ pub fn read(stderr: &str, input: &BuildInput) -> Diagnosis {
     diagnosis
 }
 
+/// The kind of the last error, such as `IndexError`. It is empty if the runtime has named none.
+pub fn kind_of_error(stderr: &str) -> String {
+    kind_of(&error_message(stderr, true))
+}
+
 /// The error's message on one line. It is empty if no pattern matches.
 fn error_message(stderr: &str, innermost_is_last: bool) -> String {
     for pattern in ERROR_PATTERNS.iter() {

@@ -1,6 +1,6 @@
 //! What concerns a whole grading: its problems, and whose work is whose.
 
-use super::wording::{Help, Wording, hold, note, warning};
+use super::wording::{Help, Rule, Wording, hold, note, warning};
 use crate::points::Points;
 use crate::text::some_of;
 
@@ -51,7 +51,7 @@ pub enum Class {
     MayBeOtherExercise {
         path: String,
     },
-    ContestantAdded {
+    NewContestant {
         place: String,
         name: String,
         suggestion: String,
@@ -73,6 +73,15 @@ pub enum Class {
     },
     LatenessUnknown {
         contestants: Vec<String>,
+    },
+
+    // Rules that the course may have.
+    AcceptsInexactOutputs {
+        programs: usize,
+    },
+    AcceptsWarnings {
+        programs: usize,
+        language: String,
     },
 
     // The results.
@@ -129,7 +138,7 @@ impl Class {
             }
 
             Self::PossibleWork { path, reason } => {
-                warning("possible_work", format!("{path}: {reason}"))
+                warning("possible_work", format!("{path}: {reason}")).with_name(path)
             }
             Self::EquallyLikelyEntries { chosen, others } => warning(
                 "equally_likely_entries",
@@ -138,16 +147,18 @@ impl Class {
                      --layout",
                     some_of(others, 1)
                 ),
-            ),
+            )
+            .with_name(chosen),
             Self::MayBeLaterVersion { name, other } => warning(
                 "may_be_later_version",
                 format!(
                     "{name} is taken for another contestant than {other}; if it is a later \
                      version, remove the earlier"
                 ),
-            ),
-            Self::ContestantAdded { place, name, suggestion } => warning(
-                "contestant_added",
+            )
+            .with_name(name),
+            Self::NewContestant { place, name, suggestion } => warning(
+                "new_contestant",
                 format!("{place}: {name} is graded as a new contestant{suggestion}"),
             ),
             Self::MayBeOtherExercise { path } => warning(
@@ -156,7 +167,8 @@ impl Class {
                     "{path} is judged, but may be another exercise: others hand in a file of that \
                      name beside their entry"
                 ),
-            ),
+            )
+            .with_name(path),
             Self::Copies { problems, contestants, are_identical, share_a_mistake } => {
                 let likeness = if *are_identical {
                     "identical sources"
@@ -176,7 +188,7 @@ impl Class {
                 format!("marked late by the platform, with no penalty: {}", contestants.join(", ")),
             )
             .naming_its_subject()
-            .with_help(Help::Penalty),
+            .with_rule(Rule::Late),
             Self::DaysLateUnknown { contestants } => hold(
                 "days_late_unknown",
                 format!(
@@ -205,6 +217,23 @@ impl Class {
                 ),
             )
             .naming_its_subject(),
+
+            Self::AcceptsInexactOutputs { programs } => note(
+                "accepts_inexact_outputs",
+                format!(
+                    "{programs} accepted programs differ from the answers in white space or letter \
+                     case; if your course rejects that, give --compare exact"
+                ),
+            )
+            .with_rule(Rule::CompareExactly),
+            Self::AcceptsWarnings { programs, language } => note(
+                "accepts_warnings",
+                format!(
+                    "{programs} accepted programs compile with warnings; if your course has its \
+                     own compiler flags, give them with --compile-flags"
+                ),
+            )
+            .with_rule(Rule::CompileFlags { language: language.clone() }),
 
             Self::Interrupted => hold("interrupted", "interrupted: these results are incomplete"),
             Self::MissingShards { shards, count } => {

@@ -1,6 +1,6 @@
 //! What concerns one contestant's work on one problem.
 
-use super::wording::{Help, Wording, hold, note, warning};
+use super::wording::{Help, Rule, Wording, hold, note, warning};
 use crate::points::Points;
 use crate::text::{count, some_of};
 use crate::verdict::{Attempt, NearMiss, NearMissKind, Verdict};
@@ -190,6 +190,7 @@ impl Entry {
                     Some(score) => format!("{}, {score}/{max_score}", attempt.verdict),
                     None => attempt.verdict.to_string(),
                 };
+                let are_earlier = others.iter().all(|other| other.is_earlier);
                 let others: Vec<String> = others
                     .iter()
                     .map(|other| format!("{} would get {}", other.source, result(other)))
@@ -200,9 +201,12 @@ impl Entry {
                     result(counted),
                     others.join(", and ")
                 );
-                warning("other_file_scores_differently", text)
-                    .naming_its_subject()
-                    .with_help(help.clone())
+                let wording = if are_earlier {
+                    warning("earlier_attempt_scores_differently", text).with_rule(Rule::Attempts)
+                } else {
+                    warning("other_file_scores_differently", text)
+                };
+                wording.naming_its_subject().with_help(help.clone())
             }
             Self::AlteredNotebookFails { source, verdict, dropped, help } => {
                 let lines: Vec<String> = dropped.iter().map(|line| format!("`{line}`")).collect();
@@ -220,13 +224,7 @@ impl Entry {
                     .naming_its_subject()
             }
             Self::MayForgiveNearMiss { near_miss, help } => {
-                let advice = match near_miss.kind {
-                    NearMissKind::LetterCase => "; --ignore-case forgives it",
-                    NearMissKind::ExitCode => "; --ignore-exit-code forgives it",
-                    _ => "",
-                };
-                warning("may_forgive_near_miss", describe_near_miss(near_miss) + advice)
-                    .with_help(help.clone())
+                may_forgive(near_miss).with_help(help.clone())
             }
             Self::MayNeedNamedFiles { file } => warning(
                 "may_need_named_files",
@@ -246,6 +244,31 @@ impl Entry {
 
 fn own_note(kind: &'static str, text: impl Into<String>) -> Wording {
     note(kind, text).for_contestant()
+}
+
+/// Each kind of near miss is a kind of notice, since each has its own remedy.
+fn may_forgive(near_miss: &NearMiss) -> Wording {
+    const BY_NUMBERS: &str = "; --compare numbers or --extract can forgive it";
+    let wording = |kind, advice: &str| warning(kind, describe_near_miss(near_miss) + advice);
+    match near_miss.kind {
+        NearMissKind::LetterCase => {
+            wording("letter_case", "; --ignore-case forgives it").with_rule(Rule::IgnoreCase)
+        }
+        NearMissKind::ExitCode => {
+            wording("exit_code", "; --ignore-exit-code forgives it").with_rule(Rule::IgnoreExitCode)
+        }
+        NearMissKind::ExtraText => {
+            wording("extra_text", BY_NUMBERS).with_rule(Rule::CompareNumbers)
+        }
+        NearMissKind::OtherWording => {
+            wording("other_wording", BY_NUMBERS).with_rule(Rule::CompareNumbers)
+        }
+        NearMissKind::Precision => wording("precision", "; --float-tolerance can forgive it"),
+        NearMissKind::WhiteSpace => wording("white_space", ""),
+        NearMissKind::WrittenToFile => wording("written_to_file", ""),
+        NearMissKind::PrintedInsteadOfWritten => wording("printed_instead_of_written", ""),
+        NearMissKind::OnStandardError => wording("on_standard_error", ""),
+    }
 }
 
 fn describe_near_miss(near_miss: &NearMiss) -> String {

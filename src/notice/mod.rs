@@ -9,6 +9,7 @@ mod class;
 mod command;
 mod course;
 mod entry;
+mod group;
 mod package;
 mod test_data;
 mod upload;
@@ -23,10 +24,11 @@ pub use class::Class;
 pub use command::Command;
 pub use course::CourseFile;
 pub use entry::{Entry, UnjudgedFile};
+pub use group::{Group, group};
 pub use package::Package;
 pub use test_data::TestData;
 pub use upload::Upload;
-pub use wording::{Audience, Help, Severity, Wording};
+pub use wording::{Audience, Help, Rule, Severity, Wording};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Stored")]

@@ -23,9 +23,14 @@ pub struct Wording {
     detail: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) names_its_subject: bool,
+    /// The file that it is about, for a list of the notices of its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) name: Option<String>,
     /// Only notices about the grades have help, and those are worked out for each report.
     #[serde(skip)]
     pub help: Option<Help>,
+    #[serde(skip)]
+    pub rule: Option<Rule>,
 }
 
 /// The most urgent comes first.
@@ -53,7 +58,6 @@ pub enum Help {
     /// Judge this file.
     Pin {
         file: String,
-        is_likely: bool,
     },
     /// Read the work, and give it up to this many points.
     Score {
@@ -65,6 +69,18 @@ pub enum Help {
     },
     Partners,
     Penalty,
+}
+
+/// A key of the course file that would settle all notices of a kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    IgnoreCase,
+    IgnoreExitCode,
+    CompareNumbers,
+    CompareExactly,
+    Attempts,
+    CompileFlags { language: String },
+    Late,
 }
 
 pub(super) fn hold(kind: &'static str, text: impl Into<String>) -> Wording {
@@ -88,7 +104,9 @@ impl Wording {
             text,
             detail: None,
             names_its_subject: false,
+            name: None,
             help: None,
+            rule: None,
         }
     }
 
@@ -112,6 +130,14 @@ impl Wording {
 
     pub(super) fn with_help(self, help: impl Into<Option<Help>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    pub(super) fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    pub(super) fn with_name(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
     }
 
     pub(super) fn for_contestant(self) -> Self {

@@ -4,30 +4,47 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::words;
 use crate::gradesheet::{Cell, Gradesheet, Hold, Status};
-use crate::report::{Submission, Verdict};
+use crate::report::{Points, Submission, Verdict};
 use crate::text;
 
 /// How many tests a line names.
 const NAMED_TESTS: usize = 20;
+
+#[derive(Default)]
+pub struct Changes {
+    /// Contestants whose total, or whose points for some problem, have changed.
+    pub new_grade: Vec<Change>,
+    /// Contestants who keep their points, but with other verdicts or decisions.
+    pub same_grade: Vec<Change>,
+    pub unchanged: usize,
+}
 
 pub struct Change {
     pub summary: String,
     pub details: Vec<String>,
 }
 
-pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Vec<Change> {
+pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Changes {
     let names: BTreeSet<&str> = old.rows.iter().chain(&new.rows).map(|row| row.name()).collect();
     let problems: BTreeSet<&str> =
         old.columns.iter().chain(&new.columns).map(|column| column.name).collect();
 
-    let mut changes = Vec::new();
+    let mut changes = Changes::default();
     for name in names {
         let mut details = Vec::new();
+        let mut other_details = Vec::new();
         for problem in &problems {
             let before = old.row(name).and_then(|row| row.cell(problem));
             let after = new.row(name).and_then(|row| row.cell(problem));
-            details.extend(of_problem(problem, before, after));
+            let lines = of_problem(problem, before, after);
+            if points(before) == points(after) {
+                other_details.extend(lines);
+            } else {
+                details.extend(lines);
+            }
         }
+        let has_new_points = !details.is_empty();
+
         let decided = decisions(new, name);
         if decided != decisions(old, name) {
             let now = if decided.is_empty() { "withdrawn" } else { &decided };
@@ -36,11 +53,22 @@ pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Vec<Change> {
 
         let before = total(old, name);
         let after = total(new, name);
-        if before != after || !details.is_empty() {
-            changes.push(Change { summary: format!("{name}: from {before} to {after}"), details });
+        let summary = format!("{name}: from {before} to {after}");
+        if before != after || has_new_points {
+            changes.new_grade.push(Change { summary, details });
+        } else if details.is_empty() && other_details.is_empty() {
+            changes.unchanged += 1;
+        } else {
+            other_details.extend(details);
+            changes.same_grade.push(Change { summary, details: other_details });
         }
     }
     changes
+}
+
+/// None if the grade is held.
+fn points(cell: Option<&Cell<'_>>) -> Option<Points> {
+    cell.map_or(Some(Points(0.0)), |cell| cell.status.points())
 }
 
 fn total(sheet: &Gradesheet<'_>, name: &str) -> String {

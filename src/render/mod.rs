@@ -11,6 +11,7 @@ pub mod gradebook;
 pub mod gradescope;
 pub mod html;
 pub mod junit;
+mod mistakes;
 pub mod results_file;
 mod suggestions;
 pub mod terminal;

@@ -5,14 +5,21 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::mistakes;
 use crate::gradesheet::{Gradesheet, Row, Work};
+use crate::mistakes::{Mistake, Mistakes};
 use crate::notice::Notice;
-use crate::report::{Ignored, Points, Report, Submission};
+use crate::report::{Ignored, Points, ProblemInfo, Report, Submission};
+use crate::view::Secrets;
 
 #[derive(Serialize)]
 struct File<'a> {
     #[serde(flatten)]
     facts: &'a Report,
+    problems: Vec<Described<'a>>,
+    /// Those that occur in several problems.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mistakes: Vec<Grouped<'a>>,
     submissions: Vec<Submitted<'a>>,
     ranking: Vec<Standing<'a>>,
     missing: Vec<Missing<'a>>,
@@ -20,6 +27,27 @@ struct File<'a> {
     /// None in a file that an earlier release could have written.
     #[serde(skip_serializing_if = "Option::is_none")]
     notices: Option<&'a [Notice]>,
+}
+
+#[derive(Serialize)]
+struct Described<'a> {
+    #[serde(flatten)]
+    facts: &'a ProblemInfo,
+    /// None in a file that an earlier release could have written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mistakes: Option<Vec<Grouped<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Grouped<'a> {
+    kind: &'static str,
+    summary: String,
+    contestants: Vec<&'a str>,
+    /// What happened to the first of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    example: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -71,12 +99,26 @@ fn write_with<'a>(
     let has_typed_notices = has_typed_notices(report);
     let mut file = File {
         facts: report,
+        problems: Vec::new(),
+        mistakes: Vec::new(),
         submissions: Vec::new(),
         ranking,
         missing: Vec::new(),
         warnings: report.notices.iter().map(Notice::to_string).collect(),
         notices: has_typed_notices.then_some(&report.notices),
     };
+
+    let found = Mistakes::of(sheet, Secrets::Shown);
+    for (facts, own) in report.problems.iter().zip(&found.by_problem) {
+        let mistakes = has_typed_notices.then(|| own.iter().map(grouped).collect());
+        file.problems.push(Described { facts, mistakes });
+    }
+    if has_typed_notices {
+        for mistake in &found.across_problems {
+            file.mistakes.push(Grouped { problems: mistake.problems(), ..grouped(mistake) });
+        }
+    }
+
     for work in sheet.missing_then_submitted() {
         file.warnings.extend(sheet.notices_of_choice(work).iter().map(Notice::to_string));
         let Work { contestant, problem, holding, .. } = work;
@@ -101,6 +143,16 @@ fn has_typed_notices(report: &Report) -> bool {
     let notes = report.submissions.iter().flat_map(|submission| &submission.notices);
     let mut all = report.notices.iter().chain(notes);
     report.settings.is_some() || all.any(|notice| !notice.wording().is_only_text())
+}
+
+fn grouped<'a>(mistake: &Mistake<'a>) -> Grouped<'a> {
+    Grouped {
+        kind: mistakes::kind(mistake),
+        summary: mistakes::summary(mistake),
+        contestants: mistake.contestants(),
+        example: mistakes::example(&mistake.cases[0]),
+        problems: Vec::new(),
+    }
 }
 
 fn standing<'a>(row: &'a Row<'_>) -> Standing<'a> {

@@ -1,84 +1,128 @@
 //! The lines of a course file that would settle some notices.
+//!
+//! Every line is a comment, so that pasting decides nothing. Without the `#` they are valid TOML.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use crate::gradesheet::Gradesheet;
-use crate::notice::{Help, Notice, Subject};
+use crate::notice::{Group, Help, Notice, Rule, Subject};
 use crate::text;
+
+pub const ADVICE: &str = "To decide, paste these lines into a course file (--course), above any \
+                          table. Then remove the first # from those that you want:";
+
+/// For how many notices of one kind a short list has lines.
+const FEW: usize = 3;
+/// The heading of the keys that are in no table.
+const TOP: &str = "";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Length {
+    Short,
+    Whole,
+}
 
 struct Tables<'a> {
     sheet: &'a Gradesheet<'a>,
-    /// By the table's heading, and then by key.
+    /// By the table's heading, and then by key. The first line for a key stays.
     lines: BTreeMap<String, BTreeMap<String, String>>,
-    /// Each contestant's files that are pinned so far.
-    pinned: HashSet<(String, String)>,
 }
 
-/// Together they are valid TOML. A line that is unlikely to be right as it stands is a comment.
-pub fn lines_to_paste(sheet: &Gradesheet<'_>, notices: &[Notice]) -> Vec<String> {
-    let mut tables = Tables { sheet, lines: BTreeMap::new(), pinned: HashSet::new() };
-    for notice in notices {
+pub fn lines_to_paste(sheet: &Gradesheet<'_>, groups: &[Group], length: Length) -> Vec<String> {
+    let mut tables = Tables { sheet, lines: BTreeMap::new() };
+    for group in groups {
+        let wording = group.notices[0].wording();
+        let is_about_many = group.is_large() || group.names().len() > 1;
+        if let Some(rule) = wording.rule
+            && (is_about_many || wording.help.is_none())
+        {
+            tables.add_rule(rule);
+            continue;
+        }
+        let most = if length == Length::Short { FEW } else { usize::MAX };
+        for notice in group.notices.iter().take(most) {
+            tables.add_help(notice);
+        }
+    }
+    tables.into_lines()
+}
+
+impl Tables<'_> {
+    fn add_rule(&mut self, rule: Rule) {
+        let (heading, key, value) = match &rule {
+            Rule::IgnoreCase => (TOP, "ignore_case".to_owned(), "true"),
+            Rule::IgnoreExitCode => (TOP, "ignore_exit_code".to_owned(), "true"),
+            Rule::CompareNumbers => (TOP, "compare".to_owned(), r#""numbers""#),
+            Rule::CompareExactly => (TOP, "compare".to_owned(), r#""exact"  # or "lines""#),
+            Rule::Attempts => (TOP, "attempts".to_owned(), r#""latest"  # or "best""#),
+            Rule::CompileFlags { language } => {
+                (TOP, format!("compile_flags.{}", as_key(language)), r#"["-Wall", "-Werror"]"#)
+            }
+            Rule::Late => ("[late]", "percent".to_owned(), "10  # or percent_per_day"),
+        };
+        // A key may stand only once, so a second value for it goes into the line's comment.
+        let line = self.lines.entry(heading.to_owned()).or_default().entry(key).or_default();
+        if line.is_empty() {
+            line.push_str(value);
+        } else if !line.contains(value) {
+            line.push_str(&format!("  # or {}", value.replace("  #", "")));
+        }
+    }
+
+    fn add_help(&mut self, notice: &Notice) {
         match (&notice.subject, notice.wording().help) {
             (Subject::Submission { contestant, problem }, Some(help)) => {
-                tables.add_for_problem(contestant, problem, help);
+                let (key, value) = match help {
+                    Help::Pin { file } => ("entry", quoted(&file)),
+                    Help::Score { worth } => ("score", format!("0  # up to {worth}")),
+                    Help::Forgive { points } => {
+                        ("score", format!("{}  # forgives the near miss", points.0))
+                    }
+                    Help::Partners | Help::Penalty => return,
+                };
+                self.add(self.heading(contestant), format!("{key}.{}", as_key(problem)), &value);
             }
-            (Subject::Contestants(names), Some(Help::Partners)) => tables.add_partners(names),
+            (Subject::Contestants(names), Some(Help::Partners)) => {
+                let Some((first, others)) = names.split_first() else { return };
+                let ids: Vec<String> = others.iter().map(|name| quoted(self.id_of(name))).collect();
+                let value = format!("[{}]  # only if they are a team", ids.join(", "));
+                self.add(self.heading(first), "partners".to_owned(), &value);
+            }
             (Subject::Contestants(names), Some(Help::Penalty)) => {
                 for name in names {
-                    tables.add(name, "penalty", "penalty_percent = 0  # late".to_owned());
+                    self.add(self.heading(name), "penalty_percent".to_owned(), "0  # late");
                 }
             }
             _ => {}
         }
     }
 
-    let mut lines = Vec::new();
-    for (heading, table) in tables.lines {
-        lines.push(heading);
-        lines.extend(table.into_values());
-    }
-    lines
-}
-
-impl Tables<'_> {
-    fn add_for_problem(&mut self, contestant: &str, problem: &str, help: Help) {
-        let entry = format!("entry.{}", as_key(problem));
-        let score = format!("score.{}", as_key(problem));
-        match help {
-            Help::Pin { file, is_likely } => {
-                // One file is hardly the work for two problems.
-                let is_first = self.pinned.insert((contestant.to_owned(), file.clone()));
-                let start = if is_likely && is_first { "" } else { "# " };
-                self.add(contestant, &entry, format!("{start}{entry} = {}", quoted(&file)));
-            }
-            Help::Score { worth } => {
-                self.add(contestant, &score, format!("# {score} = 0  # up to {worth}"));
-            }
-            Help::Forgive { points } => {
-                let line = format!("{score} = {}  # forgives the near miss", points.0);
-                self.add(contestant, &score, line);
-            }
-            Help::Partners | Help::Penalty => {}
-        }
+    fn add(&mut self, heading: String, key: String, value: &str) {
+        self.lines.entry(heading).or_default().entry(key).or_insert_with(|| value.to_owned());
     }
 
-    fn add_partners(&mut self, names: &[String]) {
-        let Some((first, others)) = names.split_first() else { return };
-        let partners: Vec<String> = others.iter().map(|name| quoted(self.id_of(name))).collect();
-        self.add(first, "partners", format!("# partners = [{}]", partners.join(", ")));
-    }
-
-    fn add(&mut self, contestant: &str, key: &str, line: String) {
+    fn heading(&self, contestant: &str) -> String {
         let mut heading = format!("[contestants.{}]", as_key(self.id_of(contestant)));
         if self.sheet.row(contestant).is_some_and(|row| row.decision.is_some()) {
             heading += "  # the file has this table: add the lines there";
         }
-        self.lines.entry(heading).or_default().insert(key.to_owned(), line);
+        heading
     }
 
     /// The platform's id, or else the name.
     fn id_of<'n>(&'n self, name: &'n str) -> &'n str {
         self.sheet.row(name).and_then(|row| row.contestant.id.as_deref()).unwrap_or(name)
+    }
+
+    fn into_lines(self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (heading, table) in self.lines {
+            if heading != TOP {
+                lines.push(format!("# {heading}"));
+            }
+            lines.extend(table.into_iter().map(|(key, value)| format!("# {key} = {value}")));
+        }
+        lines
     }
 }
 

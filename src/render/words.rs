@@ -1,6 +1,7 @@
 //! The words for grades, decisions and measures, the same in every format.
 
 use crate::gradesheet::{Clause, Decided, LatePenalty, Status};
+use crate::notice::Group;
 use crate::report::{Diagnosis, Points, Shrunk, Verdict};
 use crate::text;
 use crate::view::{ContestantView, Overview};
@@ -121,6 +122,15 @@ pub fn feedback_line(view: &ContestantView<'_>) -> String {
         sentences.push(format!("Decided: {}", decision(decided)));
     }
     sentences.join(" ")
+}
+
+/// What follows the first notice of a large group.
+pub fn like_this(group: &Group) -> String {
+    let count = group.notices.len();
+    match &group.names()[..] {
+        [] => format!("{count} like this"),
+        names => format!("{count} like this: {}", text::some_of(names, 4)),
+    }
 }
 
 /// Which tests were left out on purpose.

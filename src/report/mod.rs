@@ -67,6 +67,7 @@ pub struct Report {
     pub isolation: Option<Vec<String>>,
     /// The version of each language's compiler.
     pub compilers: BTreeMap<String, String>,
+    #[serde(skip_serializing)]
     pub problems: Vec<ProblemInfo>,
     pub contestants: Vec<Contestant>,
     #[serde(skip_serializing)]

@@ -175,7 +175,7 @@ impl<'a> Finder<'a> {
         let handin = handin(&name, items);
         if !suggestion.is_empty() {
             let place = addition.place.clone();
-            roster.notices.push(Class::ContestantAdded { place, name, suggestion }.into());
+            roster.notices.push(Class::NewContestant { place, name, suggestion }.into());
         }
         let placed =
             Placed { handin, given: PathBuf::new(), origin: PathBuf::new(), is_alone: false };

@@ -28,6 +28,15 @@ impl Record {
         self.0.get(key)
     }
 
+    /// Whether the setting is anything but absent, off or empty.
+    pub fn has_value_for(&self, key: &str) -> bool {
+        match self.get(key) {
+            None | Some(Value::Null | Value::Bool(false)) => false,
+            Some(Value::Object(values)) => !values.is_empty(),
+            Some(_) => true,
+        }
+    }
+
     /// What must be the same in results that are merged.
     pub fn for_scores(self) -> Self {
         // The layout only finds the contestants, and the other two add explanations.

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use super::{Secrets, diagnosis};
 use crate::notice::{Audience, Entry, Notice};
 use crate::report::{
-    Diagnosis, LimitsInfo, Points, Report, Shrunk, SourceText, Submission, TestDetail, TestResult,
-    Verdict,
+    Diagnosis, LimitsInfo, NearMiss, Points, Report, Shrunk, SourceText, Submission, TestDetail,
+    TestResult, Verdict,
 };
 use crate::sandbox::Ending;
 
@@ -30,6 +30,7 @@ pub struct SubmissionView<'a> {
     pub message: String,
     pub compiler_output: &'a str,
     pub notes: Vec<Notice>,
+    pub near_misses: &'a [NearMiss],
     /// The tests, by the name of their group.
     pub groups: Vec<(&'a str, Vec<TestView<'a>>)>,
     /// In the order of the tests.
@@ -112,6 +113,7 @@ impl<'a> Reader<'a> {
             message: self.summary(submission),
             compiler_output: &submission.compiler_output,
             notes: self.notes(submission),
+            near_misses: &submission.near_misses,
             groups,
             details: details.into_iter().map(|detail| self.detail(detail)).collect(),
             diagnosis: self.diagnosis(submission),

@@ -92,8 +92,9 @@ fn report_applies_changed_decisions_and_a_regrade_shows_what_changed() {
         .says("kiwi: from 6/10 to 7.5/20");
     assert_eq!(ran.results().table("ranking", &["total"]), ["20", "7.5", "7.5"]);
     dir.write("class/kiwi/greet.c", HELLO).write("lab/course.toml", COURSE);
-    let ran =
-        dir.run("grade class --course lab/course.toml --since old.json --json old.json").exits(0);
+    let ran = dir
+        .run("grade class --course lab/course.toml --since old.json --json old.json -v")
+        .exits(0);
     let ran = ran
         .says("kiwi's greet has changed since its score was set")
         .says("WA to AC on 2 tests: 1, 2");
@@ -148,14 +149,13 @@ fn the_lines_to_paste_settle_what_was_raised() {
         .exits(0)
         .says("marked late")
         .says("greet.c would get AC");
-    dir.write(
-        "course.toml",
-        ran.out.split("(--course):\n").nth(1).unwrap().split("\n\n").next().unwrap(),
-    );
+    let pasted = ran.out.split("that you want:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    assert!(pasted.lines().all(|line| line.starts_with("    # ")), "{pasted}");
+    dir.write("course.toml", pasted.replace("    # ", ""));
     let results = dir.grade("dl -p greet -p other --course course.toml");
     assert_eq!(
         results.table("ranking", &["contestant", "total"]),
-        ["birdkiwi (4711) | 1", "lime (4712) | 1"]
+        ["birdkiwi (4711) | 1.8", "lime (4712) | 1"]
     );
 }
 

@@ -82,6 +82,6 @@ fn hiding_tests_hides_their_data_and_the_seed() {
         ["pages/index.html", "pages/contestants/kiwi.html", "junit.xml"]
             .map(|name| [&input, "987654"].map(|secret| dir.read(name).contains(secret)))
     };
-    assert_eq!(reports(""), [[false, true], [true, true], [true, false]]);
+    assert_eq!(reports(""), [[true, true], [true, true], [true, false]]);
     assert_eq!(reports("--hide-tests"), [[false; 2]; 3]);
 }

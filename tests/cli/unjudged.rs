@@ -19,7 +19,7 @@ fn what_could_be_the_work_is_flagged_everywhere_and_gets_no_grade() {
         book += &format!("Participant {number},kiwi,,8\n");
     }
     dir.write("book.csv", &book);
-    let ran = dir.run("grade dl -p greet -p other --gradebook book.csv --csv out.csv --html pages --junit out.xml").exits(0);
+    let ran = dir.run("grade dl -p greet -p other --gradebook book.csv --csv out.csv --html pages --junit out.xml --verbose").exits(0);
     assert_eq!(dir.read("book-graded.csv"), book.replace("5,kiwi,", "5,kiwi,4.00"));
     for file in handed_in {
         let reports = [

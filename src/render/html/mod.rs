@@ -1,5 +1,6 @@
 //! Pages that work offline from disk: a scoreboard, and a page for each contestant.
 
+mod advice;
 mod contestant;
 mod drawing;
 mod scoreboard;

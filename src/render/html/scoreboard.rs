@@ -2,10 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::{Readers, badge, conditions, footer, legend, path_of, statistics};
+use super::{Readers, advice, badge, conditions, footer, legend, path_of, statistics};
 use crate::gradesheet::{Cell, Gradesheet, Row};
-use crate::notice::{self, Notice};
-use crate::render::{suggestions, verdicts_in, words};
+use crate::render::{verdicts_in, words};
 use crate::report::{Points, Submission, TestResult};
 use crate::text;
 use crate::view::{Overview, Secrets};
@@ -41,11 +40,13 @@ pub fn body(sheet: &Gradesheet<'_>, title: &str, readers: Readers) -> Markup {
         @if let Some(shard) = &report.shard {
             p.notice { "Only shard " (shard.index) " of " (shard.count) "." }
         }
-        (board.ranking())
         @if !board.is_public {
-            (board.decisions())
-            (board.needs_attention())
+            (advice::needs_attention(sheet, board.secrets))
+            (advice::mistakes(sheet, board.secrets))
+            h2 { "Ranking" }
         }
+        (board.ranking())
+        @if !board.is_public { (board.decisions()) }
         h2 { "Every test" }
         (legend(verdicts_in(&report.submissions)))
         @for (place, column) in sheet.columns.iter().enumerate() {
@@ -70,24 +71,6 @@ impl Scoreboard<'_> {
                         li { b { (row.name()) } ": " (words::decision(&decided)) }
                     }
                 } }
-            }
-        }
-    }
-
-    fn needs_attention(&self) -> Markup {
-        let mut notices = self.sheet.notices();
-        let lines = suggestions::lines_to_paste(self.sheet, &notices);
-        if self.secrets == Secrets::Hidden {
-            notices = notices.iter().map(Notice::without_secrets).collect();
-            notice::remove_repeats(&mut notices);
-        }
-        html! {
-            @if !notices.is_empty() {
-                h2 { "Needs attention" }
-                ul { @for notice in &notices { li { (notice) } } }
-            }
-            @if !lines.is_empty() {
-                details { summary { "Lines for the course file" } pre { (lines.join("\n")) } }
             }
         }
     }

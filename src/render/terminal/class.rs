@@ -5,18 +5,21 @@ use std::collections::BTreeSet;
 use super::screen::{BOLD, DIM, PLAIN, Screen, WIDTH, verdict_style};
 use super::submission::Shown;
 use crate::gradesheet::Gradesheet;
-use crate::render::changes::Change;
-use crate::render::{suggestions, verdicts_in, words};
-use crate::report::{Ignored, Report, Submission, TestResult, Verdict};
+use crate::render::changes::{Change, Changes};
+use crate::render::suggestions::Length;
+use crate::render::{verdicts_in, words};
+use crate::report::{Ignored, ProblemInfo, Report, Submission, TestResult, Verdict};
 use crate::text;
 use crate::view::{Overview, Secrets, SubmissionView};
 
 /// Signs on a line of the overview. A submission has at most two such lines.
 const SIGNS: usize = 50;
+/// Of a list that is too long, so many items are shown.
+const FEW: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// Only the ranking and what needs attention.
+    /// Only the ranking, the class's mistakes and what needs attention.
     Brief,
     /// A line or two for each submission.
     Overview,
@@ -27,12 +30,13 @@ pub enum Detail {
 impl Screen {
     pub fn report(&mut self, sheet: &Gradesheet<'_>, detail: Detail) {
         let report = sheet.report;
-        self.settings(report);
+        let is_verbose = detail == Detail::EveryTest;
+        self.settings(report, is_verbose);
         self.submissions(sheet, detail);
         let most_ignored = match detail {
             Detail::EveryTest => usize::MAX,
-            Detail::Overview => 5,
-            Detail::Brief | Detail::Grid => 20,
+            Detail::Brief | Detail::Overview => 5,
+            Detail::Grid => 20,
         };
         self.ignored(&report.ignored, most_ignored);
 
@@ -43,23 +47,30 @@ impl Screen {
             self.ranking(sheet);
         }
         self.decisions(sheet);
-        self.needs_attention(sheet);
+        if sheet.rows.len() > 1 {
+            self.mistakes(sheet, is_verbose);
+        }
+        self.needs_attention(sheet, if is_verbose { Length::Whole } else { Length::Short });
         self.closing_notes(report, detail);
     }
 
-    fn settings(&mut self, report: &Report) {
+    fn settings(&mut self, report: &Report, is_verbose: bool) {
         if let Some(title) = &report.title {
             self.paragraph(0, BOLD, title);
         }
-        for problem in &report.problems {
-            let tests = text::count(problem.test_count(), "test");
-            let cpu = words::time(problem.limits.cpu_ms as f64);
-            let mut parts = vec![
-                format!("{tests} from {}", problem.tests),
-                format!("{cpu}, {} MiB", problem.limits.memory_mib),
-            ];
-            parts.extend_from_slice(&problem.rules);
-            self.field(0, &problem.name, &parts.join("; "));
+        for problems in report.problems.chunk_by(are_alike) {
+            if problems.len() > FEW && !is_verbose {
+                let names: Vec<&str> = problems.iter().map(|problem| &*problem.name).collect();
+                let tests = text::count(problems.iter().map(ProblemInfo::test_count).sum(), "test");
+                let rules = limits_and_rules(&problems[0]);
+                self.field(0, "problems", &format!("{}: {tests}; {rules}", names.join(", ")));
+                continue;
+            }
+            for problem in problems {
+                let tests = text::count(problem.test_count(), "test");
+                let rules = limits_and_rules(problem);
+                self.field(0, &problem.name, &format!("{tests} from {}; {rules}", problem.tests));
+            }
         }
 
         let overview = Overview::of(report, Secrets::Shown);
@@ -170,7 +181,7 @@ impl Screen {
         let mut lines: Vec<String> =
             files.into_iter().map(|file| format!("{}: {}", file.path, file.reason)).collect();
         if lines.len() > most {
-            let rest = lines.split_off(most).len();
+            let rest = lines.split_off(FEW).len();
             lines.push(format!("and {rest} more; --verbose lists them"));
         }
         self.list("Not judged", BOLD, lines);
@@ -184,21 +195,6 @@ impl Screen {
             }
         }
         self.list("Decisions", BOLD, lines);
-    }
-
-    pub(super) fn needs_attention(&mut self, sheet: &Gradesheet<'_>) {
-        let notices = sheet.notices();
-        self.attention("Needs attention", &notices);
-
-        let lines = suggestions::lines_to_paste(sheet, &notices);
-        if !lines.is_empty() {
-            self.gap();
-            let advice = "To decide, paste what you agree with into a course file (--course):";
-            self.paragraph(2, DIM, advice);
-            for line in lines {
-                self.plain("    ").plain(&line).end_line();
-            }
-        }
     }
 
     fn closing_notes(&mut self, report: &Report, detail: Detail) {
@@ -219,18 +215,41 @@ impl Screen {
         }
     }
 
-    pub fn changes(&mut self, file: &str, changes: &[Change]) {
+    pub fn changes(&mut self, file: &str, changes: &Changes, is_verbose: bool) {
         self.heading(&format!("Changes since {file}"));
-        for Change { summary, details } in changes {
+        let others = if is_verbose { &changes.same_grade[..] } else { &[] };
+        for Change { summary, details } in changes.new_grade.iter().chain(others) {
             self.hanging(2, 2, 4, PLAIN, summary);
             for detail in details {
                 self.hanging(4, 4, 6, PLAIN, detail);
             }
         }
-        if changes.is_empty() {
-            self.paragraph(2, PLAIN, "Nobody has changed.");
+
+        if changes.new_grade.is_empty() {
+            self.paragraph(2, PLAIN, "No grade has changed.");
+        }
+        if !is_verbose && !changes.same_grade.is_empty() {
+            let contestants = text::count(changes.same_grade.len(), "contestant");
+            let note = format!("The same grade with other results: {contestants}; see --verbose.");
+            self.paragraph(2, DIM, &note);
+        }
+        if changes.unchanged > 0 {
+            let contestants = text::count(changes.unchanged, "contestant");
+            self.paragraph(2, DIM, &format!("No change at all: {contestants}."));
         }
     }
+}
+
+/// Whether one line can describe both. A seed must always be shown.
+fn are_alike(one: &ProblemInfo, other: &ProblemInfo) -> bool {
+    one.limits == other.limits && one.rules == other.rules && one.seed.or(other.seed).is_none()
+}
+
+fn limits_and_rules(problem: &ProblemInfo) -> String {
+    let cpu = words::time(problem.limits.cpu_ms as f64);
+    let mut parts = vec![format!("{cpu}, {} MiB", problem.limits.memory_mib)];
+    parts.extend_from_slice(&problem.rules);
+    parts.join("; ")
 }
 
 /// The verdict that stands for several tests. There is at least one.

@@ -1,9 +1,11 @@
 //! Reports for a terminal of 80 columns. The styles are dropped when output is piped.
 
+mod attention;
 mod class;
 mod data;
 mod drawing;
 mod feedback;
+mod mistakes;
 mod ranking;
 mod screen;
 mod submission;

@@ -4,6 +4,7 @@ use super::data::Extent;
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, verdict_style};
 use crate::gradesheet::Gradesheet;
 use crate::judge::Evidence;
+use crate::render::suggestions::Length;
 use crate::render::words::{self, memory, time};
 use crate::report::{Diagnosis, Shrunk, TestResult, Verdict};
 use crate::ruling::Ruling;
@@ -111,7 +112,7 @@ impl Screen {
             }
         }
         self.ignored(&sheet.report.ignored, usize::MAX);
-        self.needs_attention(sheet);
+        self.needs_attention(sheet, Length::Short);
     }
 
     /// A line of `doctor`: `works` is none for what is only absent.
