@@ -1,7 +1,5 @@
 //! `new`, and the three jobs on a package with generators.
 
-use std::fs;
-
 use crate::harness::*;
 
 /// Prints its arguments.
@@ -33,12 +31,8 @@ fn the_manuals_walk_ends_in_a_graded_class() {
     if !have("python3 bash") {
         return;
     }
-    let (dir, page) = (TestDir::new(), fs::read_to_string(in_project("docs/writing.md")).unwrap());
-    let script: String =
-        page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let ran = succeed(
-        dir.tool("bash").args(["-ec", &format!("verdikt() {{ '{VERDIKT}' \"$@\"; }}\n{script}")]),
-    );
+    let dir = TestDir::new();
+    let ran = dir.follow("docs/writing.md");
     assert!(ran.out.lines().any(|line| line == "12"), "{}", ran.out);
     ran.says("All is as expected").says("1 kiwi AC 9 9/9").says("2 lime WA").says("(3 tokens)");
     assert!(dir.read("pages/contestants/lime.html").contains("A failing input"));

@@ -119,6 +119,14 @@ impl TestDir {
         run(self.command(line).stdin(fs::File::open(self.path("standard-input")).unwrap()))
     }
 
+    /// Runs all the shell commands on a page of the manual.
+    pub fn follow(&self, page: &str) -> Finished {
+        let page = fs::read_to_string(in_project(page)).unwrap();
+        let mut script = format!("verdikt() {{ '{VERDIKT}' \"$@\"; }}\n");
+        script.extend(page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()));
+        succeed(self.tool("bash").args(["-ec", &script]))
+    }
+
     pub fn grade(&self, line: &str) -> Results {
         self.run(&format!("grade --json - {line}")).exits(0).results()
     }

@@ -30,6 +30,7 @@ mod late_and_absent;
 mod layouts;
 mod lost_work;
 mod measuring;
+mod mistakes;
 mod old_tables;
 mod packages;
 mod pages;
