@@ -9,6 +9,8 @@ use super::spooled;
 use crate::blob::Blob;
 use crate::tokens;
 
+const TYPESET_MINUS: &str = "\u{2212}";
+
 /// One on each line, written so that equal values are equal text.
 pub fn numbers_in(file: &Blob) -> Result<Blob> {
     spooled(|numbers| {
@@ -16,7 +18,9 @@ pub fn numbers_in(file: &Blob) -> Result<Blob> {
         let mut run = Vec::new();
         file.for_each_chunk(|chunk| {
             for &byte in chunk {
-                if !matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E') {
+                let may_belong = matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')
+                    || TYPESET_MINUS.as_bytes().contains(&byte);
+                if !may_belong {
                     write_numbers(&run, numbers)?;
                     run.clear();
                 }
@@ -45,7 +49,7 @@ fn write_numbers(text: &[u8], numbers: &mut dyn Write) -> Result<()> {
     let mut from = 0;
     while let Some(number) = next_number(text, from) {
         from = number.end;
-        write_plainly(str::from_utf8(&text[number])?, numbers)?;
+        write_plainly(&str::from_utf8(&text[number])?.replace(TYPESET_MINUS, "-"), numbers)?;
     }
     Ok(())
 }
@@ -55,6 +59,7 @@ fn next_number(text: &[u8], from: usize) -> Option<Range<usize>> {
     let is_one_of = |at: usize, bytes: &[u8]| text.get(at).is_some_and(|own| bytes.contains(own));
     let end_of_digits =
         |at: usize| (at..text.len()).find(|&at| !is_digit(at)).unwrap_or(text.len());
+    let has_more_digits = |at: usize| is_one_of(at, b".") && is_digit(at + 1);
 
     let mut start = (from..text.len()).find(|&at| is_digit(at))?;
     let mut end = end_of_digits(start);
@@ -64,12 +69,20 @@ fn next_number(text: &[u8], from: usize) -> Option<Range<usize>> {
         start >= 2 && (text[start - 2].is_ascii_alphanumeric() || text[start - 2] == b'.');
     if start > from && text[start - 1] == b'.' && !follows_text {
         start -= 1;
-    } else if is_one_of(end, b".") && is_digit(end + 1) {
-        end = end_of_digits(end + 1);
+    } else if has_more_digits(end) {
+        // The points of a date such as `1.2.2024` are no decimal points.
+        let end_of_fraction = end_of_digits(end + 1);
+        let follows_point = start >= 2 && is_digit(start - 2) && has_more_digits(start - 1);
+        if !follows_point && !has_more_digits(end_of_fraction) {
+            end = end_of_fraction;
+        }
     }
 
-    if start > from && text[start - 1] == b'-' {
-        start -= 1;
+    for sign in ["-", TYPESET_MINUS] {
+        if text[from..start].ends_with(sign.as_bytes()) {
+            start -= sign.len();
+            break;
+        }
     }
     let exponent = end + 1 + usize::from(is_one_of(end + 1, b"+-"));
     if is_one_of(end, b"eE") && is_digit(exponent) {
@@ -100,4 +113,21 @@ fn write_plainly(number: &str, numbers: &mut dyn Write) -> Result<()> {
     let whole = if whole.is_empty() { "0" } else { whole };
     let point = if fraction.is_empty() { "" } else { "." };
     Ok(writeln!(numbers, "{sign}{whole}{point}{fraction}")?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_and_signs_are_read_as_people_mean_them() {
+        for (text, expected) in [
+            ("1.2.2024 1.20.2024.", "1 2 2024 1 20 2024"),
+            ("1.50. \u{2212}5 -\u{2212}.5", "1.5 -5 -0.5"),
+            ("1.00-2.00i", "1 -2"),
+        ] {
+            let numbers = numbers_in(&text.as_bytes().to_vec().into()).unwrap();
+            assert_eq!(numbers.read_text().unwrap().trim().replace('\n', " "), expected);
+        }
+    }
 }

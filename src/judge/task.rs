@@ -113,7 +113,12 @@ fn check_selection(problem: &mut Problem, tests: &[Test]) -> Result<()> {
     if let Some(extract) = extract
         && whole.len() == tests.len()
     {
-        bail!("--extract `{}` finds nothing to compare in any answer", extract.pattern());
+        let wanted = if problem.settings.compare == Some(Compare::Numbers) {
+            "no number"
+        } else {
+            "nothing"
+        };
+        bail!("--extract `{}` finds {wanted} to compare in any answer", extract.pattern());
     }
     let notice = TestData::ComparedWhole { tests: whole, has_pattern: extract.is_some() };
     problem.notices.push(notice.into());
