@@ -1,6 +1,7 @@
 //! The lines of a course file that would settle some notices.
 //!
-//! Every line is a comment, so that pasting decides nothing. Without the `#` they are valid TOML.
+//! Every line is a comment, so that pasting decides nothing. Each has its whole dotted key, so that it
+//! means the same whichever other lines are in use.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +9,11 @@ use crate::gradesheet::Gradesheet;
 use crate::notice::{Group, Help, Notice, Rule, Subject};
 use crate::text;
 
-pub const ADVICE: &str = "To decide, paste these lines into a course file (--course), above any \
-                          table. Then remove the first # from those that you want:";
+pub const ADVICE: &str = "To decide, paste these lines at the top of a course file (--course). Then \
+                          remove the first # from those that you want:";
 
 /// For how many notices of one kind a short list has lines.
 const FEW: usize = 3;
-/// The heading of the keys that are in no table.
-const TOP: &str = "";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Length {
@@ -22,46 +21,48 @@ pub enum Length {
     Whole,
 }
 
-struct Tables<'a> {
+struct Lines<'a> {
     sheet: &'a Gradesheet<'a>,
-    /// By the table's heading, and then by key. The first line for a key stays.
-    lines: BTreeMap<String, BTreeMap<String, String>>,
+    /// The values, by key.
+    rules: BTreeMap<String, String>,
+    /// The values, by contestant and key. The first for a key stays.
+    decisions: BTreeMap<(String, String), String>,
 }
 
 pub fn lines_to_paste(sheet: &Gradesheet<'_>, groups: &[Group], length: Length) -> Vec<String> {
-    let mut tables = Tables { sheet, lines: BTreeMap::new() };
+    let mut lines = Lines { sheet, rules: BTreeMap::new(), decisions: BTreeMap::new() };
     for group in groups {
         let wording = group.notices[0].wording();
         let is_about_many = group.is_large() || group.names().len() > 1;
         if let Some(rule) = wording.rule
             && (is_about_many || wording.help.is_none())
         {
-            tables.add_rule(rule);
+            lines.add_rule(rule);
             continue;
         }
         let most = if length == Length::Short { FEW } else { usize::MAX };
         for notice in group.notices.iter().take(most) {
-            tables.add_help(notice);
+            lines.add_help(notice);
         }
     }
-    tables.into_lines()
+    lines.into_text()
 }
 
-impl Tables<'_> {
+impl Lines<'_> {
     fn add_rule(&mut self, rule: Rule) {
-        let (heading, key, value) = match &rule {
-            Rule::IgnoreCase => (TOP, "ignore_case".to_owned(), "true"),
-            Rule::IgnoreExitCode => (TOP, "ignore_exit_code".to_owned(), "true"),
-            Rule::CompareNumbers => (TOP, "compare".to_owned(), r#""numbers""#),
-            Rule::CompareExactly => (TOP, "compare".to_owned(), r#""exact"  # or "lines""#),
-            Rule::Attempts => (TOP, "attempts".to_owned(), r#""latest"  # or "best""#),
+        let (key, value) = match &rule {
+            Rule::IgnoreCase => ("ignore_case".to_owned(), "true"),
+            Rule::IgnoreExitCode => ("ignore_exit_code".to_owned(), "true"),
+            Rule::CompareNumbers => ("compare".to_owned(), r#""numbers""#),
+            Rule::CompareExactly => ("compare".to_owned(), r#""exact"  # or "lines""#),
+            Rule::Attempts => ("attempts".to_owned(), r#""latest"  # or "best""#),
             Rule::CompileFlags { language } => {
-                (TOP, format!("compile_flags.{}", as_key(language)), r#"["-Wall", "-Werror"]"#)
+                (format!("compile_flags.{}", as_key(language)), r#"["-Wall", "-Werror"]"#)
             }
-            Rule::Late => ("[late]", "percent".to_owned(), "10  # or percent_per_day"),
+            Rule::Late => ("late.percent".to_owned(), "10  # or percent_per_day"),
         };
         // A key may stand only once, so a second value for it goes into the line's comment.
-        let line = self.lines.entry(heading.to_owned()).or_default().entry(key).or_default();
+        let line = self.rules.entry(key).or_default();
         if line.is_empty() {
             line.push_str(value);
         } else if !line.contains(value) {
@@ -74,39 +75,31 @@ impl Tables<'_> {
             (Subject::Submission { contestant, problem }, Some(help)) => {
                 let (key, value) = match help {
                     Help::Pin { file } => ("entry", quoted(&file)),
-                    Help::Score { worth } => ("score", format!("0  # up to {worth}")),
+                    Help::Score { worth } => ("score", format!("0  # choose up to {worth}")),
                     Help::Forgive { points } => {
                         ("score", format!("{}  # forgives the near miss", points.0))
                     }
                     Help::Partners | Help::Penalty => return,
                 };
-                self.add(self.heading(contestant), format!("{key}.{}", as_key(problem)), &value);
+                self.add(contestant, format!("{key}.{}", as_key(problem)), &value);
             }
             (Subject::Contestants(names), Some(Help::Partners)) => {
                 let Some((first, others)) = names.split_first() else { return };
                 let ids: Vec<String> = others.iter().map(|name| quoted(self.id_of(name))).collect();
                 let value = format!("[{}]  # only if they are a team", ids.join(", "));
-                self.add(self.heading(first), "partners".to_owned(), &value);
+                self.add(first, "partners".to_owned(), &value);
             }
             (Subject::Contestants(names), Some(Help::Penalty)) => {
                 for name in names {
-                    self.add(self.heading(name), "penalty_percent".to_owned(), "0  # late");
+                    self.add(name, "penalty_percent".to_owned(), "0  # late");
                 }
             }
             _ => {}
         }
     }
 
-    fn add(&mut self, heading: String, key: String, value: &str) {
-        self.lines.entry(heading).or_default().entry(key).or_insert_with(|| value.to_owned());
-    }
-
-    fn heading(&self, contestant: &str) -> String {
-        let mut heading = format!("[contestants.{}]", as_key(self.id_of(contestant)));
-        if self.sheet.row(contestant).is_some_and(|row| row.decision.is_some()) {
-            heading += "  # the file has this table: add the lines there";
-        }
-        heading
+    fn add(&mut self, contestant: &str, key: String, value: &str) {
+        self.decisions.entry((contestant.to_owned(), key)).or_insert_with(|| value.to_owned());
     }
 
     /// The platform's id, or else the name.
@@ -114,13 +107,19 @@ impl Tables<'_> {
         self.sheet.row(name).and_then(|row| row.contestant.id.as_deref()).unwrap_or(name)
     }
 
-    fn into_lines(self) -> Vec<String> {
+    fn into_text(self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (heading, table) in self.lines {
-            if heading != TOP {
-                lines.push(format!("# {heading}"));
+        for (key, value) in &self.rules {
+            lines.push(format!("# {key} = {value}"));
+        }
+        for ((contestant, key), value) in &self.decisions {
+            let table = format!("contestants.{}", as_key(self.id_of(contestant)));
+            // TOML does not let a dotted key add to a table that has a heading.
+            if self.sheet.row(contestant).is_some_and(|row| row.decision.is_some()) {
+                lines.push(format!("# # add under [{table}]: {key} = {value}"));
+            } else {
+                lines.push(format!("# {table}.{key} = {value}"));
             }
-            lines.extend(table.into_iter().map(|(key, value)| format!("# {key} = {value}")));
         }
         lines
     }

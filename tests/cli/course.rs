@@ -151,11 +151,11 @@ fn the_lines_to_paste_settle_what_was_raised() {
         .says("greet.c would get AC");
     let pasted = ran.out.split("that you want:\n").nth(1).unwrap().split("\n\n").next().unwrap();
     assert!(pasted.lines().all(|line| line.starts_with("    # ")), "{pasted}");
-    dir.write("course.toml", pasted.replace("    # ", ""));
+    dir.write("course.toml", pasted.replace("    # ", "") + "\n[contestants.plum]\nabsent = true");
     let results = dir.grade("dl -p greet -p other --course course.toml");
     assert_eq!(
         results.table("ranking", &["contestant", "total"]),
-        ["birdkiwi (4711) | 1.8", "lime (4712) | 1"]
+        ["birdkiwi (4711) | 1.8", "lime (4712) | 1", "plum | 0"]
     );
 }
 
