@@ -83,7 +83,7 @@ impl<'a> Outputs<'a> {
         }
         let sheet = Gradesheet::of(report);
         write(&self.flags.json, |out| results_file::write_unranked(&sheet, out))?;
-        self.show(|screen| screen.mapping(&sheet))
+        self.show(|screen| screen.mapping(&sheet, self.flags.verbose))
     }
 
     /// Where an interrupted grading puts its results, if the file of `--json` must stay.

@@ -46,6 +46,12 @@ impl Course {
         for (key, decisions) in &self.contestants {
             let found = Contestant::find(contestants, key.get_ref());
             let is_absent = found.is_err();
+            if decisions.absent && !is_absent {
+                let place = self.text.place(key);
+                notices.push(
+                    CourseFile::NotAbsent { place, contestant: key.get_ref().clone() }.into(),
+                );
+            }
             let author = match found {
                 Ok(found) => found.name.clone(),
                 Err(NotFound::Nobody { name, .. }) if decisions.absent => name,
@@ -119,7 +125,9 @@ impl Course {
     ) -> Result<()> {
         let place = self.text.place(key);
         if let Some(other) = places.insert(name.to_owned(), place.clone()) {
-            bail!("{place}: {name} is decided on at {other} too; partners share one table");
+            bail!(
+                "{place}: {name} is also named at {other}; give each contestant or team only one table"
+            );
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! How the teacher's decisions have led from a contestant's raw score to the final grade.
 
-use super::{Gradesheet, LatePenalty, Row};
+use super::{Gradesheet, LatePenalty, Row, Status};
 use crate::report::{Decision, Points};
 
 /// The contestant may read all of it.
@@ -26,7 +26,7 @@ pub enum Clause {
     ScoreSet {
         problem: String,
         points: Points,
-        tests_gave: Option<Points>,
+        tested: Status,
         has_changed: bool,
     },
     Penalty {
@@ -60,8 +60,8 @@ impl Gradesheet<'_> {
             let problem = cell.column.name.to_owned();
             if let Some(&points) = decision.scores.get(&problem) {
                 let has_changed = decision.changed.contains(&problem);
-                let tests_gave = cell.tested.points();
-                clauses.push(Clause::ScoreSet { problem, points, tests_gave, has_changed });
+                let tested = cell.tested;
+                clauses.push(Clause::ScoreSet { problem, points, tested, has_changed });
             }
         }
         if let Some(late) = row.late {

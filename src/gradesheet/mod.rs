@@ -139,7 +139,11 @@ impl<'a> Row<'a> {
 
     /// Whether the course file has a say in the grade.
     pub fn is_decided(&self) -> bool {
-        self.decision.is_some() || self.late.is_some()
+        // A table may hold only `also`, which chooses files and not points.
+        let says_nothing = |decision: &Decision| {
+            *decision == Decision { contestant: decision.contestant.clone(), ..Decision::default() }
+        };
+        self.late.is_some() || !self.decision.is_none_or(says_nothing)
     }
 }
 

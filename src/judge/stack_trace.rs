@@ -62,9 +62,11 @@ pub fn read(stderr: &str, input: &BuildInput) -> Diagnosis {
     diagnosis
 }
 
-/// The kind of the last error, such as `IndexError`. It is empty if the runtime has named none.
-pub fn kind_of_error(stderr: &str) -> String {
-    kind_of(&error_message(stderr, true))
+/// The kind of the last error, such as `IndexError`, and its whole message. Both are empty if the
+/// runtime has named no error.
+pub fn last_error(stderr: &str) -> (String, String) {
+    let message = error_message(stderr, true);
+    (kind_of(&message), message)
 }
 
 /// The error's message on one line. It is empty if no pattern matches.

@@ -23,7 +23,7 @@ pub(super) fn cause(submission: &SubmissionView<'_>) -> Cause {
         return Cause::MissingModule((*name).to_owned());
     }
 
-    let kind = stack_trace::kind_of_error(stderr);
+    let (kind, _) = stack_trace::last_error(stderr);
     if !kind.is_empty() {
         return Cause::Crash(kind);
     }

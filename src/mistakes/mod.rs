@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::compiler::CompileError;
 use crate::gradesheet::{Gradesheet, Status};
+use crate::judge::stack_trace;
 use crate::report::{NearMissKind, TestDetail, Verdict};
 use crate::view::{Secrets, SubmissionView};
 
@@ -145,11 +146,16 @@ fn failure<'a>(submission: &SubmissionView<'a>) -> (Cause, Case<'a>) {
     (cause, case)
 }
 
-/// Its message is the test's own, without the near miss, which the cause already names.
+/// Its message is the runtime's error, or else the test's own message without the near miss, which
+/// the cause already names.
 fn first_failure(submission: &SubmissionView<'_>) -> Option<TestDetail> {
     let detail = submission.first_failure()?;
     let test = submission.tests().find(|test| test.name == detail.test)?;
-    Some(TestDetail { message: test.message.to_string(), ..detail.clone() })
+    let (_, mut message) = stack_trace::last_error(&detail.stderr);
+    if message.is_empty() || detail.verdict != Verdict::Rte {
+        message = test.message.to_string();
+    }
+    Some(TestDetail { message, ..detail.clone() })
 }
 
 /// None if some test has failed for another reason, which is then the one to tell.

@@ -11,6 +11,7 @@ pub enum CourseFile {
     NoPoints { problem: String, max_score: Points },
     ContestantNotInResults { error: String },
     ContestantAdded { place: String, contestant: String, suggestion: String },
+    NotAbsent { place: String, contestant: String },
     PartnerAdded { place: String, partner: String, suggestion: String },
     PartnerMayEarnMore { partner: String, author: String, problem: String },
     PinNotJudged { place: String, file: String },
@@ -21,6 +22,22 @@ pub enum CourseFile {
 
 impl CourseFile {
     pub(super) fn wording(&self) -> Wording {
+        match self {
+            Self::JudgedWithOtherSetting { key: name }
+            | Self::ProblemNotInResults { problem: name, .. }
+            | Self::NoPoints { problem: name, .. }
+            | Self::ContestantAdded { contestant: name, .. }
+            | Self::NotAbsent { contestant: name, .. }
+            | Self::PartnerAdded { partner: name, .. }
+            | Self::PartnerMayEarnMore { partner: name, .. }
+            | Self::PinNotJudged { file: name, .. }
+            | Self::PinRemoved { source: name }
+            | Self::WorthChanged { contestant: name, .. } => self.unnamed_wording().with_name(name),
+            _ => self.unnamed_wording(),
+        }
+    }
+
+    fn unnamed_wording(&self) -> Wording {
         match self {
             Self::JudgedWithOtherSetting { key } => warning(
                 "judged_with_other_setting",
@@ -47,6 +64,10 @@ impl CourseFile {
                     "{place}: `{contestant}` has handed in nothing, and is added (`absent = true` \
                      confirms it){suggestion}"
                 ),
+            ),
+            Self::NotAbsent { place, contestant } => warning(
+                "not_absent",
+                format!("{place}: {contestant} is marked `absent`, but has handed in something"),
             ),
             Self::PartnerAdded { place, partner, suggestion } => warning(
                 "partner_added",

@@ -23,7 +23,7 @@ pub struct Wording {
     detail: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) names_its_subject: bool,
-    /// The file that it is about, for a list of the notices of its kind.
+    /// The file, key or person that it is about, for a list of the notices of its kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) name: Option<String>,
     /// Only notices about the grades have help, and those are worked out for each report.

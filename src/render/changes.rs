@@ -47,7 +47,7 @@ pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Changes {
 
         let decided = decisions(new, name);
         if decided != decisions(old, name) {
-            let now = if decided.is_empty() { "withdrawn" } else { &decided };
+            let now = if decided.is_empty() { "none now" } else { &decided };
             details.push(format!("decision: {now}"));
         }
 

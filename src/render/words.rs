@@ -61,10 +61,10 @@ pub fn clause(clause: &Clause) -> String {
         Clause::GradedWith(partner) => format!("graded with the partner {partner}"),
         Clause::SharedWith(partners) => format!("shared with {}", partners.join(" and ")),
         Clause::Pinned { problem, file } => format!("{file} is pinned for {problem}"),
-        Clause::ScoreSet { problem, points, tests_gave, has_changed } => {
-            let raw = match tests_gave {
-                Some(raw) => format!("the tests gave {raw}"),
-                None => NOT_JUDGED.to_owned(),
+        Clause::ScoreSet { problem, points, tested, has_changed } => {
+            let raw = match tested.points() {
+                Some(raw) if *tested != Status::Missing => format!("the tests gave {raw}"),
+                _ => absence(*tested).to_owned(),
             };
             let changed = if *has_changed { "; the submission has changed since" } else { "" };
             format!("{problem} is set to {points} ({raw}{changed})")

@@ -78,7 +78,7 @@ fn whoever_handed_in_nothing_gets_one_row_and_a_grade() {
     for flags in ["", "--course course.toml"] {
         let line = format!("report 1.json 2.json --gradebook book.csv {flags}");
         assert_eq!(totals(&dir, &line), ["10", "10", "3", "2", "1"]);
-        dir.run(&line).says("`Fig Tree` has handed in nothing").says("Filled 5 grades");
+        dir.run(&line).says("3 like this: 205, Fig Tree, p@example.org").says("Filled 5 grades");
     }
     assert_eq!(totals(&dir, "grade class --course course.toml --contestant Kiwi"), ["10"]);
 }
@@ -102,4 +102,13 @@ fn a_wrong_key_or_rule_is_explained() {
     ] {
         moodle_class(lines).run("grade class --course course.toml").exits(2).says(message);
     }
+}
+
+#[test]
+fn somebody_who_handed_in_work_is_not_absent() {
+    let dir = TestDir::new();
+    dir.write("class/kiwi/greet.c", HELLO).write("class/lime/greet.c", HELLO);
+    dir.write("course.toml", "[contestants.lime]\nabsent = true\nscore.greet = 0");
+    dir.run("grade class -p greet --course course.toml --brief")
+        .says("lime is marked `absent`, but has handed in something");
 }

@@ -6,6 +6,7 @@ use super::{badge, path_of};
 use crate::gradesheet::Gradesheet;
 use crate::mistakes::{Case, Mistake, Mistakes};
 use crate::notice::{self, Notice};
+use crate::render::mistakes::Section;
 use crate::render::suggestions::{self, Length};
 use crate::render::{mistakes, words};
 use crate::text;
@@ -21,7 +22,7 @@ pub fn mistakes(sheet: &Gradesheet<'_>, secrets: Secrets) -> Markup {
         @if !sections.is_empty() {
             h2 { (mistakes::TITLE) }
             .mistakes { @for section in &sections {
-                @let (open, folded) = section.mistakes.split_at(section.mistakes.len().min(OPEN_GROUPS));
+                @let (open, folded) = section.mistakes.split_at(open_groups(section));
                 b { (section.problem.unwrap_or("Several problems")) }
                 div {
                     @for one in open { (mistake(one)) }
@@ -35,6 +36,12 @@ pub fn mistakes(sheet: &Gradesheet<'_>, secrets: Secrets) -> Markup {
             } }
         }
     }
+}
+
+/// The largest group, and those after it that are not of one submission alone.
+fn open_groups(section: &Section<'_, '_>) -> usize {
+    let shared = section.mistakes.iter().filter(|mistake| mistake.cases.len() > 1);
+    shared.count().clamp(1, OPEN_GROUPS)
 }
 
 fn mistake(mistake: &Mistake<'_>) -> Markup {

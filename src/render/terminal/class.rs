@@ -6,7 +6,6 @@ use super::screen::{BOLD, DIM, PLAIN, Screen, WIDTH, verdict_style};
 use super::submission::Shown;
 use crate::gradesheet::Gradesheet;
 use crate::render::changes::{Change, Changes};
-use crate::render::suggestions::Length;
 use crate::render::{verdicts_in, words};
 use crate::report::{Ignored, ProblemInfo, Report, Submission, TestResult, Verdict};
 use crate::text;
@@ -50,7 +49,7 @@ impl Screen {
         if sheet.rows.len() > 1 {
             self.mistakes(sheet, is_verbose);
         }
-        self.needs_attention(sheet, if is_verbose { Length::Whole } else { Length::Short });
+        self.needs_attention(sheet, is_verbose);
         self.closing_notes(report, detail);
     }
 

@@ -4,7 +4,6 @@ use super::data::Extent;
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, verdict_style};
 use crate::gradesheet::Gradesheet;
 use crate::judge::Evidence;
-use crate::render::suggestions::Length;
 use crate::render::words::{self, memory, time};
 use crate::report::{Diagnosis, Shrunk, TestResult, Verdict};
 use crate::ruling::Ruling;
@@ -91,7 +90,7 @@ impl Screen {
     }
 
     /// Which file would be judged for whom. The submissions are not judged yet.
-    pub fn mapping(&mut self, sheet: &Gradesheet<'_>) {
+    pub fn mapping(&mut self, sheet: &Gradesheet<'_>, is_verbose: bool) {
         let contestants = sheet.report.contestants.iter();
         for row in contestants.filter_map(|contestant| sheet.row(&contestant.name)) {
             let late = if row.contestant.late { ", late" } else { "" };
@@ -112,7 +111,7 @@ impl Screen {
             }
         }
         self.ignored(&sheet.report.ignored, usize::MAX);
-        self.needs_attention(sheet, Length::Short);
+        self.needs_attention(sheet, is_verbose);
     }
 
     /// A line of `doctor`: `works` is none for what is only absent.
