@@ -1,17 +1,20 @@
 //! Finds the attempt that counts under `--attempts best`.
 
 use super::judging::with_choice;
+use crate::judge::Judged;
 use crate::notice::Entry;
 use crate::report::{Attempt, Ignored, Submission};
 use crate::roster::Chosen;
 
-/// `judged` has the results of `latest`, and then those of its other attempts. `ignored` lists all
+/// `results` has those of `latest`, and then those of its other attempts. `ignored` lists all
 /// those others, and is corrected if one of them counts. Also gives the attempt that counts.
 pub fn choose<'a>(
     latest: &'a Chosen,
-    mut judged: Vec<Submission>,
+    results: Vec<Judged>,
     ignored: &mut Vec<Ignored>,
-) -> (Submission, &'a Chosen) {
+) -> (Judged, &'a Chosen) {
+    let cached: Vec<usize> = results.iter().map(|result| result.cached_tests).collect();
+    let mut judged: Vec<Submission> = results.into_iter().map(|result| result.submission).collect();
     let attempts: Vec<&Chosen> = [latest].into_iter().chain(&latest.attempts).collect();
     let place = place_of_best(&judged);
     let counted = attempts[place];
@@ -19,14 +22,14 @@ pub fn choose<'a>(
 
     let mut others = Vec::new();
     let mut altered = Vec::new();
-    for (attempt, result) in attempts.iter().zip(&judged) {
-        if attempt.path == counted.path {
+    for (index, (attempt, result)) in attempts.iter().zip(&judged).enumerate() {
+        if index == place {
             continue;
         }
         others.push(Attempt::new(attempt.path.clone(), result.verdict, result.score));
         let lost_lines = attempt.notebook.as_ref().is_some_and(|cells| !cells.dropped.is_empty());
         if lost_lines && result.verdict.is_failure() {
-            let reason = "a notebook that fails here, and may work in Jupyter".to_owned();
+            let reason = "it may need Jupyter for its shell commands or magics".to_owned();
             altered.push(Ignored { path: attempt.path.clone(), reason, ..Ignored::default() });
         }
     }
@@ -44,7 +47,7 @@ pub fn choose<'a>(
         let note = Entry::BestAttempt { path: counted.path.clone(), attempts: count };
         submission.notices.insert(0, note.into());
     }
-    (submission, counted)
+    (Judged { submission, cached_tests: cached[place] }, counted)
 }
 
 /// Of equal scores, the first. An attempt without a score is taken if it could be the best, so that

@@ -46,12 +46,11 @@ impl Grading<'_> {
         let mut judged = judge::judge_all(machine, &entries, "Judging", progress).into_iter();
         let mut counted = Vec::new();
         for &(contestant, problem, latest) in &submitted {
-            let mut attempts = Vec::new();
-            for attempt in judged.by_ref().take(1 + latest.attempts.len()) {
-                report.cached_tests += attempt.cached_tests;
-                attempts.push(attempt.submission);
-            }
-            let (mut submission, chosen) = best::choose(latest, attempts, &mut report.ignored);
+            let attempts = judged.by_ref().take(1 + latest.attempts.len()).collect();
+            let (best, chosen) = best::choose(latest, attempts, &mut report.ignored);
+            report.cached_tests += best.cached_tests;
+
+            let mut submission = best.submission;
             for (rival, result) in latest.rivals.iter().zip(judged.by_ref()) {
                 let Submission { source, verdict, score, .. } = result.submission;
                 let is_earlier = rival.is_earlier;

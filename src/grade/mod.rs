@@ -123,11 +123,13 @@ fn find_submissions(request: &Request, selection: &Selection, machine: &Machine)
     let excluded: Vec<PathBuf> =
         excluded.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let names = selection.names();
-    let known = [builtin::names(), selection.left_out(request)].concat();
+    let left_out = selection.left_out(request);
+    let known = [builtin::names(), left_out.clone()].concat();
     let pins = request.course.as_ref().map(|course| course.pins(&names)).unwrap_or_default();
     let rules = selection.rules();
     let additions = request.additions();
     let finder = Finder {
+        left_out: &left_out,
         rules: &rules,
         additions: &additions,
         layout: request.settings.layout,

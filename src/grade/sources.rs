@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::folder_lock::FolderLock;
-use crate::report::{Contestant, Report};
-use crate::roster::Roster;
+use crate::report::{Contestant, Report, Submission};
+use crate::roster::{Chosen, Roster};
 use crate::{files, text};
 
 /// Lists what was written, so that the next grading may replace it.
@@ -82,13 +82,19 @@ fn plan<'a>(
     report: Option<&Report>,
 ) -> BTreeMap<String, &'a Path> {
     let submissions = report.iter().flat_map(|report| &report.submissions);
-    let counted: BTreeSet<(&str, &str, &str)> =
-        submissions.map(|one| (&*one.contestant, &*one.problem, &*one.source)).collect();
+    let counted: BTreeMap<(&str, &str), &Submission> =
+        submissions.map(|one| ((&*one.contestant, &*one.problem), one)).collect();
 
     let mut planned = BTreeMap::new();
     for (contestant, problem, latest) in roster.submissions() {
-        let counts = |path: &str| counted.contains(&(contestant, problems[problem], path));
-        let chosen = latest.attempts.iter().find(|one| counts(&one.path)).unwrap_or(latest);
+        let result = counted.get(&(contestant, problems[problem]));
+        // Two attempts may share their entry, and differ in a header.
+        let counts = |attempt: &&Chosen| {
+            result.is_some_and(|one| {
+                one.source == attempt.path && one.companions == attempt.companions
+            })
+        };
+        let chosen = latest.attempts.iter().find(counts).unwrap_or(latest);
         let problem = text::file_name_for(problems[problem]);
         let contestant = text::file_name_for(contestant);
         for file in &chosen.source.files {

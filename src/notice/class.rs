@@ -40,6 +40,14 @@ pub enum Class {
         path: String,
         reason: String,
     },
+    UnusedAddition {
+        path: String,
+        reason: String,
+    },
+    UnusedLaterAttempt {
+        path: String,
+        counted: String,
+    },
     EquallyLikelyEntries {
         chosen: String,
         others: Vec<String>,
@@ -140,6 +148,16 @@ impl Class {
             Self::PossibleWork { path, reason } => {
                 warning("possible_work", format!("{path}: {reason}")).with_name(path)
             }
+            Self::UnusedAddition { path, reason } => warning(
+                "unused_addition",
+                format!("{path} is added with `also`, but is not used: {reason}"),
+            )
+            .with_name(path),
+            Self::UnusedLaterAttempt { path, counted } => warning(
+                "unused_later_attempt",
+                format!("{path} is not used, although it is in a later attempt than {counted}"),
+            )
+            .with_name(path),
             Self::EquallyLikelyEntries { chosen, others } => warning(
                 "equally_likely_entries",
                 format!(

@@ -14,7 +14,7 @@ use super::reason::Reason;
 use super::{Chosen, Work};
 use crate::archive;
 use crate::files::{base_name, stem};
-use crate::notice::Notice;
+use crate::notice::{Class, Notice};
 use crate::report::Ignored;
 use crate::settings::Attempts;
 use crate::text;
@@ -35,8 +35,13 @@ pub fn account_for(
         }
     }
 
+    // An earlier attempt comes last, after the file that keeps it from counting.
+    let mut items: Vec<&Item> = items.iter().collect();
+    items.sort_by_key(|item| reasons.get(&item.path) == Some(&Reason::EarlierAttempt));
+
+    let tried = tried_paths(work);
     let mut has_warned_of_name = false;
-    for item in items {
+    for &item in &items {
         if judged.contains(&item.path) {
             continue;
         }
@@ -63,11 +68,8 @@ pub fn account_for(
             has_warned_of_name = true;
             notices.push(item.as_possible_work(&reason));
         }
-        // The teacher means an added program to count.
-        let is_unused_addition = item.batch == Batch::Added
-            && (reason.could_be_work() || reason == Reason::OtherExercise);
-        if !is_listed_as_main_work && (reason.hides_files() || is_unused_addition) {
-            notices.push(item.as_possible_work(&reason));
+        if !is_listed_as_main_work && !tried.contains(&item.path) {
+            notices.extend(file.warning(work));
         }
         work.ignored.push(item.ignored(&reason));
     }
@@ -84,6 +86,18 @@ fn judged_paths(work: &Work) -> HashSet<String> {
     for chosen in work.submissions.values() {
         paths.insert(chosen.path.clone());
         paths.extend(chosen.companions.iter().cloned());
+    }
+    paths
+}
+
+/// The files of the rivals and the other attempts, which are judged but may not count.
+fn tried_paths(work: &Work) -> HashSet<String> {
+    let mut paths = HashSet::new();
+    for chosen in work.submissions.values() {
+        for other in chosen.rivals.iter().chain(&chosen.attempts) {
+            paths.insert(other.path.clone());
+            paths.extend(other.companions.iter().cloned());
+        }
     }
     paths
 }
@@ -112,6 +126,52 @@ struct Leftover<'a> {
 }
 
 impl Leftover<'_> {
+    /// For a file that no grade waits for, but that somebody may have meant to count.
+    fn warning(&self, work: &Work) -> Option<Notice> {
+        if self.reason.hides_files() {
+            return Some(self.item.as_possible_work(self.reason));
+        }
+        if matches!(self.reason, Reason::OtherProblem(_) | Reason::Clutter(_)) {
+            return None;
+        }
+
+        let path = self.item.path.clone();
+        let is_code =
+            || *self.reason == Reason::UnusedHeader || self.classifier.is_program(self.item);
+        if self.item.batch == Batch::Added && (self.reason.could_be_work() || is_code()) {
+            return Some(Class::UnusedAddition { path, reason: self.reason.to_string() }.into());
+        }
+
+        let counted = self.entry_of_earlier_attempt(work)?.path.clone();
+        is_code().then(|| Class::UnusedLaterAttempt { path, counted }.into())
+    }
+
+    /// An entry that this file, from a later numbered folder, may be meant to correct.
+    fn entry_of_earlier_attempt<'w>(&self, work: &'w Work) -> Option<&'w Chosen> {
+        if *self.reason == Reason::OtherExercise {
+            return None;
+        }
+        let name = &self.item.name;
+        let is_earlier = |entry: &&Item| {
+            entry.batch == self.item.batch && is_in_later_attempt(name, &entry.name)
+        };
+
+        for problem in self.classifier.problems_of(name) {
+            let Some(chosen) = work.submissions.get(&problem) else { continue };
+            if chosen.pinned_as.is_some() || !self.entries.get(&problem).is_some_and(is_earlier) {
+                continue;
+            }
+            let is_new_part =
+                chosen.companions.iter().any(|part| base_name(part) == base_name(name));
+            let is_in_unused_attempt = self.classifier.attempts(problem).is_some()
+                && self.entries.values().all(is_earlier);
+            if is_new_part || is_in_unused_attempt {
+                return Some(chosen);
+            }
+        }
+        None
+    }
+
     /// Whether the teacher has stated that a later file counts, for all that it could be for.
     fn is_replaced(&self) -> bool {
         self.classifier.problems_of(&self.item.name).all(|problem| self.is_replaced_for(problem))
@@ -123,7 +183,11 @@ impl Leftover<'_> {
             Some(rule) => rule == Attempts::Latest,
             None => entry.batch == Batch::Added,
         };
-        only_latest_counts && is_later_file(&self.classifier.naming, entry, self.item)
+        let naming = &self.classifier.naming;
+        let may_be_other_exercise = entry.batch == Batch::Added
+            && naming.mention_in(&entry.name).is_none()
+            && naming.mention_in(&self.item.name).is_some();
+        only_latest_counts && !may_be_other_exercise && is_later_file(naming, entry, self.item)
     }
 
     /// Whether it could not be judged, and may be a better attempt than those that were.
@@ -255,7 +319,12 @@ impl Leftover<'_> {
                     && self.may_be_in_wrong_folder()
             }
             Mention::OtherExercise => false,
-            Mention::Other(_) => self.judged.is_empty() && !naming.grades_a_known_problem(),
+            // The teacher's problem may be a built-in one under another name.
+            Mention::Other(name) => {
+                self.judged.is_empty()
+                    && !naming.grades_a_known_problem()
+                    && !naming.is_left_out(name)
+            }
         }
     }
 

@@ -26,38 +26,66 @@ pub struct Sorted<'a> {
     pub replaced: Vec<Ranked<'a>>,
 }
 
+/// How a file stands among the others for its problem.
+#[derive(Default)]
+struct Standing {
+    /// How many files are later versions of it.
+    later_count: usize,
+    /// False if it names the problem and no later version does. It is then judged as a rival.
+    is_surely_replaced: bool,
+    /// Whether it does not name the problem, and a program in the same folder does.
+    has_named_neighbour: bool,
+}
+
+impl Standing {
+    fn of(naming: &Naming, rule: Option<Attempts>, file: &Ranked<'_>, all: &[Ranked<'_>]) -> Self {
+        let mut standing = Self::default();
+        for other in all {
+            let batch = other.candidate.item.batch;
+            if (rule.is_some() || batch == Batch::Added) && is_later_version(naming, other, file) {
+                standing.later_count += 1;
+                standing.is_surely_replaced |= !other.is_unnamed_beside(file);
+            }
+            standing.has_named_neighbour |= file.is_unnamed_beside(other)
+                && batch == file.candidate.item.batch
+                && other.candidate.folder() == file.candidate.folder();
+        }
+        standing
+    }
+}
+
 /// `ranked` has the likeliest entry first. With no rule, only the teacher's own files replace any.
 pub fn sort<'a>(naming: &Naming, rule: Option<Attempts>, ranked: Vec<Ranked<'a>>) -> Sorted<'a> {
-    let mut later_counts = Vec::new();
-    for file in &ranked {
-        let later = ranked.iter().filter(|other| {
-            let may_replace = rule.is_some() || other.candidate.item.batch == Batch::Added;
-            may_replace && is_later_version(naming, other, file)
-        });
-        later_counts.push(later.count());
-    }
+    let standings: Vec<Standing> =
+        ranked.iter().map(|file| Standing::of(naming, rule, file, &ranked)).collect();
     // Names can contradict each other, and then no file is the latest.
-    if !later_counts.contains(&0) {
+    if standings.iter().all(|standing| standing.later_count > 0) {
         return Sorted { current: ranked, ..Sorted::default() };
     }
 
-    let mut files: Vec<(usize, Ranked<'a>)> = later_counts.into_iter().zip(ranked).collect();
-    files.sort_by_key(|(later_count, _)| *later_count);
+    let mut files: Vec<(Standing, Ranked<'a>)> = standings.into_iter().zip(ranked).collect();
+    files.sort_by_key(|(standing, _)| standing.later_count);
 
     let mut sorted = Sorted::default();
-    for (later_count, file) in files {
+    for (standing, file) in files {
         let Some(entry) = sorted.current.first() else {
             sorted.current.push(file);
             continue;
         };
         let is_twin = rule.is_some() && is_same_name_elsewhere(naming, &file, entry);
-        let is_attempt = is_twin || is_later_version(naming, entry, &file);
+        let item = file.candidate.item;
+        let is_same_upload = item.batch == entry.candidate.item.batch;
+        let is_in_other_attempt = is_same_upload
+            && compare_attempts(&item.name, &entry.candidate.item.name) != Ordering::Equal;
+        let is_attempt = is_twin || is_in_other_attempt || is_later_version(naming, entry, &file);
+        let is_other_exercise = is_same_upload && standing.has_named_neighbour;
+        let may_count = !is_other_exercise && file.may_count_beside(entry, naming);
 
-        if rule == Some(Attempts::Best) && is_attempt && file.may_count_beside(entry) {
+        if rule == Some(Attempts::Best) && is_attempt && may_count {
             sorted.competing.push(file);
         } else if rule == Some(Attempts::Best) && !is_attempt {
             sorted.current.push(file);
-        } else if later_count > 0 || (is_twin && is_copy(&file, entry)) {
+        } else if standing.is_surely_replaced || (is_twin && is_copy(&file, entry)) {
             sorted.replaced.push(file);
         } else {
             sorted.current.push(file);
@@ -69,6 +97,9 @@ pub fn sort<'a>(naming: &Naming, rule: Option<Attempts>, ranked: Vec<Ranked<'a>>
 pub fn is_later_version(naming: &Naming, file: &Ranked<'_>, earlier: &Ranked<'_>) -> bool {
     let item = file.candidate.item;
     let earlier_item = earlier.candidate.item;
+    if file.may_be_other_exercise_than(earlier) && !earlier_item.is_replaced() {
+        return false;
+    }
     if item.batch != earlier_item.batch {
         let are_executables =
             [file, earlier].iter().all(|one| one.candidate.language.is_executable());
@@ -77,7 +108,7 @@ pub fn is_later_version(naming: &Naming, file: &Ranked<'_>, earlier: &Ranked<'_>
         return item.batch > earlier_item.batch && can_stand_for_it;
     }
     match compare_attempts(&item.name, &earlier_item.name) {
-        Ordering::Greater => file.replaces(earlier),
+        Ordering::Greater => file.can_stand_for(earlier),
         Ordering::Less => false,
         Ordering::Equal => {
             file.has_no_more_flaws_than(earlier)
@@ -138,9 +169,9 @@ fn compare_places(first: &Item, second: &Item) -> Ordering {
     first.batch.cmp(&second.batch).then_with(|| compare_attempts(&place(first), &place(second)))
 }
 
-/// As `sum_v2.py`, `sum_2.py` and `final/sum.py` have, beside `sum.py`.
+/// As `sum_v2.py`, `sum_2.py` and `final/sum.py` have, beside `sum.py`. `sum_old.py` is earlier.
 fn has_later_name(naming: &Naming, path: &str, earlier: &str) -> bool {
-    let order = |path: &str| (naming.version(path), numbers(stem(path)));
+    let order = |path: &str| (!is_test_or_draft(path), naming.version(path), numbers(stem(path)));
     path != earlier
         && naming.unversioned(path) == naming.unversioned(earlier)
         && order(path) > order(earlier)

@@ -74,7 +74,8 @@ impl<'a> Chooser<'a> {
 
         let mut submissions = BTreeMap::new();
         for pin in pins.iter().filter(|pin| pin.is_for(&contestant)) {
-            let entry = pin.find_file(&candidates).with_context(|| pin.place.clone())?;
+            let entry =
+                pin.find_file(self.classifier, &candidates).with_context(|| pin.place.clone())?;
             let usable = self.usable_for(pin.problem, &usable);
             let usable = addition::overlaid(entry.item, &usable);
             let mut chosen = self.gather(entry, &usable, Neighbours::SameAuthor)?;
@@ -153,6 +154,9 @@ impl<'a> Chooser<'a> {
                     own.retain(|item| !item.is_replaced());
                 }
                 let Some(mut chosen) = self.best_of(current, &own)? else { continue };
+                if rule == Some(Attempts::Best) {
+                    self.add_download(&mut chosen, &current[0], &own)?;
+                }
                 self.add_attempts(&mut chosen, competing, &usable)?;
                 place.insert(chosen);
             }
@@ -213,6 +217,30 @@ impl<'a> Chooser<'a> {
         })
     }
 
+    /// If the teacher added a part of `chosen`, the entry as it was handed in is an attempt too.
+    fn add_download(
+        &mut self,
+        chosen: &mut Chosen,
+        entry: &Ranked<'_>,
+        usable: &[&Item],
+    ) -> Result<()> {
+        let item = entry.candidate.item;
+        let is_added_part =
+            |part: &&Item| part.batch == Batch::Added && chosen.companions.contains(&part.path);
+        if item.batch == Batch::Added || !usable.iter().any(is_added_part) {
+            return Ok(());
+        }
+
+        let usable = attempts::files_at_the_time(item, usable);
+        if let Some(attempt) = self.try_gather(entry.candidate, &usable)? {
+            for path in &attempt.companions {
+                self.reasons.insert(path.clone(), Reason::OtherAttempt);
+            }
+            chosen.attempts.push(attempt);
+        }
+        Ok(())
+    }
+
     fn add_attempts(
         &mut self,
         chosen: &mut Chosen,
@@ -224,6 +252,7 @@ impl<'a> Chooser<'a> {
                 continue;
             }
             let usable = attempts::files_at_the_time(file.candidate.item, usable);
+            let usable = addition::overlaid(file.candidate.item, &usable);
             if let Some(attempt) = self.try_gather(file.candidate, &usable)? {
                 self.reasons.insert(attempt.path.clone(), Reason::OtherAttempt);
                 chosen.attempts.push(attempt);
@@ -250,7 +279,9 @@ impl<'a> Chooser<'a> {
         }
         for rival in rivals.iter().take(MAX_RIVALS) {
             if let Some(gathered) = self.try_gather(rival.candidate, usable)? {
-                let is_earlier = attempts::is_later_version(&self.classifier.naming, entry, rival);
+                // No rule for attempts settles whether an unnamed file is for this problem.
+                let is_earlier = !entry.is_unnamed_beside(rival)
+                    && attempts::is_later_version(&self.classifier.naming, entry, rival);
                 chosen.rivals.push(Chosen { is_earlier, ..gathered });
             }
         }

@@ -24,6 +24,8 @@ pub struct Finder<'a> {
     pub graded: &'a [&'a str],
     /// The names of problems that exist. A file named for one of them is not used for another.
     pub known: &'a [&'a str],
+    /// Those of `known` that are the teacher's own, and not built in.
+    pub left_out: &'a [&'a str],
     pub layout: Option<Layout>,
     /// Real paths that are nobody's work, such as tests and reports.
     pub excluded: &'a [PathBuf],
@@ -39,6 +41,7 @@ impl<'a> Finder<'a> {
             machine,
             graded,
             known,
+            left_out: &[],
             layout: None,
             excluded: &[],
             pins: &[],
@@ -61,8 +64,10 @@ impl<'a> Finder<'a> {
         })?;
 
         for addition in self.additions {
-            self.add(&classifier, addition, &mut waiting, &mut roster)
+            let placed = self
+                .add(&classifier, addition, &mut waiting, &mut roster)
                 .with_context(|| addition.place.clone())?;
+            self.choose(&classifier, placed, &mut roster)?;
         }
         for placed in waiting {
             self.choose(&classifier, placed, &mut roster)?;
@@ -95,7 +100,7 @@ impl<'a> Finder<'a> {
     }
 
     fn classifier(&self) -> Classifier<'a> {
-        let naming = Naming::new(self.graded, self.known);
+        let naming = Naming::new(self.graded, self.known).with_left_out(self.left_out);
         Classifier { languages: &self.machine.languages, naming, rules: self.rules }
     }
 
@@ -154,18 +159,18 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    /// Chooses among what the contestant has in `waiting`, and what the teacher has added.
+    /// Joins what the contestant has in `waiting` to what the teacher has added.
     fn add(
         &self,
         classifier: &Classifier<'_>,
         addition: &Addition,
         waiting: &mut Vec<Placed>,
         roster: &mut Roster,
-    ) -> Result<()> {
+    ) -> Result<Placed> {
         let items = addition.items(&classifier.naming, self.excluded)?;
         if let Some(mut placed) = addition.take_handin(&classifier.naming, waiting)? {
             placed.handin.items.extend(items);
-            return self.choose(classifier, placed, roster);
+            return Ok(placed);
         }
 
         // With a mistyped name, the real contestant would keep the old grade.
@@ -177,9 +182,7 @@ impl<'a> Finder<'a> {
             let place = addition.place.clone();
             roster.notices.push(Class::NewContestant { place, name, suggestion }.into());
         }
-        let placed =
-            Placed { handin, given: PathBuf::new(), origin: PathBuf::new(), is_alone: false };
-        self.choose(classifier, placed, roster)
+        Ok(Placed { handin, given: PathBuf::new(), origin: PathBuf::new(), is_alone: false })
     }
 
     /// The hand-ins under one path. `real` is that path with its links resolved.

@@ -182,7 +182,8 @@ impl Splitter<'_> {
         for (folder, items) in &level.folders {
             let items = level::contents(self.classifier, items, depth, &mut left_out)?;
             let inner_name = if self.naming().is_generic(folder) { name } else { folder };
-            let class = self.split_if_class(inner_name, &items, grouping, depth + 1);
+            let mut class = self.split_if_class(inner_name, &items, grouping, depth + 1);
+            class.take_if(|class| self.are_stated_attempts(folder, &class.handins));
             // An unreadable folder may be a section, if at least two others are.
             let may_be_section = level.folders.len() > 2
                 && matches!(&items[..], [only] if only.is_unreadable_folder());
@@ -253,6 +254,16 @@ impl Splitter<'_> {
             return None;
         }
         Some(Class { handins, ignored })
+    }
+
+    /// With a rule for attempts, `kiwi/1/` and `kiwi/2/` are kiwi's, even in a class of one.
+    fn are_stated_attempts(&self, folder: &str, handins: &[Handin]) -> bool {
+        let is_attempt = |handin: &Handin| {
+            handin.contestant.id.is_none() && is_attempt_name(&handin.contestant.name)
+        };
+        self.classifier.rules.iter().any(|rules| rules.attempts.is_some())
+            && !self.naming().is_generic(folder)
+            && handins.iter().all(is_attempt)
     }
 
     /// Joins the hand-ins of all the subfolders. None if they turn out not to be contestants'.

@@ -10,7 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::numbered::Numbered;
 use super::version::Version;
-use super::vocabulary::{BEFORE_VERSION, GENERIC, LATER, TEST_OR_DRAFT};
+use super::vocabulary::{BEFORE_VERSION, EARLIER, GENERIC, LATER, TEST_OR_DRAFT};
 use crate::files::stem;
 use crate::text::composed;
 
@@ -25,6 +25,8 @@ pub struct Naming {
     /// The graded problems that have names like `ex01`, each with its index.
     exercises: Vec<(usize, Numbered)>,
     grades_a_known_problem: bool,
+    /// The folded names of the teacher's own problems that are not graded this time.
+    left_out: Vec<String>,
     /// A class repeats the same names, and each is asked about many times.
     mentions: RefCell<HashMap<String, Option<Named>>>,
 }
@@ -83,8 +85,18 @@ impl Naming {
             graded_count: graded.len(),
             exercises,
             grades_a_known_problem,
+            left_out: Vec::new(),
             mentions: RefCell::default(),
         }
+    }
+
+    /// `names` are among the known problems.
+    pub fn with_left_out(self, names: &[&str]) -> Self {
+        Self { left_out: names.iter().map(|name| fold(name)).collect(), ..self }
+    }
+
+    pub fn is_left_out(&self, problem: &str) -> bool {
+        self.left_out.iter().any(|name| name == problem)
     }
 
     /// The indexes of the graded problems.
@@ -129,7 +141,9 @@ impl Naming {
         let name = self.normalise(&with_word_breaks(without_extension));
         let mut kept = Vec::new();
         for word in name.split(|c: char| !c.is_alphabetic()) {
-            if !word.is_empty() && !LATER.contains(&word) && !BEFORE_VERSION.contains(&word) {
+            let is_version =
+                [EARLIER, LATER, BEFORE_VERSION].iter().any(|list| list.contains(&word));
+            if !word.is_empty() && !is_version {
                 kept.push(word.to_owned());
             }
         }
@@ -164,7 +178,8 @@ impl Naming {
         let index = index?;
 
         // When teachers grade their own problem, `domino_tiling` does not mean the known `domino`.
-        if self.grades_a_known_problem || self.is_generic(name) {
+        let is_teachers = self.is_left_out(&self.problems[index]);
+        if self.grades_a_known_problem || is_teachers || self.is_generic(name) {
             Some(Named::Problem(index))
         } else {
             None
@@ -327,7 +342,7 @@ pub fn is_test_or_draft(path: &str) -> bool {
     }
 
     let mut folders = path.rsplit('/').skip(1);
-    folders.any(|folder| ["old", "backup", "draft", "drafts"].contains(&fold(folder).as_str()))
+    folders.any(|folder| EARLIER.contains(&fold(folder).as_str()))
 }
 
 /// A short number such as `002`, or a number after the start of a generic word, such as `sub_30`.

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::candidate::Candidate;
+use super::classify::Classifier;
 use crate::report::Contestant;
 use crate::text;
 
@@ -25,6 +26,7 @@ impl Pin {
     /// The pin may give the whole path or only its end: `sum.py` finds `kiwi/src/sum.py`.
     pub(super) fn find_file<'a, 'b>(
         &self,
+        classifier: &Classifier<'_>,
         candidates: &'a [Candidate<'b>],
     ) -> Result<&'a Candidate<'b>> {
         let file = text::composed(&self.file);
@@ -37,6 +39,9 @@ impl Pin {
         match matches[..] {
             [only] => Ok(only),
             [] => {
+                if let Some(glob) = classifier.find_glob(self.problem, |glob| glob.matches(&file)) {
+                    bail!("`{file}` cannot be the entry: it matches `{glob}` in `ignore`");
+                }
                 let names = candidates.iter().map(|candidate| candidate.item.name.as_str());
                 let suggestion = text::suggestion(&file, names);
                 bail!("{} has no program `{file}`{suggestion}", self.contestant)

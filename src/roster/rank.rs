@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidate::Candidate;
 use super::classify::Classifier;
 use super::companions::{self, Neighbours};
+use super::item::Batch;
 use super::naming::{Mention, Naming, PathPart, is_test_or_draft, numbers};
 use super::numbered::{differ_only_in_numbers, is_in_later_attempt};
 use super::reason::Reason;
@@ -38,6 +39,9 @@ pub struct Ranked<'a> {
     pub version: Version,
     /// How many of the other files replace it, from later numbered folders.
     pub later_attempts: usize,
+    /// Whether its name could be that of any problem's entry, as `main.py` could and `product.py`
+    /// could not, and its author has no work for another problem.
+    is_plausible: bool,
     flaws: Flaws,
 }
 
@@ -87,27 +91,41 @@ impl<'a> Ranked<'a> {
         let name = &self.candidate.name;
         let earlier_name = &earlier.candidate.name;
         // `week2/product.c` is no attempt at `week1/sum.c`.
-        if self.flaws.is_assumed && !earlier.flaws.is_assumed {
+        if self.is_unnamed_beside(earlier) {
             return false;
         }
         is_in_later_attempt(name, earlier_name) && self.can_stand_for(earlier)
     }
 
-    /// Whether it is a program in its own right, or has the name of `other`.
-    pub fn can_stand_for(&self, other: &Self) -> bool {
-        let Flaws { is_executable, is_module, is_test_or_draft, .. } = self.flaws;
-        let is_program = !is_executable && !is_module && !is_test_or_draft;
-        let names = [self, other].map(|file| base_name(&file.candidate.name));
-        is_program || differ_only_in_numbers(names[0], names[1])
+    /// Whether `other` names the problem, and this file does not.
+    pub fn is_unnamed_beside(&self, other: &Self) -> bool {
+        self.flaws.is_assumed && !other.flaws.is_assumed
     }
 
-    /// Whether an earlier file may earn the grade. A test or another exercise may not.
-    pub fn may_count_beside(&self, entry: &Self) -> bool {
-        let is_other_exercise = self.flaws.is_assumed && !entry.flaws.is_assumed;
-        let is_same_upload = self.candidate.item.batch == entry.candidate.item.batch;
-        let is_like_entry = self.flaws.is_executable && entry.flaws.is_executable;
-        let is_program = self.can_stand_for(entry) || (is_like_entry && !self.is_test_or_draft());
-        is_program && !(is_other_exercise && is_same_upload)
+    pub fn may_be_other_exercise_than(&self, other: &Self) -> bool {
+        self.is_unnamed_beside(other) && !self.is_plausible
+    }
+
+    fn is_program(&self) -> bool {
+        !self.flaws.is_executable && !self.flaws.is_module && !self.flaws.is_test_or_draft
+    }
+
+    /// Whether it is a program in its own right, or has the name of `other`.
+    pub fn can_stand_for(&self, other: &Self) -> bool {
+        let names = [self, other].map(|file| base_name(&file.candidate.name));
+        self.is_program() || differ_only_in_numbers(names[0], names[1])
+    }
+
+    /// Whether another attempt may earn the grade. `sum_old.py` may, and `test_sum.py` may not.
+    pub fn may_count_beside(&self, entry: &Self, naming: &Naming) -> bool {
+        let is_test = self.is_test_or_draft()
+            && is_test_or_draft(&naming.unversioned(&self.candidate.name).join("_"));
+        let is_like_entry = if self.flaws.is_executable {
+            entry.flaws.is_executable
+        } else {
+            !self.flaws.is_module
+        };
+        self.can_stand_for(entry) || (is_like_entry && !is_test)
     }
 
     pub fn has_no_more_flaws_than(&self, other: &Self) -> bool {
@@ -167,7 +185,11 @@ pub fn rank<'a>(
                     is_test_or_draft: is_test_or_draft(&candidate.name),
                 };
                 let version = naming.version(&candidate.name);
-                let ranked = Ranked { candidate, basis, version, later_attempts: 0, flaws };
+                let is_plausible = basis == Basis::Assumed
+                    && !clues.any_file_names_another_problem
+                    && naming.is_generic(stem(&candidate.name));
+                let ranked =
+                    Ranked { candidate, basis, version, later_attempts: 0, is_plausible, flaws };
                 by_problem.entry(problem).or_default().push(ranked);
             }
             Mention::Other(name) => {
@@ -180,10 +202,28 @@ pub fn rank<'a>(
     }
 
     for files in by_problem.values_mut() {
+        trust_added_files(files);
         count_later_attempts(files);
         files.sort_by_cached_key(|file| file.sort_key(naming));
     }
     by_problem
+}
+
+/// The teacher means what they add to count. So `draft` or `test` in a name only decides among the
+/// added programs.
+fn trust_added_files(files: &mut [Ranked<'_>]) {
+    let is_added = |file: &Ranked<'_>| file.candidate.item.batch == Batch::Added;
+    let has_source = files.iter().any(|file| is_added(file) && !file.flaws.is_executable);
+    let is_better = |file: &Ranked<'_>| {
+        if has_source { file.is_program() } else { !file.is_test_or_draft() }
+    };
+    if files.iter().any(|file| is_added(file) && is_better(file)) {
+        return;
+    }
+
+    for file in files.iter_mut().filter(|file| is_added(file)) {
+        file.flaws.is_test_or_draft = false;
+    }
 }
 
 fn count_later_attempts(files: &mut [Ranked<'_>]) {
@@ -206,6 +246,8 @@ struct Clues<'a> {
     standalone_paths: BTreeSet<&'a str>,
     any_file_names_a_problem: bool,
     any_module_names_a_problem: bool,
+    /// One that is not being graded.
+    any_file_names_another_problem: bool,
     /// The problem of a file that has no other clue.
     assumed_problem: Option<usize>,
 }
@@ -219,8 +261,10 @@ impl<'a> Clues<'a> {
 
         let mut any_file_names_a_problem = false;
         let mut any_module_names_a_problem = false;
+        let mut any_file_names_another_problem = false;
         for candidate in candidates {
-            if naming.mention_in(&candidate.name).is_some() {
+            if let Some(mention) = naming.mention_in(&candidate.name) {
+                any_file_names_another_problem |= !matches!(mention.problem, Mention::Graded(_));
                 any_file_names_a_problem = true;
                 if !standalone_paths.contains(candidate.item.path.as_str()) {
                     any_module_names_a_problem = true;
@@ -239,6 +283,7 @@ impl<'a> Clues<'a> {
             standalone_paths,
             any_file_names_a_problem,
             any_module_names_a_problem,
+            any_file_names_another_problem,
             assumed_problem,
         }
     }

@@ -88,7 +88,7 @@ impl Classifier<'_> {
         Some(Reason::Ignored(found?.to_string()))
     }
 
-    fn find_glob(&self, problem: usize, matches: impl Fn(&Glob) -> bool) -> Option<&Glob> {
+    pub fn find_glob(&self, problem: usize, matches: impl Fn(&Glob) -> bool) -> Option<&Glob> {
         self.rules.get(problem)?.ignore.iter().find(|glob| matches(glob))
     }
 }

@@ -19,11 +19,14 @@ pub const TEST_OR_DRAFT: &[&str] = &[
     "setup",
 ];
 
+/// Words that mark an earlier version of the program itself.
+pub const EARLIER: &[&str] = &["draft", "drafts", "old", "backup"];
+
 /// Words that mark a later version, from the earliest to the latest.
 pub const LATER: &[&str] =
     &["new", "updated", "corrected", "fix", "fixed", "last", "latest", "final"];
 
-/// Words that say what a file is, not who wrote it. The two lists above count as such too.
+/// Words that say what a file is, not who wrote it. The lists above count as such too.
 pub const GENERIC: &[&str] = &[
     "main",
     "solution",

@@ -4,6 +4,9 @@ use crate::harness::*;
 
 const RIGHT: &str = "#!/bin/sh\necho hello\n";
 const WRONG: &str = "#!/bin/sh\necho bye\n";
+/// A script is an executable, and nothing is guessed about one of those.
+const RIGHT_PY: &str = "print('hello')\n";
+const WRONG_PY: &str = "print('bye')\n";
 
 fn counted(results: &Results) -> Vec<String> {
     results.table("submissions", &["source", "verdict"])
@@ -33,8 +36,8 @@ fn the_stated_attempt_counts_and_raises_no_notice() {
     for [first, second] in VERSIONS {
         let dir = TestDir::new();
         dir.write(&format!("class/{first}"), RIGHT).write(&format!("class/{second}"), WRONG);
-        // With one folder alone, its numbered folders would be the contestants.
-        if first.contains('/') {
+        // Only numbered folders make a class of one.
+        if first.contains('/') && !first.contains("sub_") {
             dir.write("class/lime/greet.sh", RIGHT);
         }
 
@@ -166,4 +169,118 @@ fn added_files_are_the_latest_attempt() {
     dir.run(&format!("grade {line}")).says("new contestant; did you mean `kiwi`?");
     dir.write("course.toml", "contestants.kiwi.also = ['absent']");
     dir.run(&format!("grade {line}")).exits(2).says("line 1: cannot use");
+}
+
+/// A class with lime's right `greet.sh` and `files`. kiwi's `also` is `mail/`.
+fn class_with(files: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("class/lime/greet.sh", RIGHT);
+    dir.write("course.toml", "contestants.kiwi.also = ['mail']");
+    for (path, text) in files {
+        dir.write(path, text);
+    }
+    dir
+}
+
+const MAILED: &str = "class -p greet --course course.toml";
+
+#[test]
+fn an_added_file_without_the_problems_name_displaces_nothing_silently() {
+    for rule in ["", " --attempts latest"] {
+        let line = format!("{MAILED}{rule}");
+        let dir = class_with(&[("class/kiwi/greet.py", RIGHT_PY), ("mail/product.py", WRONG_PY)]);
+        assert_eq!(counted(&dir.grade(&line))[0], "kiwi/greet.py | AC");
+        dir.run(&format!("grade {line}")).says("mail/product.py would get WA");
+
+        let dir = class_with(&[("class/kiwi/greet.py", WRONG_PY), ("mail/test.py", RIGHT_PY)]);
+        assert_eq!(counted(&dir.grade(&line))[0], "mail/test.py | AC");
+        dir.run(&format!("grade {line}")).says("kiwi/greet.py would get WA");
+    }
+}
+
+#[test]
+fn work_for_a_problem_that_is_left_out_neither_counts_nor_holds() {
+    let dir = TestDir::new();
+    dir.add_tests("lab/sum", 1);
+    dir.add_tests("lab/max", 1);
+    for path in ["kiwi/max.py", "kiwi/sum.py", "lime/sum.py", "plum/plum_sum.py"] {
+        dir.write(&format!("class/{path}"), RIGHT_PY);
+    }
+    dir.write("mail/fixed.py", WRONG_PY);
+    dir.write("course.toml", "problems_in = 'lab'\ncontestants.kiwi.also = ['mail']");
+
+    let line = "class --course course.toml -p max";
+    assert_eq!(counted(&dir.grade(line)), ["kiwi/max.py | AC"]);
+    let out = dir.run(&format!("grade {line}")).says("mail/fixed.py would get WA").out;
+    assert!(!out.contains("could be judged"), "{out}");
+}
+
+#[test]
+fn a_draft_that_the_teacher_adds_counts_unless_they_add_better() {
+    for rule in ["", " --attempts latest", " --attempts best"] {
+        let line = format!("{MAILED}{rule}");
+        let dir =
+            class_with(&[("class/kiwi/greet_final.sh", WRONG), ("mail/greet_draft.sh", RIGHT)]);
+        assert_eq!(counted(&dir.grade(&line))[0], "mail/greet_draft.sh | AC");
+        assert_quiet(&dir, &line);
+    }
+
+    let dir = class_with(&[("mail/greet.sh", RIGHT), ("mail/test_greet.sh", WRONG)]);
+    assert_eq!(counted(&dir.grade(MAILED))[0], "mail/greet.sh | AC");
+    dir.run(&format!("grade {MAILED}")).says("mail/test_greet.sh is added with `also`, but");
+}
+
+#[test]
+fn old_versions_and_all_numbered_folders_may_be_the_best_but_tests_may_not() {
+    for (wrong, right, expected) in [
+        ("greet.py", "greet_old.py", "kiwi/greet_old.py | AC"),
+        ("1/greet.py", "2/main.py", "kiwi/2/main.py | AC"),
+        ("1/greet.py", "2/mine.py", "kiwi/2/mine.py | AC"),
+        ("2/greet.py", "1/main.py", "kiwi/1/main.py | AC"),
+        ("2/greet.py", "1/test_greet.py", "kiwi/2/greet.py | WA"),
+    ] {
+        let dir = class_with(&[]);
+        dir.write(&format!("class/kiwi/{wrong}"), WRONG_PY)
+            .write(&format!("class/kiwi/{right}"), RIGHT_PY);
+        assert_eq!(counted(&dir.grade("class -p greet --attempts best"))[0], expected);
+        dir.run("grade class -p greet --attempts best").says("2 of 2 results came from the cache");
+    }
+}
+
+const IMPORTS_WORD: &str = "from word import WORD\nprint(WORD)\n";
+
+#[test]
+fn the_download_as_it_came_may_be_the_best_attempt() {
+    let dir = class_with(&[
+        ("class/kiwi/greet.py", IMPORTS_WORD),
+        ("class/kiwi/word.py", "WORD = 'hello'"),
+        ("mail/word.py", "WORD = 'bye'"),
+    ]);
+    let results = dir.grade(&format!("{MAILED} --attempts best --sources judged"));
+    assert_eq!(counted(&results)[0], "kiwi/greet.py | AC");
+    assert_eq!(results.table("ignored", &["path"]), ["mail/word.py"]);
+    assert_eq!(dir.read("judged/greet/kiwi/word.py"), "WORD = 'hello'");
+}
+
+#[test]
+fn a_later_attempt_with_only_a_module_is_a_warning() {
+    let dir = class_with(&[
+        ("class/kiwi/1/greet.py", IMPORTS_WORD),
+        ("class/kiwi/1/word.py", "WORD = 'bye'"),
+        ("class/kiwi/2/word.py", "WORD = 'hello'"),
+    ]);
+    dir.run("grade class -p greet --attempts latest").says("kiwi/2/word.py is not used");
+}
+
+#[test]
+fn messages_about_added_and_ignored_files_lead_with_the_cause() {
+    let dir = class_with(&[("class/kiwi/greet.sh", RIGHT), ("mail/work.zip", "damaged")]);
+    dir.run(&format!("grade {MAILED}")).says("but handed in mail/work.zip");
+
+    dir.write("mail/greet.sh", RIGHT).write("class/kiwi/old/greet.sh", RIGHT);
+    dir.write("course.toml", "[contestants.kiwi]\nalso = ['mail']\nentry.greet = 'greet.sh'");
+    dir.run(&format!("grade {MAILED}")).exits(2).says("error: course.toml, line 3: `greet.sh`");
+
+    dir.write("course.toml", "ignore = ['old/']\ncontestants.kiwi.entry.greet = 'old/greet.sh'");
+    dir.run(&format!("grade {MAILED}")).exits(2).says("it matches `old/` in `ignore`");
 }
