@@ -19,6 +19,7 @@ impl Gradesheet<'_> {
         self.add_copies(&mut notices);
         self.add_late(&mut notices);
         self.add_changed(&mut notices);
+        self.add_guess_at_attempts(&mut notices);
         self.add_possible_rules(&mut notices);
         if self.report.interrupted {
             notices.push(Class::Interrupted.into());

@@ -34,6 +34,24 @@ impl Gradesheet<'_> {
             || problem.settings.as_ref().is_some_and(|settings| settings.has_value_for(key))
     }
 
+    /// Numbered folders may be people and not attempts. If their scores differ, other notices say
+    /// that a choice was made.
+    pub(super) fn add_guess_at_attempts(&self, notices: &mut Vec<Notice>) {
+        let mut contestants = Vec::new();
+        for submission in &self.report.submissions {
+            for attempt in submission.rivals.iter().filter(|rival| rival.is_earlier) {
+                if attempt.score != submission.score {
+                    return;
+                }
+                contestants.push(submission.contestant.clone());
+            }
+        }
+        contestants.dedup();
+        if contestants.len() > 1 {
+            notices.push(Class::SeveralAttempts { contestants }.into());
+        }
+    }
+
     /// The defaults are lenient, and a teacher with no course file may not know that.
     pub(super) fn add_possible_rules(&self, notices: &mut Vec<Notice>) {
         if self.report.course_settings.is_some() {

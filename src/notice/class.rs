@@ -84,6 +84,9 @@ pub enum Class {
     },
 
     // Rules that the course may have.
+    SeveralAttempts {
+        contestants: Vec<String>,
+    },
     AcceptsInexactOutputs {
         programs: usize,
     },
@@ -236,6 +239,15 @@ impl Class {
             )
             .naming_its_subject(),
 
+            Self::SeveralAttempts { contestants } => note(
+                "several_attempts",
+                format!(
+                    "{} seem to have several attempts each, and the latest counts; if those are \
+                     different people, give the folders around them as separate paths",
+                    some_of(contestants, 3)
+                ),
+            )
+            .with_rule(Rule::Attempts),
             Self::AcceptsInexactOutputs { programs } => note(
                 "accepts_inexact_outputs",
                 format!(

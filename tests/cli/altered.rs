@@ -51,7 +51,7 @@ fn a_notebook_that_fails_after_a_change_is_held() {
     ]);
     let expected = ["right | 1", "wrong | 0", "automagic | null", "builtin | null", "timed | null"];
 
-    dir.run("grade class -p greet --json out.json").exits(0).says("`word = %time 'hello'`");
+    dir.run("grade class -p greet --json out.json -v").exits(0).says("`word = %time 'hello'`");
     let stored = dir.run("report out.json --json - --csv out.csv").exits(0).results();
     assert_eq!(stored.table("ranking", &["contestant", "total"]), expected);
     assert!(dir.read("out.csv").contains("%time"));

@@ -86,3 +86,16 @@ fn since_lists_changed_grades_and_counts_the_rest() {
     ran.says("kiwi: from 0/1 to 1/1").says("The same grade with other results: 1 contestant");
     dir.run("grade class -p greet --verbose --since old.json").says("from WA 0 to CE 0");
 }
+
+#[test]
+fn the_guess_that_numbered_folders_are_attempts_is_told_until_a_rule_is_stated() {
+    let dir = TestDir::new();
+    for folder in ["monday/01", "monday/02", "tuesday/03", "tuesday/04"] {
+        dir.write(&format!("class/{folder}/greet.c"), format!("// {folder}\n{HELLO}"));
+    }
+    dir.run("grade class -p greet --brief").says("monday, tuesday seem to have several attempts");
+
+    let stated = dir.run("grade class -p greet --brief --attempts latest");
+    assert!(!stated.out.contains("Needs attention"), "{}", stated.out);
+    assert_eq!(dir.grade("class/monday class/tuesday -p greet").list("ranking").len(), 4);
+}
