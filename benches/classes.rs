@@ -70,11 +70,7 @@ fn main() -> Result<()> {
 
 /// Each build has a cache of its own, by the name of `cache`.
 fn judge(is_baseline: bool, cache: &str, line: &str) -> Result<Option<Command>> {
-    let path = if is_baseline {
-        env::var_os("VERDIKT_BASELINE")
-    } else {
-        Some(env!("CARGO_BIN_EXE_verdikt").into())
-    };
+    let path = if is_baseline { env::var_os("VERDIKT_BASELINE") } else { Some(support::binary()) };
     let Some(mut command) = path.map(Command::new) else { return Ok(None) };
     command.env("XDG_CACHE_HOME", env::current_dir()?.join(format!("cache-{cache}-{is_baseline}")));
     command.args(line.split_whitespace()).stdout(Stdio::null()).stderr(Stdio::null());

@@ -21,12 +21,13 @@ fn main() -> Result<()> {
         write_package(count)?;
     }
     compile("trivial", TRIVIAL)?;
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 6] = [
         ("overhead", overhead),
         ("peers", peers),
         ("jobs", jobs),
         ("load", load),
-        ("class", class),
+        ("class", || class(100)),
+        ("thousand", || class(1000)),
     ];
     for (name, part) in parts.into_iter().filter(|(name, _)| is_wanted(name)) {
         println!("\n## {name}\n");
@@ -141,28 +142,22 @@ fn load() -> Result<()> {
 }
 
 /// Every contestant has two distinct C programs, which fail about half of the 200 tests.
-fn class() -> Result<()> {
+fn class(size: usize) -> Result<()> {
     println!("| contestants | grade, s | MiB | regrade, s | ratio | scoreboard, MiB |");
     println!("| ---: | ---: | ---: | ---: | ---: | ---: |");
-    for size in [100, 1000] {
-        for number in 0..size {
-            for (problem, answer) in [("chomp", "N"), ("domino", "false")] {
-                let source = format!("int number = {number};\n{}", TRIVIAL.replace('N', answer));
-                write(&format!("class{size}/team-{number}/{problem}.c"), &source)?;
-            }
+    for number in 0..size {
+        for (problem, answer) in [("chomp", "N"), ("domino", "false")] {
+            let source = format!("int number = {number};\n{}", TRIVIAL.replace('N', answer));
+            write(&format!("class{size}/team-{number}/{problem}.c"), &source)?;
         }
-        let mut grade =
-            verdikt(&format!("grade class{size} --seed 2 --json all.json --html pages"));
-        grade.env("XDG_CACHE_HOME", env::current_dir()?.join(format!("cache{size}")));
-        let (first, mib) = seconds_and_mib(&mut grade)?;
-        let results = fs::read("all.json")?;
-        let [again] = medians(3, || Ok([seconds(&mut grade)?]))?;
-        ensure!(results == fs::read("all.json")?, "regrading changed the results");
-        let page = fs::metadata("pages/index.html")?.len() as f64 / (1 << 20) as f64;
-        println!(
-            "| {size} | {first:.1} | {mib:.0} | {again:.2} | {:.0} | {page:.1} |",
-            first / again
-        );
     }
+    let mut grade = verdikt(&format!("grade class{size} --seed 2 --json all.json --html pages"));
+    grade.env("XDG_CACHE_HOME", env::current_dir()?.join(format!("cache{size}")));
+    let (first, mib) = seconds_and_mib(&mut grade)?;
+    let results = fs::read("all.json")?;
+    let [again] = medians(3, || Ok([seconds(&mut grade)?]))?;
+    ensure!(results == fs::read("all.json")?, "regrading changed the results");
+    let page = fs::metadata("pages/index.html")?.len() as f64 / (1 << 20) as f64;
+    println!("| {size} | {first:.1} | {mib:.0} | {again:.2} | {:.0} | {page:.1} |", first / again);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! What the benchmarks share: choosing parts, and measuring whole commands.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -9,9 +10,12 @@ use std::{env, fs, thread};
 use anyhow::{Result, ensure};
 
 /// This build, unless `VERDIKT_BINARY` names another one to time in its place.
+pub fn binary() -> OsString {
+    env::var_os("VERDIKT_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_verdikt").into())
+}
+
 pub fn verdikt(line: &str) -> Command {
-    let own = env!("CARGO_BIN_EXE_verdikt");
-    let mut command = Command::new(env::var_os("VERDIKT_BINARY").unwrap_or_else(|| own.into()));
+    let mut command = Command::new(binary());
     command.args(line.split_whitespace()).stdout(Stdio::null());
     command
 }
