@@ -6,6 +6,7 @@
 
 mod commands;
 mod search;
+mod shape;
 mod shrink;
 mod trial;
 

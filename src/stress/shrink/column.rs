@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::input::{Input, Place, Token};
-use super::layout::{Block, Kind, MAX_HEADER};
+use crate::stress::shape::input::{Input, Place, Token};
+use crate::stress::shape::layout::{Block, Kind, MAX_HEADER};
 
 /// A wider row is a row of a matrix.
 const MAX_FIELDS: usize = 6;

@@ -6,8 +6,11 @@ use std::rc::Rc;
 
 use super::column::{self, Column, Role};
 use super::dimension::{self, Dimension, Items};
-use super::input::{Input, Place, Token};
-use super::layout::{self, Block, Kind, Layout, Scale};
+use crate::stress::shape::input::{Input, Place, Token};
+use crate::stress::shape::layout::{self, Block, Kind, Layout, Scale};
+
+/// How many guesses at the layout are tried.
+const LAYOUTS: usize = 3;
 
 /// One way to delete. Which items go is the caller's choice.
 #[derive(Clone)]
@@ -53,7 +56,7 @@ impl Structure {
     pub fn of(input: &Input) -> Self {
         let mut structure = Self { deletions: Vec::new(), columns: Vec::new() };
         let mut seen = Vec::new();
-        for (rank, layout) in layout::guess(input).iter().enumerate() {
+        for (rank, layout) in layout::guess(input, LAYOUTS).iter().enumerate() {
             let dimensions = dimension::of_layout(input, layout);
             let columns = columns(input, layout, &dimensions);
             let mut counted = HashSet::new();

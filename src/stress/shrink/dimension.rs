@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::input::{Input, Place, Token};
-use super::layout::{self, Block, Kind, Layout, Scale};
+use crate::stress::shape::input::{Input, Place, Token};
+use crate::stress::shape::layout::{self, Block, Kind, Layout, Scale};
 
 /// Beyond this, a number that counts nothing in sight is only a value.
 const MAX_LABELS: usize = 2_000_000;

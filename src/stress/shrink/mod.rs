@@ -11,8 +11,6 @@
 mod column;
 mod deletion;
 mod dimension;
-mod input;
-mod layout;
 #[cfg(test)]
 mod sample_formats;
 mod values;
@@ -22,7 +20,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use self::deletion::{Deletion, Structure};
-use self::input::{Input, Size};
+use super::shape::input::{Input, Size};
 use crate::fingerprint;
 use crate::rng::Rng;
 

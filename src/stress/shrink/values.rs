@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::column::{self, Column};
-use super::input::{Input, Place, Token};
 use crate::rng::Rng;
+use crate::stress::shape::input::{Input, Place, Token};
 
 /// In a larger input, values change only by the column.
 const MAX_TOKENS_APART: usize = 100;

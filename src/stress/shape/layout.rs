@@ -14,7 +14,6 @@ const MAX_BLOCKS: usize = 12;
 pub const MAX_HEADER: usize = 8;
 /// The blocks of later cases are not kept.
 const DETAILED_CASES: usize = 16;
-const READINGS: usize = 3;
 
 /// How the length of something follows from a count.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -87,7 +86,7 @@ impl Scale {
 }
 
 /// The likeliest first.
-pub fn guess(input: &Input) -> Vec<Layout> {
+pub fn guess(input: &Input, most: usize) -> Vec<Layout> {
     let mut changes = vec![0];
     for pair in input.lines.windows(2) {
         changes.push(changes[changes.len() - 1] + usize::from(pair[0].len() != pair[1].len()));
@@ -98,7 +97,7 @@ pub fn guess(input: &Input) -> Vec<Layout> {
     layouts.extend(reader.readings(1).iter().filter_map(|it| reader.as_cases(it)));
     layouts.extend(whole.into_iter().map(|it| reader.as_one_case(it)));
     layouts.sort_by_key(|layout| layout.cost);
-    layouts.truncate(READINGS);
+    layouts.truncate(most);
     layouts
 }
 
