@@ -60,6 +60,7 @@ fn add_part(merged: &mut Report, part: Report) {
     merged.contestants.extend(part.contestants);
     merged.submissions.extend(part.submissions);
     merged.decisions.extend(part.decisions);
+    merged.searches.extend(part.searches);
     merged.missing.extend(part.missing);
     merged.ignored.extend(part.ignored);
     merged.notices.extend(part.notices);

@@ -9,6 +9,7 @@ mod load;
 mod merge;
 mod problem;
 mod released;
+mod stress;
 mod submission;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub use contestant::{Contestant, Decision, LateRule, NotFound, Platform};
 pub use load::load;
 pub use merge::merge;
 pub use problem::{Group, LimitsInfo, ProblemInfo};
+pub use stress::{Counterexample, Dispute, NotCounted, Search};
 pub use submission::{
     Diagnosis, FromNotebook, Shrunk, SourceText, Submission, TestDetail, TestResult,
 };
@@ -76,6 +78,8 @@ pub struct Report {
     pub decisions: Vec<Decision>,
     #[serde(skip_serializing_if = "is_default")]
     pub late_rule: Option<LateRule>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<Search>,
     #[serde(skip_serializing)]
     pub missing: Vec<Missing>,
     pub ignored: Vec<Ignored>,

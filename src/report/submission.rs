@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Ignored, NearMiss, Points, Verdict, is_default};
+use super::{Attempt, Counterexample, Ignored, NearMiss, Points, Verdict, is_default};
 use crate::explanation::Explanation;
 use crate::notice::Notice;
 
@@ -38,6 +38,8 @@ pub struct Submission {
     pub failures: Vec<TestDetail>,
     #[serde(default)]
     pub shrunk: Option<Shrunk>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
     /// In the same detail, those that were asked for by name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted_tests: Vec<TestDetail>,

@@ -1,0 +1,75 @@
+//! What `grade --stress` found. None of it changes a verdict or a score.
+
+use serde::{Deserialize, Serialize};
+
+use super::{TestDetail, Verdict, is_default};
+
+/// An input that is not among the tests, and on which an accepted submission fails.
+///
+/// The submissions of a problem share as few inputs as possible.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counterexample {
+    /// The whole text, as `expected` and `got` are.
+    pub input: String,
+    pub expected: String,
+    pub got: String,
+    pub verdict: Verdict,
+    /// An input validator has accepted the input.
+    pub validated: bool,
+    /// How it differs from all the tests, as in "no test has two equal numbers". May be empty.
+    pub what_is_new: Vec<String>,
+    /// The same failure, as it is shown.
+    pub failure: TestDetail,
+}
+
+/// The search on one problem. Each shard has its own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Search {
+    pub problem: String,
+    pub seed: u64,
+    /// How many accepted submissions were tried.
+    pub programs: usize,
+    /// How many different inputs they were tried on.
+    pub inputs: usize,
+    /// How many more were made but not used: invalid, too large, or without a clear answer.
+    pub unusable: usize,
+    pub runs: usize,
+    /// There is no reference, so the answer is what most of the accepted programs print.
+    pub by_majority: bool,
+    /// An input validator has accepted every input.
+    pub validated: bool,
+    /// Ctrl-C ended it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub interrupted: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub disputes: Vec<Dispute>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub not_counted: Option<NotCounted>,
+}
+
+/// An input on which most of the accepted programs agree on another answer than the reference's.
+/// Nobody is said to fail on it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dispute {
+    pub input: String,
+    /// What the reference prints.
+    pub expected: String,
+    /// What most of the programs print.
+    pub got: String,
+    /// How many programs print `got`, and how many were asked.
+    pub agreeing: usize,
+    pub asked: usize,
+    pub what_is_new: Vec<String>,
+}
+
+/// Programs that differ only on kinds of input that the problem probably does not allow.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NotCounted {
+    pub programs: usize,
+    /// What those inputs have and no test has, as in "a negative number".
+    pub kinds: Vec<String>,
+}
