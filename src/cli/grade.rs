@@ -17,7 +17,9 @@ use crate::course::Course;
 use crate::grade::{Grading, Request};
 use crate::interrupt;
 use crate::notice::Command;
-use crate::settings::{Attempts, ClassOptions, FailFast, Glob, Layout, Options, Scheme};
+use crate::settings::{
+    Attempts, ClassOptions, FailFast, Glob, Layout, Options, Scheme, Seconds, Stress, StressLimits,
+};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -67,6 +69,8 @@ pub struct Arguments {
     #[command(flatten)]
     focus: FocusFlags,
     #[command(flatten)]
+    weak_tests: WeakTestFlags,
+    #[command(flatten)]
     tests: TestFlags,
     #[command(flatten)]
     options: Options,
@@ -95,6 +99,27 @@ struct FocusFlags {
     /// Grade again whenever a submission changes
     #[arg(long)]
     watch: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Weak tests")]
+struct WeakTestFlags {
+    /// Search for inputs that fail accepted submissions; no score changes [default: 20 seconds for each problem]
+    #[arg(long, value_name = "SECONDS", require_equals = true)]
+    stress: Option<Option<Seconds>>,
+    /// Search, and stop after N inputs for each problem; there is no time limit unless you give one
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    stress_inputs: Option<NonZeroUsize>,
+}
+
+impl WeakTestFlags {
+    fn stress(&self) -> Option<Stress> {
+        if self.stress.is_none() && self.stress_inputs.is_none() {
+            return None;
+        }
+        let inputs = self.stress_inputs.map(NonZeroUsize::get);
+        Some(Stress::On(StressLimits::new(self.stress.flatten(), inputs)))
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -203,6 +228,7 @@ fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> 
         max_timeouts: arguments.max_timeouts,
         shrink: arguments.focus.shrink.then_some(true),
         debug: arguments.focus.debug.then_some(true),
+        stress: arguments.weak_tests.stress(),
         ..arguments.machine.class_options()
     };
     Request {

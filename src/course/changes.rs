@@ -131,6 +131,8 @@ mod tests {
             ("", None, "time_limit = 2.0\nexact_data = false"),
             ("", Some("seed = 4"), "[problems.chomp]\nseed = 4"),
             ("", Some("debug = false"), ""),
+            ("", Some(""), "stress = true"),
+            ("", Some("stress = 5"), ""),
         ] {
             assert_eq!(changes(flags, then, now), [""; 0], "{flags} | {then:?} | {now}");
         }

@@ -119,7 +119,8 @@ impl Course {
     /// The settings that only `grade` can apply, as they are typed, by their dotted keys.
     pub fn typed_settings(&self) -> BTreeMap<String, String> {
         let needs_judging = |key: &str| {
-            !["contestants", "late"].contains(&key)
+            // `stress` changes no verdict, so results stay valid with or without it.
+            !["contestants", "late", "stress"].contains(&key)
                 && !keys_of::<Header>().contains(&key)
                 && !keys_of::<Worth>().contains(&key)
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Record, UserFile};
+use super::{Record, Stress, StressLimits, UserFile};
 
 /// One layer: the flags, or the top of the course file.
 #[derive(Clone, Default, Deserialize)]
@@ -19,6 +19,7 @@ pub struct ClassOptions {
     pub max_timeouts: Option<NonZeroUsize>,
     pub shrink: Option<bool>,
     pub debug: Option<bool>,
+    pub stress: Option<Stress>,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -36,6 +37,8 @@ pub struct ClassSettings {
     pub max_timeouts: Option<NonZeroUsize>,
     pub shrink: bool,
     pub debug: bool,
+    /// None if there is to be no search for inputs that fail accepted submissions.
+    pub stress: Option<StressLimits>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -70,6 +73,7 @@ impl ClassOptions {
             max_timeouts: self.max_timeouts.or(weaker.max_timeouts),
             shrink: self.shrink.or(weaker.shrink),
             debug: self.debug.or(weaker.debug),
+            stress: self.stress.or(weaker.stress),
         }
     }
 
@@ -95,6 +99,7 @@ impl ClassSettings {
             max_timeouts,
             shrink,
             debug,
+            stress,
         } = options;
         Self {
             tests,
@@ -105,6 +110,7 @@ impl ClassSettings {
             max_timeouts,
             shrink: shrink.unwrap_or(false),
             debug: debug.unwrap_or(false),
+            stress: stress.and_then(Stress::limits),
         }
     }
 

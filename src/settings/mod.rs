@@ -16,6 +16,7 @@ mod class;
 mod compile_flags;
 mod options;
 mod record;
+mod stress;
 mod values;
 
 use std::time::Duration;
@@ -27,6 +28,7 @@ pub use class::{ClassOptions, ClassSettings, FailFast, Layout};
 pub use compile_flags::CompileFlags;
 pub use options::Options;
 pub use record::Record;
+pub use stress::{Limits as StressLimits, Stress};
 pub use values::{Mebibytes, Protocol, Scheme, Seconds, UserFile, positive, read_number};
 
 use crate::compare::{Compare, Extract};

@@ -39,8 +39,8 @@ impl Record {
 
     /// What must be the same in results that are merged.
     pub fn for_scores(self) -> Self {
-        // The layout only finds the contestants, and the other two add explanations.
-        self.without(&CHOICE_OF_TESTS).without(&["layout", "shrink", "debug"])
+        // The layout only finds the contestants, and the others add explanations.
+        self.without(&CHOICE_OF_TESTS).without(&["layout", "shrink", "debug", "stress"])
     }
 
     /// What must be the same for a cached verdict to be used.
