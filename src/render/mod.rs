@@ -15,6 +15,7 @@ mod mistakes;
 pub mod results_file;
 mod suggestions;
 pub mod terminal;
+pub mod weak_tests;
 mod words;
 
 use std::collections::BTreeSet;

@@ -4,7 +4,7 @@ use crate::gradesheet::{Clause, Decided, LatePenalty, Status};
 use crate::notice::Group;
 use crate::report::{Diagnosis, Points, Shrunk, Verdict};
 use crate::text;
-use crate::view::{ContestantView, Overview};
+use crate::view::{ContestantView, CounterexampleView, Overview};
 
 pub const MISSING: &str = "missing";
 pub const NOT_JUDGED: &str = "not judged";
@@ -167,6 +167,19 @@ pub fn shrunk_title(shrunk: &Shrunk) -> String {
         "A failing input that could not be shrunk further"
     };
     format!("{title} ({})", shrunk.size)
+}
+
+pub const COUNTEREXAMPLE_TITLE: &str = "A failing input that does not count";
+
+pub fn counterexample_note(found: &CounterexampleView) -> String {
+    let mut note = "This input is not among the tests, so it changes no score.".to_owned();
+    if !found.validated {
+        note += " It is unchecked: the problem may not allow it.";
+    }
+    if found.by_majority {
+        note += " The expected output is what most of the accepted programs print.";
+    }
+    note
 }
 
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {

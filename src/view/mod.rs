@@ -10,7 +10,7 @@ mod submission;
 mod tests;
 
 pub use overview::Overview;
-pub use submission::{SubmissionView, TestView};
+pub use submission::{CounterexampleView, SubmissionView, TestView};
 
 use crate::gradesheet::{Column, Decided, Gradesheet, Row, Status};
 use crate::report::{Contestant, Ignored, Points};

@@ -37,7 +37,17 @@ pub struct SubmissionView<'a> {
     pub details: Vec<TestDetail>,
     pub diagnosis: Option<Diagnosis>,
     pub shrunk: Option<Shrunk>,
+    pub counterexample: Option<CounterexampleView>,
     pub sources: &'a [SourceText],
+}
+
+/// An input that is no test, and on which the submission fails.
+#[derive(Debug)]
+pub struct CounterexampleView {
+    pub validated: bool,
+    /// The answer is what most of the class prints.
+    pub by_majority: bool,
+    pub failure: TestDetail,
 }
 
 #[derive(Debug)]
@@ -118,6 +128,7 @@ impl<'a> Reader<'a> {
             details: details.into_iter().map(|detail| self.detail(detail)).collect(),
             diagnosis: self.diagnosis(submission),
             shrunk: self.shrunk(submission),
+            counterexample: self.counterexample(report, submission),
             sources: &submission.sources,
         }
     }
@@ -209,6 +220,24 @@ impl<'a> Reader<'a> {
             return Some(found.clone());
         }
         Some(diagnosis::of_secret_test(found, &submission.sources))
+    }
+
+    /// Its input is made from the tests, so it is hidden with them.
+    fn counterexample(
+        &self,
+        report: &Report,
+        submission: &Submission,
+    ) -> Option<CounterexampleView> {
+        if self.secrets == Secrets::Hidden {
+            return None;
+        }
+        let found = submission.counterexample.as_ref()?;
+        let mut searches = report.searches.iter().filter(|own| own.problem == submission.problem);
+        Some(CounterexampleView {
+            validated: found.validated,
+            by_majority: searches.any(|search| search.by_majority),
+            failure: self.detail(&found.failure),
+        })
     }
 
     /// A shrunk input keeps parts of the test that it started from. But the smallest failing input

@@ -6,8 +6,12 @@ use crate::gradesheet::sample;
 use crate::notice::{Entry, TestData};
 use crate::report::Verdict::{Ac, Je, Mle, Ole, Rte, Skip, Tle, Wa};
 use crate::report::{
-    Diagnosis, Report, Shrunk, SourceText, Submission, TestDetail, TestResult, Verdict,
+    Counterexample, Diagnosis, Dispute, NotCounted, Report, Search, Shrunk, SourceText, Submission,
+    TestDetail, TestResult, Verdict,
 };
+
+const FOUND_INPUT: &str = "an input of the search";
+const FOR_THE_TEACHER: &str = "what the tests lack";
 
 /// One test of a submission. `text` stands for its data, and for all that was printed on it.
 #[derive(Clone, Debug)]
@@ -79,7 +83,26 @@ fn report_of(runs: &[Run]) -> Report {
             add_findings(&mut kiwi, &name, run);
         }
     }
-    sample::report(vec![kiwi])
+    let searches = runs.iter().map(search).collect();
+    Report { searches, ..sample::report(vec![kiwi]) }
+}
+
+fn search(run: &Run) -> Search {
+    let text = || format!("{FOR_THE_TEACHER} {}", run.text);
+    let dispute = Dispute {
+        input: text(),
+        expected: text(),
+        got: text(),
+        agreeing: 2,
+        asked: 3,
+        what_is_new: vec![text()],
+    };
+    Search {
+        problem: "sum".into(),
+        disputes: vec![dispute],
+        not_counted: Some(NotCounted { programs: 1, kinds: vec![text()] }),
+        ..Search::default()
+    }
 }
 
 /// All else that a report may hold because of a failed test.
@@ -103,6 +126,15 @@ fn add_findings(submission: &mut Submission, name: &str, run: &Run) {
         is_unfinished: false,
         is_unvalidated: false,
         failure: detail(name, run),
+    });
+    submission.counterexample = Some(Counterexample {
+        input: FOUND_INPUT.into(),
+        expected: text(),
+        got: text(),
+        verdict: run.verdict,
+        validated: false,
+        what_is_new: vec![FOR_THE_TEACHER.into()],
+        failure: TestDetail { input: FOUND_INPUT.into(), ..detail(name, run) },
     });
 }
 
@@ -133,6 +165,18 @@ proptest! {
                 prop_assert_eq!(hidden.contains(word), run.is_sample);
             }
         }
+    }
+
+    #[test]
+    fn of_a_search_a_contestant_sees_only_their_input(runs in runs()) {
+        let report = report_of(&runs);
+        let open = shown(&report, Secrets::Shown);
+        let hidden = shown(&report, Secrets::Hidden);
+
+        let has_failed = runs.iter().any(|run| run.verdict.is_failure());
+        prop_assert_eq!(open.contains(FOUND_INPUT), has_failed);
+        prop_assert!(!hidden.contains(FOUND_INPUT));
+        prop_assert!(!open.contains(FOR_THE_TEACHER) && !hidden.contains(FOR_THE_TEACHER));
     }
 }
 
@@ -175,6 +219,7 @@ fn what_is_meant_for_the_jury_stays_there_even_when_tests_are_shown() {
         kiwi.message = "for the jury".into();
         kiwi.tests[0].message = "for the jury".into();
         kiwi.failures[0].message = "for the jury".into();
+        kiwi.counterexample.as_mut().unwrap().failure.message = "for the jury".into();
         assert!(!shown(&report, Secrets::Shown).contains("for the jury"), "{verdict}");
 
         let teachers = SubmissionView::for_teacher(&report, &report.submissions[0], Secrets::Shown);

@@ -83,6 +83,10 @@ fn submission(submission: &SubmissionView<'_>) -> Markup {
         @if let Some(shrunk) = &submission.shrunk {
             (detail(&words::shrunk_title(shrunk), &shrunk.failure, true))
         }
+        @if let Some(found) = &submission.counterexample {
+            (detail(words::COUNTEREXAMPLE_TITLE, &found.failure, true))
+            p.notice { (words::counterexample_note(found)) }
+        }
         @for (place, test) in submission.details.iter().enumerate() {
             (detail(&format!("Test {}", test.test), test, place == 0))
         }
@@ -236,7 +240,7 @@ fn detail(title: &str, test: &TestDetail, is_open: bool) -> Markup {
     }
 }
 
-fn data(label: &str, content: &str) -> Markup {
+pub(super) fn data(label: &str, content: &str) -> Markup {
     html! {
         div {
             h4 { (label) }

@@ -5,6 +5,7 @@ mod contestant;
 mod drawing;
 mod scoreboard;
 mod statistics;
+mod weak_tests;
 
 use std::collections::BTreeSet;
 

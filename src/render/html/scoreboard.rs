@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Readers, advice, badge, conditions, footer, legend, path_of, statistics};
+use super::{Readers, advice, badge, conditions, footer, legend, path_of, statistics, weak_tests};
 use crate::gradesheet::{Cell, Gradesheet, Row};
 use crate::render::{verdicts_in, words};
 use crate::report::{Points, Submission, TestResult};
@@ -43,6 +43,7 @@ pub fn body(sheet: &Gradesheet<'_>, title: &str, readers: Readers) -> Markup {
         @if !board.is_public {
             (advice::needs_attention(sheet, board.secrets))
             (advice::mistakes(sheet, board.secrets))
+            (weak_tests::section(report, board.secrets))
             h2 { "Ranking" }
         }
         (board.ranking())

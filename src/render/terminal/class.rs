@@ -18,7 +18,7 @@ const FEW: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// Only the ranking, the class's mistakes and what needs attention.
+    /// Only the ranking, the class's mistakes, weak tests and what needs attention.
     Brief,
     /// A line or two for each submission.
     Overview,
@@ -49,6 +49,7 @@ impl Screen {
         if sheet.rows.len() > 1 {
             self.mistakes(sheet, is_verbose);
         }
+        self.weak_tests(report, is_verbose);
         self.needs_attention(sheet, is_verbose);
         self.closing_notes(report, detail);
     }
@@ -97,7 +98,11 @@ impl Screen {
                 let every_test = detail == Detail::EveryTest;
                 let shown = Shown { every_test, every_detail: !report.only_tests.is_empty() };
                 for submission in &report.submissions {
-                    let view = SubmissionView::for_teacher(report, submission, Secrets::Shown);
+                    let mut view = SubmissionView::for_teacher(report, submission, Secrets::Shown);
+                    // For a class, each failing input is shown once, further down.
+                    if sheet.rows.len() > 1 && !every_test {
+                        view.counterexample = None;
+                    }
                     self.submission(&view, shown);
                 }
             }
@@ -226,6 +231,10 @@ impl Screen {
 
         if changes.new_grade.is_empty() {
             self.paragraph(2, PLAIN, "No grade has changed.");
+        }
+        if changes.still_full > 0 {
+            let contestants = text::count(changes.still_full, "contestant");
+            self.paragraph(2, DIM, &format!("Still full marks, of a new maximum: {contestants}."));
         }
         if !is_verbose && !changes.same_grade.is_empty() {
             let contestants = text::count(changes.same_grade.len(), "contestant");

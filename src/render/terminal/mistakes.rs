@@ -79,7 +79,7 @@ fn keep_largest(sections: &mut [Section<'_, '_>]) -> usize {
     dropped.len()
 }
 
-fn names_that_fit(names: &[&str], columns: usize) -> String {
+pub(super) fn names_that_fit(names: &[&str], columns: usize) -> String {
     let mut lists = (1..=names.len().min(columns)).rev().map(|most| text::some_of(names, most));
     lists.find(|list| text::width(list) <= columns).unwrap_or_else(|| text::some_of(names, 1))
 }

@@ -11,6 +11,7 @@ mod screen;
 mod submission;
 mod tools;
 mod verification;
+mod weak_tests;
 
 pub use class::Detail;
 pub use screen::Screen;

@@ -59,6 +59,11 @@ impl Screen {
         if let Some(shrunk) = &submission.shrunk {
             self.shrunk(shrunk, Extent::Lines(LINES_OF_DATA * 2));
         }
+        if let Some(found) = &submission.counterexample {
+            let extent = Extent::Lines(LINES_OF_DATA * 2);
+            self.detail(words::COUNTEREXAMPLE_TITLE, &found.failure, extent);
+            self.paragraph(2, DIM, &words::counterexample_note(found));
+        }
     }
 
     fn submission_heading(&mut self, submission: &SubmissionView<'_>) {
