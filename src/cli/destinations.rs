@@ -42,7 +42,7 @@ pub fn check(destinations: &[PathBuf], folder: Option<&PathBuf>, inputs: &[PathB
 }
 
 /// Also of a file that is not there yet.
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 

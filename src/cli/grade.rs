@@ -1,7 +1,7 @@
 //! `verdikt grade`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -12,8 +12,9 @@ use super::outputs::Outputs;
 use super::report_flags::ReportFlags;
 use super::session::{MachineFlags, Session};
 use super::watch::Watch;
-use super::{Exit, console};
+use super::{Exit, console, stress_out};
 use crate::course::Course;
+use crate::formats::builtin;
 use crate::grade::{Grading, Request};
 use crate::interrupt;
 use crate::notice::Command;
@@ -104,12 +105,16 @@ struct FocusFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Weak tests")]
 struct WeakTestFlags {
-    /// Search for inputs that fail accepted submissions; no score changes [default: 20 seconds for each problem]
+    /// Search for inputs that fail accepted submissions; no score changes
+    /// [default: 20 seconds for each problem]
     #[arg(long, value_name = "SECONDS", require_equals = true)]
     stress: Option<Option<Seconds>>,
     /// Search, and stop after N inputs for each problem; there is no time limit unless you give one
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     stress_inputs: Option<NonZeroUsize>,
+    /// Grade on the pairs in DIR/PROBLEM/ too, as a group of their own
+    #[arg(long, value_name = "DIR")]
+    more_tests: Option<PathBuf>,
 }
 
 impl WeakTestFlags {
@@ -175,6 +180,9 @@ fn grade(
     request.outputs = outputs.destinations();
     request.outputs.extend(arguments.sources.clone());
     request.outputs.extend(outputs.partial_results_path().filter(|path| path.exists()));
+    if let Some(folder) = &arguments.reports.stress_out {
+        plan_stress_out(folder, &mut request)?;
+    }
 
     let mut session = Session::for_class(&arguments.machine, &request.settings)?;
     let grading = Grading::plan(&request, &session.machine)?;
@@ -182,6 +190,9 @@ fn grade(
         return Ok(Exit::Done);
     }
     outputs.check_size_of_class(grading.authors)?;
+    if let Some(folder) = &arguments.reports.stress_out {
+        stress_out::check_subfolders(folder, &grading.selection.names())?;
+    }
     if let Some(folder) = &arguments.sources {
         grading.write_sources(folder, None)?;
     }
@@ -213,6 +224,22 @@ fn grade(
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
 
+fn plan_stress_out(folder: &Path, request: &mut Request) -> Result<()> {
+    // The tests of one search may be added to those of the last.
+    let mut inputs = request.inputs();
+    inputs.retain(|path| Some(path) != request.more_tests());
+    let mut tests = request.problem_paths();
+    if request.problems.iter().any(|problem| builtin::is_named_by(&problem.argument)) {
+        tests.push(builtin::USUAL_TESTS.into());
+    }
+    stress_out::check_outside(folder, &tests)?;
+    stress_out::check(folder, &inputs)?;
+
+    request.outputs.push(folder.to_owned());
+    request.settings.stress.get_or_insert_default();
+    Ok(())
+}
+
 fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> Request {
     let options = Options {
         attempts: arguments.attempts,
@@ -223,6 +250,7 @@ fn request(arguments: &Arguments, course: Option<Course>, seed: Option<u64>) -> 
     };
     let class_options = ClassOptions {
         tests: arguments.tests.tests.clone(),
+        more_tests: arguments.weak_tests.more_tests.clone(),
         layout: arguments.layout,
         fail_fast: arguments.fail_fast,
         max_timeouts: arguments.max_timeouts,

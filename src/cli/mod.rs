@@ -20,6 +20,7 @@ mod run;
 mod session;
 mod solve;
 mod stress;
+mod stress_out;
 mod verify;
 mod watch;
 

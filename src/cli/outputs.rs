@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::report_flags::ReportFlags;
-use super::{Exit, console, destinations};
+use super::{Exit, console, destinations, stress_out};
 use crate::gradesheet::Gradesheet;
 use crate::notice::Command;
 use crate::render::gradebook::{Comments, Gradebook};
@@ -27,12 +27,14 @@ pub struct Outputs<'a> {
     gradebook: Option<(Gradebook, PathBuf)>,
     /// The results that `--since` names. They are read first, since the new ones may replace them.
     earlier: Option<(String, Report)>,
+    /// The results file that the report was read from.
+    pub saved_results: Option<&'a Path>,
 }
 
 impl<'a> Outputs<'a> {
     /// Finds what would go wrong before any time is spent. No report may replace one of `inputs`.
     pub fn plan(flags: &'a ReportFlags, inputs: &[PathBuf]) -> Result<Self> {
-        let mut outputs = Self { flags, gradebook: None, earlier: None };
+        let mut outputs = Self { flags, gradebook: None, earlier: None, saved_results: None };
         let mut inputs = inputs.to_vec();
         if let Some(path) = &flags.gradebook {
             outputs.gradebook = Some(read_gradebook(path, flags)?);
@@ -78,7 +80,8 @@ impl<'a> Outputs<'a> {
 
     /// What `--dry-run` gives.
     pub fn deliver_mapping(&self, report: &Report) -> Result<()> {
-        if self.destinations().len() > usize::from(self.flags.json.is_some()) {
+        let has_others = self.destinations().len() > usize::from(self.flags.json.is_some());
+        if has_others || self.flags.stress_out.is_some() {
             console::notice(Command::DryRunWritesOnlyJson);
         }
         let sheet = Gradesheet::of(report);
@@ -134,6 +137,7 @@ impl<'a> Outputs<'a> {
             write(&flags.json, |out| results_file::write(&sheet, out)),
             write(&flags.csv, |out| csv::write(&sheet, out)),
             self.summarise(&sheet),
+            self.write_found_tests(&report),
             self.fill_gradebook(&sheet),
             write(&flags.junit, |out| junit::write(&sheet, secrets, out)),
             self.write_pages(&sheet, secrets),
@@ -192,6 +196,14 @@ impl<'a> Outputs<'a> {
                 screen.changes(name, &changes, self.flags.verbose);
             }
         })
+    }
+
+    fn write_found_tests(&self, report: &Report) -> Result<()> {
+        let Some(folder) = &self.flags.stress_out else { return Ok(()) };
+        let written = stress_out::write(folder, report)?;
+        let results = self.flags.json.as_deref().or(self.saved_results);
+        let results = results.filter(|path| path.is_file());
+        self.show(|screen| written.show(screen, folder, results))
     }
 
     fn fill_gradebook(&self, sheet: &Gradesheet<'_>) -> Result<()> {

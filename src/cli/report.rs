@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::Exit;
 use super::outputs::Outputs;
 use super::report_flags::ReportFlags;
+use super::{Exit, stress_out};
 use crate::course::{Course, Coverage};
 use crate::report;
 
@@ -29,7 +29,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let course = arguments.course.as_deref().map(Course::load).transpose()?;
     let inputs: Vec<PathBuf> = arguments.files.iter().chain(&arguments.course).cloned().collect();
-    let outputs = Outputs::plan(&arguments.reports, &inputs)?;
+    let mut outputs = Outputs::plan(&arguments.reports, &inputs)?;
+    if let Some(folder) = &arguments.reports.stress_out {
+        stress_out::check(folder, &[])?;
+    }
+    if let [only] = &arguments.files[..] {
+        outputs.saved_results = Some(only);
+    }
 
     let mut parts = Vec::new();
     for path in &arguments.files {

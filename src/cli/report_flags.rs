@@ -46,6 +46,10 @@ pub struct ReportFlags {
     /// Leave the worksheet's comments as they are
     #[arg(long, requires = "gradebook", conflicts_with = "gradebook_comments")]
     pub no_gradebook_comments: bool,
+    /// Write the inputs that --stress finds as tests, in DIR/PROBLEM/; with `grade`, it
+    /// implies --stress
+    #[arg(long, value_name = "DIR", help_heading = "Weak tests")]
+    pub stress_out: Option<PathBuf>,
     /// List who has changed since these results
     #[arg(long, value_name = "RESULTS.json")]
     pub since: Option<PathBuf>,

@@ -10,6 +10,7 @@ mod constants;
 mod folder;
 mod foreign;
 pub mod icpc;
+mod more_tests;
 mod pairs;
 mod polygon;
 pub mod programs;
@@ -22,6 +23,8 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 pub use configure::own_tool;
+pub use more_tests::add as add_more_tests;
+pub use pairs::holds_tests;
 
 use self::configure::configure;
 use crate::notice::{Notice, Package};

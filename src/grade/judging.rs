@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Grading, best, findings};
+use super::{Grading, best, findings, more_tests};
 use crate::interrupt;
 use crate::judge::{self, Entry, Excerpts, Task};
 use crate::notice;
@@ -107,6 +107,7 @@ impl Grading<'_> {
             own.tests.splice(..0, problem.samples_apart().cloned());
         }
         let mut task = Task::load(machine, own, problem.settings.seed, Mode::Judge, progress)?;
+        more_tests::validate(machine, &task)?;
         task.derive_time_limit(machine, progress)?;
         if only.is_empty() {
             return Ok(task);

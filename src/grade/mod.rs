@@ -5,6 +5,7 @@
 mod best;
 mod findings;
 mod judging;
+mod more_tests;
 mod outline;
 mod problems;
 mod request;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Request;
+use super::{Request, more_tests};
 use crate::course::{Course, CourseProblem, Worth};
 use crate::files;
 use crate::formats::{self, builtin};
@@ -13,6 +13,7 @@ use crate::notice::{Class, Notice};
 use crate::problem::Problem;
 use crate::program::Machine;
 use crate::roster::{Finder, Rules};
+use crate::settings::Options;
 
 /// Subfolders whose names start like this, or with a digit, are groups of one problem.
 const GROUP_NAMES: &[&str] = &[
@@ -26,13 +27,15 @@ pub struct Selection {
     /// Built-in problems for which `--tests` holds nothing.
     pub without_tests: Vec<&'static str>,
     pub notices: Vec<Notice>,
-    /// Folders of tests for the built-in problems.
+    /// Folders of tests for the built-in problems, and that of `--more-tests`.
     test_folders: Vec<PathBuf>,
 }
 
 pub struct Selected {
     pub problem: Problem,
     pub worth: Worth,
+    /// What it was loaded with.
+    pub(super) options: Options,
 }
 
 impl Selection {
@@ -57,6 +60,11 @@ impl Selection {
             }
         }
         selection.check(request)?;
+
+        if let Some(folder) = &request.settings.more_tests {
+            more_tests::add(&mut selection, &folder.path, request, machine)?;
+            selection.test_folders.push(folder.path.clone());
+        }
         Ok(selection)
     }
 
@@ -81,7 +89,11 @@ impl Selection {
         }
         // The seed of the stored tests is the package's layer of this setting.
         problem.settings.seed = problem.settings.seed.or(problem.seed);
-        self.selected.push(Selected { problem, worth: named.worth });
+        self.selected.push(Selected {
+            problem,
+            worth: named.worth,
+            options: named.options.clone(),
+        });
         Ok(())
     }
 

@@ -59,17 +59,25 @@ impl Request {
 
     /// The user's files that grading reads. No report may replace one of them.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let mut inputs = self.paths.clone();
+        let mut inputs = [self.paths.clone(), self.problem_paths()].concat();
         for problem in &self.problems {
-            if !builtin::is_named_by(&problem.argument) {
-                inputs.push(problem.argument.clone());
-            }
             inputs.extend(problem.options.files().cloned());
         }
         inputs.extend(self.added_paths());
-        inputs.extend(self.settings.tests.clone());
+        inputs.extend(self.more_tests().cloned());
         inputs.extend(self.course.as_ref().map(|course| course.path().to_owned()));
         inputs
+    }
+
+    /// Where the problems and their own tests are stored.
+    pub fn problem_paths(&self) -> Vec<PathBuf> {
+        let arguments = self.problems.iter().map(|problem| &problem.argument);
+        let stored = arguments.filter(|argument| !builtin::is_named_by(argument));
+        stored.chain(&self.settings.tests).cloned().collect()
+    }
+
+    pub fn more_tests(&self) -> Option<&PathBuf> {
+        self.settings.more_tests.as_ref().map(|folder| &folder.path)
     }
 
     pub(super) fn additions(&self) -> Vec<Addition> {

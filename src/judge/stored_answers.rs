@@ -14,10 +14,10 @@ use crate::report::{Submission, Verdict};
 /// Warns if a folder of tests differs from its manifest. Returns whether somebody may have typed
 /// or edited its answers.
 pub fn compare_with_manifest(problem: &mut Problem, tests: &[Test]) -> Result<bool> {
-    let Some(folder) = &problem.folder else { return Ok(false) };
-    if !folder.is_own() {
-        return Ok(false);
-    }
+    let has_more_tests = problem.more_tests.is_some();
+    let Some(folder) = problem.folder.as_ref().filter(|folder| folder.is_own()) else {
+        return Ok(has_more_tests);
+    };
     let Some(manifest) = &folder.manifest else { return Ok(true) };
 
     let changed = changed_files(folder, manifest, tests)?;
@@ -27,14 +27,14 @@ pub fn compare_with_manifest(problem: &mut Problem, tests: &[Test]) -> Result<bo
             TestData::DiffersFromManifest { folder, files: changed.len(), first: first.clone() };
         problem.notices.push(notice.into());
     }
-    Ok(!changed.is_empty())
+    Ok(has_more_tests || !changed.is_empty())
 }
 
 /// The files that were edited or added since the manifest was written, and then those removed.
 fn changed_files(folder: &TestFolder, manifest: &Manifest, tests: &[Test]) -> Result<Vec<String>> {
     let mut not_seen = manifest.files.clone();
     let mut changed = Vec::new();
-    for test in tests {
+    for test in tests.iter().filter(|test| !test.info.is_added) {
         for (extension, file) in [(INPUT, &test.input), (ANSWER, &test.answer)] {
             let name = folder.file_name(&test.info.name, extension);
             let listed_digest = not_seen.remove(&name);

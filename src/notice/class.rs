@@ -22,6 +22,14 @@ pub enum Class {
     ProblemsLeftOut {
         problems: Vec<String>,
     },
+    MoreTestsForNoProblem {
+        path: String,
+        suggestion: String,
+    },
+    NoMoreTestsIn {
+        path: String,
+    },
+    MoreTestsEarnNothing,
     CannotShrink {
         problem: String,
         cause: String,
@@ -136,6 +144,20 @@ impl Class {
                     "the totals leave out {}, which the course file lists",
                     problems.join(" and ")
                 ),
+            ),
+            Self::MoreTestsForNoProblem { path, suggestion } => warning(
+                "more_tests_for_no_problem",
+                format!("{path} is not used: no graded problem has that name{suggestion}"),
+            )
+            .with_name(path),
+            Self::NoMoreTestsIn { path } => {
+                warning("no_more_tests_in", format!("{path} holds no tests")).with_name(path)
+            }
+            Self::MoreTestsEarnNothing => warning(
+                "more_tests_earn_nothing",
+                "the tests of --more-tests change verdicts but no score, because they are in none \
+                 of the package's groups; to give them points, move them into a group, or give \
+                 --scoring",
             ),
             Self::CannotShrink { problem, cause } => {
                 note("cannot_shrink", format!("--shrink does nothing for {problem}: {cause}"))

@@ -42,13 +42,16 @@ impl Problem {
     }
 
     pub fn origin_of_tests(&self) -> String {
-        let origin = match (&self.location, self.seed) {
+        let mut origin = match (&self.location, self.seed) {
             (Some(path), Some(seed)) => format!("{path}, seed {seed}"),
             (Some(path), None) => path.clone(),
             (None, Some(seed)) if self.fixed_tests.is_none() => format!("the default seed, {seed}"),
             (None, Some(seed)) => format!("seed {seed}"),
             (None, None) => String::new(),
         };
+        if let Some(folder) = &self.more_tests {
+            origin += &format!(" and {folder}");
+        }
         match self.fixed_tests {
             Some(fixed @ 1..) => format!("{origin} (which cannot change {fixed} of them)"),
             _ => origin,

@@ -40,6 +40,8 @@ pub struct Problem {
     pub other_tests: Vec<TestSpec>,
     /// Where the tests are stored, as the user gave it. None for those in the binary.
     pub location: Option<String>,
+    /// Where the tests of `--more-tests` are stored, if it has any.
+    pub more_tests: Option<String>,
     /// Of the stored tests, if they are not the author's own.
     pub seed: Option<u64>,
     /// If the tests are drawn afresh from `seed`: how many of them no seed changes.
@@ -125,6 +127,7 @@ impl Problem {
             tests,
             other_tests: Vec::new(),
             location: None,
+            more_tests: None,
             seed: None,
             fixed_tests: None,
             folder: None,

@@ -25,6 +25,8 @@ pub struct TestInfo {
     pub group: String,
     /// Contestants may see it.
     pub is_sample: bool,
+    /// It is from `--more-tests`, and not one of the problem's own.
+    pub is_added: bool,
     pub purpose: Purpose,
     pub arguments: Vec<String>,
     pub checker_arguments: Vec<String>,

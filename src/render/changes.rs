@@ -12,10 +12,13 @@ const NAMED_TESTS: usize = 20;
 
 #[derive(Default)]
 pub struct Changes {
-    /// Contestants whose total, or whose points for some problem, have changed.
+    /// Contestants whose total, or whose points for some problem, have changed. With
+    /// `--more-tests`, also those who fail more tests than before.
     pub new_grade: Vec<Change>,
     /// Contestants who keep their points, but with other verdicts or decisions.
     pub same_grade: Vec<Change>,
+    /// Contestants who had full marks and still have them, though the maximum has changed.
+    pub still_full: usize,
     pub unchanged: usize,
 }
 
@@ -29,15 +32,23 @@ pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Changes {
     let problems: BTreeSet<&str> =
         old.columns.iter().chain(&new.columns).map(|column| column.name).collect();
 
+    // More tests raise everybody's total, which would bury those who fail them.
+    let settings = new.report.settings.as_ref();
+    let adds_more_tests = settings.is_some_and(|settings| settings.has_value_for("more_tests"));
+
     let mut changes = Changes::default();
     for name in names {
         let mut details = Vec::new();
         let mut other_details = Vec::new();
+        let mut fails_new_tests = false;
         for problem in &problems {
             let before = old.row(name).and_then(|row| row.cell(problem));
             let after = new.row(name).and_then(|row| row.cell(problem));
             let lines = of_problem(problem, before, after);
-            if points(before) == points(after) {
+            // A new test that is failed adds no points, and takes none away.
+            let fails_more = adds_more_tests && failures(after) > failures(before);
+            fails_new_tests |= fails_more;
+            if points(before) == points(after) && !fails_more {
                 other_details.extend(lines);
             } else {
                 details.extend(lines);
@@ -54,7 +65,10 @@ pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Changes {
         let before = total(old, name);
         let after = total(new, name);
         let summary = format!("{name}: from {before} to {after}");
-        if before != after || has_new_points {
+        let stays_full = is_full(old, name) && is_full(new, name) && !fails_new_tests;
+        if adds_more_tests && before != after && stays_full {
+            changes.still_full += 1;
+        } else if before != after || has_new_points {
             changes.new_grade.push(Change { summary, details });
         } else if details.is_empty() && other_details.is_empty() {
             changes.unchanged += 1;
@@ -76,6 +90,16 @@ fn total(sheet: &Gradesheet<'_>, name: &str) -> String {
         Some(row) => words::score(row.total, sheet.max_total),
         None => "absent".to_owned(),
     }
+}
+
+fn failures(cell: Option<&Cell<'_>>) -> usize {
+    let tests = cell.and_then(Cell::submission).map_or(&[][..], |submission| &submission.tests);
+    tests.iter().filter(|test| test.verdict.is_failure()).count()
+}
+
+fn is_full(sheet: &Gradesheet<'_>, name: &str) -> bool {
+    let total = sheet.row(name).and_then(|row| row.total);
+    sheet.max_total.0 > 0.0 && total == Some(sheet.max_total)
 }
 
 fn decisions(sheet: &Gradesheet<'_>, name: &str) -> String {

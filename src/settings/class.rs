@@ -12,6 +12,7 @@ use super::{Record, Stress, StressLimits, UserFile};
 #[serde(default)]
 pub struct ClassOptions {
     pub tests: Option<PathBuf>,
+    pub more_tests: Option<PathBuf>,
     pub layout: Option<Layout>,
     pub language: Option<Vec<String>>,
     pub languages: Option<PathBuf>,
@@ -27,6 +28,8 @@ pub struct ClassSettings {
     /// A folder of tests for the built-in problems.
     #[serde(serialize_with = "write_path")]
     pub tests: Option<PathBuf>,
+    /// A folder with a folder of further tests for some of the problems.
+    pub more_tests: Option<UserFile>,
     /// None if it is to be told from the names.
     pub layout: Option<Layout>,
     /// The languages that win where several share an extension.
@@ -66,6 +69,7 @@ impl ClassOptions {
     pub fn over(self, weaker: Self) -> Self {
         Self {
             tests: self.tests.or(weaker.tests),
+            more_tests: self.more_tests.or(weaker.more_tests),
             layout: self.layout.or(weaker.layout),
             language: self.language.or(weaker.language),
             languages: self.languages.or(weaker.languages),
@@ -81,6 +85,7 @@ impl ClassOptions {
     pub fn relative_to(self, folder: &Path) -> Self {
         Self {
             tests: self.tests.map(|path| folder.join(path)),
+            more_tests: self.more_tests.map(|path| folder.join(path)),
             languages: self.languages.map(|path| folder.join(path)),
             ..self
         }
@@ -92,6 +97,7 @@ impl ClassSettings {
         // Every field is named, so that a new option cannot be left out.
         let ClassOptions {
             tests,
+            more_tests,
             layout,
             language,
             languages,
@@ -103,6 +109,7 @@ impl ClassSettings {
         } = options;
         Self {
             tests,
+            more_tests: more_tests.map(UserFile::at),
             layout,
             language: language.unwrap_or_default(),
             languages: languages.map(UserFile::at),

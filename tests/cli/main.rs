@@ -31,6 +31,7 @@ mod layouts;
 mod lost_work;
 mod measuring;
 mod mistakes;
+mod more_tests;
 mod old_tables;
 mod packages;
 mod pages;

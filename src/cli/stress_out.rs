@@ -1,0 +1,169 @@
+//! `--stress-out`: writes the inputs that fail accepted submissions, as tests.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use super::console;
+use super::destinations::real;
+use crate::problem::{ANSWER, INPUT};
+use crate::render::terminal::Screen;
+use crate::render::weak_tests::{self, Section};
+use crate::report::{Counterexample, Report};
+use crate::{files, fingerprint, text};
+
+#[derive(Default)]
+pub struct Written {
+    /// The inputs of the new pairs.
+    new: Vec<PathBuf>,
+    /// How many pairs were there already.
+    kept: usize,
+    has_unchecked_inputs: bool,
+    has_majority_answers: bool,
+}
+
+/// Finds what would go wrong, before any time is spent. No work is looked for in `folder`, so it
+/// must hold none of `inputs`.
+pub fn check(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
+    ensure!(!console::is_standard_stream(folder), "--stress-out needs a folder");
+    let name = folder.display();
+    files::check_writable(folder, true).with_context(|| format!("cannot write {name}"))?;
+
+    let own = real(folder);
+    for input in inputs {
+        let other = real(input);
+        let is_mixed =
+            other.starts_with(&own) || (own.starts_with(&other) && !holds_only_pairs(folder));
+        ensure!(
+            !is_mixed,
+            "--stress-out {name} would mix tests with {}: give it its own folder",
+            input.display()
+        );
+    }
+    Ok(())
+}
+
+/// In one of the `problems`, the new tests would count at the next grading, read or not.
+pub fn check_outside(folder: &Path, problems: &[PathBuf]) -> Result<()> {
+    for problem in problems {
+        ensure!(
+            !real(folder).starts_with(real(problem)),
+            "--stress-out {} is inside {}, where its tests would count: give it its own folder",
+            folder.display(),
+            problem.display()
+        );
+    }
+    Ok(())
+}
+
+/// Once the problems are known.
+pub fn check_subfolders(folder: &Path, problems: &[&str]) -> Result<()> {
+    for problem in problems {
+        let own = subfolder(folder, problem);
+        files::check_writable(&own, true)
+            .with_context(|| format!("cannot write {}", own.display()))?;
+    }
+    Ok(())
+}
+
+/// A results file may give a problem any name.
+fn subfolder(folder: &Path, problem: &str) -> PathBuf {
+    folder.join(text::file_name_for(problem))
+}
+
+fn holds_only_pairs(folder: &Path) -> bool {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    entries.filter(|entry| !entry.path().is_dir()).all(|entry| {
+        let name = files::name(entry.path());
+        name.starts_with('.') || name.ends_with(".in") || name.ends_with(".ans")
+    })
+}
+
+pub fn write(folder: &Path, report: &Report) -> Result<Written> {
+    let mut written = Written::default();
+    for section in weak_tests::sections(report) {
+        write_problem(&subfolder(folder, section.problem), &section, &mut written)?;
+    }
+    Ok(written)
+}
+
+fn write_problem(folder: &Path, section: &Section<'_>, written: &mut Written) -> Result<()> {
+    let mut known = HashSet::new();
+    for path in files::list(folder)? {
+        let is_input = path.extension() == Some(INPUT.as_ref()) && path.is_file();
+        if is_input && [ANSWER, "out"].iter().any(|answer| path.with_extension(answer).exists()) {
+            known.insert(files::read(&path)?);
+        }
+    }
+
+    for group in &section.groups {
+        let found = group.example;
+        if known.insert(found.input.clone().into_bytes()) {
+            written.new.push(write_pair(folder, found)?);
+        } else {
+            written.kept += 1;
+        }
+        written.has_unchecked_inputs |= !found.validated;
+        written.has_majority_answers |= section.is_by_majority();
+    }
+    Ok(())
+}
+
+/// The name comes from the input, so that copying the pair to other tests replaces none of them.
+fn write_pair(folder: &Path, found: &Counterexample) -> Result<PathBuf> {
+    let first_name = format!("stress-{}", &fingerprint::of(&found.input)[..6]);
+    let mut path = folder.join(&first_name);
+    let is_taken = |path: &Path| {
+        [INPUT, ANSWER].iter().any(|ending| path.with_extension(ending).symlink_metadata().is_ok())
+    };
+    let mut number = 1;
+    while is_taken(&path) {
+        number += 1;
+        path = folder.join(format!("{first_name}-{number}"));
+    }
+
+    // The input comes last, so that a pair that is half written is no test.
+    fs_err::create_dir_all(folder)?;
+    for (ending, content) in [(ANSWER, &found.expected), (INPUT, &found.input)] {
+        fs_err::File::create_new(path.with_extension(ending))?.write_all(content.as_bytes())?;
+    }
+    Ok(path.with_extension(INPUT))
+}
+
+impl Written {
+    /// `results` is the file that holds this grading, if there is one.
+    pub fn show(&self, screen: &mut Screen, folder: &Path, results: Option<&Path>) {
+        let name = folder.display().to_string();
+        if self.new.is_empty() && self.kept == 0 {
+            screen.say(&format!("\nWrote no test in {name}: these results have no failing input."));
+            return;
+        }
+
+        let mut summary = format!("\nWrote {} in {name}", text::count(self.new.len(), "test"));
+        if self.kept > 0 {
+            summary += &format!(", and left alone {} that it had", text::count(self.kept, "test"));
+        }
+        screen.say(&format!("{summary}."));
+        for path in &self.new {
+            screen.say(&format!("  {}", path.display()));
+        }
+
+        if self.has_unchecked_inputs {
+            screen.say("Read the inputs first: no input validator has checked them.");
+        }
+        if self.has_majority_answers {
+            screen.say("Read the answers first: they are what most of the class prints.");
+        }
+        let since = results.map_or("results.json".into(), Path::to_string_lossy);
+        let flags = console::command(["--more-tests", &name, "--since", &since]);
+        screen.say(if results.is_some() {
+            "To see what they would change, grade again with:"
+        } else {
+            "To see what they would change, save the results with --json, and grade again with:"
+        });
+        screen.say(&format!("  {flags}"));
+    }
+}
