@@ -1,6 +1,7 @@
 //! An input as lines of tokens.
 
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -14,6 +15,7 @@ pub enum Token {
     Word(Rc<str>),
 }
 
+/// Where a token is. Both indices start at 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub line: usize,
@@ -25,27 +27,36 @@ pub struct Place {
 pub struct Size {
     pub tokens: usize,
     pub bytes: usize,
+    /// The sum of the numbers' absolute values and of the words' bytes.
     magnitude: u128,
 }
 
 impl Token {
     /// `007` is a word, so that it is written back as it was.
     pub fn new(text: &str) -> Self {
-        let number = text.parse::<i64>().ok().filter(|number| number.to_string() == text);
-        number.map_or_else(|| Self::Word(text.into()), Self::Number)
+        match text.parse::<i64>() {
+            Ok(number) if number.to_string() == text => Self::Number(number),
+            _ => Self::Word(text.into()),
+        }
     }
 
     pub fn number(&self) -> Option<i64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Word(_) => None,
+        }
+    }
+
+    pub fn is_word(&self) -> bool {
+        matches!(self, Self::Word(_))
     }
 
     /// In characters.
     pub fn len(&self) -> usize {
         match self {
             Self::Number(number) => {
-                usize::from(*number < 0)
-                    + number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize
-                    + 1
+                let digits = number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1;
+                if *number < 0 { digits + 1 } else { digits }
             }
             Self::Word(word) => word.chars().count(),
         }
@@ -54,12 +65,11 @@ impl Token {
 
 impl Input {
     pub fn new(text: &str) -> Self {
-        Self {
-            lines: text
-                .lines()
-                .map(|line| line.split_ascii_whitespace().map(Token::new).collect())
-                .collect(),
+        let mut lines = Vec::new();
+        for line in text.lines() {
+            lines.push(line.split_ascii_whitespace().map(Token::new).collect());
         }
+        Self { lines }
     }
 
     pub fn number(&self, place: Place) -> Option<i64> {
@@ -77,6 +87,23 @@ impl Input {
 
     pub fn places(&self, line: usize) -> impl Iterator<Item = Place> + use<> {
         (0..self.lines[line].len()).map(move |token| Place { line, token })
+    }
+
+    /// The places in these lines that hold numbers.
+    pub fn number_places(&self, lines: Range<usize>) -> Vec<Place> {
+        let places = lines.flat_map(|line| self.places(line));
+        places.filter(|place| self.number(*place).is_some()).collect()
+    }
+
+    /// The numbers at these places. Words are left out.
+    pub fn numbers(&self, places: &[Place]) -> Vec<i64> {
+        places.iter().filter_map(|place| self.number(*place)).collect()
+    }
+
+    pub fn set_all(&mut self, places: &[Place], numbers: &[i64]) {
+        for (place, number) in places.iter().zip(numbers) {
+            self.set(*place, *number);
+        }
     }
 
     pub fn size(&self) -> Size {
@@ -105,8 +132,10 @@ impl fmt::Display for Token {
 impl fmt::Display for Input {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for line in &self.lines {
-            for (place, token) in line.iter().enumerate() {
-                out.write_str(if place == 0 { "" } else { " " })?;
+            for (index, token) in line.iter().enumerate() {
+                if index > 0 {
+                    out.write_str(" ")?;
+                }
                 token.fmt(out)?;
             }
             out.write_str("\n")?;
