@@ -57,8 +57,9 @@ pub fn of_layout(input: &Input, layout: &Layout) -> Vec<Dimension> {
     }
     let (mut alternatives, mut uncounted) = (Vec::new(), Vec::new());
     for (case, blocks) in layout.blocks.iter().enumerate() {
+        let counts = layout::counts(input, blocks).into_iter();
         for (count, length) in
-            layout::counts(input, blocks).filter(|(_, length)| (1..=MAX_LABELS).contains(length))
+            counts.filter(|(_, length)| (1..=MAX_LABELS).contains(length))
         {
             let mut choices = choices(parts(input, blocks, count, length))
                 .into_iter()
