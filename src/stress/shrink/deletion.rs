@@ -1,450 +1,356 @@
-//! Deleting items of a dimension, and mending the numbers that refer to them.
+//! Deletes items of a dimension, and repairs the numbers that refer to them.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::column::{self, Column, Role};
-use super::dimension::{self, Dimension, Items};
+use super::column::{self, Column, ColumnKind};
+use super::dimension::Dimension;
+use super::part::select;
 use crate::stress::shape::input::{Input, Place, Token};
-use crate::stress::shape::layout::{self, Block, Kind, Layout, Scale};
+use crate::stress::shape::layout::Kind;
 
-/// How many guesses at the layout are tried.
-const LAYOUTS: usize = 3;
-
-/// One way to delete. Which items go is the caller's choice.
-#[derive(Clone)]
+/// One way to delete from one input. The caller chooses which items go.
 pub struct Deletion {
-    dimension: Rc<Dimension>,
-    /// Taken for indices into the dimension.
-    indices: Vec<Rc<Column>>,
-    /// The first index.
-    base: i64,
-    mending: Mending,
-    /// A number in a header that is the sum of a column, and that column.
-    total: Option<(Place, Rc<Column>)>,
-    /// The same for this way of deleting after the input has shrunk.
-    pub identity: u64,
-    /// Those of rank 0 are the likeliest to be valid.
+    pub dimension: Rc<Dimension>,
+    /// The columns that are taken for indices into the dimension.
+    pub indices: Vec<Rc<Column>>,
+    /// The index of the first item.
+    pub base: i64,
+    pub repair: Repair,
+    /// The lines of the edges, if the repair is `Contract`.
+    pub edges: Option<Range<usize>>,
+    pub total: Option<Total>,
+    /// Stays the same for this way to delete after the input has shrunk.
+    pub id: u64,
+    /// Those of rank 0 are the likeliest to give valid inputs.
     pub rank: usize,
 }
 
-/// What becomes of an index whose item is deleted.
+/// What happens to an index whose item is deleted.
 #[derive(Clone, Copy, PartialEq, Hash)]
-enum Mending {
+pub enum Repair {
+    /// It moves to the previous item.
     Previous,
+    /// It moves to the next item.
     Next,
-    /// The item's own entry in an array of indices.
+    /// It moves to the item's parent, which an array gives.
     Parent,
+    /// Its row is deleted.
     DropRow,
-    /// It leaves its array, or its row's list.
+    /// It is deleted from its array, or from its row's list.
     DropEntry,
-    /// Edges are deleted, and the two ends of each become one. The lower or the busier stays.
-    Contract {
-        keeps_lower: bool,
-    },
+    /// The caller chooses edges, and the two ends of each become one vertex. That is the end with
+    /// the lower index, or else the end with more edges.
+    Contract { keeps_lower: bool },
 }
 
-/// What the best guesses make of an input.
-pub struct Structure {
-    pub deletions: Vec<Deletion>,
-    /// Of the best guess, without its counts.
-    pub columns: Vec<Rc<Column>>,
-}
-
-impl Structure {
-    pub fn of(input: &Input) -> Self {
-        let mut structure = Self { deletions: Vec::new(), columns: Vec::new() };
-        let mut seen = Vec::new();
-        for (rank, layout) in layout::guess(input, LAYOUTS).iter().enumerate() {
-            let dimensions = dimension::of_layout(input, layout);
-            let columns = columns(input, layout, &dimensions);
-            let mut counted = HashSet::new();
-            for dimension in dimensions {
-                let is_alternative =
-                    dimension.count.is_some_and(|count| !counted.insert((count.line, count.token)));
-                let rank = usize::from(rank > 0)
-                    + usize::from(is_alternative)
-                    + usize::from(seen.contains(&dimension));
-                seen.push(dimension.clone());
-                let (own, dimension) = (
-                    columns.get(dimension.case).map_or(&[][..], Vec::as_slice),
-                    Rc::new(dimension),
-                );
-                structure.deletions.extend(deletions(input, &dimension, own, rank));
-            }
-            if rank == 0 {
-                structure.columns = columns.concat();
-                structure.columns.retain(|it| it.role != Role::Listed);
-            }
-        }
-        structure.deletions.sort_by_key(|it| (it.rank, std::cmp::Reverse(it.reach())));
-        structure
-    }
-}
-
-/// For each case.
-fn columns(input: &Input, layout: &Layout, dimensions: &[Dimension]) -> Vec<Vec<Rc<Column>>> {
-    let parts = || dimensions.iter().filter(|it| it.count.is_some()).flat_map(|it| &it.parts);
-    let counts_rows = |column: &Column| {
-        let is_count =
-            |block: &Block| matches!(block.kind, Kind::Rows(count, _) if column.places == [count]);
-        layout.blocks.iter().flatten().any(is_count)
-    };
-    let is_array = |line: usize| {
-        parts().any(|part| part.items == Items::Tokens(0) && part.lines.start == line)
-    };
-    let of_case = |blocks: &Vec<Block>| {
-        column::of_blocks(input, blocks, is_array)
-            .into_iter()
-            .filter(|it| !counts_rows(it))
-            .map(Rc::new)
-            .collect()
-    };
-    layout.blocks.iter().map(of_case).collect()
-}
-
-fn deletions(
-    input: &Input,
-    dimension: &Rc<Dimension>,
-    columns: &[Rc<Column>],
-    rank: usize,
-) -> Vec<Deletion> {
-    let deletion =
-        |choice: usize, indices: &[Rc<Column>], base: i64, mending: Mending, doubts: usize| {
-            let mut hasher = DefaultHasher::new();
-            let parts: Vec<_> = dimension
-                .parts
-                .iter()
-                .map(|part| {
-                    (std::mem::discriminant(&part.items), part.scale, part.lines.start.min(4))
-                })
-                .collect();
-            (
-                dimension.count.map(|it| (it.line.min(4), it.token)),
-                dimension.case,
-                parts,
-                choice,
-                base,
-                mending,
-            )
-                .hash(&mut hasher);
-            Deletion {
-                dimension: Rc::clone(dimension),
-                indices: indices.to_vec(),
-                base,
-                mending,
-                total: None,
-                identity: hasher.finish(),
-                rank: rank + doubts,
-            }
-        };
-    let mut all = Vec::from_iter(
-        (!dimension.parts.is_empty()).then(|| deletion(0, &[], 0, Mending::Previous, 0)),
-    );
-    let is_cut = |it: &&Rc<Column>| {
-        it.places.len() > 1
-            && it.role != Role::Listed
-            && dimension.parts.iter().any(|part| part.lines == it.block.lines)
-    };
-    for summed in columns.iter().filter(is_cut) {
-        let sum = summed.values(input).into_iter().try_fold(0, i64::checked_add);
-        let totals = columns.iter().filter(|it| {
-            it.role == Role::Header && Some(it.most) == sum && Some(it.places[0]) != dimension.count
-        });
-        all.extend(totals.map(|it| Deletion {
-            total: Some((it.places[0], Rc::clone(summed))),
-            ..deletion(usize::MAX, &[], 0, Mending::Previous, 0)
-        }));
-    }
-    let length = dimension.length as i64;
-    let is_own_row = |it: &Column| {
-        dimension.parts.iter().any(|part| {
-            part.scale == Scale::Same && part.items == Items::Rows && part.lines == it.block.lines
-        })
-    };
-    let may_refer = |it: &&Rc<Column>| {
-        it.least >= -1 && it.most <= length && it.places.first().copied() != dimension.count
-    };
-    let is_case_list = dimension.parts.iter().any(|part| matches!(part.items, Items::Cases(_)));
-    let columns: Vec<&Rc<Column>> =
-        columns.iter().filter(may_refer).filter(|_| !is_case_list).collect();
-    let first_rows =
-        columns.iter().find(|it| matches!(it.role, Role::Field(_))).map(|it| &it.block);
-    type Choice<'a> = &'a dyn Fn(&Column) -> bool;
-    // Each with how doubtful it is.
-    let choices: [(Choice<'_>, usize); 9] = [
-        (&|it| matches!(it.role, Role::Field(0 | 1)) && !is_own_row(it), 0),
-        (&|it| matches!(it.role, Role::Field(1..)) && !is_own_row(it), 0),
-        (&|it| it.role == Role::Array, 0),
-        (&|it| it.role == Role::Header, 0),
-        (&|it| matches!(it.role, Role::Header | Role::Field(0 | 1)), 1),
-        (&|it| matches!(it.role, Role::Array | Role::Field(1..)), 1),
-        (&|it| it.role != Role::Listed, 1),
-        (&|it| it.role == Role::Listed, 0),
-        // Edges, and then queries that start with their type.
-        (
-            &|it| match it.role {
-                Role::Field(field) if Some(&it.block) == first_rows => field < 2,
-                role => matches!(role, Role::Field(1..)),
-            },
-            1,
-        ),
-    ];
-    let mut tried: Vec<Vec<(Place, Role)>> = vec![Vec::new()];
-    for (choice, (is_chosen, doubt)) in choices.iter().enumerate() {
-        let indices: Vec<Rc<Column>> =
-            columns.iter().filter(|it| is_chosen(it)).map(|it| Rc::clone(it)).collect();
-        let key: Vec<(Place, Role)> = indices.iter().map(|it| (it.places[0], it.role)).collect();
-        if tried.contains(&key)
-            || (dimension.parts.is_empty() && indices.iter().all(|it| it.role == Role::Header))
-        {
-            continue;
-        }
-        tried.push(key);
-        let bases: &[i64] = match (
-            indices.iter().any(|it| it.least < 1),
-            indices.iter().any(|it| it.most == length),
-        ) {
-            (true, _) => &[0],
-            (false, true) => &[1],
-            (false, false) => &[1, 0],
-        };
-        let has_rows = indices.iter().any(|it| matches!(it.role, Role::Field(_)));
-        let has_edges = edges(input, &indices).is_some();
-        let has_parents = indices
-            .iter()
-            .any(|it| it.role == Role::Array && it.places.len() + 1 == dimension.length);
-        let are_listed = indices.iter().all(|it| it.role == Role::Listed);
-        let are_labels =
-            dimension.parts.is_empty() && indices.iter().all(|it| it.role == Role::Array);
-        let mendings = [
-            (Mending::DropEntry, are_listed || are_labels, 0),
-            (Mending::Contract { keeps_lower: false }, has_edges, 0),
-            (Mending::Parent, has_parents, 0),
-            (Mending::Previous, true, 0),
-            (Mending::DropRow, has_rows, 0),
-            (Mending::Next, true, 1),
-            (Mending::Contract { keeps_lower: true }, has_edges, 1),
-        ];
-        for (place, base) in bases.iter().enumerate() {
-            let applying = mendings.iter().filter(|(_, applies, _)| *applies);
-            all.extend(applying.map(|(mending, _, doubts)| {
-                deletion(choice + 1, &indices, *base, *mending, doubts + place + doubt)
-            }));
-        }
-    }
-    all
-}
-
-/// The first rows that start with two indices.
-fn edges<'a>(input: &Input, indices: &'a [Rc<Column>]) -> Option<&'a Block> {
-    let covers = |block: &Block, field: usize| {
-        let own = indices.iter().filter(|it| it.block == *block && it.role == Role::Field(field));
-        own.map(|it| it.places.len()).sum::<usize>() == block.lines.len()
-    };
-    indices.iter().map(|it| &it.block).find(|block| {
-        input.lines[block.lines.start].len() > 1 && covers(block, 0) && covers(block, 1)
-    })
+/// A number in a header that is the sum of a column.
+pub struct Total {
+    pub place: Place,
+    pub column: Rc<Column>,
 }
 
 impl Deletion {
     /// How many items there are to choose from.
-    pub fn items(&self, input: &Input) -> usize {
-        match self.mending {
-            Mending::Contract { .. } => {
-                edges(input, &self.indices).map_or(0, |block| block.lines.len())
-            }
-            _ => self.dimension.length,
+    pub fn item_count(&self) -> usize {
+        match &self.edges {
+            Some(edges) => edges.len(),
+            None => self.dimension.length,
         }
     }
 
-    /// Roughly how much it could take away. Rows come first, since fewer rows hold fewer indices.
-    fn reach(&self) -> usize {
-        let of_part = |part: &dimension::Part| match part.items {
-            Items::Rows | Items::Cases(_) => 8 * part.lines.len(),
-            _ => self.dimension.length * part.lines.len(),
-        };
-        self.dimension.parts.iter().map(of_part).sum()
-    }
+    /// The input without the items that no index refers to, if some are used and some are not.
+    pub fn without_unused(&self, input: &Input) -> Option<Input> {
+        // Nothing needs a repair, so all repairs would give the same input.
+        if self.repair != Repair::Previous {
+            return None;
+        }
 
-    /// The items that no index refers to.
-    pub fn unused(&self, input: &Input) -> Option<Vec<bool>> {
         let mut unused = vec![true; self.dimension.length];
-        let values = self.indices.iter().flat_map(|column| column.values(input));
-        values.filter_map(|value| self.item(value)).for_each(|item| unused[item] = false);
-        (self.mending == Mending::Previous && unused.contains(&true) && unused.contains(&false))
-            .then_some(unused)
+        for index in self.indices.iter().flat_map(|column| column.values(input)) {
+            if let Some(item) = self.item(index) {
+                unused[item] = false;
+            }
+        }
+        if !unused.contains(&true) || !unused.contains(&false) {
+            return None;
+        }
+        Some(self.apply(input, &unused))
     }
 
+    /// The input without the chosen items.
+    pub fn apply(&self, input: &Input, chosen: &[bool]) -> Input {
+        let targets = match &self.edges {
+            Some(edges) => self.targets_after_contraction(input, edges, chosen),
+            None => self.targets(input, chosen),
+        };
+
+        let mut edit = Edit::new(self, input, targets);
+        edit.set_count();
+        edit.repair_indices();
+        edit.drop_loops_and_repeated_edges();
+        edit.set_total();
+        edit.cut_parts();
+        edit.set_other_counts();
+        edit.finish()
+    }
+
+    /// The item that an index refers to, counted from 0.
     fn item(&self, index: i64) -> Option<usize> {
         usize::try_from(index - self.base).ok().filter(|item| *item < self.dimension.length)
     }
 
-    pub fn apply(&self, original: &Input, chosen: &[bool]) -> Input {
-        let (mut input, mut dropped) = (original.clone(), vec![false; original.lines.len()]);
-        let contracted = edges(original, &self.indices)
-            .filter(|_| matches!(self.mending, Mending::Contract { .. }));
-        let heirs = match contracted {
-            Some(block) => self.contract(original, block, chosen),
-            None => self.heirs(original, chosen),
-        };
-        let removed: Vec<bool> =
-            heirs.iter().enumerate().map(|(item, heir)| *heir != Some(item)).collect();
-        let mut before = vec![0];
-        removed
-            .iter()
-            .for_each(|is_removed| before.push(before[before.len() - 1] + i64::from(!is_removed)));
-        let left = before[removed.len()];
-        self.dimension.count.into_iter().for_each(|count| input.set(count, left));
-        for column in &self.indices {
-            if self.rerank(original, column, &removed, &mut input) {
+    /// For each item: itself if it stays, or else the ancestor that takes its place, if any.
+    fn targets(&self, input: &Input, removed: &[bool]) -> Vec<Option<usize>> {
+        let parents = self.parents(input);
+        let mut targets = Vec::new();
+        for (item, is_removed) in removed.iter().enumerate() {
+            if !is_removed {
+                targets.push(Some(item));
+            } else if let Some(&Some(parent)) = parents.get(item)
+                && parent < item
+            {
+                targets.push(targets[parent]);
+            } else {
+                targets.push(None);
+            }
+        }
+        targets
+    }
+
+    /// The parent of each item. Empty unless the repair is `Parent`.
+    fn parents(&self, input: &Input) -> Vec<Option<usize>> {
+        if self.repair != Repair::Parent {
+            return Vec::new();
+        }
+
+        // The array has no entry for the root.
+        let mut parents = vec![None];
+        let is_parent_array = |column: &&Rc<Column>| column.places.len() + 1 == self.item_count();
+        if let Some(column) = self.indices.iter().find(is_parent_array) {
+            parents.extend(column.values(input).into_iter().map(|index| self.item(index)));
+        }
+        parents
+    }
+
+    /// For each vertex, the one that it becomes part of.
+    fn targets_after_contraction(
+        &self,
+        input: &Input,
+        edges: &Range<usize>,
+        chosen: &[bool],
+    ) -> Vec<Option<usize>> {
+        let vertex = |line: usize, token: usize| self.item(input.number(Place { line, token })?);
+        let ends: Vec<Option<(usize, usize)>> =
+            edges.clone().map(|line| vertex(line, 0).zip(vertex(line, 1))).collect();
+
+        let vertex_count = self.dimension.length;
+        let mut degrees = vec![0; vertex_count];
+        if let Repair::Contract { keeps_lower: false } = self.repair {
+            for &(from, to) in ends.iter().flatten() {
+                degrees[from] += 1;
+                degrees[to] += 1;
+            }
+        }
+
+        let mut leaders: Vec<usize> = (0..vertex_count).collect();
+        for (from, to) in select(ends, chosen).flatten() {
+            let mut roots = [find_root(&mut leaders, from), find_root(&mut leaders, to)];
+            roots.sort_by_key(|root| (Reverse(degrees[*root]), *root));
+            let [kept, merged] = roots;
+            leaders[merged] = kept;
+        }
+        (0..vertex_count).map(|vertex| Some(find_root(&mut leaders, vertex))).collect()
+    }
+}
+
+/// The "find" of a union-find.
+fn find_root(leaders: &mut [usize], mut vertex: usize) -> usize {
+    while leaders[vertex] != vertex {
+        leaders[vertex] = leaders[leaders[vertex]];
+        vertex = leaders[vertex];
+    }
+    vertex
+}
+
+/// A deletion in progress. Dropped lines and entries stay until the end, so that places hold.
+struct Edit<'a> {
+    deletion: &'a Deletion,
+    original: &'a Input,
+    edited: Input,
+    /// For each item, the one that its indices now refer to. `None` leaves that to the repair.
+    targets: Vec<Option<usize>>,
+    removed: Vec<bool>,
+    /// For each item, how many earlier ones stay.
+    kept_before: Vec<i64>,
+    kept_count: i64,
+    dropped_lines: Vec<bool>,
+}
+
+impl<'a> Edit<'a> {
+    fn new(deletion: &'a Deletion, original: &'a Input, targets: Vec<Option<usize>>) -> Self {
+        let mut removed = Vec::new();
+        let mut kept_before = Vec::new();
+        let mut kept_count = 0;
+        for (item, target) in targets.iter().enumerate() {
+            let stays = *target == Some(item);
+            removed.push(!stays);
+            kept_before.push(kept_count);
+            if stays {
+                kept_count += 1;
+            }
+        }
+
+        let edited = original.clone();
+        let dropped_lines = vec![false; original.lines.len()];
+        Self {
+            deletion,
+            original,
+            edited,
+            targets,
+            removed,
+            kept_before,
+            kept_count,
+            dropped_lines,
+        }
+    }
+
+    fn set_count(&mut self) {
+        if let Some(count) = self.deletion.dimension.count {
+            self.edited.set(count, self.kept_count);
+        }
+    }
+
+    fn repair_indices(&mut self) {
+        for column in &self.deletion.indices {
+            if column.places.len() == self.removed.len() && column.is_permutation(self.original) {
+                self.repair_permutation(column);
                 continue;
             }
-            for (place, index) in column
-                .places
-                .iter()
-                .zip(column.values(original))
-                .filter(|(_, index)| *index >= self.base)
-            {
-                let item = match self.item(index).map(|item| (item, heirs[item])) {
-                    // One past the end, as in a half-open range.
-                    None => left,
-                    Some((_, Some(heir))) => before[heir],
-                    Some((item, None)) if self.mending == Mending::Next => {
-                        before[item].min(left - self.base)
-                    }
-                    Some((_, None)) if self.mending == Mending::DropEntry => {
-                        input.lines[place.line][place.token] = Token::Word("".into());
-                        let count = Place { token: 0, ..*place };
-                        if let (Role::Listed, Some(length)) = (column.role, input.number(count)) {
-                            input.set(count, length - 1);
-                        }
-                        continue;
-                    }
-                    Some((item, None)) => {
-                        dropped[place.line] |=
-                            self.mending == Mending::DropRow && column.block.kind != Kind::Line;
-                        before[item] - 1
-                    }
-                };
-                input.set(*place, item.max(0) + self.base);
+            for (place, index) in column.places.iter().zip(column.values(self.original)) {
+                // A lower number stands for "none".
+                if index >= self.deletion.base {
+                    self.repair_index(column, *place, index);
+                }
             }
         }
-        if let Some(block) = contracted {
-            let mut seen = HashSet::new();
-            for line in block.lines.clone() {
-                let [from, to] = [0, 1].map(|token| input.number(Place { line, token }));
-                dropped[line] |= from == to || !seen.insert((from.min(to), from.max(to)));
-            }
-        }
-        if let Some((total, column)) = &self.total {
-            input.set(*total, self.sum_of_kept(original, column, &removed));
-        }
-        for part in self
-            .dimension
-            .parts
-            .iter()
-            .filter(|part| contracted.is_none_or(|block| block.lines != part.lines))
-        {
-            part.cut(&mut input, &removed, &mut dropped);
-        }
-        self.recount(original, &dropped, &mut input);
-        let mut dropped = dropped.into_iter();
-        input.lines.retain(|_| dropped.next() == Some(false));
-        input.lines.iter_mut().for_each(|line| {
-            line.retain(|token| !matches!(token, Token::Word(word) if word.is_empty()))
-        });
-        input
     }
 
-    fn sum_of_kept(&self, input: &Input, column: &Column, removed: &[bool]) -> i64 {
-        let part = self.dimension.parts.iter().find(|part| part.lines == column.block.lines);
-        let kept = part.map(|part| part.kept(removed)).unwrap_or_default();
-        let values = column.values(input).into_iter().zip(kept).filter(|(_, is_kept)| *is_kept);
-        values.fold(0, |sum, (value, _)| sum.saturating_add(value))
+    /// What stays of a permutation becomes a permutation again.
+    fn repair_permutation(&mut self, column: &Column) {
+        let kept: Vec<bool> = self.removed.iter().map(|is_removed| !is_removed).collect();
+        let places: Vec<Place> = select(column.places.iter().copied(), &kept).collect();
+        let ranks = column::ranks(&self.original.numbers(&places));
+        for (place, rank) in places.into_iter().zip(ranks) {
+            self.edited.set(place, column.min + rank);
+        }
     }
 
-    /// For each item, the one that indices to it now lead to.
-    fn heirs(&self, input: &Input, removed: &[bool]) -> Vec<Option<usize>> {
-        let parents = self
-            .indices
-            .iter()
-            .find(|it| self.mending == Mending::Parent && it.places.len() + 1 == removed.len());
-        let parents = parents.map(|column| column.values(input)).unwrap_or_default();
-        let mut heirs: Vec<Option<usize>> = Vec::new();
-        for (item, is_removed) in removed.iter().enumerate() {
-            let inherited = || *heirs.get(self.item(*parents.get(item.checked_sub(1)?)?)?)?;
-            heirs.push(if *is_removed { inherited() } else { Some(item) });
-        }
-        heirs
-    }
-
-    /// Likewise, when the chosen edges are contracted.
-    fn contract(&self, input: &Input, edges: &Block, chosen: &[bool]) -> Vec<Option<usize>> {
-        let end = |line: usize, token: usize| self.item(input.number(Place { line, token })?);
-        let ends: Vec<Option<(usize, usize)>> =
-            edges.lines.clone().map(|line| end(line, 0).zip(end(line, 1))).collect();
-        let mut degrees = vec![0; self.dimension.length];
-        if self.mending == (Mending::Contract { keeps_lower: false }) {
-            ends.iter()
-                .flatten()
-                .flat_map(|(from, to)| [from, to])
-                .for_each(|end| degrees[*end] += 1);
-        }
-        let mut parents: Vec<usize> = (0..self.dimension.length).collect();
-        let root = |parents: &mut Vec<usize>, mut item: usize| {
-            while parents[item] != item {
-                parents[item] = parents[parents[item]];
-                item = parents[item];
-            }
-            item
+    fn repair_index(&mut self, column: &Column, place: Place, index: i64) {
+        let Some(item) = self.deletion.item(index) else {
+            // It is one past the end, as in a half-open range.
+            self.set_index(place, self.kept_count);
+            return;
         };
-        for (from, to) in
-            ends.iter().zip(chosen).filter_map(|(ends, is_chosen)| ends.filter(|_| *is_chosen))
-        {
-            let mut roots = [root(&mut parents, from), root(&mut parents, to)];
-            roots.sort_by_key(|root| (std::cmp::Reverse(degrees[*root]), *root));
-            parents[roots[1]] = roots[0];
+        if let Some(target) = self.targets[item] {
+            self.set_index(place, self.kept_before[target]);
+            return;
         }
-        (0..parents.len()).map(|item| Some(root(&mut parents, item))).collect()
+
+        let next = self.kept_before[item];
+        match self.deletion.repair {
+            Repair::Next => self.set_index(place, next.min(self.kept_count - self.deletion.base)),
+            Repair::DropEntry => self.drop_entry(column, place),
+            Repair::DropRow if column.block.kind != Kind::Line => {
+                self.dropped_lines[place.line] = true;
+            }
+            _ => self.set_index(place, next - 1),
+        }
     }
 
-    /// What stays of a permutation becomes one again. Says whether the column is one.
-    fn rerank(
-        &self,
-        original: &Input,
-        column: &Column,
-        removed: &[bool],
-        input: &mut Input,
-    ) -> bool {
-        if column.places.len() != removed.len() || !column.is_permutation(original) {
-            return false;
+    fn set_index(&mut self, place: Place, item: i64) {
+        self.edited.set(place, item.max(0) + self.deletion.base);
+    }
+
+    fn drop_entry(&mut self, column: &Column, place: Place) {
+        self.edited.lines[place.line][place.token] = empty_token();
+
+        let count = Place { token: 0, ..place };
+        if column.kind == ColumnKind::List
+            && let Some(length) = self.edited.number(count)
+        {
+            self.edited.set(count, length - 1);
         }
-        let kept: Vec<Place> = column
-            .places
-            .iter()
-            .zip(removed)
-            .filter(|(_, is_removed)| !**is_removed)
-            .map(|(place, _)| *place)
-            .collect();
-        let values: Vec<i64> = kept.iter().filter_map(|place| original.number(*place)).collect();
-        kept.iter()
-            .zip(column::ranks(&values))
-            .for_each(|(place, rank)| input.set(*place, rank + column.least));
-        true
+    }
+
+    fn drop_loops_and_repeated_edges(&mut self) {
+        let Some(edges) = &self.deletion.edges else {
+            return;
+        };
+        let mut seen = HashSet::new();
+        for line in edges.clone() {
+            let from = self.edited.number(Place { line, token: 0 });
+            let to = self.edited.number(Place { line, token: 1 });
+            if from == to || !seen.insert((from.min(to), from.max(to))) {
+                self.dropped_lines[line] = true;
+            }
+        }
+    }
+
+    fn set_total(&mut self) {
+        let Some(Total { place, column }) = &self.deletion.total else {
+            return;
+        };
+        let parts = &self.deletion.dimension.parts;
+        if let Some(part) = parts.iter().find(|part| part.lines == column.block.lines) {
+            let kept = part.kept(&self.removed);
+            let sum = select(column.values(self.original), &kept).fold(0, i64::saturating_add);
+            self.edited.set(*place, sum);
+        }
+    }
+
+    fn cut_parts(&mut self) {
+        for part in &self.deletion.dimension.parts {
+            // Contracted edges have become loops, and are dropped already.
+            if self.deletion.edges.as_ref() != Some(&part.lines) {
+                part.cut(&mut self.edited, &self.removed, &mut self.dropped_lines);
+            }
+        }
     }
 
     /// Lowers the counts of other dimensions that have lost rows.
-    fn recount(&self, original: &Input, dropped: &[bool], input: &mut Input) {
-        for Block { lines, kind } in self.indices.iter().map(|column| &column.block) {
-            if let Kind::Rows(count, _) = *kind
-                && Some(count) != self.dimension.count
-                && count.token < input.lines[count.line].len()
-            {
-                let lost = dropped[lines.clone()].iter().filter(|is_dropped| **is_dropped).count();
-                input.set(count, original.number(count).unwrap_or(0) - lost as i64);
+    fn set_other_counts(&mut self) {
+        for column in &self.deletion.indices {
+            let Kind::Rows(count, _) = column.block.kind else {
+                continue;
+            };
+            let was_cut_off = count.token >= self.edited.lines[count.line].len();
+            if was_cut_off || Some(count) == self.deletion.dimension.count {
+                continue;
             }
+
+            let lost = column.block.lines.clone().filter(|line| self.dropped_lines[*line]).count();
+            let old_count = self.original.number(count).unwrap_or(0);
+            self.edited.set(count, old_count - lost as i64);
         }
     }
+
+    fn finish(self) -> Input {
+        let empty = empty_token();
+        let mut lines = Vec::new();
+        for (mut line, is_dropped) in self.edited.lines.into_iter().zip(self.dropped_lines) {
+            if !is_dropped {
+                line.retain(|token| *token != empty);
+                lines.push(line);
+            }
+        }
+        Input { lines }
+    }
+}
+
+/// Stands for a dropped entry, or for a word that has lost all its characters.
+fn empty_token() -> Token {
+    Token::new("")
 }

@@ -2,327 +2,268 @@
 
 use std::ops::Range;
 
+use super::part::{Items, Part};
 use crate::stress::shape::input::{Input, Place, Token};
 use crate::stress::shape::layout::{self, Block, Kind, Layout, Scale};
 
 /// Beyond this, a number that counts nothing in sight is only a value.
 const MAX_LABELS: usize = 2_000_000;
 /// The lines of a longer block are not shortened one by one.
-const MAX_ROWS_APART: usize = 24;
+const MAX_SINGLE_LINES: usize = 24;
+/// The words later in a line are not shortened.
+const MAX_SINGLE_WORDS: usize = 24;
+/// The parts after these are not tried alone.
+const MAX_SINGLE_PARTS: usize = 4;
+/// A string that has the same length in every row is among this many first tokens.
+const MAX_STRING_POSITION: usize = 4;
+/// A count of the rest of its line is among this many first tokens.
+const MAX_COUNT_POSITION: usize = 3;
+/// A row of up to this many numbers is more likely a record, such as an edge, than an array.
+const MAX_RECORD: usize = 3;
 
 #[derive(Clone, PartialEq)]
 pub struct Dimension {
     pub count: Option<Place>,
     pub length: usize,
-    /// None if it only counts labels, such as a graph's vertices.
+    /// Empty if it only counts labels, such as a graph's vertices.
     pub parts: Vec<Part>,
     /// Which case it is in.
     pub case: usize,
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Part {
-    pub lines: Range<usize>,
-    pub items: Items,
-    pub scale: Scale,
-}
-
-#[derive(Clone, PartialEq, Hash)]
-pub enum Items {
-    Rows,
-    Cases(Vec<Range<usize>>),
-    /// Those from this index on.
-    Tokens(usize),
-    /// Those of the token at this index.
-    Characters(usize),
-    /// Those of a line's one token, such as `[1,2,3]`.
-    Fields,
+impl Dimension {
+    pub fn has_only_labels(&self) -> bool {
+        self.parts.is_empty()
+    }
 }
 
 /// The likeliest first.
 pub fn of_layout(input: &Input, layout: &Layout) -> Vec<Dimension> {
-    let mut all = Vec::new();
-    if let Some((first, last)) = layout.cases.first().zip(layout.cases.last()) {
-        let part = Part {
-            lines: first.start..last.end,
-            items: Items::Cases(layout.cases.clone()),
-            scale: Scale::Same,
-        };
-        all.push(Dimension {
-            count: layout.case_count,
-            length: layout.cases.len(),
-            parts: vec![part],
-            case: 0,
-        });
-    }
-    let (mut alternatives, mut uncounted) = (Vec::new(), Vec::new());
+    let mut likeliest = Vec::from_iter(of_cases(layout));
+    let mut local = Vec::new();
+    let mut alternatives = Vec::new();
+
     for (case, blocks) in layout.blocks.iter().enumerate() {
-        let counts = layout::counts(input, blocks).into_iter();
-        for (count, length) in
-            counts.filter(|(_, length)| (1..=MAX_LABELS).contains(length))
-        {
-            let mut choices = choices(parts(input, blocks, count, length))
-                .into_iter()
-                .map(|parts| Dimension { count: Some(count), length, parts, case });
-            all.extend(choices.next());
-            alternatives.extend(choices);
+        for (count, length) in layout::counts(input, blocks) {
+            if length == 0 || length > MAX_LABELS {
+                continue;
+            }
+            let parts = counted_parts(input, blocks, count, length);
+            for (index, parts) in combinations(&parts).into_iter().enumerate() {
+                let dimension = Dimension { count: Some(count), length, parts, case };
+                if index == 0 {
+                    likeliest.push(dimension);
+                } else {
+                    alternatives.push(dimension);
+                }
+            }
         }
+
         for block in blocks {
-            let is_counted = |part: &Part| all.iter().any(|it| it.parts.contains(part));
-            let own = within(input, block).into_iter().filter(|(_, _, part)| !is_counted(part));
-            uncounted.extend(
-                own.map(|(count, length, part)| Dimension {
-                    count,
-                    length,
-                    parts: vec![part],
-                    case,
-                })
-                .collect::<Vec<_>>(),
-            );
+            for dimension in LocalDimensions::of_block(input, block, case) {
+                let part = &dimension.parts[0];
+                if !likeliest.iter().any(|other| other.parts.contains(part)) {
+                    local.push(dimension);
+                }
+            }
         }
     }
-    all.extend(uncounted.into_iter().chain(alternatives));
-    all
+
+    likeliest.extend(local);
+    likeliest.extend(alternatives);
+    likeliest
 }
 
-/// Whatever has a length that follows from the count.
-fn parts(input: &Input, blocks: &[Block], count: Place, length: usize) -> Vec<Part> {
+/// The dimension whose items are whole cases.
+fn of_cases(layout: &Layout) -> Option<Dimension> {
+    let lines = layout.cases.first()?.start..layout.cases.last()?.end;
+    let parts = vec![Part::unscaled(lines, Items::Cases(layout.cases.clone()))];
+    Some(Dimension { count: layout.case_count, length: layout.cases.len(), parts, case: 0 })
+}
+
+/// Everything after the count whose length follows from it. `length` is the count's value.
+fn counted_parts(input: &Input, blocks: &[Block], count: Place, length: usize) -> Vec<Part> {
+    // A length may be the product of the count and its neighbour.
+    let neighbour = |token| input.count(Place { token, ..count }).filter(|value| *value > 0);
+    let previous = count.token.checked_sub(1).and_then(neighbour);
+    let next = neighbour(count.token + 1);
+    let mut scales = Scale::ALL.to_vec();
+    scales.extend(next.map(Scale::Runs));
+    scales.extend(previous.map(|times| Scale::Repeated(times, false)));
+
     let mut parts = Vec::new();
-    for Block { lines, kind } in
-        blocks.iter().filter(|block| block.lines.start > count.line && !block.lines.is_empty())
-    {
-        let mut add =
-            |items: Items, scale: Scale| parts.push(Part { lines: lines.clone(), items, scale });
-        if let Kind::Rows(own, scale) = *kind
-            && own == count
-        {
-            add(Items::Rows, scale);
+    for Block { lines, kind } in blocks {
+        if lines.start <= count.line || lines.is_empty() {
+            continue;
         }
-        let beside = |token: Option<usize>| {
-            input.count(Place { token: token?, ..count }).filter(|it| *it > 0)
-        };
-        let (before, after) = (beside(count.token.checked_sub(1)), beside(Some(count.token + 1)));
-        if let (Kind::Rows(own, Scale::Runs(run)), Some(times)) = (*kind, before)
-            && own.line == count.line
-            && own.token + 1 == count.token
-        {
-            add(Items::Rows, Scale::Repeated(times, run > length));
+
+        if let Kind::Rows(own_count, scale) = *kind {
+            let follows_own_count = count == Place { token: own_count.token + 1, ..own_count };
+            if count == own_count {
+                parts.push(Part { lines: lines.clone(), items: Items::Rows, scale });
+            } else if follows_own_count
+                && let Scale::Runs(run) = scale
+                && let Some(layers) = previous
+            {
+                // The previous number counts layers, and this one counts the rows of each.
+                let scale = Scale::Repeated(layers, run > length);
+                parts.push(Part { lines: lines.clone(), items: Items::Rows, scale });
+            }
         }
-        let products = after
-            .map(Scale::Runs)
-            .into_iter()
-            .chain(before.map(|times| Scale::Repeated(times, false)));
-        let scales: Vec<Scale> = Scale::ALL.into_iter().chain(products).collect();
-        for (items, width) in widths(input, lines) {
-            let scale = scales.iter().copied().find(|scale| scale.length(length) == Some(width));
-            // Rows of two or three fields would fit any small count.
-            let is_telling =
-                |scale: &Scale| *scale == Scale::Same || *kind == Kind::Line || width > 3;
-            scale.filter(is_telling).into_iter().for_each(|scale| add(items.clone(), scale));
+
+        for (items, width) in shared_widths(input, lines) {
+            let Some(&scale) = scales.iter().find(|scale| scale.length(length) == Some(width))
+            else {
+                continue;
+            };
+            // With some scale, rows of two or three fields would fit any small count.
+            if scale == Scale::Same || *kind == Kind::Line || width > MAX_RECORD {
+                parts.push(Part { lines: lines.clone(), items, scale });
+            }
         }
     }
     parts
 }
 
-/// The lengths that all the lines share.
-fn widths(input: &Input, lines: &Range<usize>) -> Vec<(Items, usize)> {
+/// The items of which every line that is not blank has the same number, and that number.
+fn shared_widths(input: &Input, lines: &Range<usize>) -> Vec<(Items, usize)> {
     let rows: Vec<&Vec<Token>> =
         input.lines[lines.clone()].iter().filter(|row| !row.is_empty()).collect();
-    let Some(first) = rows.first().filter(|first| rows.iter().all(|row| row.len() == first.len()))
-    else {
+    let Some(first) = rows.first() else {
         return Vec::new();
     };
-    let is_string = |(index, token): &(usize, &Token)| {
-        (first.len() == 1 || token.number().is_none())
-            && rows.iter().all(|row| row[*index].len() == token.len())
-    };
-    let strings = first
-        .iter()
-        .enumerate()
-        .take(4)
-        .filter(is_string)
-        .map(|(index, token)| (Items::Characters(index), token.len()));
-    let fields = if rows.len() == 1 && first.len() == 1 {
-        first[0].to_string().split(',').count()
-    } else {
-        0
-    };
-    [(Items::Tokens(0), first.len()), (Items::Fields, fields)]
-        .into_iter()
-        .chain(strings)
-        .filter(|(_, width)| *width > 1)
-        .collect()
+    if rows.iter().any(|row| row.len() != first.len()) {
+        return Vec::new();
+    }
+
+    let mut widths = vec![(Items::Tokens(0), first.len())];
+    if rows.len() == 1 && first.len() == 1 {
+        widths.push((Items::Fields, first[0].to_string().split(',').count()));
+    }
+    for (index, token) in first.iter().enumerate().take(MAX_STRING_POSITION) {
+        // A number that is alone on its line may be a string of digits.
+        let is_string = token.is_word() || first.len() == 1;
+        if is_string && rows.iter().all(|row| row[index].len() == token.len()) {
+            widths.push((Items::Characters(index), token.len()));
+        }
+    }
+
+    widths.retain(|(_, width)| *width > 1);
+    widths
 }
 
-/// Lengths also match by chance, so the parts are tried together and apart.
-fn choices(parts: Vec<Part>) -> Vec<Vec<Part>> {
+/// Lengths also match by chance, so the parts are tried together and apart. All together is first.
+fn combinations(parts: &[Part]) -> Vec<Vec<Part>> {
     let only = |keeps: &dyn Fn(&Part) -> bool| -> Vec<Part> {
         parts.iter().filter(|part| keeps(part)).cloned().collect()
     };
-    let is_wide = |part: &Part| part.lines.len() > 1 && part.items != Items::Rows;
-    let mut choices =
-        vec![parts.clone(), only(&|part| !is_wide(part)), only(&|part| part.scale == Scale::Same)];
-    for one in parts.iter().take(4) {
-        choices.extend([vec![one.clone()], only(&|part| part != one)]);
+    let is_across_rows = |part: &Part| part.lines.len() > 1 && part.items != Items::Rows;
+
+    let mut all = vec![parts.to_vec()];
+    all.push(only(&|part| !is_across_rows(part)));
+    all.push(only(&|part| part.scale == Scale::Same));
+    for single in parts.iter().take(MAX_SINGLE_PARTS) {
+        all.push(vec![single.clone()]);
+        all.push(only(&|part| part != single));
     }
-    let shifted = |part: &Part| Part {
-        scale: if part.scale == Scale::Twice { Scale::TwiceShifted } else { part.scale },
-        ..part.clone()
-    };
-    choices.extend([parts.iter().map(shifted).collect(), Vec::new()]);
-    let is_new = |(place, choice): &(usize, &Vec<Part>)| !choices[..*place].contains(choice);
-    choices.iter().enumerate().filter(is_new).map(|(_, choice)| choice.clone()).collect()
+    all.push(with_shifted_pairs(parts));
+    all.push(Vec::new());
+
+    let mut distinct = Vec::new();
+    for combination in all {
+        if !distinct.contains(&combination) {
+            distinct.push(combination);
+        }
+    }
+    distinct
 }
 
-/// What a block can lose by itself, with any count that stands on the same line.
-fn within(input: &Input, Block { lines, kind }: &Block) -> Vec<(Option<Place>, usize, Part)> {
-    let mut found = Vec::new();
-    let mut add =
-        |count: Option<Place>, length: usize, lines: Range<usize>, items: Items, scale: Scale| {
-            found.extend((length > 1 || count.is_some()).then_some((
-                count,
-                length,
-                Part { lines, items, scale },
-            )));
-        };
-    if *kind == Kind::UncountedRows {
-        add(None, lines.len(), lines.clone(), Items::Rows, Scale::Same);
-        // The line before may well be a row like the others.
-        add(None, lines.end, 0..lines.end, Items::Rows, Scale::Same);
-    }
-    for (items, width) in widths(input, lines)
-        .into_iter()
-        .filter(|(items, _)| lines.len() > 1 || *items == Items::Fields)
-    {
-        add(None, width, lines.clone(), items, Scale::Same);
-    }
-    for line in lines.clone().filter(|_| lines.len() <= MAX_ROWS_APART) {
-        let (tokens, own) = (&input.lines[line], line..line + 1);
-        for place in input.places(line).take(3) {
-            let (rest, count) =
-                (&tokens[place.token + 1..], input.count(place).filter(|count| *count > 0));
-            for scale in [Scale::Same, Scale::Twice]
-                .into_iter()
-                .filter(|it| count.and_then(|count| it.length(count)) == Some(rest.len()))
-            {
-                add(
-                    Some(place),
-                    count.unwrap_or(0),
-                    own.clone(),
-                    Items::Tokens(place.token + 1),
-                    scale,
-                );
-            }
-            if let Some(word) =
-                rest.first().filter(|word| word.number().is_none() && Some(word.len()) == count)
-            {
-                add(
-                    Some(place),
-                    word.len(),
-                    own.clone(),
-                    Items::Characters(place.token + 1),
-                    Scale::Same,
-                );
-            }
-        }
-        if tokens.len() > 3
-            || tokens.iter().any(|token| token.number().is_none())
-            || input.lines.len() == 1
-        {
-            add(None, tokens.len(), own.clone(), Items::Tokens(0), Scale::Same);
-        }
-        for (index, word) in tokens
-            .iter()
-            .enumerate()
-            .take(MAX_ROWS_APART)
-            .filter(|(_, token)| token.number().is_none())
-        {
-            add(None, word.len(), own.clone(), Items::Characters(index), Scale::Same);
+fn with_shifted_pairs(parts: &[Part]) -> Vec<Part> {
+    let mut shifted = parts.to_vec();
+    for part in &mut shifted {
+        if part.scale == Scale::Twice {
+            part.scale = Scale::TwiceShifted;
         }
     }
-    found
+    shifted
 }
 
-impl Part {
-    /// Which of its items stay when those of the dimension that are `removed` go.
-    pub fn kept(&self, removed: &[bool]) -> Vec<bool> {
-        let mut kept: Vec<bool> = removed.iter().map(|is_removed| !is_removed).collect();
-        match self.scale {
-            Scale::Same => {}
-            Scale::OneLess => drop(kept.remove(kept.iter().position(|it| *it).unwrap_or(0))),
-            Scale::OneMore => kept.push(true),
-            Scale::Twice | Scale::TwiceShifted => {
-                kept = kept.into_iter().flat_map(|it| [it, it]).collect();
-                kept.rotate_right(usize::from(self.scale == Scale::TwiceShifted));
-            }
-            Scale::Runs(length) => {
-                kept = kept.into_iter().flat_map(|it| std::iter::repeat_n(it, length)).collect()
-            }
-            Scale::Repeated(times, has_gap) => {
-                kept = [kept, Vec::from_iter(has_gap.then_some(true))].concat().repeat(times)
-            }
-            Scale::PowerOfTwo => {
-                let bits: usize = removed
-                    .iter()
-                    .enumerate()
-                    .map(|(bit, is_removed)| usize::from(*is_removed) << bit)
-                    .sum();
-                kept = (0..1 << removed.len()).map(|index: usize| index & bits == 0).collect();
+/// Collects the dimensions that lie within one block. Each has exactly one part.
+struct LocalDimensions<'a> {
+    input: &'a Input,
+    case: usize,
+    found: Vec<Dimension>,
+}
+
+impl<'a> LocalDimensions<'a> {
+    fn of_block(input: &'a Input, block: &Block, case: usize) -> Vec<Dimension> {
+        let mut local = Self { input, case, found: Vec::new() };
+        let lines = &block.lines;
+
+        if block.kind == Kind::UncountedRows {
+            local.add_uncounted(lines.clone(), Items::Rows, lines.len());
+            // The lines before the block may be rows like the others.
+            local.add_uncounted(0..lines.end, Items::Rows, lines.end);
+        }
+        for (items, width) in shared_widths(input, lines) {
+            if lines.len() > 1 || items == Items::Fields {
+                local.add_uncounted(lines.clone(), items, width);
             }
         }
-        kept
+        if lines.len() <= MAX_SINGLE_LINES {
+            for line in lines.clone() {
+                local.add_counted_in_line(line);
+                local.add_uncounted_in_line(line);
+            }
+        }
+        local.found
     }
 
-    /// Lines are only marked in `dropped`, so that places stay as they are.
-    pub fn cut(&self, input: &mut Input, removed: &[bool], dropped: &mut [bool]) {
-        let kept = self.kept(removed);
-        let lost =
-            || kept.iter().enumerate().filter(|(_, is_kept)| !**is_kept).map(|(index, _)| index);
-        match &self.items {
-            Items::Rows => lost().for_each(|row| dropped[self.lines.start + row] = true),
-            Items::Cases(cases) => lost().for_each(|case| dropped[cases[case].clone()].fill(true)),
-            Items::Tokens(first) => {
-                for line in &mut input.lines[self.lines.clone()] {
-                    let mut kept = std::iter::repeat_n(&true, *first).chain(&kept);
-                    line.retain(|_| kept.next() != Some(&false));
+    /// For lines such as `3 7 1 4` and `3 abc`.
+    fn add_counted_in_line(&mut self, line: usize) {
+        let input = self.input;
+        for count in input.places(line).take(MAX_COUNT_POSITION) {
+            let Some(length @ 1..) = input.count(count) else {
+                continue;
+            };
+            let next = count.token + 1;
+            let rest = &input.lines[line][next..];
+
+            for scale in [Scale::Same, Scale::Twice] {
+                if scale.length(length) == Some(rest.len()) {
+                    let part = Part { lines: line..line + 1, items: Items::Tokens(next), scale };
+                    self.add(Some(count), length, part);
                 }
             }
-            Items::Fields => {
-                for token in input.lines[self.lines.clone()].iter_mut().flatten() {
-                    let text = token.to_string();
-                    let opened = text.trim_start_matches(['[', '(', '{']);
-                    let list = opened.trim_end_matches([']', ')', '}']);
-                    let fields: Vec<&str> = list
-                        .split(',')
-                        .zip(&kept)
-                        .filter(|(_, is_kept)| **is_kept)
-                        .map(|(field, _)| field)
-                        .collect();
-                    *token = Token::new(
-                        &[
-                            &text[..text.len() - opened.len()],
-                            &fields.join(","),
-                            &opened[list.len()..],
-                        ]
-                        .concat(),
-                    );
-                }
-            }
-            Items::Characters(index) => {
-                for token in input.lines[self.lines.clone()]
-                    .iter_mut()
-                    .filter_map(|line| line.get_mut(*index))
-                {
-                    let rest: String = token
-                        .to_string()
-                        .chars()
-                        .zip(&kept)
-                        .filter(|(_, is_kept)| **is_kept)
-                        .map(|(c, _)| c)
-                        .collect();
-                    *token = Token::new(&rest);
-                }
+            if rest.first().is_some_and(|token| token.is_word() && token.len() == length) {
+                let part = Part::unscaled(line..line + 1, Items::Characters(next));
+                self.add(Some(count), length, part);
             }
         }
+    }
+
+    fn add_uncounted_in_line(&mut self, line: usize) {
+        let input = self.input;
+        let tokens = &input.lines[line];
+
+        let is_only_line = input.lines.len() == 1;
+        if tokens.len() > MAX_RECORD || tokens.iter().any(Token::is_word) || is_only_line {
+            self.add_uncounted(line..line + 1, Items::Tokens(0), tokens.len());
+        }
+        for (index, token) in tokens.iter().enumerate().take(MAX_SINGLE_WORDS) {
+            if token.is_word() {
+                self.add_uncounted(line..line + 1, Items::Characters(index), token.len());
+            }
+        }
+    }
+
+    fn add_uncounted(&mut self, lines: Range<usize>, items: Items, length: usize) {
+        if length > 1 {
+            self.add(None, length, Part::unscaled(lines, items));
+        }
+    }
+
+    fn add(&mut self, count: Option<Place>, length: usize, part: Part) {
+        self.found.push(Dimension { count, length, parts: vec![part], case: self.case });
     }
 }

@@ -1,36 +1,52 @@
-//! Shrinks a failing input of any problem, by moves that keep its shape.
+//! Shrinks a failing input of any problem, by steps that keep its shape.
 //!
 //! ```text
-//! input ──layout──> blocks ──dimension──> counts and their items ──deletion──> smaller inputs
+//! input ──layout──> blocks ──dimension──> counts and their items ──structure──> ways to delete
 //! ```
 //!
-//! Each way to delete is tried on halves, then quarters, and so on. A run of the programs is dear,
-//! so the effort starts low, and doubles only when nothing helps. Then values are perturbed, to
-//! get past an input from which nothing can be deleted, and at last they are lowered.
+//! `chunks` chooses the items to delete, and `deletion` deletes them. When nothing can be deleted,
+//! random `values` may let the deleting go on. At last the values are lowered.
+//!
+//! The *effort* is roughly how many inputs in a row may be tried without success. A run of the
+//! programs is slow, so the effort starts low, and rises only when nothing helps.
 
+mod chunks;
 mod column;
 mod deletion;
 mod dimension;
+mod part;
 #[cfg(test)]
 mod sample_formats;
+mod structure;
 mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
-use self::deletion::{Deletion, Structure};
+use self::deletion::Deletion;
+use self::structure::Structure;
 use super::shape::input::{Input, Size};
 use crate::fingerprint;
 use crate::rng::Rng;
 
-/// In tokens. Above this, a run costs more than a process's start.
+/// In tokens or bytes. On a larger input, a run takes longer than the start of a process.
 const LARGE: usize = 5000;
-/// In bytes. Perturbing gets a batch for each few of them, since a small input has little to gain.
-const BYTES_PER_BATCH: usize = 3;
+/// How many inputs go to the oracle at once.
 const BATCH: usize = 8;
-/// Of more items than this, pairs are too many to try.
-const MAX_PAIRED: usize = 24;
+
+const MIN_EFFORT: usize = 2;
+/// Enough for deletions of every rank.
+const FULL_EFFORT: usize = 16;
+
+/// Perturbing gets one batch for this many bytes, since a small input has little to gain.
+const BYTES_PER_BATCH: usize = 3;
+const MIN_PERTURBED_BATCHES: usize = 3;
+const MAX_PERTURBED_BATCHES: usize = 30;
+/// How many random inputs may be made to fill one batch.
+const DRAWS_PER_BATCH: usize = 20 * BATCH;
+/// Half of the random inputs keep at most this many items.
+const FEW_ITEMS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -42,73 +58,114 @@ pub enum Outcome {
 /// Tries inputs in order, up to and including the first that fails. An error ends the shrinking.
 pub type Oracle<'a> = dyn FnMut(Vec<String>) -> Result<Vec<Outcome>> + 'a;
 
+/// What the inputs from one way to delete have been so far.
+#[derive(PartialEq)]
+enum History {
+    OnlyInvalid { batches: usize },
+    SomeValid,
+}
+
 struct Shrinker<'a, 'b> {
     oracle: &'a mut Oracle<'b>,
+    /// The smallest failing input so far, and its size.
     best: Input,
     size: Size,
-    known: HashMap<String, Outcome>,
-    /// By a deletion's identity: how many of its inputs were invalid, unless one was valid.
-    rejections: HashMap<u64, Option<usize>>,
-    /// The largest values of the first input's columns.
-    extremes: Vec<i64>,
+    /// By the fingerprint of the input.
+    outcomes: HashMap<String, Outcome>,
+    /// By the id of the deletion.
+    history: HashMap<u64, History>,
+    /// The largest value of each column of the first input.
+    limits: Vec<i64>,
     rng: Rng,
 }
 
 /// Each input that the oracle finds to fail is smaller than the one before.
 pub fn shrink(failing: &str, seed: u64, oracle: &mut Oracle<'_>) -> Result<()> {
-    let best = Input::new(failing);
-    let extremes = Structure::of(&best).columns.iter().map(|column| column.most).collect();
-    let (known, rejections, rng) = (HashMap::new(), HashMap::new(), Rng::new(seed, "shrink"));
-    Shrinker { oracle, size: best.size(), best, known, rejections, extremes, rng }.run()
+    let input = Input::new(failing);
+    let mut shrinker = Shrinker {
+        oracle,
+        size: input.size(),
+        outcomes: HashMap::new(),
+        history: HashMap::new(),
+        limits: Structure::of(&input).columns.iter().map(|column| column.max).collect(),
+        rng: Rng::new(seed, "shrink"),
+        best: input,
+    };
+    shrinker.run()
 }
 
 impl Shrinker<'_, '_> {
     fn run(&mut self) -> Result<()> {
-        let (mut effort, mut perturbed_at) = (2, usize::MAX);
+        let mut effort = MIN_EFFORT;
+        // Once perturbing has not helped, it waits until the input has fewer tokens than this.
+        let mut perturb_below = usize::MAX;
         loop {
-            let before = self.size;
+            let size_before = self.size;
             self.delete(effort)?;
-            if self.size.bytes * 10 < before.bytes * 9 {
-                effort = 2;
-            } else if effort < 16 {
+
+            let lost_a_tenth = self.size.bytes * 10 < size_before.bytes * 9;
+            if lost_a_tenth {
+                effort = MIN_EFFORT;
+                continue;
+            }
+            if effort < FULL_EFFORT {
                 effort *= 2;
-            } else if self.delete_pair()? || (self.size.tokens < perturbed_at && self.perturb()?) {
-                effort = 2;
-            } else if effort < self.size.bytes {
-                (effort, perturbed_at) = (effort * 4, self.size.tokens);
-            } else {
-                perturbed_at = self.size.tokens;
-                self.lower()?;
-                if self.size == before {
-                    return Ok(());
-                }
+                continue;
+            }
+
+            if self.delete_pair()? || (self.size.tokens < perturb_below && self.perturb()?) {
+                effort = MIN_EFFORT;
+                continue;
+            }
+            perturb_below = self.size.tokens;
+
+            if effort < self.size.bytes {
+                effort *= 4;
+                continue;
+            }
+
+            self.lower()?;
+            if self.size == size_before {
+                return Ok(());
             }
         }
     }
 
+    fn is_large(&self) -> bool {
+        self.size.tokens > LARGE
+    }
+
     /// The outcomes up to and including the first failure, which becomes the best input.
+    /// An input that is not smaller than the best is not run, and counts as invalid.
     fn try_all(&mut self, inputs: Vec<Input>) -> Result<Vec<Outcome>> {
-        let (mut keys, mut unknown, mut asked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut keys = Vec::new();
+        let mut new_keys = Vec::new();
+        let mut new_texts = Vec::new();
         for input in &inputs {
-            let text = (input.size() < self.size).then(|| input.to_string());
-            let key = text.as_ref().map(fingerprint::of);
-            if let Some((text, key)) = text
-                .zip(key.clone())
-                .filter(|(_, key)| !self.known.contains_key(key) && !asked.contains(key))
-            {
-                unknown.push(text);
-                asked.push(key);
+            if input.size() >= self.size {
+                keys.push(None);
+                continue;
             }
-            keys.push(key);
+            let text = input.to_string();
+            let key = fingerprint::of(&text);
+            if !self.outcomes.contains_key(&key) && !new_keys.contains(&key) {
+                new_keys.push(key.clone());
+                new_texts.push(text);
+            }
+            keys.push(Some(key));
         }
-        self.known.extend(asked.into_iter().zip((self.oracle)(unknown)?));
+
+        let new_outcomes = (self.oracle)(new_texts)?;
+        self.outcomes.extend(new_keys.into_iter().zip(new_outcomes));
+
         let mut outcomes = Vec::new();
         for (input, key) in inputs.into_iter().zip(keys) {
-            outcomes.push(
-                key.and_then(|key| self.known.get(&key).copied()).unwrap_or(Outcome::Invalid),
-            );
-            if outcomes.last() == Some(&Outcome::Fails) {
-                (self.size, self.best) = (input.size(), input);
+            let known = key.and_then(|key| self.outcomes.get(&key).copied());
+            let outcome = known.unwrap_or(Outcome::Invalid);
+            outcomes.push(outcome);
+            if outcome == Outcome::Fails {
+                self.size = input.size();
+                self.best = input;
                 break;
             }
         }
@@ -119,163 +176,71 @@ impl Shrinker<'_, '_> {
         Ok(self.try_all(inputs)?.contains(&Outcome::Fails))
     }
 
-    /// Gives each deletion that is worth this effort one turn.
-    fn delete(&mut self, effort: usize) -> Result<()> {
-        let mut done = HashSet::new();
-        'anew: loop {
-            let (input, size, mut now) = (self.best.clone(), self.size, Vec::new());
-            for deletion in Structure::of(&input).deletions {
-                let is_hopeless = self
-                    .rejections
-                    .get(&deletion.identity)
-                    .is_some_and(|it| it.is_some_and(|count| count >= 2 * effort));
-                if done.contains(&deletion.identity)
-                    || is_hopeless
-                    || 2 << deletion.rank.min(3) > effort
-                {
-                    continue;
-                }
-                let is_finished = self.delete_with(&input, &deletion, effort)?;
-                now.extend(is_finished.then_some(deletion.identity));
-                if self.size < size {
-                    done.extend(now);
-                    continue 'anew;
-                }
-            }
-            return Ok(());
-        }
+    fn known_outcome(&self, input: &Input) -> Option<Outcome> {
+        self.outcomes.get(&fingerprint::of(input.to_string())).copied()
     }
 
-    /// Says whether it finished. It leaves off once a large input is so much smaller that a fresh look pays.
-    fn delete_with(&mut self, input: &Input, deletion: &Deletion, effort: usize) -> Result<bool> {
-        let (mut removed, bytes) = (vec![false; deletion.items(input)], self.size.bytes);
-        if let Some(unused) = deletion.unused(input)
-            && self.improves(vec![deletion.apply(input, &unused)])?
-        {
-            return Ok(true);
-        }
-        let (mut width, mut fruitless_widths) = (removed.len().div_ceil(2), 0);
-        while width > 0 && fruitless_widths <= effort.ilog2() {
-            let (mut skipped, mut patience, mut was_valid, before) = (0, effort, false, self.size);
-            // From the end, since nothing refers to what comes last.
-            while patience > 0 {
-                let left: Vec<usize> =
-                    (0..removed.len()).rev().filter(|item| !removed[*item]).collect();
-                let step = if width == 2 && effort >= 8 { 1 } else { width };
-                let starts = (skipped..left.len())
-                    .step_by(step)
-                    .take(patience.min(if self.size.tokens > LARGE { 2 } else { BATCH }));
-                let chunks: Vec<&[usize]> =
-                    starts.map(|start| &left[start..left.len().min(start + width)]).collect();
-                let without = |chunk: &[usize]| {
-                    let mut removed = removed.clone();
-                    chunk.iter().for_each(|item| removed[*item] = true);
-                    removed
-                };
-                let outcomes = self.try_all(
-                    chunks.iter().map(|chunk| deletion.apply(input, &without(chunk))).collect(),
-                )?;
-                let invalid = outcomes.iter().filter(|it| **it == Outcome::Invalid).count();
-                was_valid |= invalid < outcomes.len();
-                let rejections = self.rejections.entry(deletion.identity).or_insert(Some(0));
-                *rejections = rejections.filter(|_| !was_valid).map(|count| count + invalid.min(1));
-                match outcomes.split_last() {
-                    None => break,
-                    Some((Outcome::Fails, missed)) => {
-                        removed = without(chunks[missed.len()]);
-                        (skipped, patience) = (skipped + missed.len() * step, effort);
-                    }
-                    Some(_) => {
-                        (skipped, patience) = (
-                            skipped + outcomes.len() * step,
-                            patience.saturating_sub(outcomes.len() + invalid),
-                        )
-                    }
-                }
-            }
-            if bytes > LARGE && self.size.bytes < bytes / 4 {
-                return Ok(false);
-            }
-            // Where large chunks are only invalid, as in a connected graph, small ones may be fine.
-            let is_telling = was_valid || self.size.tokens > LARGE;
-            fruitless_widths =
-                if self.size < before { 0 } else { fruitless_widths + u32::from(is_telling) };
-            let left = removed.iter().filter(|is_removed| !**is_removed).count();
-            width = if width == 1 { 0 } else { width.min(left).div_ceil(2) };
-        }
-        Ok(true)
-    }
-
-    /// Where no item can go alone, two that lie apart may, as brackets do. Says whether that helped.
-    fn delete_pair(&mut self) -> Result<bool> {
-        let input = self.best.clone();
-        let has_worked = |it: &Deletion| self.rejections.get(&it.identity) == Some(&None);
-        let mut deletions = Structure::of(&input).deletions;
-        deletions.retain(|it| has_worked(it) && (4..=MAX_PAIRED).contains(&it.items(&input)));
-        for deletion in deletions {
-            let items = deletion.items(&input);
-            let without = |pair: [usize; 2]| {
-                deletion.apply(&input, &Vec::from_iter((0..items).map(|item| pair.contains(&item))))
-            };
-            let is_invalid = |item: usize| {
-                self.known.get(&fingerprint::of(without([item; 2]).to_string()))
-                    == Some(&Outcome::Invalid)
-            };
-            if (0..items).all(is_invalid) {
-                let pairs = (2..items)
-                    .rev()
-                    .flat_map(|gap| (gap..items).map(move |last| [last - gap, last]));
-                if self.improves(pairs.map(without).collect())? {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
+    /// The ways to delete from the best input that have given a valid input before.
+    fn proven_deletions(&self) -> Vec<Deletion> {
+        let mut deletions = Structure::of(&self.best).deletions;
+        deletions.retain(|deletion| self.history.get(&deletion.id) == Some(&History::SomeValid));
+        deletions
     }
 
     /// Deletes at random, and changes the values of what is left. Says whether that helped.
     fn perturb(&mut self) -> Result<bool> {
-        let mut deletions = Structure::of(&self.best).deletions;
-        deletions.retain(|it| {
-            self.rejections.get(&it.identity) == Some(&None) && it.items(&self.best) > 1
-        });
-        for _ in
-            (0..(self.size.bytes / BYTES_PER_BATCH).clamp(3, 30)).filter(|_| !deletions.is_empty())
-        {
-            let mut inputs = Vec::new();
-            for _ in (0..20 * BATCH).filter(|_| self.size.tokens <= LARGE) {
-                let deletion = &deletions[self.rng.below(deletions.len())];
-                let items = deletion.items(&self.best);
-                let most_kept = if self.rng.one_in(2) { items - 1 } else { (items - 1).min(4) };
-                let kept = self.rng.between(1, most_kept);
-                let mut removed: Vec<bool> = (0..items).map(|item| item >= kept).collect();
-                self.rng.shuffle(&mut removed);
-                let smaller = deletion.apply(&self.best, &removed);
-                let input = values::perturbed(
-                    &smaller,
-                    &Structure::of(&smaller).columns,
-                    &self.extremes,
-                    &mut self.rng,
-                );
-                let is_shorter = input.size().tokens < self.size.tokens
-                    || smaller.size().bytes + 1 < self.size.bytes
-                    || input.size() < self.size;
-                if is_shorter && !self.known.contains_key(&fingerprint::of(input.to_string())) {
-                    inputs.push(input);
-                }
-                if inputs.len() == BATCH {
-                    break;
-                }
-            }
-            if self.improves(inputs)? {
+        if self.is_large() {
+            return Ok(false);
+        }
+        let mut deletions = self.proven_deletions();
+        deletions.retain(|deletion| deletion.item_count() > 1);
+        if deletions.is_empty() {
+            return Ok(false);
+        }
+
+        let batches = self.size.bytes / BYTES_PER_BATCH;
+        for _ in 0..batches.clamp(MIN_PERTURBED_BATCHES, MAX_PERTURBED_BATCHES) {
+            let batch = self.perturbed_batch(&deletions);
+            if self.improves(batch)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
+    fn perturbed_batch(&mut self, deletions: &[Deletion]) -> Vec<Input> {
+        let mut batch = Vec::new();
+        for _ in 0..DRAWS_PER_BATCH {
+            let shorter = self.without_random_items(deletions);
+            let columns = Structure::of(&shorter).columns;
+            let input = values::perturbed(&shorter, &columns, &self.limits, &mut self.rng);
+
+            let is_shorter = input.size() < self.size || shorter.size().bytes + 1 < self.size.bytes;
+            if is_shorter && self.known_outcome(&input).is_none() {
+                batch.push(input);
+            }
+            if batch.len() == BATCH {
+                break;
+            }
+        }
+        batch
+    }
+
+    /// At least one item goes, and at least one stays.
+    fn without_random_items(&mut self, deletions: &[Deletion]) -> Input {
+        let deletion = &deletions[self.rng.below(deletions.len())];
+        let count = deletion.item_count();
+        let most_kept = if self.rng.one_in(2) { count - 1 } else { FEW_ITEMS.min(count - 1) };
+        let kept = self.rng.between(1, most_kept);
+
+        let mut chosen: Vec<bool> = (0..count).map(|item| item >= kept).collect();
+        self.rng.shuffle(&mut chosen);
+        deletion.apply(&self.best, &chosen)
+    }
+
     fn lower(&mut self) -> Result<()> {
-        for group in values::groups(&self.best, &Structure::of(&self.best).columns) {
+        let columns = Structure::of(&self.best).columns;
+        for group in values::groups(&self.best, &columns) {
             while self.improves(values::lowered(&self.best, &group))? {}
         }
         while self.improves(values::with_earlier_letters(&self.best))? {}
@@ -289,27 +254,46 @@ mod tests {
 
     use super::*;
 
+    /// Small numbers fit as counts in the most ways.
+    const TEXTS: &str = "(((-?[0-4]|[ab]{1,3}|-?922337203685477580[78]) ){0,5}\n){0,8}";
+
+    /// Shrinks with an oracle that calls `judge` for each input. Returns the last failing input.
+    pub fn shrink_with(start: &str, mut judge: impl FnMut(&str) -> Outcome) -> String {
+        let mut smallest = start.to_string();
+        let mut oracle = |inputs: Vec<String>| {
+            let mut outcomes = Vec::new();
+            for input in inputs {
+                let outcome = judge(&input);
+                outcomes.push(outcome);
+                if outcome == Outcome::Fails {
+                    smallest = input;
+                    break;
+                }
+            }
+            Ok(outcomes)
+        };
+        shrink(start, 1, &mut oracle).unwrap();
+        smallest
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(150))]
 
-        /// Small numbers fit as counts in the most ways.
         #[test]
-        fn any_text_shrinks_without_a_panic(text in "(((-?[0-4]|[ab]{1,3}|-?922337203685477580[78]) ){0,5}\n){0,8}", odds in 1usize..6) {
-            let mut last = Input::new(&text).size();
-            let mut oracle = |inputs: Vec<String>| {
-                let mut outcomes = Vec::new();
-                for input in inputs {
-                    let size = Input::new(&input).size();
-                    assert!(size < last, "{input:?}");
-                    outcomes.push([Outcome::Fails, Outcome::Passes, Outcome::Invalid][(size.bytes % odds).min(2)]);
-                    if outcomes.last() == Some(&Outcome::Fails) {
-                        last = size;
-                        break;
+        fn any_text_shrinks_without_a_panic(text in TEXTS, odds in 1usize..6) {
+            let mut smallest = Input::new(&text).size();
+            shrink_with(&text, |input| {
+                let size = Input::new(input).size();
+                assert!(size < smallest, "{input:?}");
+                match size.bytes % odds {
+                    0 => {
+                        smallest = size;
+                        Outcome::Fails
                     }
+                    1 => Outcome::Passes,
+                    _ => Outcome::Invalid,
                 }
-                Ok(outcomes)
-            };
-            shrink(&text, 1, &mut oracle).unwrap();
+            });
         }
     }
 }

@@ -5,7 +5,8 @@ use std::fs;
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use super::{Outcome, shrink};
+use super::Outcome;
+use super::tests::shrink_with;
 
 struct Python {
     process: Child,
@@ -57,19 +58,7 @@ fn assert_shrinks(name: &str) {
     let mut python = Python::start(&format);
     let start = python.reply();
 
-    let mut found = start.clone();
-    let mut oracle = |inputs: Vec<String>| {
-        let mut outcomes = Vec::new();
-        for input in inputs {
-            outcomes.push(python.outcome(&input));
-            if outcomes.last() == Some(&Outcome::Fails) {
-                found = input;
-                break;
-            }
-        }
-        Ok(outcomes)
-    };
-    shrink(&start, 1, &mut oracle).unwrap();
+    let found = shrink_with(&start, |input| python.outcome(input));
 
     assert!(python.outcome(&found) == Outcome::Fails, "{found}");
     assert!(python.process.wait().unwrap().success());
