@@ -1,13 +1,14 @@
 //! Deletes items of a dimension, and repairs the numbers that refer to them.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::column::{self, Column, ColumnKind};
 use super::dimension::Dimension;
 use super::part::select;
+use super::sparse::{self, Labels};
 use crate::stress::shape::input::{Input, Place, Token};
 use crate::stress::shape::layout::Kind;
 
@@ -44,6 +45,8 @@ pub enum Repair {
     /// The caller chooses edges, and the two ends of each become one vertex. That is the end with
     /// the lower index, or else the end with more edges.
     Contract { keeps_lower: bool },
+    /// Like `Previous`, for a sparse dimension. The caller chooses whole ranges of labels.
+    Sparse,
 }
 
 /// A number in a header that is the sum of a column.
@@ -57,31 +60,37 @@ impl Deletion {
     pub fn item_count(&self) -> usize {
         match &self.edges {
             Some(edges) => edges.len(),
+            None if self.repair == Repair::Sparse => sparse::RANGES,
             None => self.dimension.length,
         }
     }
 
     /// The input without the items that no index refers to, if some are used and some are not.
     pub fn without_unused(&self, input: &Input) -> Option<Input> {
-        // Nothing needs a repair, so all repairs would give the same input.
-        if self.repair != Repair::Previous {
+        // No index needs a repair, so the other repairs would only give the same input again.
+        if !matches!(self.repair, Repair::Previous | Repair::Sparse) {
             return None;
         }
 
-        let mut unused = vec![true; self.dimension.length];
-        for index in self.indices.iter().flat_map(|column| column.values(input)) {
-            if let Some(item) = self.item(index) {
-                unused[item] = false;
-            }
-        }
-        if !unused.contains(&true) || !unused.contains(&false) {
+        let indices = self.indices.iter().flat_map(|column| column.values(input));
+        let used: BTreeSet<usize> = indices.filter_map(|index| self.item(index)).collect();
+        if used.is_empty() || used.len() == self.dimension.length {
             return None;
         }
+
+        if self.repair == Repair::Sparse {
+            return Some(self.labels().compact(input, &used));
+        }
+        let unused: Vec<bool> = (0..self.item_count()).map(|item| !used.contains(&item)).collect();
         Some(self.apply(input, &unused))
     }
 
     /// The input without the chosen items.
     pub fn apply(&self, input: &Input, chosen: &[bool]) -> Input {
+        if self.repair == Repair::Sparse {
+            return self.labels().without_ranges(input, chosen);
+        }
+
         let targets = match &self.edges {
             Some(edges) => self.targets_after_contraction(input, edges, chosen),
             None => self.targets(input, chosen),
@@ -95,6 +104,10 @@ impl Deletion {
         edit.cut_parts();
         edit.set_other_counts();
         edit.finish()
+    }
+
+    fn labels(&self) -> Labels<'_> {
+        Labels { dimension: &self.dimension, columns: &self.indices, base: self.base }
     }
 
     /// The item that an index refers to, counted from 0.

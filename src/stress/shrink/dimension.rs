@@ -6,8 +6,9 @@ use super::part::{Items, Part};
 use crate::stress::shape::input::{Input, Place, Token};
 use crate::stress::shape::layout::{self, Block, Kind, Layout, Scale};
 
-/// Beyond this, a number that counts nothing in sight is only a value.
-const MAX_LABELS: usize = 2_000_000;
+/// Labels are sparse if there are more than this many, and more than this many for each token.
+const FEW_LABELS: usize = 200;
+const LABELS_PER_TOKEN: usize = 4;
 /// The lines of a longer block are not shortened one by one.
 const MAX_SINGLE_LINES: usize = 24;
 /// The words later in a line are not shortened.
@@ -35,6 +36,14 @@ impl Dimension {
     pub fn has_only_labels(&self) -> bool {
         self.parts.is_empty()
     }
+
+    /// Whether it has far more labels than the input can use. Any number in a header can give such
+    /// a dimension, so nothing may take time or memory for each of its labels.
+    pub fn is_sparse(&self, input: &Input) -> bool {
+        self.has_only_labels()
+            && self.length > FEW_LABELS
+            && self.length > LABELS_PER_TOKEN * input.size().tokens
+    }
 }
 
 /// The likeliest first.
@@ -45,7 +54,7 @@ pub fn of_layout(input: &Input, layout: &Layout) -> Vec<Dimension> {
 
     for (case, blocks) in layout.blocks.iter().enumerate() {
         for (count, length) in layout::counts(input, blocks) {
-            if length == 0 || length > MAX_LABELS {
+            if length == 0 {
                 continue;
             }
             let parts = counted_parts(input, blocks, count, length);

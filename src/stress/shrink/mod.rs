@@ -17,6 +17,7 @@ mod dimension;
 mod part;
 #[cfg(test)]
 mod sample_formats;
+mod sparse;
 mod structure;
 mod values;
 
@@ -255,7 +256,7 @@ mod tests {
     use super::*;
 
     /// Small numbers fit as counts in the most ways.
-    const TEXTS: &str = "(((-?[0-4]|[ab]{1,3}|-?922337203685477580[78]) ){0,5}\n){0,8}";
+    const TEXTS: &str = "(((-?[0-4]|[ab]{1,3}|[19]000000|-?922337203685477580[78]) ){0,5}\n){0,8}";
 
     /// Shrinks with an oracle that calls `judge` for each input. Returns the last failing input.
     pub fn shrink_with(start: &str, mut judge: impl FnMut(&str) -> Outcome) -> String {
@@ -276,8 +277,78 @@ mod tests {
         smallest
     }
 
+    /// An array that has to end with `constant`, and then a position in it. It fails if the array
+    /// has four numbers or more.
+    fn judge_array(input: &str, constant: i64) -> Outcome {
+        let numbers: Vec<i64> =
+            input.split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let [length, values @ .., last, position] = &numbers[..] else {
+            return Outcome::Invalid;
+        };
+        let is_valid = *length == values.len() as i64 + 1
+            && *last == constant
+            && (1..*length).contains(position);
+        if !is_valid {
+            Outcome::Invalid
+        } else if *length >= 4 {
+            Outcome::Fails
+        } else {
+            Outcome::Passes
+        }
+    }
+
+    #[test]
+    fn a_large_constant_takes_no_more_runs_than_a_small_one() {
+        let runs_with = |constant: i64| {
+            let mut runs = 0;
+            let found = shrink_with(&format!("5\n2 66 2 3 {constant}\n2\n"), |input| {
+                runs += 1;
+                judge_array(input, constant)
+            });
+            assert_eq!(found, format!("4\n0 0 0 {constant}\n1\n"));
+            runs
+        };
+
+        // More digits allow a few more tries, and the random values differ.
+        let most = 2 * runs_with(100);
+        for constant in [1_000_000, i64::MAX] {
+            assert!(runs_with(constant) <= most, "{constant}");
+        }
+    }
+
+    /// All the inputs that are tried when none of them fails.
+    fn candidates(start: &str) -> Vec<String> {
+        let mut tried = Vec::new();
+        shrink_with(start, |input| {
+            tried.push(input.to_string());
+            Outcome::Passes
+        });
+        tried
+    }
+
+    #[test]
+    fn the_vertices_of_a_huge_sparse_graph_are_numbered_without_gaps() {
+        let start = "1000000000000000000 2\n7000 999999999999999999\n123456789012 7000\n";
+        assert!(candidates(start).contains(&"3 2\n1 3\n2 1\n".to_string()));
+    }
+
+    #[test]
+    fn a_huge_limit_is_lowered_together_with_the_numbers_below_it() {
+        let start = "3 6400000000000\n5 3200000000007 6400000000000\n";
+        let without_lower_half = "3 3200000000000\n1 7 3200000000000\n";
+        assert!(candidates(start).contains(&without_lower_half.to_string()));
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(150))]
+
+        /// Time and memory grow with the number of items.
+        #[test]
+        fn the_number_of_items_does_not_follow_a_value(text in TEXTS) {
+            for deletion in Structure::of(&Input::new(&text)).deletions {
+                prop_assert!(deletion.item_count() < 1000);
+            }
+        }
 
         #[test]
         fn any_text_shrinks_without_a_panic(text in TEXTS, odds in 1usize..6) {

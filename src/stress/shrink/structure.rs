@@ -321,6 +321,10 @@ impl Finder<'_> {
 
     /// The repairs that suit these indices, each with what it adds to the rank.
     fn repairs(&self, indices: &[Rc<Column>], has_edges: bool) -> Vec<(Repair, usize)> {
+        if self.dimension.is_sparse(self.input) {
+            return vec![(Repair::Sparse, 0)];
+        }
+
         let are_all = |kind: ColumnKind| indices.iter().all(|column| column.kind == kind);
         let is_parent_array = |column: &Rc<Column>| {
             column.kind == ColumnKind::Array && column.places.len() + 1 == self.dimension.length
