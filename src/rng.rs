@@ -26,6 +26,16 @@ impl Rng {
         low + self.below(high.saturating_sub(low) + 1)
     }
 
+    /// The same for numbers that may be negative.
+    pub fn between_signed(&mut self, low: i64, high: i64) -> i64 {
+        let width = high.max(low).abs_diff(low) as usize;
+        low.saturating_add_unsigned(self.below(width.saturating_add(1)) as u64)
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+
     pub fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
     }
