@@ -96,7 +96,7 @@ impl<'a> GivenInput<'a> {
         }
         let failure = match solved? {
             Ok(answer) => return Ok(answer),
-            Err(failure) => failure,
+            Err(unsolved) => unsolved.cause,
         };
         match jury.rejection(&self.info, &self.input)? {
             Some(cause) => bail!("{} is invalid: {cause}\n{failure}", self.file),

@@ -1,5 +1,6 @@
 //! `verdikt stress`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,12 +12,14 @@ use super::flags::Seed;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console, lookup};
 use crate::blame::Blame;
+use crate::blob::Blob;
 use crate::formats::{self, builtin};
 use crate::judge::Task;
-use crate::problem::{Family, GeneratorCall, InputValidator, Problem, SEED_MARK};
+use crate::jury::Jury;
+use crate::problem::{Family, GeneratorCall, INPUT, InputValidator, Problem, SEED_MARK};
 use crate::program::{BuildInput, Machine};
 use crate::settings::{Options, Seconds};
-use crate::stress::{self, Command, Stress};
+use crate::stress::{self, Command, Effort, Material, Obstacle, Stress};
 use crate::testset::Mode;
 use crate::{files, interrupt, notice};
 
@@ -32,7 +35,7 @@ pub struct Arguments {
     /// Prints an input; in its arguments, {seed} is a fresh seed and {1..100} a number, low ones first; repeatable
     #[arg(long = "generator", value_name = "'FILE ARG...'")]
     generators: Vec<String>,
-    /// Reads an input, and exits with 0 or 42 if it is valid; shrinking needs one
+    /// Reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
     /// An input that is known to fail
@@ -47,6 +50,9 @@ pub struct Arguments {
     /// How long to search [default: 10, and then up to 30 to shrink]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<Seconds>,
+    /// Stop after this many inputs; the same number and seed give the same result
+    #[arg(long, value_name = "N")]
+    inputs: Option<NonZeroUsize>,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -58,17 +64,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let to_standard_output = arguments.out.as_deref().is_some_and(console::is_standard_stream);
     let mut session = Session::start(&arguments.machine)?;
     let (mut problem, mut source) = find_program(arguments, &session.machine)?;
-    let commands = add_tools(arguments, &mut problem, &session.machine)?;
+    let typed_commands = add_tools(arguments, &mut problem, &session.machine)?;
     if let Some(out) = &arguments.out
         && !to_standard_output
     {
         check_out(out, arguments, &problem)?;
     }
-    if let Some(obstacle) = stress::obstacle(&problem) {
+    if let Some(obstacle) = Obstacle::to_one_program(&problem) {
         bail!("cannot search or shrink the inputs of {}: {obstacle}", problem.name);
     }
     ensure!(
-        !commands.is_empty() || !problem.tests.is_empty() || arguments.start.is_some(),
+        !typed_commands.is_empty() || !problem.tests.is_empty() || arguments.start.is_some(),
         "there are no inputs to try: give --generator or --start"
     );
     let mut start = None;
@@ -85,37 +91,75 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let program = machine
         .build(&source, problem.compile_limits())?
         .into_program(&arguments.source.display().to_string(), Blame::Contestant)?;
-    let uses_tests = !problem.is_built_in() && start.is_none() && arguments.generators.is_empty();
-    let Task { problem, tests, .. } = if uses_tests {
+    let uses_tests = !problem.is_built_in() && start.is_none() && typed_commands.is_empty();
+    let task = if uses_tests {
         Task::load(machine, problem, None, Mode::Judge, &bar)?
     } else {
         Task::new(problem, Vec::new())
     };
 
-    let budget = arguments.budget.map_or(USUAL_BUDGET, |budget| budget.0);
-    // Shrinking is what the user came for, so it gets time even at the end of the budget.
-    let shrinking = if arguments.budget.is_none() && !problem.is_built_in() {
-        stress::SHRINKING
-    } else {
-        budget / 2
-    };
-    let mut stress = Stress::new(machine, &problem, &program, &commands, seed, &bar)?;
-    let finding = stress.search(start, &tests, budget, shrinking)?;
+    let mut material = Material::of(&task.problem, known_inputs(&task).chain(&start), seed)?;
+    material.constants.add(&source);
+    if !typed_commands.is_empty() {
+        check_seeds(arguments, &typed_commands, &mut Jury::new(machine, &task.problem))?;
+        material.use_only(typed_commands);
+    }
+
+    let mut stress = Stress::new(machine, &task, program, &material, &bar)?;
+    let finding = stress.search(start, effort(arguments, &task.problem))?;
     bar.clear();
-    let Some(finding) = finding else {
-        let unit = problem.extras().map_or("token", |extras| extras.unit());
+    if let Some(finding) = &finding {
+        console::show_beside(to_standard_output, |screen| {
+            screen.finding_of_stress(finding, &repeating_command(seed))
+        })?;
+        if let Some(out) = &arguments.out {
+            let mut input = finding.input.reader()?;
+            console::write(out, |out| Ok(std::io::copy(&mut input, out).map(drop)?))?;
+        }
+    } else {
+        let unit = task.problem.extras().map_or("token", |extras| extras.unit());
         console::show_beside(to_standard_output, |screen| {
             screen.coverage(stress.coverage(), unit, seed)
         })?;
-        return Ok(Exit::Done);
-    };
-    console::show_beside(to_standard_output, |screen| {
-        screen.finding_of_stress(&finding.shrunk, &repeating_command(seed))
-    })?;
-    if let Some(out) = &arguments.out {
-        console::write(out, |out| Ok(std::io::copy(&mut finding.input.reader()?, out).map(drop)?))?;
     }
-    Ok(if interrupt::requested() { Exit::Interrupted } else { Exit::No })
+
+    Ok(match finding {
+        _ if interrupt::requested() => Exit::Interrupted,
+        Some(_) => Exit::No,
+        None => Exit::Done,
+    })
+}
+
+/// Those of the tests. If the tests are not loaded, those that need no generator.
+fn known_inputs(task: &Task) -> impl Iterator<Item = &Blob> {
+    let unloaded = task.problem.tests.iter().skip(task.tests.len());
+    let stored = unloaded.filter_map(|test| test.stored.get(INPUT));
+    task.tests.iter().map(|test| &test.input).chain(stored)
+}
+
+fn effort(arguments: &Arguments, problem: &Problem) -> Effort {
+    let most_inputs = arguments.inputs.map_or(usize::MAX, NonZeroUsize::get);
+    // Shrinking is what the user came for, so it gets time even at the end of the budget.
+    let shrinking = if problem.is_built_in() { USUAL_BUDGET / 2 } else { stress::SHRINKING };
+    match (arguments.budget, arguments.inputs) {
+        (Some(Seconds(time)), _) => {
+            Effort { searching: Some(time), most_inputs, shrinking: time / 2 }
+        }
+        (None, Some(_)) => Effort { searching: None, most_inputs, shrinking },
+        (None, None) => Effort { searching: Some(USUAL_BUDGET), most_inputs, shrinking },
+    }
+}
+
+/// Says so if a generator's inputs do not follow the seed.
+fn check_seeds(arguments: &Arguments, commands: &[Command], jury: &mut Jury<'_>) -> Result<()> {
+    for (typed, command) in arguments.generators.iter().zip(commands) {
+        if !typed.contains(SEED_MARK) {
+            console::notice(notice::Command::GeneratorWithoutSeed { command: typed.clone() });
+        } else if command.ignores_its_seed(jury)? {
+            console::notice(notice::Command::GeneratorIgnoresSeed { command: typed.clone() });
+        }
+    }
+    Ok(())
 }
 
 /// The failing input must replace none of the user's files.
@@ -148,7 +192,7 @@ fn find_program(arguments: &Arguments, machine: &Machine) -> Result<(Problem, Bu
     lookup::program(source, &[&problem.name], machine).map(|(_, source)| (problem, source))
 }
 
-/// The user's programs take the place of the problem's. Returns the commands that make inputs.
+/// The user's programs take the place of the problem's. Returns the user's generators.
 fn add_tools(
     arguments: &Arguments,
     problem: &mut Problem,
@@ -161,7 +205,7 @@ fn add_tools(
             vec![InputValidator { tool, accepts: &[0, 42], is_only_for_verify: false }];
     }
     if arguments.generators.is_empty() {
-        return Ok(Command::of_problem(problem));
+        return Ok(Vec::new());
     }
     problem.family = Family::Custom;
     let mut commands = Vec::new();
@@ -172,10 +216,10 @@ fn add_tools(
             bail!("--generator needs 'FILE ARG...', with its quotes closed")
         };
         if !problem.generators.contains_key(generator) || Path::new(generator).exists() {
+            let advice =
+                "--generator starts with the generator's file, and needs no interpreter before it";
             let tool = formats::own_tool(Path::new(generator), problem, &machine.languages)
-.context(
-                "--generator starts with the generator's file, and needs no interpreter before it",
-            )?;
+                .context(advice)?;
             problem.generators.insert(generator.clone(), tool);
         }
         let call = GeneratorCall {
@@ -183,14 +227,8 @@ fn add_tools(
             arguments: words.to_vec(),
             ..GeneratorCall::default()
         };
-        let command = Command::typed(
-            call,
-            problem.tests.last().map(|test| test.info.clone()).unwrap_or_default(),
-        )?;
-        if !typed.contains(SEED_MARK) {
-            console::notice(notice::Command::GeneratorWithoutSeed { command: typed.clone() });
-        }
-        commands.push(command);
+        let test = problem.tests.last().map(|test| test.info.clone()).unwrap_or_default();
+        commands.push(Command::typed(call, test)?);
     }
     Ok(commands)
 }

@@ -1,14 +1,15 @@
-//! What is looked for after judging: a small failing input, and the line of an error. Neither
-//! changes a verdict.
+//! What is looked for after judging: a small failing input, the line of an error, and inputs that
+//! fail accepted submissions. None of them changes a verdict.
 
 use anyhow::Result;
 
-use crate::judge::{Entry, debug};
+use crate::judge::{Entry, Task, debug};
 use crate::notice::{self, Class};
 use crate::program::Machine;
 use crate::progress::Progress;
-use crate::report::{Diagnosis, Report, Submission, Verdict};
-use crate::settings::ClassSettings;
+use crate::report::{Diagnosis, Report, Search, Submission, Verdict};
+use crate::settings::{ClassSettings, StressLimits};
+use crate::stress::{Accepted, Obstacle};
 use crate::{interrupt, pool, stress};
 
 /// There is an entry for each of the report's submissions.
@@ -28,6 +29,50 @@ pub fn add(
     notice::remove_repeats(&mut report.notices);
 }
 
+/// Ctrl-C ends the search, and keeps what it has found.
+pub fn add_weak_tests(
+    machine: &Machine,
+    limits: StressLimits,
+    tasks: &[Task],
+    entries: &[Entry<'_>],
+    report: &mut Report,
+    progress: &dyn Progress,
+) {
+    for task in tasks {
+        let problem = task.problem.name.clone();
+        let mut places = Vec::new();
+        let mut accepted = Vec::new();
+        for (place, (entry, submission)) in entries.iter().zip(&report.submissions).enumerate() {
+            if submission.problem == problem && submission.verdict == Verdict::Ac {
+                places.push(place);
+                accepted.push(Accepted { entry, submission });
+            }
+        }
+
+        let programs = accepted.len();
+        let untried = Search { problem: problem.clone(), programs, ..Search::default() };
+        if accepted.is_empty() {
+            report.searches.push(untried);
+            continue;
+        }
+        match stress::search_class(machine, task, &accepted, limits, progress) {
+            Ok(found) => {
+                report.searches.push(found.search);
+                for (place, counterexample) in places.into_iter().zip(found.counterexamples) {
+                    report.submissions[place].counterexample = counterexample;
+                }
+            }
+            Err(_) if interrupt::requested() => {
+                report.searches.push(Search { interrupted: true, ..untried });
+            }
+            Err(error) => {
+                let cause = format!("{error:#}");
+                report.notices.push(Class::CannotStress { problem, cause }.into());
+            }
+        }
+    }
+}
+
 fn shrink(machine: &Machine, entries: &[Entry<'_>], report: &mut Report, progress: &dyn Progress) {
     progress.start("Shrinking", "submissions", entries.len());
     for (entry, submission) in entries.iter().zip(&mut report.submissions) {
@@ -35,9 +80,8 @@ fn shrink(machine: &Machine, entries: &[Entry<'_>], report: &mut Report, progres
             return;
         }
         let problem = &entry.task.problem;
-        let obstacle =
-            stress::obstacle(problem).or_else(|| stress::obstacle_to_shrinking(machine, problem));
-        if let Some(cause) = obstacle {
+        if let Some(obstacle) = Obstacle::to_one_program(problem) {
+            let cause = obstacle.to_string();
             report
                 .notices
                 .push(Class::CannotShrink { problem: problem.name.clone(), cause }.into());

@@ -73,6 +73,12 @@ impl Grading<'_> {
                 }
             }
         }
+        // The grades are complete by now, even if this search is interrupted.
+        if let Some(limits) = self.request.settings.stress
+            && !report.interrupted
+        {
+            findings::add_weak_tests(machine, limits, &tasks, &counted, &mut report, progress);
+        }
         if let Some(course) = &self.request.course
             && self.request.only_tests.is_empty()
         {

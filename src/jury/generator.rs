@@ -74,7 +74,7 @@ impl<'a> Jury<'a> {
         call: &GeneratorCall,
         arguments: &[String],
     ) -> Result<Generated> {
-        let limits = self.problem.generator_limits;
+        let limits = self.problem.generator_limits.with_cpu(self.patience);
         let ToolRunner { runner, work } = self.runner(program, Role::Generator)?;
         empty_folder(work.path()).blame(Blame::Judge)?;
 

@@ -35,8 +35,8 @@ pub struct Jury<'a> {
     problem: &'a Problem,
     /// How much memory and work a native reference may use.
     pub budget: Budget,
-    /// The CPU time for a reference that is a program.
-    pub reference_time: Duration,
+    /// The CPU time for a generator, an input validator or a reference that is a program.
+    pub patience: Duration,
     /// By the program's address.
     runners: HashMap<(usize, Role), ToolRunner>,
     /// A native generator makes all the tests of a seed at once.
@@ -74,7 +74,7 @@ impl<'a> Jury<'a> {
             machine,
             problem,
             budget: Budget::default(),
-            reference_time: problem.generator_limits.cpu,
+            patience: problem.generator_limits.cpu,
             runners: HashMap::new(),
             native_tests: None,
         }

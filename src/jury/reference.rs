@@ -10,6 +10,12 @@ use crate::blob::Blob;
 use crate::problem::{JuryProgram, Protocol, Test, TestInfo, Tool};
 use crate::sandbox::{Limits, MIB};
 
+/// How a solution failed on an input.
+pub struct Unsolved {
+    pub cause: String,
+    pub is_over_a_limit: bool,
+}
+
 impl<'a> Jury<'a> {
     /// The first of the problem's references that can run here.
     pub fn reference(&self) -> Result<&'a Tool> {
@@ -31,7 +37,8 @@ impl<'a> Jury<'a> {
     }
 
     pub fn solve(&mut self, solution: &Tool, test: &TestInfo, input: &Blob) -> Result<Blob> {
-        self.try_solve(solution, test, input)?.map_err(|cause| Blame::Judge.error(cause))
+        self.try_solve(solution, test, input)?
+            .map_err(|unsolved| Blame::Judge.error(unsolved.cause))
     }
 
     /// The answer, or how the solution failed on this input.
@@ -40,7 +47,7 @@ impl<'a> Jury<'a> {
         solution: &Tool,
         test: &TestInfo,
         input: &Blob,
-    ) -> Result<Result<Blob, String>> {
+    ) -> Result<Result<Blob, Unsolved>> {
         match solution {
             Tool::Native(puzzle) => {
                 let answer = puzzle.solve(&input.read_text()?, &self.budget).blame(Blame::User)?;
@@ -55,10 +62,13 @@ impl<'a> Jury<'a> {
         program: &Arc<JuryProgram>,
         test: &TestInfo,
         input: &Blob,
-    ) -> Result<Result<Blob, String>> {
+    ) -> Result<Result<Blob, Unsolved>> {
         let problem = self.problem;
         let limits = self.reference_limits();
-        let failed = |cause: &str| format!("the reference {} failed: {cause}", program.name);
+        let failed = |cause: &str, is_over_a_limit: bool| Unsolved {
+            cause: format!("the reference {} failed: {cause}", program.name),
+            is_over_a_limit,
+        };
 
         let (run, answer) = match &problem.interactor {
             Some((_, Protocol::Icpc)) => return Ok(Ok(Blob::default())),
@@ -67,7 +77,7 @@ impl<'a> Jury<'a> {
                 let test = Test::new(test.clone(), input.clone(), Some(Blob::default()))?;
                 let (run, transcript) = self.transcript(&mut runner, &test, limits)?;
                 let Some(transcript) = transcript else {
-                    return Ok(Err(failed("the interactor rejects it")));
+                    return Ok(Err(failed("the interactor rejects it", false)));
                 };
                 (run, transcript)
             }
@@ -86,7 +96,8 @@ impl<'a> Jury<'a> {
         };
 
         if !run.outcome.succeeded() {
-            return Ok(Err(failed(&describe_failure(&run, &limits)?)));
+            let cause = describe_failure(&run, &limits)?;
+            return Ok(Err(failed(&cause, run.outcome.exceeded.is_some())));
         }
         Ok(Ok(Blob::collect(answer.reader()?)?))
     }
@@ -95,6 +106,6 @@ impl<'a> Jury<'a> {
         let generous = self.problem.generator_limits;
         // A runtime sizes its heap by the limit, and should have at least what submissions have.
         let memory = self.problem.limits().memory.max(generous.memory).min(1 << 40);
-        Limits::new(self.reference_time, memory, generous.output - MIB)
+        Limits::new(self.patience, memory, generous.output - MIB)
     }
 }

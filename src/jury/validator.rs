@@ -68,7 +68,7 @@ impl<'a> Jury<'a> {
         test: &TestInfo,
         input: &Blob,
     ) -> Result<Option<String>> {
-        let limits = self.problem.generator_limits;
+        let limits = self.problem.generator_limits.with_cpu(self.patience);
         let arguments = test.arguments_of_validator(&program.name);
         let runner = &mut self.runner(program, Role::InputValidator)?.runner;
         let run = runner.run(&arguments, input, limits, &NamedFiles::default(), &mut || {})?;

@@ -34,6 +34,10 @@ pub enum Class {
         problem: String,
         cause: String,
     },
+    CannotStress {
+        problem: String,
+        cause: String,
+    },
     ShrinkingFailed {
         source: String,
         error: String,
@@ -161,6 +165,10 @@ impl Class {
             ),
             Self::CannotShrink { problem, cause } => {
                 note("cannot_shrink", format!("--shrink does nothing for {problem}: {cause}"))
+            }
+            Self::CannotStress { problem, cause } => {
+                warning("cannot_stress", format!("--stress cannot search {problem}: {cause}"))
+                    .with_name(problem)
             }
             Self::ShrinkingFailed { source, error } => {
                 note("shrinking_failed", format!("cannot shrink the failure of {source}"))

@@ -15,6 +15,7 @@ pub enum Command {
     OldPagesStay { pages: usize, first: String, is_public: bool },
     NoVerdict { error: String },
     GeneratorWithoutSeed { command: String },
+    GeneratorIgnoresSeed { command: String },
 }
 
 impl Command {
@@ -63,6 +64,13 @@ impl Command {
             Self::NoVerdict { error } => {
                 warning("no_verdict", "there is no verdict").with_detail(error)
             }
+            Self::GeneratorIgnoresSeed { command } => warning(
+                "generator_ignores_seed",
+                format!(
+                    "the generator `{command}` ignores its seed: different seeds give the same \
+                     input. Pass the seed to its random numbers, as with srand()"
+                ),
+            ),
             Self::GeneratorWithoutSeed { command } => note(
                 "generator_without_seed",
                 format!(

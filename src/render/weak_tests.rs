@@ -199,6 +199,10 @@ impl Group<'_> {
             (expected, got) if expected == got => {
                 format!("expected {expected}, {who} it with other white space")
             }
+            // The difference may lie in what was cut off, or among prompts that do not count.
+            (expected, _) if expected.ends_with('…') && !failure.message.is_empty() => {
+                text::one_line(&failure.message, 3 * OUTPUT_COLUMNS)
+            }
             (expected, got) => format!("expected {expected}, {who} {got}"),
         }
     }

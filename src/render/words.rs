@@ -160,7 +160,7 @@ pub fn shrunk_title(shrunk: &Shrunk) -> String {
     let title = if shrunk.is_smallest {
         "The smallest failing input there is"
     } else if shrunk.is_unvalidated {
-        "A failing input that was not shrunk, because the problem has no input validator"
+        "A failing input, unchecked because there is no input validator"
     } else if shrunk.is_unfinished {
         "A failing input, shrunk as far as time allowed"
     } else {

@@ -183,7 +183,7 @@ pub struct Shrunk {
     /// Simpler inputs were still to be tried.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_unfinished: bool,
-    /// There is no input validator, so it is as a generator or a test has it.
+    /// There is no input validator, so the problem may not allow this input.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_unvalidated: bool,
     pub failure: TestDetail,

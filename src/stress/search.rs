@@ -1,248 +1,433 @@
-//! The ways to come by inputs: tests, all small ones in order, and random ones.
+//! The search itself: it draws inputs, tries them, and keeps the failures that are fair.
 
 use std::time::Instant;
 
 use anyhow::Result;
 
-use super::Command;
-use super::shrink::Outcome;
-use super::trial::{Candidate, Found, Trial, Trials, Wanted};
-use crate::problem::{Problem, TestInfo};
-use crate::rng::Rng;
+use super::answers::{self, Forms};
+use super::doubts::{Doubts, Fairness};
+use super::fairness::{Authority, SMALLEST_CLASS, Vote};
+use super::findings::{Findings, Witness};
+use super::shape::Shape;
+use super::shape::novelty::Doubt;
+use super::supply::{Draw, Material, Origin, Supply};
+use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial};
+use crate::jury::{Jury, Role};
+use crate::problem::{Problem, Test};
+use crate::program::Machine;
+use crate::progress::Progress;
+use crate::report::Verdict;
 
-/// Inputs for each worker between two meetings of them all.
-const BATCH: usize = 32;
-/// Random inputs are drawn this many at a time, each round at the next scale.
-const ROUND: usize = 8;
-/// Of a built-in problem's random inputs, in hundredths of its largest tests.
-const SCALES: [usize; 12] = [5, 10, 20, 15, 30, 25, 45, 10, 60, 35, 80, 100];
-/// How far above their least a generator's numbers may lie, as powers of two.
-const REACHES: [usize; 16] = [1, 2, 2, 3, 3, 4, 5, 6, 7, 10, 13, 17, 20, 30, 40, 63];
+/// The workers meet after so many inputs. It does not depend on their number, so neither do the
+/// findings. The first batches are smaller, because most programs that fail do so at once.
+const FIRST_BATCH: usize = 8;
+pub(super) const BATCH: usize = 64;
+const MAX_DISPUTES: usize = 2;
 
 /// What a search tried.
 #[derive(Default)]
 pub struct Coverage {
+    pub tests: usize,
+    pub in_order: usize,
     /// Every input of a smaller size passed.
     pub complete_below: usize,
-    pub small: usize,
-    pub tests: usize,
+    /// From a generator, or from a built-in problem.
     pub random: usize,
+    /// Made from the tests.
+    pub varied: usize,
     /// The size of the largest input that passed.
     pub largest: usize,
     /// Inputs too large for the limits, which is no bug.
-    pub too_slow: usize,
+    pub too_large: usize,
     /// Who was too slow on the last of them.
-    pub slow_one: &'static str,
-    /// Inputs that were invalid or got no answer, and why the first was.
+    pub slow: Slow,
+    /// Inputs that should have been valid but were not, or got no answer; and why the first did.
     pub unusable: Option<(usize, String)>,
-    pub(super) passed: usize,
-    /// Runs that neither passed nor failed in the way that was looked for.
-    undecided: usize,
+    /// Inputs made from the tests that turned out to be invalid.
+    pub discarded: usize,
 }
 
 pub struct Search<'a> {
-    problem: &'a Problem,
-    pub commands: &'a [Command],
-    pub trials: Trials<'a>,
+    pub bench: Bench<'a>,
+    pub supply: Supply<'a>,
+    pub shape: Option<&'a Shape>,
     pub seed: u64,
+    pub has_validator: bool,
+    pub authority: Authority,
+    pub progress: &'a dyn Progress,
     pub coverage: Coverage,
-    /// The latest failure. Each has the verdict of the one before.
-    pub best: Option<Found>,
-    pub is_smallest: bool,
-    /// Whether every input below `coverage.complete_below` was really seen to pass.
-    can_enumerate: bool,
+    pub findings: Findings,
+    /// Inputs on which most programs agree against the reference, the plainest first.
+    pub disputes: Vec<Witness>,
+    /// The first failure that did not happen again.
+    pub unsteady: Option<Witness>,
+    /// Whether every input in order has passed so far.
+    pub has_passed_all_in_order: bool,
+    forms: Forms,
+    batch: usize,
 }
 
-#[derive(PartialEq)]
-pub enum Ending {
-    Found,
-    Exhausted,
-    OutOfTime,
+impl Coverage {
+    /// On which the programs ran.
+    pub fn inputs(&self) -> usize {
+        self.tests + self.in_order + self.random + self.varied
+    }
 }
 
 impl<'a> Search<'a> {
     pub fn new(
+        machine: &'a Machine,
         problem: &'a Problem,
-        commands: &'a [Command],
-        trials: Trials<'a>,
-        seed: u64,
-    ) -> Self {
-        Self {
-            problem,
-            commands,
-            trials,
-            seed,
-            coverage: Coverage::default(),
-            best: None,
-            is_smallest: false,
-            can_enumerate: true,
-        }
-    }
-
-    /// The last group usually has the loosest limits.
-    pub fn usual_test(&self) -> TestInfo {
-        self.problem.tests.last().map(|test| test.info.clone()).unwrap_or_default()
-    }
-
-    /// Stops at the first failure of the kind that has been found, if one has.
-    fn try_all<'b>(
-        &mut self,
-        candidates: &mut dyn Iterator<Item = Candidate<'b>>,
-        fewer_bytes_than: Option<u64>,
-        deadline: Instant,
-        stops_if_large: bool,
-    ) -> Result<(Ending, Vec<Outcome>)> {
-        let wanted = Wanted {
-            verdict: self.best.as_ref().map(|best| best.failure.verdict),
-            fewer_bytes_than,
+        tests: &[Test],
+        targets: Vec<Target>,
+        material: &'a Material,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let jury = Jury::new(machine, problem);
+        build_jury(&jury, problem, material);
+        let has_validator = !jury.validators().is_empty();
+        let bench = Bench::new(machine, problem, targets);
+        let authority = if jury.has_exact_solver() {
+            Authority::Certain
+        } else if bench.has_reference {
+            Authority::Reference
+        } else {
+            Authority::Majority
         };
-        let mut outcomes = Vec::new();
-        loop {
-            let batch: Vec<Candidate<'_>> =
-                candidates.take(BATCH * self.trials.workers()).collect();
-            let (trials, coverage) =
-                (self.trials.run(&batch, wanted, deadline, stops_if_large)?, &mut self.coverage);
-            let is_over = batch.is_empty() || trials.len() < batch.len();
-            for trial in trials {
-                if let Trial::TooLarge(whose) = trial {
-                    (coverage.too_slow, coverage.slow_one) = (coverage.too_slow + 1, whose);
-                }
-                coverage.undecided += usize::from(matches!(
-                    trial,
-                    Trial::TooLarge(_) | Trial::FailedOtherwise | Trial::Unusable(_)
-                ));
-                outcomes.push(match trial {
-                    Trial::OutOfTime => return Ok((Ending::OutOfTime, outcomes)),
-                    Trial::Failed(found) => {
-                        self.best = Some(*found);
-                        outcomes.push(Outcome::Fails);
-                        return Ok((Ending::Found, outcomes));
-                    }
-                    Trial::Unusable(cause) => {
-                        coverage.unusable.get_or_insert((0, cause)).0 += 1;
-                        Outcome::Invalid
-                    }
-                    Trial::Passed(size) => {
-                        (coverage.largest, coverage.passed) =
-                            (coverage.largest.max(size), coverage.passed + 1);
-                        Outcome::Passes
-                    }
-                    Trial::TooLarge(_) | Trial::FailedOtherwise | Trial::NoSmaller => {
-                        Outcome::Passes
-                    }
-                });
-            }
-            if is_over {
-                return Ok((Ending::Exhausted, outcomes));
+
+        Ok(Self {
+            bench,
+            supply: Supply::new(problem, material, has_validator),
+            shape: material.shape.as_ref(),
+            seed: material.seed,
+            has_validator,
+            authority,
+            progress,
+            coverage: Coverage::default(),
+            findings: Findings::default(),
+            disputes: Vec::new(),
+            unsteady: None,
+            has_passed_all_in_order: true,
+            forms: Forms::of(tests)?,
+            batch: FIRST_BATCH,
+        })
+    }
+
+    /// Tries these in order, until every target has failed.
+    pub fn try_given(&mut self, sources: Vec<Source>, deadline: Option<Instant>) -> Result<()> {
+        let mut draws: Vec<Draw> =
+            sources.into_iter().map(|source| Draw::new(source, Origin::Given)).collect();
+        while !draws.is_empty() && self.risks_to_beat().iter().any(|risk| *risk > 0) {
+            match self.try_batch(draws, deadline, usize::MAX)? {
+                Some(untried) => draws = untried,
+                None => break,
             }
         }
-    }
-
-    pub fn try_texts(
-        &mut self,
-        texts: impl Iterator<Item = String>,
-        deadline: Instant,
-        stops_if_large: bool,
-    ) -> Result<(Ending, Vec<Outcome>)> {
-        let info =
-            self.best.as_ref().map_or_else(|| self.usual_test(), |best| best.test.info.clone());
-        self.try_all(
-            &mut texts.map(|text| Candidate::Input(&info, text.into_bytes().into())),
-            None,
-            deadline,
-            stops_if_large,
-        )
-    }
-
-    pub fn try_tests(&mut self, tests: &[Candidate<'_>], deadline: Instant) -> Result<()> {
-        self.coverage.tests +=
-            self.try_all(&mut tests.iter().cloned(), None, deadline, false)?.1.len();
         Ok(())
     }
 
-    /// Goes on through a built-in problem's inputs in order, up to the size of the best.
-    pub fn try_small(&mut self, deadline: Instant) -> Result<()> {
-        let Some(extras) = self.problem.extras() else { return Ok(()) };
-        while self.can_enumerate
-            && self.best.as_ref().is_none_or(|best| self.coverage.complete_below <= best.size)
-        {
-            let undecided = self.coverage.undecided;
-            let (ending, outcomes) =
-                self.try_texts(extras.all_of_size(self.coverage.complete_below), deadline, false)?;
-            self.coverage.small += outcomes.len();
-            self.can_enumerate = self.coverage.undecided == undecided && ending != Ending::Found;
-            self.is_smallest = ending == Ending::Found;
-            if ending == Ending::OutOfTime {
+    /// Tries new inputs, until every target has failed, or the time or the inputs run out.
+    pub fn run(&mut self, deadline: Option<Instant>, most_inputs: usize) -> Result<()> {
+        // With no time limit, inputs that nobody runs on must not keep it going for ever.
+        let most_wasted = most_inputs.saturating_mul(100);
+        while self.coverage.inputs() < most_inputs && self.wasted() < most_wasted {
+            let highest = self.risks_to_beat().into_iter().max().unwrap_or(0);
+            if highest == 0 {
                 break;
             }
-            self.coverage.complete_below += usize::from(self.can_enumerate);
+            let experience = &self.findings.experience;
+            let is_wanted =
+                |doubts: &Doubts| doubts.risk() < highest && !experience.rules_out(doubts);
+            let draws = self.supply.take(self.batch, deadline, &is_wanted)?;
+            if draws.is_empty() {
+                break;
+            }
+
+            self.batch = BATCH.min(2 * self.batch);
+            match self.try_batch(draws, deadline, most_inputs)? {
+                Some(untried) => self.supply.put_back(untried),
+                None => break,
+            }
         }
         Ok(())
     }
 
-    /// Until the deadline or a failure. If there is one already, only smaller inputs are tried.
-    pub fn try_random(&mut self, deadline: Instant) -> Result<Ending> {
-        let (commands, bytes) =
-            (self.commands, self.best.as_ref().map(|best| best.test.input.len()));
-        let widest = commands
-            .iter()
-            .map(Command::widest)
-            .max()
-            .unwrap_or(0)
-            .checked_ilog2()
-            .map_or(0, |bits| bits as usize + 1);
-        let (scales, mut ceiling) =
-            if self.problem.is_built_in() { (&SCALES[..], 100) } else { (&REACHES[..], widest) };
-        let rounds =
-            if self.problem.is_built_in() || !commands.is_empty() { usize::MAX } else { 0 };
-        for (round, scale) in scales.iter().cycle().enumerate().take(rounds) {
-            let label = bytes
-                .map_or(format!("stress {round}"), |bytes| format!("stress {round} below {bytes}"));
-            let (mut rng, too_slow) = (Rng::new(self.seed, &label), self.coverage.too_slow);
-            let scale = if self.problem.is_built_in() {
-                scale * ceiling / 100
-            } else {
-                ceiling.min(*scale)
-            };
-            let (ending, outcomes) = match self.problem.extras() {
-                Some(extras) => self.try_texts(
-                    (0..ROUND).map(|_| extras.random(&mut rng, scale)),
-                    deadline,
-                    true,
-                )?,
-                None => {
-                    // Later, each number has a size of its own: few items, but large values.
-                    let is_mixed = round >= scales.len() && round % 2 == 1;
-                    let reach = |rng: &mut Rng| {
-                        (1u64
-                            << if is_mixed {
-                                REACHES[rng.below(REACHES.len())].min(ceiling)
-                            } else {
-                                scale
-                            }
-                            .min(63))
-                            - 1
-                    };
-                    let mut drawn = (0..ROUND).map(|place| {
-                        let command = &commands[(round * ROUND + place) % commands.len()];
-                        Candidate::Generated(
-                            &command.test,
-                            &command.call,
-                            command.draw(&mut rng, &reach),
-                        )
-                    });
-                    self.try_all(&mut drawn, bytes, deadline, true)?
-                }
-            };
-            self.coverage.random += outcomes.len();
-            if ending != Ending::Exhausted {
-                return Ok(ending);
+    /// The inputs that were made, but that no program ran on to the end.
+    pub fn wasted(&self) -> usize {
+        let Coverage { too_large, unusable, discarded, .. } = &self.coverage;
+        too_large + discarded + unusable.as_ref().map_or(0, |(count, _)| *count)
+    }
+
+    fn risks_to_beat(&self) -> Vec<usize> {
+        let targets = 0..self.bench.targets.len();
+        targets.map(|target| self.findings.risk_to_beat(target, self.coverage.inputs())).collect()
+    }
+
+    /// Returns the draws that were not tried, or none if the search is over.
+    fn try_batch(
+        &mut self,
+        mut draws: Vec<Draw>,
+        deadline: Option<Instant>,
+        most_inputs: usize,
+    ) -> Result<Option<Vec<Draw>>> {
+        let risks = self.risks_to_beat();
+        let askable = self.askable();
+        let mut candidates = Vec::new();
+        for draw in &draws {
+            let (first, others) = askable.iter().partition(|own| draw.doubts.risk() < risks[**own]);
+            candidates.push(Candidate { first, others, ..self.candidate(draw) });
+        }
+
+        // A slow input changes what is worth trying next, and so does the failure of a lone target.
+        let is_alone = askable.len() == 1;
+        let trials = self.bench.try_all(&candidates, deadline, |trial| match trial {
+            Trial::Judged(judged) if is_alone => !judged.failures.is_empty(),
+            Trial::Judged(judged) => judged.failures.iter().any(|own| is_slow(own.detail.verdict)),
+            _ => matches!(trial, Trial::TooLarge(_)),
+        })?;
+
+        let untried = draws.split_off(trials.len());
+        for (draw, trial) in draws.into_iter().zip(trials) {
+            if matches!(trial, Trial::OutOfTime) || self.coverage.inputs() >= most_inputs {
+                return Ok(None);
             }
-            // Each slow run costs the whole time limit, so stay well below it from now on.
-            if self.coverage.too_slow > too_slow {
-                ceiling = scale * 2 / 3;
+            self.record(draw, trial)?;
+        }
+        Ok(Some(untried))
+    }
+
+    /// The targets that may run. One that is known to hang would cost a time limit on each input.
+    pub(super) fn askable(&self) -> Vec<usize> {
+        let hangs = |target: usize| {
+            let failures =
+                self.findings.best(target).into_iter().flat_map(|best| &best.judged.failures);
+            let mut own = failures.filter(|failure| failure.target == target);
+            self.findings.is_caught(target) && own.any(|failure| is_slow(failure.detail.verdict))
+        };
+        let is_alone = self.bench.targets.len() == 1;
+        (0..self.bench.targets.len()).filter(|target| is_alone || !hangs(*target)).collect()
+    }
+
+    /// With no targets yet.
+    pub(super) fn candidate(&self, draw: &Draw) -> Candidate {
+        let is_class = self.bench.targets.len() > 1;
+        let is_serious = draw.doubts.level() == Doubt::Serious;
+        Candidate {
+            source: draw.source.clone(),
+            first: Vec::new(),
+            others: Vec::new(),
+            is_quick: draw.origin == Origin::Varied,
+            counts_timeouts: !draw.doubts.are_about_size() && (!is_class || !is_serious),
+            most_bytes: u64::MAX,
+        }
+    }
+
+    fn record(&mut self, draw: Draw, trial: Trial) -> Result<()> {
+        let has_passed = matches!(&trial, Trial::Judged(judged) if judged.failures.is_empty());
+        if let Origin::InOrder { size } = draw.origin
+            && self.has_passed_all_in_order
+        {
+            self.coverage.complete_below = size;
+            self.has_passed_all_in_order = has_passed;
+        }
+
+        if matches!(trial, Trial::Judged(_) | Trial::Invalid(_)) {
+            self.supply.learn_validity(&draw, matches!(trial, Trial::Judged(_)));
+        }
+        match trial {
+            Trial::Judged(judged) => return self.record_judged(draw, *judged),
+            Trial::TooLarge(slow) => {
+                self.coverage.too_large += 1;
+                self.coverage.slow = slow;
+                self.learn(&draw, Fairness::Unclear);
+                self.supply.avoid(&draw);
+            }
+            Trial::Invalid(_) if draw.origin == Origin::Varied => self.coverage.discarded += 1,
+            Trial::Unanswered(_) if self.is_unchecked(draw.origin) => {
+                self.coverage.discarded += 1;
+                self.learn(&draw, Fairness::Unclear);
+            }
+            Trial::Invalid(cause) | Trial::Unanswered(cause) => {
+                self.coverage.unusable.get_or_insert((0, cause)).0 += 1;
+            }
+            Trial::Skipped | Trial::OutOfTime => {}
+        }
+        Ok(())
+    }
+
+    /// If the input looked invalid, others like it may be too.
+    fn learn(&mut self, draw: &Draw, fairness: Fairness) {
+        self.findings.experience.add(&draw.doubts, fairness);
+        let is_suspect = matches!(fairness, Fairness::Disputed | Fairness::Unclear);
+        if is_suspect && draw.doubts.are_only_about_size() {
+            self.supply.avoid(draw);
+        }
+    }
+
+    /// Whether nobody but this search vouches for such an input.
+    pub(super) fn is_unchecked(&self, origin: Origin) -> bool {
+        origin == Origin::Varied && !self.has_validator
+    }
+
+    fn record_judged(&mut self, draw: Draw, judged: Judged) -> Result<()> {
+        match draw.origin {
+            Origin::Given => self.coverage.tests += 1,
+            Origin::InOrder { .. } => self.coverage.in_order += 1,
+            Origin::Random { .. } => self.coverage.random += 1,
+            Origin::Varied => self.coverage.varied += 1,
+            Origin::Generated { .. } => {
+                if !self.supply.is_new_from_generator(judged.test.input.digest()?) {
+                    return Ok(());
+                }
+                self.coverage.random += 1;
             }
         }
-        Ok(Ending::Exhausted)
+        self.progress.advance(1);
+
+        let found_after = self.coverage.inputs();
+        let mut witness =
+            Witness { judged, origin: draw.origin, doubts: draw.doubts.clone(), found_after };
+        let fairness = self.weigh(&mut witness)?;
+        let is_serious = draw.doubts.level() == Doubt::Serious;
+        self.learn(&draw, fairness);
+        if witness.judged.failures.is_empty() {
+            self.coverage.largest = self.coverage.largest.max(witness.judged.size);
+        }
+
+        match (fairness, is_serious) {
+            (Fairness::Fair, true) => self.add_if_new(witness)?,
+            (Fairness::Fair, false) => {
+                self.supply.keep(draw, &witness.judged.test)?;
+                self.add_if_new(witness)?;
+            }
+            (Fairness::Disputed, false) => self.add_dispute(witness),
+            (_, true) => self.findings.set_aside(&witness),
+            (_, false) => {}
+        }
+        Ok(())
     }
+
+    /// Takes out the failures that can be excused, and says whether the others are fair.
+    pub(super) fn weigh(&self, witness: &mut Witness) -> Result<Fairness> {
+        let Witness { judged, doubts, origin, .. } = witness;
+        let is_unchecked = self.is_unchecked(*origin);
+        if is_unchecked {
+            if doubts.level() == Doubt::Serious && self.forms.is_odd(&judged.test.answer)? {
+                return Ok(Fairness::Unclear);
+            }
+            for failure in std::mem::take(&mut judged.failures) {
+                let is_wrong_answer = failure.detail.verdict == Verdict::Wa;
+                if is_wrong_answer && answers::is_excusable(&judged.test.answer, &failure.output)? {
+                    judged.passed.push(failure.target);
+                } else {
+                    judged.failures.push(failure);
+                }
+            }
+        }
+        if judged.failures.is_empty() {
+            return Ok(Fairness::Fair);
+        }
+
+        let failing = || judged.failures.iter().map(|failure| failure.target);
+        let vote = Vote {
+            agreeing: self.bench.weight(judged.passed.iter().copied()),
+            failing: self.bench.weight(failing()),
+            newly_failing: self
+                .bench
+                .weight(failing().filter(|own| !self.findings.is_caught(*own))),
+            rival: self.bench.rival(judged).map_or(0, |(_, weight)| weight),
+        };
+        let fairness = vote.fairness(self.authority, is_unchecked.then_some(doubts));
+
+        // A loop that never ran gives 0. A class may agree on that, and it still means nothing.
+        let is_class = vote.agreeing + vote.failing >= SMALLEST_CLASS;
+        if fairness == Fairness::Fair
+            && is_class
+            && doubts.level() == Doubt::Serious
+            && self.forms.is_unusually_zero(&judged.test.answer)?
+        {
+            return Ok(Fairness::Meaningless);
+        }
+        Ok(fairness)
+    }
+
+    fn add_if_new(&mut self, witness: Witness) -> Result<()> {
+        let inputs = self.coverage.inputs();
+        let is_news = |witness: &Witness| {
+            let risk = witness.doubts.risk();
+            witness.targets().any(|target| risk < self.findings.risk_to_beat(target, inputs))
+        };
+        if !is_news(&witness) || self.findings.experience.rules_out(&witness.doubts) {
+            return Ok(());
+        }
+
+        let repeated = self.repeat(&witness)?;
+        if is_news(&repeated) {
+            self.findings.add(repeated);
+        } else if self.unsteady.is_none()
+            && !witness.judged.failures.iter().any(|own| is_slow(own.detail.verdict))
+        {
+            self.unsteady = Some(witness);
+        }
+        Ok(())
+    }
+
+    fn add_dispute(&mut self, witness: Witness) {
+        let rank = |one: &Witness| (one.doubts.risk(), one.judged.test.input.len());
+        let has_room = self.disputes.len() < MAX_DISPUTES;
+        if has_room || self.disputes.last().is_some_and(|last| rank(&witness) < rank(last)) {
+            self.disputes.push(witness);
+            self.disputes.sort_by_key(rank);
+            self.disputes.truncate(MAX_DISPUTES);
+        }
+    }
+
+    /// Runs the reference and the failed programs again, with the problem's real limits. Only the
+    /// failures that happen again are left.
+    pub(super) fn repeat(&self, witness: &Witness) -> Result<Witness> {
+        let test = &witness.judged.test;
+        let is_stored = witness.origin == Origin::Given && !test.info.name.is_empty();
+        let source = if is_stored || !self.bench.has_reference {
+            Source::Test(test.clone())
+        } else {
+            Source::Input(test.info.clone(), test.input.clone())
+        };
+        let plain = self.candidate(&Draw::new(source, Origin::Given));
+        let candidates: Vec<Candidate> = witness
+            .targets()
+            .map(|target| Candidate { first: vec![target], ..plain.clone() })
+            .collect();
+
+        let mut repeated = witness.clone();
+        repeated.judged.failures.clear();
+        for trial in self.bench.try_all(&candidates, None, |_| false)? {
+            let Trial::Judged(again) = trial else { continue };
+            let is_steady = !self.bench.problem.checker.has_one_right_answer()
+                || again.test.answer.digest()? == test.answer.digest()?;
+            if is_steady {
+                repeated.judged.failures.extend(again.failures);
+            }
+        }
+        Ok(repeated)
+    }
+}
+
+pub(super) fn is_slow(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
+}
+
+/// Compiles the jury's programs side by side.
+fn build_jury(jury: &Jury<'_>, problem: &Problem, material: &Material) {
+    let mut tools = Vec::new();
+    for command in &material.commands {
+        tools.extend(jury.generator(&command.call).map(|tool| (tool.clone(), Role::Generator)));
+    }
+    for validator in jury.validators() {
+        tools.push((validator.tool.clone(), Role::InputValidator));
+    }
+    for checker in problem.checker.tools() {
+        tools.push((checker.clone(), Role::Checker));
+    }
+    tools.extend(jury.reference().map(|tool| (tool.clone(), Role::Reference)));
+    jury.build_all(&tools);
 }

@@ -1,204 +1,389 @@
-//! Tries a program on inputs that are no tests, on all workers.
+//! Tries programs on inputs that are no tests, on all workers.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::blob::Blob;
 use crate::judge::{Excerpts, TestRunner};
-use crate::jury::Generated;
+use crate::jury::{Generated, Jury};
 use crate::problem::{GeneratorCall, INPUT, Problem, Test, TestInfo};
 use crate::program::{Machine, Program};
-use crate::progress::Progress;
 use crate::report::{TestDetail, Verdict};
-use crate::{interrupt, pool, tokens};
+use crate::sandbox::Ending;
+use crate::{fingerprint, interrupt, pool, tokens};
 
-/// In tokens. Up to this size any method is quick, so exceeding a limit is a bug.
-const TRIVIAL: usize = 30;
+/// Up to so many tokens and bytes any method is quick, so exceeding a limit is a bug.
+const TRIVIAL_TOKENS: usize = 30;
+const TRIVIAL_BYTES: u64 = 1000;
+/// The time of the jury's programs on a quick trial, and their least time on a full one.
+const QUICK_PATIENCE: Duration = Duration::from_secs(1);
+const FULL_PATIENCE: Duration = Duration::from_secs(5);
+/// A quick trial with a longer answer is too large.
+const QUICK_ANSWER_BYTES: u64 = 256 << 10;
+/// Of a failed program's output.
+const KEPT_BYTES: u64 = 4 << 20;
+/// Each idle sandbox holds a process and an open file.
+const MAX_IDLE_SANDBOXES: usize = 256;
+/// With no reference, so many programs are asked for an answer before an input is given up.
+const STAND_INS: usize = 3;
+
+/// A program that is searched for failures.
+pub struct Target {
+    pub program: Arc<Program>,
+    /// How many submissions are this very program.
+    pub weight: usize,
+    /// Its time limit on a quick trial.
+    pub quick_limit: Duration,
+}
 
 #[derive(Clone)]
-pub enum Candidate<'a> {
+pub enum Source {
     /// With its answer.
-    Test(&'a Test),
-    Input(&'a TestInfo, Blob),
-    Generated(&'a TestInfo, &'a GeneratorCall, Vec<String>),
+    Test(Test),
+    Input(TestInfo, Blob),
+    Generated(TestInfo, GeneratorCall, Vec<String>),
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub source: Source,
+    /// The targets to run. With no reference, the first gives the answer.
+    pub first: Vec<usize>,
+    /// These run only if one of the first fails.
+    pub others: Vec<usize>,
+    /// The input was not made by the problem's author, so it may be far too large. Nobody gets long.
+    pub is_quick: bool,
+    /// Whether exceeding a limit on a tiny input is a failure.
+    pub counts_timeouts: bool,
+    /// A longer input is not tried.
+    pub most_bytes: u64,
 }
 
 pub enum Trial {
-    /// With the input's size.
-    Passed(usize),
-    /// There is no valid input, or no answer to it; says why.
-    Unusable(String),
-    /// For the program or the reference; says which.
-    TooLarge(&'static str),
-    /// Not in the way that is looked for.
-    FailedOtherwise,
-    /// It was not tried, being no smaller than the best so far.
-    NoSmaller,
-    Failed(Box<Found>),
+    Judged(Box<Judged>),
+    /// The generator failed, or the validator rejects the input. Says why.
+    Invalid(String),
+    /// The reference or the checker failed on it. Says why.
+    Unanswered(String),
+    TooLarge(Slow),
+    /// It has more than the candidate's `most_bytes`.
+    Skipped,
     OutOfTime,
 }
 
-#[derive(Clone)]
-pub struct Found {
-    pub test: Test,
-    pub size: usize,
-    pub failure: TestDetail,
-}
-
-/// What a failure must be like.
+/// Who exceeded a limit.
 #[derive(Clone, Copy, Default)]
-pub struct Wanted {
-    pub verdict: Option<Verdict>,
-    pub fewer_bytes_than: Option<u64>,
+pub enum Slow {
+    #[default]
+    Program,
+    Reference,
 }
 
-pub struct Trials<'a> {
-    problem: &'a Problem,
-    runners: Vec<TestRunner<'a>>,
-    progress: &'a dyn Progress,
+impl Slow {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Program => "the program",
+            Self::Reference => "the reference",
+        }
+    }
 }
 
-impl<'a> Trials<'a> {
-    /// The reference gets `patience` for one input.
-    pub fn new(
-        machine: &'a Machine,
-        problem: &'a Problem,
-        program: &Arc<Program>,
-        patience: Duration,
-        progress: &'a dyn Progress,
-    ) -> Result<Self> {
-        let runner = |_| {
-            let mut runner = TestRunner::new(machine, problem, program)?;
-            runner.jury.reference_time = patience;
-            Ok(runner)
-        };
-        Ok(Self {
+#[derive(Clone)]
+pub struct Judged {
+    pub test: Test,
+    /// In the problem's own unit, or else in tokens.
+    pub size: usize,
+    pub passed: Vec<usize>,
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub target: usize,
+    pub detail: TestDetail,
+    pub output: Blob,
+    /// The same for wrong answers that differ only in what is not compared.
+    likeness: Option<String>,
+}
+
+pub struct Bench<'a> {
+    machine: &'a Machine,
+    pub problem: &'a Problem,
+    pub targets: Vec<Target>,
+    pub has_reference: bool,
+    /// For each target, the sandboxes that no worker is using.
+    idle: Mutex<Vec<Vec<TestRunner<'a>>>>,
+    juries: Mutex<Vec<Jury<'a>>>,
+    runs: AtomicUsize,
+}
+
+/// One candidate on one worker.
+struct Work<'w, 'a> {
+    bench: &'w Bench<'a>,
+    jury: &'w mut Jury<'a>,
+    candidate: &'w Candidate,
+    deadline: Option<Instant>,
+}
+
+/// What a step gives, or how the trial ends there.
+type Step<T> = Result<Result<T, Trial>>;
+
+impl<'a> Bench<'a> {
+    pub fn new(machine: &'a Machine, problem: &'a Problem, targets: Vec<Target>) -> Self {
+        Self {
+            machine,
             problem,
-            runners: (0..machine.jobs).map(runner).collect::<Result<_>>()?,
-            progress,
+            has_reference: problem.references.iter().any(|tool| tool.check_runnable().is_ok()),
+            idle: Mutex::new(targets.iter().map(|_| Vec::new()).collect()),
+            targets,
+            juries: Mutex::new(Jury::for_each_worker(machine, problem)),
+            runs: AtomicUsize::new(0),
+        }
+    }
+
+    /// How often a target has run so far.
+    pub fn runs(&self) -> usize {
+        self.runs.load(Ordering::Relaxed)
+    }
+
+    pub fn weight(&self, targets: impl IntoIterator<Item = usize>) -> usize {
+        targets.into_iter().map(|target| self.targets[target].weight).sum()
+    }
+
+    /// The trials in order, up to and including the first that `is_last` or finds the time gone.
+    pub fn try_all(
+        &self,
+        candidates: &[Candidate],
+        deadline: Option<Instant>,
+        is_last: impl Fn(&Trial) -> bool + Sync,
+    ) -> Result<Vec<Trial>> {
+        let try_one = |jury: &mut Jury<'a>, candidate: &Candidate| {
+            match (Work { bench: self, jury, candidate, deadline }).try_one() {
+                Ok(Ok(judged)) => Ok(Trial::Judged(Box::new(judged))),
+                Ok(Err(trial)) => Ok(trial),
+                Err(error) => {
+                    // A program of the jury may break on an odd input, and work on the next.
+                    interrupt::check()?;
+                    *jury = Jury::new(self.machine, self.problem);
+                    Ok(Trial::Unanswered(format!("{error:#}")))
+                }
+            }
+        };
+        let is_last = |trial: &Trial| matches!(trial, Trial::OutOfTime) || is_last(trial);
+        pool::map_until(&mut pool::lock(&self.juries), candidates, try_one, is_last)
+    }
+
+    /// The wrong answer that most submissions give, and how many give it.
+    pub fn rival<'j>(&self, judged: &'j Judged) -> Option<(&'j Failure, usize)> {
+        let mut groups: BTreeMap<&String, (&Failure, usize)> = BTreeMap::new();
+        for failure in &judged.failures {
+            if let Some(likeness) = &failure.likeness {
+                groups.entry(likeness).or_insert((failure, 0)).1 += self.weight([failure.target]);
+            }
+        }
+        groups.into_values().max_by_key(|(_, weight)| *weight)
+    }
+}
+
+impl<'a> Work<'_, 'a> {
+    fn try_one(&mut self) -> Step<Judged> {
+        let test = match self.make_test()? {
+            Ok(test) => test,
+            Err(ending) => return Ok(Err(ending)),
+        };
+        let judged = match self.judge_all(test)? {
+            Ok(judged) => judged,
+            Err(ending) => return Ok(Err(ending)),
+        };
+        if judged.failures.is_empty() || matches!(self.candidate.source, Source::Test(_)) {
+            return Ok(Ok(judged));
+        }
+
+        // The program that stood in for the reference may be the wrong one.
+        if !self.bench.has_reference
+            && let Some((rival, weight)) = self.bench.rival(&judged)
+            && weight > self.bench.weight(judged.passed.iter().copied())
+        {
+            let Test { info, input, .. } = judged.test.clone();
+            return self.judge_all(Test::new(info, input, Some(rival.output.clone()))?);
+        }
+        // A checker fails on an input that breaks a promise which the validator does not check.
+        if !self.jury.check(&judged.test, &judged.test.answer)?.accepted {
+            let cause = "the checker does not accept the reference's own output";
+            return Ok(Err(Trial::Unanswered(cause.to_owned())));
+        }
+        Ok(Ok(judged))
+    }
+
+    fn make_test(&mut self) -> Step<Test> {
+        if is_past(self.deadline)? {
+            return Ok(Err(Trial::OutOfTime));
+        }
+        self.jury.patience = if self.candidate.is_quick {
+            QUICK_PATIENCE
+        } else {
+            FULL_PATIENCE.max(self.bench.problem.limits().cpu * 2)
+        };
+
+        let (info, input) = match &self.candidate.source {
+            Source::Test(test) => return Ok(Ok(test.clone())),
+            Source::Input(info, input) => (info, input.clone()),
+            Source::Generated(info, call, arguments) => {
+                match self.jury.generate(call, arguments)? {
+                    Generated::Files(files) => (info, files[INPUT].clone()),
+                    Generated::Failed(cause) => {
+                        let command = call.command(arguments);
+                        return Ok(Err(Trial::Invalid(format!("`{command}` failed: {cause}"))));
+                    }
+                }
+            }
+        };
+        if input.len() > self.candidate.most_bytes {
+            return Ok(Err(Trial::Skipped));
+        }
+        if let Some(cause) = self.jury.rejection(info, &input)? {
+            return Ok(Err(Trial::Invalid(format!("the input is invalid: {cause}"))));
+        }
+
+        let info = TestInfo { name: String::new(), is_sample: false, ..info.clone() };
+        Ok(match self.answer(&info, &input)? {
+            Ok(answer) if self.candidate.is_quick && answer.len() > QUICK_ANSWER_BYTES => {
+                Err(Trial::TooLarge(Slow::Reference))
+            }
+            Ok(answer) => Ok(Test::new(info, input, Some(answer))?),
+            Err(ending) => Err(ending),
         })
     }
 
-    pub fn workers(&self) -> usize {
-        self.runners.len()
+    fn answer(&mut self, info: &TestInfo, input: &Blob) -> Step<Blob> {
+        if !self.bench.has_reference {
+            return self.answer_of_stand_in(&Test::new(info.clone(), input.clone(), None)?);
+        }
+        Ok(match self.jury.try_solve(self.jury.reference()?, info, input)? {
+            Ok(answer) => Ok(answer),
+            Err(unsolved) if unsolved.is_over_a_limit => Err(Trial::TooLarge(Slow::Reference)),
+            Err(unsolved) => Err(Trial::Unanswered(unsolved.cause)),
+        })
     }
 
-    /// The trials in order, up to and including the first that fails or finds the time gone.
-    pub fn run(
+    fn answer_of_stand_in(&mut self, test: &Test) -> Step<Blob> {
+        let settings = &self.bench.problem.settings;
+        for &target in self.candidate.first.iter().chain(&self.candidate.others).take(STAND_INS) {
+            let run = self.in_sandbox(target, |runner| runner.execute(test, &mut || {}))?.run;
+            if run.outcome.exceeded.is_some() {
+                return Ok(Err(Trial::TooLarge(Slow::Program)));
+            }
+            let has_exited = matches!(run.outcome.ending, Ending::Exited(_));
+            if run.outcome.succeeded() || (settings.ignore_exit_code && has_exited) {
+                return Ok(Ok(Blob::collect(run.output(&settings.named_files()).reader()?)?));
+            }
+        }
+        Ok(Err(Trial::Unanswered("the accepted programs crash on it".to_owned())))
+    }
+
+    fn judge_all(&mut self, test: Test) -> Step<Judged> {
+        let size = size_of(self.bench.problem, &test.input)?;
+        let mut judged = Judged { test, size, passed: Vec::new(), failures: Vec::new() };
+        for targets in [&self.candidate.first, &self.candidate.others] {
+            for &target in targets {
+                if let Err(ending) = self.judge(target, &mut judged)? {
+                    return Ok(Err(ending));
+                }
+            }
+            if judged.failures.is_empty() {
+                break;
+            }
+        }
+        Ok(Ok(judged))
+    }
+
+    fn judge(&mut self, target: usize, judged: &mut Judged) -> Step<()> {
+        if is_past(self.deadline)? {
+            return Ok(Err(Trial::OutOfTime));
+        }
+        let problem = self.bench.problem;
+        let test = &judged.test;
+        let (record, run) = self.in_sandbox(target, |runner| runner.judge(test, &mut || {}))?;
+
+        let verdict = record.result.verdict;
+        if verdict == Verdict::Ac {
+            judged.passed.push(target);
+            return Ok(Ok(()));
+        }
+        let trivial_size = problem.extras().map_or(TRIVIAL_TOKENS, |extras| extras.trivial_size());
+        let is_trivial = judged.size <= trivial_size && test.input.len() <= TRIVIAL_BYTES;
+        let counts_timeouts = self.candidate.counts_timeouts && is_trivial;
+        if matches!(verdict, Verdict::Tle | Verdict::Mle) && !counts_timeouts {
+            return Ok(Err(Trial::TooLarge(Slow::Program)));
+        }
+
+        let output = run.output(&problem.settings.named_files()).head(KEPT_BYTES)?;
+        let output = Blob::collect(&output[..])?;
+        let mut likeness = None;
+        if verdict == Verdict::Wa {
+            let compared = problem.comparison(test)?.parts_of(&output)?.read()?;
+            // Programs that print nothing do not agree on an answer.
+            if !compared.trim_ascii().is_empty() {
+                let compared = compared.to_ascii_lowercase();
+                likeness = Some(fingerprint::of_parts(tokens::split(&compared)));
+            }
+        }
+        let detail = record.detail(test, Excerpts::Short);
+        judged.failures.push(Failure { target, detail, output, likeness });
+        Ok(Ok(()))
+    }
+
+    /// After an error the sandbox is not used again.
+    fn in_sandbox<T>(
         &mut self,
-        batch: &[Candidate<'_>],
-        wanted: Wanted,
-        deadline: Instant,
-        stops_if_large: bool,
-    ) -> Result<Vec<Trial>> {
-        let (problem, progress) = (self.problem, self.progress);
-        let work = |runner: &mut TestRunner<'a>, candidate: &Candidate<'_>| {
-            interrupt::check()?;
-            if Instant::now() >= deadline {
-                return Ok(Trial::OutOfTime);
-            }
-            try_one(runner, problem, candidate, wanted).inspect(|_| progress.advance(1))
+        target: usize,
+        run: impl FnOnce(&mut TestRunner<'a>) -> Result<T>,
+    ) -> Result<T> {
+        let Bench { machine, problem, targets, idle, runs, .. } = self.bench;
+        let known = pool::lock(idle)[target].pop();
+        let mut runner = match known {
+            Some(runner) => runner,
+            None => TestRunner::new(machine, problem, &targets[target].program)?,
         };
-        let is_last = |trial: &Trial| {
-            matches!(trial, Trial::Failed(_) | Trial::OutOfTime)
-                || (stops_if_large && matches!(trial, Trial::TooLarge(_)))
-        };
-        pool::map_until(&mut self.runners, batch, work, is_last)
-    }
+        runner.limits = problem.limits();
+        if self.candidate.is_quick && targets[target].quick_limit < runner.limits.cpu {
+            runner.limits = runner.limits.with_cpu(targets[target].quick_limit);
+        }
 
-    pub fn fails_again(&mut self, found: &Found) -> Result<bool> {
-        Ok(self.runners[0].judge(&found.test, &mut || {})?.0.result.verdict
-            == found.failure.verdict)
+        // All targets share the worker's checker.
+        std::mem::swap(&mut runner.jury, self.jury);
+        let result = run(&mut runner);
+        std::mem::swap(&mut runner.jury, self.jury);
+        runs.fetch_add(1, Ordering::Relaxed);
+
+        let mut idle = pool::lock(idle);
+        if result.is_ok() && idle.iter().map(Vec::len).sum::<usize>() < MAX_IDLE_SANDBOXES {
+            idle[target].push(runner);
+        }
+        result
     }
 }
 
-fn try_one(
-    runner: &mut TestRunner<'_>,
-    problem: &Problem,
-    candidate: &Candidate<'_>,
-    wanted: Wanted,
-) -> Result<Trial> {
-    let jury = &mut runner.jury;
-    let (info, input) = match candidate {
-        Candidate::Test(test) => (&test.info, test.input.clone()),
-        Candidate::Input(info, input) => (*info, input.clone()),
-        Candidate::Generated(info, call, arguments) => match jury.generate(call, arguments)? {
-            Generated::Files(files) => (*info, files[INPUT].clone()),
-            Generated::Failed(cause) => {
-                return Ok(Trial::Unusable(format!(
-                    "`{}` failed: {cause}",
-                    call.command(arguments)
-                )));
-            }
-        },
-    };
-    if wanted.fewer_bytes_than.is_some_and(|bytes| input.len() >= bytes) {
-        return Ok(Trial::NoSmaller);
-    }
-    let test = if let Candidate::Test(test) = candidate {
-        (*test).clone()
-    } else {
-        if let Some(cause) = jury.rejection(info, &input)? {
-            return Ok(Trial::Unusable(format!("the input is invalid: {cause}")));
-        }
-        let start = Instant::now();
-        match jury.try_solve(jury.reference()?, info, &input)? {
-            Ok(answer) => Test::new(
-                TestInfo { name: String::new(), is_sample: false, ..info.clone() },
-                input,
-                Some(answer),
-            )?,
-            Err(_) if start.elapsed() >= jury.reference_time => {
-                return Ok(Trial::TooLarge("the reference"));
-            }
-            Err(cause) => return Ok(Trial::Unusable(cause)),
-        }
-    };
-    // A checker fails on an input that breaks a promise which the validator does not check.
-    let is_answer_rejected = |runner: &mut TestRunner<'_>| {
-        !matches!(candidate, Candidate::Test(_))
-            && !runner.jury.check(&test, &test.answer).is_ok_and(|ruling| ruling.accepted)
-    };
-    let record = runner.judge(&test, &mut || {}).map(|(record, _)| record);
-    if !record.as_ref().is_ok_and(|it| it.result.verdict == Verdict::Ac)
-        && is_answer_rejected(runner)
-    {
-        interrupt::check()?;
-        let cause = record.err().map(|error| format!(": {error:#}")).unwrap_or_default();
-        return Ok(Trial::Unusable(format!(
-            "the checker does not accept the reference's own output{cause}"
-        )));
-    }
-    let (record, size) = (record?, size_of(problem, &test.input)?);
-    Ok(match record.result.verdict {
-        Verdict::Ac => Trial::Passed(size),
-        Verdict::Tle | Verdict::Mle
-            if size > problem.extras().map_or(TRIVIAL, |it| it.trivial_size())
-                || test.input.len() > 1000 =>
-        {
-            Trial::TooLarge("the program")
-        }
-        verdict if wanted.verdict.is_some_and(|wanted| wanted != verdict) => Trial::FailedOtherwise,
-        _ => Trial::Failed(Box::new(Found {
-            failure: record.detail(&test, Excerpts::Short),
-            test,
-            size,
-        })),
-    })
+/// Fails after Ctrl-C.
+pub fn is_past(deadline: Option<Instant>) -> Result<bool> {
+    interrupt::check()?;
+    Ok(deadline.is_some_and(|deadline| Instant::now() >= deadline))
 }
 
-/// In the problem's own unit, or else in tokens.
 fn size_of(problem: &Problem, input: &Blob) -> Result<usize> {
     if let Some(extras) = problem.extras() {
         return Ok(extras.size(&input.read_text()?));
     }
-    let (mut count, mut in_token) = (0, false);
+    let mut count = 0;
+    let mut was_space = true;
     input.for_each_chunk(|chunk| {
-        for is_token in chunk.iter().map(|byte| !tokens::is_space(byte)) {
-            count += usize::from(is_token && !in_token);
-            in_token = is_token;
+        for is_space in chunk.iter().map(tokens::is_space) {
+            count += usize::from(was_space && !is_space);
+            was_space = is_space;
         }
         Ok(true)
     })?;

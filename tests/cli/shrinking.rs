@@ -80,13 +80,20 @@ fn a_generator_a_brute_force_and_a_validator_are_enough() {
 }
 
 #[test]
-fn with_no_validator_only_the_arguments_vary() {
+fn with_no_validator_the_shrunk_input_is_marked_as_unchecked() {
     let dir = by_hand();
-    stress(&dir, "wrong.c", "gen.c {20..1000} {seed}", "--budget 1")
-        .exits(1)
-        .says("input validator");
-    let found = dir.read("found.in");
-    assert!((21..=24).contains(&found.split_whitespace().count()), "{found}");
+    stress(&dir, "wrong.c", "gen.c {20..1000} {seed}", "--budget 20").exits(1).says("unchecked");
+    assert_eq!(dir.read("found.in"), "1\n7\n");
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_named() {
+    let dir = by_hand();
+    dir.write("gen.c", dir.read("gen.c").replace("srand(atoi(words[2]));", ""));
+    stress(&dir, "right.c", "gen.c 3 {seed}", "")
+        .exits(0)
+        .says("ignores its seed")
+        .says("1 different input from seed 1");
 }
 
 #[test]

@@ -5,9 +5,9 @@ use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, verdict_style}
 use crate::gradesheet::Gradesheet;
 use crate::judge::Evidence;
 use crate::render::words::{self, memory, time};
-use crate::report::{Diagnosis, Shrunk, TestResult, Verdict};
+use crate::report::{Diagnosis, TestResult, Verdict};
 use crate::ruling::Ruling;
-use crate::stress::Coverage;
+use crate::stress::{Coverage, Finding};
 use crate::text;
 
 impl Screen {
@@ -49,8 +49,17 @@ impl Screen {
     }
 
     /// The command stays on one line, so that it can be copied.
-    pub fn finding_of_stress(&mut self, shrunk: &Shrunk, command: &str) {
-        self.shrunk(shrunk, Extent::Lines(24));
+    pub fn finding_of_stress(&mut self, finding: &Finding, command: &str) {
+        self.shrunk(&finding.shrunk, Extent::Lines(24));
+        if !finding.what_is_new.is_empty() {
+            let new = finding.what_is_new.join("; ");
+            self.gap();
+            self.paragraph(
+                2,
+                WARNING,
+                &format!("Check that the problem allows this input: {new}."),
+            );
+        }
         self.heading("To repeat it");
         self.plain("  ").plain(command).end_line();
     }
@@ -61,21 +70,28 @@ impl Screen {
         if coverage.tests > 0 {
             self.field(2, "tests", &runs(coverage.tests));
         }
-        if coverage.small > 0 {
-            let mut covered = runs(coverage.small);
+        if coverage.in_order > 0 {
+            let mut covered = runs(coverage.in_order);
             if let Some(size) = coverage.complete_below.checked_sub(1) {
                 covered += &format!(", covering every input of up to {}", text::count(size, unit));
             }
             self.field(2, "in order", &covered);
         }
-        self.field(2, "random", &format!("{} from seed {seed}", runs(coverage.random)));
+        let inputs = |count: usize| text::count(count, "different input");
+        if coverage.random > 0 {
+            self.field(2, "random", &format!("{} from seed {seed}", inputs(coverage.random)));
+        }
+        if coverage.varied > 0 {
+            let varied = inputs(coverage.varied);
+            self.field(2, "varied", &format!("{varied} made from the tests, with seed {seed}"));
+        }
         self.field(2, "largest", &format!("{} passed", text::count(coverage.largest, unit)));
 
-        if coverage.too_slow > 0 {
+        if coverage.too_large > 0 {
             let too_slow = format!(
                 "{} exceeded the time or memory limit on {}, which is not counted as a bug",
-                coverage.slow_one,
-                text::count(coverage.too_slow, "large input")
+                coverage.slow.name(),
+                text::count(coverage.too_large, "large input")
             );
             self.field(2, "too slow", &too_slow);
         }
