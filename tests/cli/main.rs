@@ -52,5 +52,6 @@ mod strict_flags;
 mod testlib;
 mod unjudged;
 mod unread;
+mod weak_tests;
 mod whole;
 mod why;
