@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use support::{is_wanted, medians, seconds, write};
+use support::{busy_seconds, is_wanted, medians, seconds, write};
 
 /// Each reads two numbers and prints their sum, after whatever stands in place of `FLAW`.
 const SOURCES: [(&str, &str, [&str; 3]); 5] = [
@@ -79,13 +79,6 @@ fn judge(is_baseline: bool, cache: &str, line: &str) -> Result<Option<Command>> 
 
 fn time(is_baseline: bool, cache: &str, line: &str) -> Result<f64> {
     judge(is_baseline, cache, line)?.as_mut().map_or(Ok(f64::NAN), seconds)
-}
-
-/// The seconds that all cores together have been busy.
-fn busy_seconds() -> Result<f64> {
-    let facts = fs::read_to_string("/proc/stat")?;
-    let ticks: Vec<f64> = facts.split_whitespace().skip(1).take(8).flat_map(str::parse).collect();
-    Ok((ticks.iter().sum::<f64>() - ticks[3] - ticks[4]) / 100.0)
 }
 
 /// Both builds must give every test the same verdict.

@@ -58,6 +58,13 @@ pub fn seconds_and_mib(command: &mut Command) -> Result<(f64, f64)> {
     Ok((start.elapsed().as_secs_f64(), kib / 1024.0))
 }
 
+/// The seconds that all cores together have been busy.
+pub fn busy_seconds() -> Result<f64> {
+    let facts = fs::read_to_string("/proc/stat")?;
+    let ticks: Vec<f64> = facts.split_whitespace().skip(1).take(8).flat_map(str::parse).collect();
+    Ok((ticks.iter().sum::<f64>() - ticks[3] - ticks[4]) / 100.0)
+}
+
 /// The median of each figure over several rounds. A round measures them side by side.
 pub fn medians<const N: usize>(
     rounds: usize,
