@@ -9,7 +9,7 @@ use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::{Diagnosis, Report, Search, Submission, Verdict};
 use crate::settings::{ClassSettings, StressLimits};
-use crate::stress::{Accepted, Obstacle};
+use crate::stress::{Accepted, Group, Obstacle};
 use crate::{interrupt, pool, stress};
 
 /// There is an entry for each of the report's submissions.
@@ -55,7 +55,7 @@ pub fn add_weak_tests(
             report.searches.push(untried);
             continue;
         }
-        match stress::search_class(machine, task, &accepted, limits, progress) {
+        match stress::search_class(machine, task, &accepted, Group::Class, limits, progress) {
             Ok(found) => {
                 report.searches.push(found.search);
                 for (place, counterexample) in places.into_iter().zip(found.counterexamples) {

@@ -38,10 +38,20 @@ pub struct Accepted<'a> {
     pub submission: &'a Submission,
 }
 
+/// Whose programs are searched.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Group {
+    Class,
+    /// They must all agree, so any difference from the reference is reported.
+    Jury,
+}
+
 pub struct ClassFindings {
     pub search: report::Search,
     /// For each of the accepted submissions.
     pub counterexamples: Vec<Option<Counterexample>>,
+    /// A valid input that the reference or the checker fails on, and how.
+    pub unanswered: Option<(String, String)>,
 }
 
 /// After Ctrl-C, this is what had been found by then. An [`Obstacle`] is an error.
@@ -49,6 +59,7 @@ pub fn search_class(
     machine: &Machine,
     task: &Task,
     accepted: &[Accepted<'_>],
+    group: Group,
     limits: StressLimits,
     progress: &dyn Progress,
 ) -> Result<ClassFindings> {
@@ -69,6 +80,9 @@ pub fn search_class(
     progress.start(&format!("Preparing {}", problem.name), "programs", accepted.len());
     let (targets, target_of) = build_targets(machine, task, accepted, progress)?;
     let mut search = Search::new(machine, problem, &task.tests, targets, &material, progress)?;
+    if group == Group::Jury && search.authority == Authority::Reference {
+        search.authority = Authority::Certain;
+    }
 
     progress.start(&format!("Searching {}", problem.name), "inputs", limits.inputs.unwrap_or(0));
     let begun = Instant::now();
@@ -76,6 +90,7 @@ pub fn search_class(
     unless_interrupted(search.run(deadline, limits.inputs.unwrap_or(usize::MAX)))?;
     if let Some((_, cause)) = &search.coverage.unusable
         && search.coverage.inputs() == 0
+        && group == Group::Class
     {
         return Err(Blame::Judge.error(format!("no input could be tried: {cause}")));
     }
@@ -92,8 +107,12 @@ pub fn search_class(
     }
     let counterexamples =
         target_of.iter().map(|own| by_target.get(own).cloned().flatten()).collect();
+    let mut unanswered = None;
+    if let Some((input, cause)) = &search.unanswered {
+        unanswered = Some((super::text_of(input)?, cause.clone()));
+    }
     let search = report::Search { interrupted: interrupt::requested(), ..summary };
-    Ok(ClassFindings { search, counterexamples })
+    Ok(ClassFindings { search, counterexamples, unanswered })
 }
 
 fn unless_interrupted(result: Result<()>) -> Result<()> {

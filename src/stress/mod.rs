@@ -9,6 +9,7 @@
 //! With no input validator, `doubts` and `answers` guess whether an input is valid.
 
 mod answers;
+pub mod audit;
 mod class;
 mod commands;
 mod doubts;
@@ -25,7 +26,7 @@ mod vary;
 
 use anyhow::Result;
 
-pub use class::{Accepted, search_class};
+pub use class::{Accepted, Group, search_class};
 pub use commands::Command;
 pub use search::Coverage;
 pub use single::{Effort, Finding, SHRINKING, Stress, shrink_failure};

@@ -12,6 +12,7 @@ use super::shape::Shape;
 use super::shape::novelty::Doubt;
 use super::supply::{Draw, Material, Origin, Supply};
 use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial};
+use crate::blob::Blob;
 use crate::jury::{Jury, Role};
 use crate::problem::{Problem, Test};
 use crate::program::Machine;
@@ -59,6 +60,8 @@ pub struct Search<'a> {
     pub findings: Findings,
     /// Inputs on which most programs agree against the reference, the plainest first.
     pub disputes: Vec<Witness>,
+    /// The shortest valid input that the reference or the checker failed on, and how.
+    pub unanswered: Option<(Blob, String)>,
     /// The first failure that did not happen again.
     pub unsteady: Option<Witness>,
     /// Whether every input in order has passed so far.
@@ -106,6 +109,7 @@ impl<'a> Search<'a> {
             coverage: Coverage::default(),
             findings: Findings::default(),
             disputes: Vec::new(),
+            unanswered: None,
             unsteady: None,
             has_passed_all_in_order: true,
             forms: Forms::of(tests)?,
@@ -247,7 +251,15 @@ impl<'a> Search<'a> {
                 self.coverage.discarded += 1;
                 self.learn(&draw, Fairness::Unclear);
             }
-            Trial::Invalid(cause) | Trial::Unanswered(cause) => {
+            Trial::Unanswered(cause) => {
+                if let Source::Input(_, input) = draw.source
+                    && self.unanswered.as_ref().is_none_or(|(best, _)| input.len() < best.len())
+                {
+                    self.unanswered = Some((input, cause.clone()));
+                }
+                self.coverage.unusable.get_or_insert((0, cause)).0 += 1;
+            }
+            Trial::Invalid(cause) => {
                 self.coverage.unusable.get_or_insert((0, cause)).0 += 1;
             }
             Trial::Skipped | Trial::OutOfTime => {}

@@ -245,7 +245,10 @@ impl<'a> Work<'_, 'a> {
         if input.len() > self.candidate.most_bytes {
             return Ok(Err(Trial::Skipped));
         }
-        if let Some(cause) = self.jury.rejection(info, &input)? {
+        // A validator that hangs on an odd input has not accepted it.
+        let rejection = self.jury.rejection(info, &input);
+        interrupt::check()?;
+        if let Some(cause) = rejection.unwrap_or_else(|error| Some(format!("{error:#}"))) {
             return Ok(Err(Trial::Invalid(format!("the input is invalid: {cause}"))));
         }
 

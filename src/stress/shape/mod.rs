@@ -20,8 +20,8 @@ mod write;
 
 use anyhow::Result;
 
-use self::fact::Known;
-use self::format::{Case, Format, Sample};
+use self::fact::{Fact, Known};
+use self::format::{Case, FieldId, Format, Sample};
 use self::input::Input;
 use self::novelty::Orders;
 use self::seen::Seen;
@@ -90,6 +90,22 @@ impl Shape {
         seen::share_ranges(&format.fields, &mut seen);
         let orders = Orders::of(&format.fields, &cases);
         Some(Self { format, samples, seen, facts, orders })
+    }
+
+    /// Whether none of these inputs would be left out for its size.
+    pub fn studies_all<'a>(inputs: impl IntoIterator<Item = &'a Blob>) -> bool {
+        inputs.into_iter().map(Blob::len).sum::<u64>() <= STUDIED_BYTES
+    }
+
+    /// Whether the field limits a column, as the number of vertices does.
+    pub fn is_bound(&self, id: FieldId) -> bool {
+        let fields = &self.format.fields;
+        let limits_a_column = |fact: &Fact| match *fact {
+            Fact::AtMost { low, high, .. } => high == id && !fields[low].is_single,
+            _ => false,
+        };
+        let mut rules = self.facts.iter().filter(|known| known.is_rule());
+        fields[id].is_single && rules.any(|known| limits_a_column(&known.fact))
     }
 
     /// None if the text does not have the tests' format.

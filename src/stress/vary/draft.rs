@@ -4,13 +4,10 @@ use super::constants::Constants;
 use super::lessons::Lessons;
 use crate::rng::Rng;
 use crate::stress::shape::Shape;
-use crate::stress::shape::fact::Fact;
 use crate::stress::shape::format::{self, Case, Field, FieldId, Role};
 use crate::stress::shape::input::Token;
 use crate::stress::shape::seen::MODEST;
 
-/// No new input is longer.
-pub const MAX_BYTES: usize = 256 << 10;
 /// The largest count of a case that is made from nothing. Most bugs show on small inputs.
 const SCALES: [i64; 12] = [2, 3, 3, 4, 4, 5, 5, 6, 8, 10, 16, 30];
 
@@ -33,6 +30,7 @@ pub struct Draft<'a> {
     pub lessons: &'a Lessons,
     pub rng: &'a mut Rng,
     pub reach: Reach,
+    pub most_bytes: usize,
     pub case: Case,
 }
 
@@ -60,7 +58,7 @@ impl<'a> Draft<'a> {
         let seen = &self.shape.seen[id];
         let unit = self.field(id).unit();
         // Tests that are all large say nothing about the least count.
-        if seen.least > MODEST / 4 && (self.field(id).is_count() || self.is_bound(id)) {
+        if seen.least > MODEST / 4 && (self.field(id).is_count() || self.shape.is_bound(id)) {
             return (1, seen.most);
         }
         let most = match self.reach {
@@ -75,7 +73,7 @@ impl<'a> Draft<'a> {
 
     /// Gives each column as many values as the counts ask for.
     pub fn fit(&mut self) -> Option<()> {
-        self.case = self.shape.fitted(&self.case, MAX_BYTES)?;
+        self.case = self.shape.fitted(&self.case, self.most_bytes)?;
         Some(())
     }
 
@@ -98,7 +96,7 @@ impl<'a> Draft<'a> {
     pub fn start_afresh(&mut self) -> Option<()> {
         let scale = *self.rng.pick(&SCALES)?;
         for id in self.fields(|_| true) {
-            if self.field(id).is_count() || self.is_bound(id) {
+            if self.field(id).is_count() || self.shape.is_bound(id) {
                 let (least, most) = self.range(id);
                 let least = least.max(0);
                 let most = most.min(scale).max(least);
@@ -110,21 +108,11 @@ impl<'a> Draft<'a> {
         // The choices decide how long the later columns are.
         for id in self.fields(|field| !field.is_count()) {
             self.fit()?;
-            if !self.is_bound(id) {
+            if !self.shape.is_bound(id) {
                 self.fill(id);
             }
         }
         self.fit()
-    }
-
-    /// Whether it limits a column, as the number of vertices does.
-    pub fn is_bound(&self, id: FieldId) -> bool {
-        let limits_a_column = |fact: &Fact| match *fact {
-            Fact::AtMost { low, high, .. } => high == id && !self.field(low).is_single,
-            _ => false,
-        };
-        let mut rules = self.shape.facts.iter().filter(|known| known.is_rule());
-        self.field(id).is_single && rules.any(|known| limits_a_column(&known.fact))
     }
 
     fn resize(&mut self, id: FieldId) -> Option<()> {

@@ -9,6 +9,7 @@
 
 mod constants;
 mod draft;
+mod extreme;
 mod lessons;
 mod numbers;
 mod repair;
@@ -20,8 +21,9 @@ mod words;
 use std::collections::BTreeMap;
 
 pub use constants::Constants;
+pub use extreme::Way;
 
-use self::draft::{Draft, MAX_BYTES, Reach};
+use self::draft::{Draft, Reach};
 use self::lessons::Lessons;
 use self::venture::Venture;
 use super::shape::Shape;
@@ -34,6 +36,8 @@ use crate::rng::Rng;
 /// So many inputs are drawn before the reach widens, and before the first venture.
 const FIRST_INPUTS: usize = 40;
 const PLAIN_INPUTS: usize = 120;
+/// No new input is longer.
+const MAX_BYTES: usize = 256 << 10;
 const MAX_TESTS: usize = 64;
 const MAX_CASES: usize = 5;
 /// In bytes. A larger case is cut down before it is changed.
@@ -186,7 +190,8 @@ impl<'a> Varier<'a> {
         let changes = least_changes + *self.rng.pick(&[0, 0, 0, 1, 1, 2, 4])?;
 
         let Self { shape, constants, lessons, rng, .. } = self;
-        let mut draft = Draft { shape, constants, lessons, rng, reach, case };
+        let mut draft =
+            Draft { shape, constants, lessons, rng, reach, most_bytes: MAX_BYTES, case };
         if is_fresh {
             draft.start_afresh()?;
         }
@@ -225,10 +230,17 @@ impl<'a> Varier<'a> {
             return Some(case.clone());
         }
         let Self { shape, constants, lessons, rng, .. } = self;
-        let mut draft =
-            Draft { shape, constants, lessons, rng, reach: Reach::Near, case: case.clone() };
+        let mut draft = Draft {
+            shape,
+            constants,
+            lessons,
+            rng,
+            reach: Reach::Near,
+            most_bytes: MAX_BYTES,
+            case: case.clone(),
+        };
         for id in draft.fields(|_| true) {
-            let is_count = draft.field(id).is_count() || draft.is_bound(id);
+            let is_count = draft.field(id).is_count() || shape.is_bound(id);
             for value in &mut draft.case[id] {
                 match value {
                     Token::Number(count) if is_count => *count = SMALL_COUNT.min(*count),

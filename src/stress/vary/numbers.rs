@@ -148,7 +148,7 @@ impl Draft<'_> {
     pub fn change_all_numbers(&mut self, id: FieldId) {
         let own = self.field(id);
         let mut fields = self.fields(|field| field.is_plain_number() && field.kind == own.kind);
-        fields.retain(|field| *field == id || !self.is_bound(*field));
+        fields.retain(|field| *field == id || !self.shape.is_bound(*field));
 
         let mut values: Vec<Token> = Vec::new();
         for field in &fields {

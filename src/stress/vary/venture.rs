@@ -73,7 +73,7 @@ impl Draft<'_> {
             0 => self.fill_numbers(id, range),
             1 => {
                 for other in self.fields(Field::is_plain_number) {
-                    if other == id || !self.is_bound(other) {
+                    if other == id || !self.shape.is_bound(other) {
                         self.fill_numbers(other, range_of(self, other));
                     }
                 }
