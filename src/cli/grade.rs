@@ -280,7 +280,7 @@ fn weight(text: &str) -> Result<(String, f64)> {
     bail!("expected PROBLEM=W, with W from 0 to 1000000")
 }
 
-fn at_least_one(text: &str) -> Result<NonZeroUsize> {
+pub(super) fn at_least_one(text: &str) -> Result<NonZeroUsize> {
     text.parse().ok().context("expected a whole number, at least 1")
 }
 

@@ -1,5 +1,6 @@
 //! `verdikt verify`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,22 +8,41 @@ use clap::Args;
 
 use super::console::Bar;
 use super::flags::{Seed, TestFlags};
+use super::grade::at_least_one;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::grade::{Request, Selection};
-use crate::judge::verify;
-use crate::settings::{ClassOptions, Options};
+use crate::judge::verify::{self, Verification};
+use crate::problem::Problem;
+use crate::program::Machine;
+use crate::settings::{ClassOptions, Options, Seconds, StressLimits};
 
 #[derive(Args)]
 pub struct Arguments {
     /// chomp, domino, or the path of a package or a folder of tests
     problem: PathBuf,
+    /// Search for inputs on which accepted solutions disagree, and for bounds that no test reaches
+    /// [default: 20 seconds for each problem]
+    #[arg(long, value_name = "SECONDS", require_equals = true)]
+    stress: Option<Option<Seconds>>,
+    /// Search, and stop after N inputs for each problem; there is no time limit unless you give one
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    stress_inputs: Option<NonZeroUsize>,
     #[command(flatten)]
     tests: TestFlags,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
     machine: MachineFlags,
+}
+
+impl Arguments {
+    fn stress_limits(&self) -> Option<StressLimits> {
+        if self.stress.is_none() && self.stress_inputs.is_none() {
+            return None;
+        }
+        Some(StressLimits::new(self.stress.flatten(), self.stress_inputs.map(NonZeroUsize::get)))
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -41,11 +61,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let mut exit = Exit::Done;
     for (place, selected) in selection.selected.into_iter().enumerate() {
-        let verification = verify::verify(machine, selected.problem, seed, &Bar::default())?;
         if place > 0 {
             console::print("\n")?;
         }
-        console::show(|screen| screen.verification(&verification))?;
+        let verification = verify_one(arguments, machine, selected.problem, seed)?;
         if verification.is_undecided() {
             exit = Exit::Undecided;
         } else if verification.fault_count() > 0 {
@@ -53,4 +72,29 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
     }
     Ok(exit)
+}
+
+/// Checks one problem, and prints its part of the output.
+fn verify_one(
+    arguments: &Arguments,
+    machine: &Machine,
+    problem: Problem,
+    seed: Option<u64>,
+) -> Result<Verification> {
+    let mut verification = verify::verify(machine, problem, seed, &Bar::default())?;
+    console::show(|screen| screen.verification_rows(&verification))?;
+
+    if let Some(limits) = arguments.stress_limits() {
+        search(machine, &mut verification, limits)?;
+    }
+
+    console::print("\n")?;
+    console::show(|screen| screen.verification_findings(&verification))?;
+    Ok(verification)
+}
+
+/// What `--stress` adds: it runs after the submissions' rows, and before the lists.
+fn search(_: &Machine, verification: &mut Verification, _: StressLimits) -> Result<()> {
+    verification.skipped.push(("--stress".to_owned(), "not available yet".to_owned()));
+    Ok(())
 }

@@ -69,7 +69,7 @@ impl Task {
     }
 
     /// One of the jury's submissions, ready to be judged.
-    pub(super) fn entry_of<'a>(&'a self, example: &'a Example, skipping: Skipping) -> Entry<'a> {
+    pub fn entry_of<'a>(&'a self, example: &'a Example, skipping: Skipping) -> Entry<'a> {
         Entry {
             task: self,
             contestant: "",

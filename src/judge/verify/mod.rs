@@ -3,6 +3,8 @@
 mod data;
 mod examples;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::{Excerpts, Task};
@@ -16,6 +18,8 @@ use crate::report::{ProblemInfo, Submission};
 use crate::testset::Mode;
 
 pub struct Verification {
+    /// Shared, so that a check can use it while it adds to the other fields.
+    pub task: Arc<Task>,
     pub problem: ProblemInfo,
     /// The input validators that ran.
     pub validators: Vec<String>,
@@ -78,8 +82,10 @@ pub fn verify(
     let mut task = Task::load(machine, problem, seed, Mode::Verify, progress)?;
     task.derive_time_limit(machine, progress)?;
     task.excerpts = Excerpts::Nothing;
+    let task = Arc::new(task);
 
     let mut verification = Verification {
+        task: Arc::clone(&task),
         problem: task.problem.info(Some(&task.tests)),
         validators: Vec::new(),
         validator_tests: 0,

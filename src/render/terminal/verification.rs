@@ -11,11 +11,14 @@ use crate::text;
 const RESULT_WIDTH: usize = 37;
 
 impl Screen {
-    pub fn verification(&mut self, verification: &Verification) {
+    pub fn verification_rows(&mut self, verification: &Verification) {
         self.what_is_verified(verification);
         self.examples(&verification.problem, &verification.examples);
         self.margin(verification);
+    }
 
+    /// The lists and the last line.
+    pub fn verification_findings(&mut self, verification: &Verification) {
         let skipped = verification.skipped.iter().map(|(name, reason)| format!("{name}: {reason}"));
         self.list("Skipped", BOLD, skipped);
         self.attention("Warnings", &verification.notices);
