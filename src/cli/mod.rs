@@ -22,6 +22,7 @@ mod solve;
 mod stress;
 mod stress_out;
 mod verify;
+mod verify_stress;
 mod watch;
 
 use std::process::ExitCode;

@@ -10,7 +10,7 @@ use super::console::Bar;
 use super::flags::{Seed, TestFlags};
 use super::grade::at_least_one;
 use super::session::{MachineFlags, Session};
-use super::{Exit, console};
+use super::{Exit, console, verify_stress};
 use crate::grade::{Request, Selection};
 use crate::judge::verify::{self, Verification};
 use crate::problem::Problem;
@@ -85,16 +85,10 @@ fn verify_one(
     console::show(|screen| screen.verification_rows(&verification))?;
 
     if let Some(limits) = arguments.stress_limits() {
-        search(machine, &mut verification, limits)?;
+        verify_stress::run(machine, &mut verification, limits)?;
     }
 
     console::print("\n")?;
     console::show(|screen| screen.verification_findings(&verification))?;
     Ok(verification)
-}
-
-/// What `--stress` adds: it runs after the submissions' rows, and before the lists.
-fn search(_: &Machine, verification: &mut Verification, _: StressLimits) -> Result<()> {
-    verification.skipped.push(("--stress".to_owned(), "not available yet".to_owned()));
-    Ok(())
 }

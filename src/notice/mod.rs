@@ -8,6 +8,7 @@
 mod class;
 mod command;
 mod course;
+mod coverage;
 mod entry;
 mod group;
 mod package;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 pub use class::Class;
 pub use command::Command;
 pub use course::CourseFile;
+pub use coverage::Coverage;
 pub use entry::{Entry, UnjudgedFile};
 pub use group::{Group, group};
 pub use package::Package;
@@ -41,6 +43,7 @@ pub struct Notice {
 pub enum Kind {
     Package(Package),
     TestData(TestData),
+    Coverage(Coverage),
     Class(Class),
     Entry(Entry),
     CourseFile(CourseFile),
@@ -89,6 +92,7 @@ impl Notice {
         match &self.kind {
             Kind::Package(kind) => kind.wording(),
             Kind::TestData(kind) => kind.wording(),
+            Kind::Coverage(kind) => kind.wording(),
             Kind::Class(kind) => kind.wording(),
             Kind::Entry(kind) => kind.wording(),
             Kind::CourseFile(kind) => kind.wording(),
@@ -163,6 +167,7 @@ macro_rules! notices_from {
 notices_from!(
     Package(Package),
     TestData(TestData),
+    Coverage(Coverage),
     Class(Class),
     Entry(Entry),
     CourseFile(CourseFile),

@@ -132,6 +132,12 @@ impl Expectation {
         self.is_partial || self.rules.iter().any(states)
     }
 
+    pub fn must_be_accepted(&self) -> bool {
+        let is_only_ac = |verdicts: &Option<Vec<Verdict>>| verdicts.as_deref() == Some(&[Ac]);
+        let mut for_all_tests = self.rules.iter().filter(|rule| rule.tests.is_none());
+        for_all_tests.any(|rule| is_only_ac(&rule.permitted) || is_only_ac(&rule.overall))
+    }
+
     pub fn time_role(&self, test: &str) -> TimeRole {
         let roles: Vec<TimeRole> =
             self.rules.iter().filter(|rule| rule.covers(test)).map(Rule::role).collect();

@@ -52,6 +52,7 @@ mod strict_flags;
 mod testlib;
 mod unjudged;
 mod unread;
+mod verify_stress;
 mod weak_tests;
 mod whole;
 mod why;

@@ -1,6 +1,7 @@
 //! Reports for a terminal of 80 columns. The styles are dropped when output is piped.
 
 mod attention;
+mod audit;
 mod class;
 mod data;
 mod drawing;

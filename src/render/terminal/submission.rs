@@ -114,7 +114,7 @@ impl Screen {
         self.detail(&words::shrunk_title(shrunk), &shrunk.failure, extent);
     }
 
-    fn detail(&mut self, title: &str, test: &TestDetail, extent: Extent) {
+    pub(super) fn detail(&mut self, title: &str, test: &TestDetail, extent: Extent) {
         self.gap();
         let heading = format!("{title}: {}", test.verdict.meaning());
         self.paragraph(2, verdict_style(test.verdict), &heading);

@@ -130,7 +130,9 @@ impl Audit {
             disagreement.solutions.push(one.entry.source.to_owned());
         }
         self.disagreements = by_input.into_values().collect();
-        self.unanswered = found.unanswered;
+        if found.search.validated {
+            self.unanswered = found.unanswered;
+        }
         self.search = Some(found.search);
         Ok(())
     }

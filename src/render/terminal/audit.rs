@@ -1,0 +1,87 @@
+//! What `verify --stress` shows.
+
+use super::data::Extent;
+use super::screen::{BOLD, PLAIN, Screen};
+use crate::render::weak_tests::compact;
+use crate::stress::audit::{Audit, Disagreement, Unreached};
+use crate::text::{self, count};
+
+const LINES_OF_DATA: Extent = Extent::Lines(12);
+const EXAMPLE_COLUMNS: usize = 30;
+
+impl Screen {
+    pub fn audit(&mut self, audit: &Audit) {
+        if let Some(search) = &audit.search {
+            let inputs = count(search.inputs, "new input");
+            let solutions = count(search.programs, "accepted solution");
+            self.field(0, "stress", &format!("{inputs} on {solutions}, with seed {}", search.seed));
+        }
+        if audit.has_probed_bounds && audit.unreached.is_empty() {
+            self.field(0, "bounds", "the tests reach all that were found in the validator");
+        }
+
+        for disagreement in &audit.disagreements {
+            self.disagreement(disagreement);
+        }
+        if let Some((input, cause)) = &audit.unanswered {
+            self.heading("A valid input that gets no answer");
+            self.data(2, "input", &excerpt(input), LINES_OF_DATA);
+            self.messages(2, "cause", cause, LINES_OF_DATA);
+        }
+
+        if !audit.unreached.is_empty() {
+            self.heading("Bounds that no test reaches");
+            self.data(2, "format", &excerpt(&audit.format.join("\n")), LINES_OF_DATA);
+            for unreached in &audit.unreached {
+                self.hanging(2, 2, 4, PLAIN, &sentence(unreached));
+            }
+        }
+        let lacking = audit.lacking.iter().map(|lacking| {
+            format!("{}, as in {}", lacking.kind, compact(&lacking.example, EXAMPLE_COLUMNS))
+        });
+        self.list("No test has", BOLD, lacking);
+    }
+
+    fn disagreement(&mut self, Disagreement { solutions, example }: &Disagreement) {
+        self.heading(&format!("The reference disagrees with {}", solutions.join(", ")));
+        self.detail("On a new input", &example.failure, LINES_OF_DATA);
+        if !example.what_is_new.is_empty() {
+            self.paragraph(2, PLAIN, &example.what_is_new.join("; "));
+        }
+    }
+}
+
+fn excerpt(data: &str) -> String {
+    text::excerpt(data.trim_end(), 24, 1000)
+}
+
+/// As in "n may be 1 to 200,000, but the tests have 3 to 1,000".
+fn sentence(Unreached { name, is_length_of_word, allowed, tested }: &Unreached) -> String {
+    let subject = if *is_length_of_word { format!("the length of {name}") } else { name.clone() };
+    let allowed = match allowed {
+        [Some(least), Some(most)] => range(least, most),
+        [Some(least), None] => format!("{} or more, with no limit found", grouped(least)),
+        [None, Some(most)] => format!("{} or less, with no limit found", grouped(most)),
+        [None, None] => "anything".to_owned(),
+    };
+    format!("{subject} may be {allowed}, but the tests have {}", range(&tested[0], &tested[1]))
+}
+
+fn range(least: &str, most: &str) -> String {
+    if least == most {
+        return format!("only {}", grouped(least));
+    }
+    format!("{} to {}", grouped(least), grouped(most))
+}
+
+/// With a comma before each three digits of the whole part.
+fn grouped(number: &str) -> String {
+    let mut text = number.to_owned();
+    let first_digit = usize::from(number.starts_with('-'));
+    let mut place = number.find('.').unwrap_or(number.len());
+    while place > first_digit + 3 {
+        place -= 3;
+        text.insert(place, ',');
+    }
+    text
+}
