@@ -141,6 +141,11 @@ impl Bar {
         self.0.finish_and_clear();
     }
 
+    /// Takes the bar off the screen while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
+
     pub fn set(&self, position: u64) {
         self.0.set_position(position);
     }

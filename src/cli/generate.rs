@@ -11,7 +11,7 @@ use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::folder_lock::FolderLock;
 use crate::formats::{self, builtin};
-use crate::notice::{Command, TestData};
+use crate::notice::{ByProblem, Command, Contest, Kind, Notice, TestData};
 use crate::problem::{Problem, Purpose, TestFolder, TestSpec};
 use crate::program::Machine;
 use crate::settings::Options;
@@ -56,18 +56,31 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let here = std::env::current_dir().ok();
 
     // A mistake in one problem is found before another is written.
+    let mut shown = ByProblem::default();
     if paths.len() > 1 {
         for path in &paths {
-            load(arguments, &session.machine, path, here.as_deref())?;
+            let (problem, _) = load(arguments, &session.machine, path, here.as_deref())?;
+            shown.add(&problem.name, problem.notices);
         }
+        shown.merged().into_iter().for_each(console::notice);
     }
 
     let mut exit = Exit::Done;
     for path in &paths {
-        let (mut problem, lock) = load(arguments, &session.machine, path, here.as_deref())?;
-        problem.forget_stale_tests();
-        let machine = session.prepare_for(&problem, arguments.out.clone());
-        exit = exit.max(generate(arguments, machine, &problem, seed, lock)?);
+        let (problem, lock) = load(arguments, &session.machine, path, here.as_deref())?;
+        let mut tell = |notices: &[Notice]| {
+            for notice in notices {
+                if !shown.has(&problem.name, notice) {
+                    console::notice(notice.clone().about_problem(&problem.name));
+                    shown.add(&problem.name, [notice.clone()]);
+                }
+            }
+        };
+        tell(&problem.notices);
+
+        let private = problem.private.iter().cloned().chain(arguments.out.clone());
+        let machine = session.prepare(private, problem.limits().memory);
+        exit = exit.max(generate(arguments, machine, &problem, seed, lock, &mut tell)?);
     }
     Ok(exit)
 }
@@ -80,7 +93,9 @@ fn load(
     here: Option<&Path>,
 ) -> Result<(Problem, Option<FolderLock>)> {
     if builtin::is_named_by(path) {
-        return Ok((formats::load_for_data(path, &arguments.options, machine)?, None));
+        let mut problem = formats::load_for_data(path, &arguments.options, machine)?;
+        problem.forget_stale_tests();
+        return Ok((problem, None));
     }
 
     if !arguments.check {
@@ -94,7 +109,34 @@ fn load(
     if !arguments.check {
         testset::restore_subfolders(path)?;
     }
-    Ok((formats::load_for_data(path, &arguments.options, machine)?, lock))
+
+    let loaded = formats::load_for_data(path, &arguments.options, machine);
+    let scripts = testset::find_scripts(path);
+    // The script may be the reason why there are no tests.
+    if loaded.is_err() && !scripts.is_empty() {
+        let notice = Notice::from(Contest::ScriptsNotRun { scripts: scripts.clone() });
+        console::notice(notice.about_problem(&formats::name_of(path)));
+    }
+    let mut problem = loaded?;
+    problem.forget_stale_tests();
+
+    let is_stored_secret = |test: &TestSpec| test.generation.is_none() && !test.info.is_sample;
+    let may_need_script = !has_generator(&problem) || problem.tests.iter().any(is_stored_secret);
+    if may_need_script && !scripts.is_empty() {
+        problem.notices.push(Contest::ScriptsNotRun { scripts }.into());
+    }
+    Ok((problem, lock))
+}
+
+/// Whether verdikt knows how to make any of its inputs.
+fn has_generator(problem: &Problem) -> bool {
+    problem.tests.iter().chain(&problem.other_tests).any(|test| test.generation.is_some())
+}
+
+/// What a script may have made cannot be compared with anything.
+fn has_script(problem: &Problem) -> bool {
+    let mut kinds = problem.notices.iter().map(|notice| &notice.kind);
+    kinds.any(|kind| matches!(kind, Kind::Contest(Contest::ScriptsNotRun { .. })))
 }
 
 fn generate(
@@ -103,6 +145,7 @@ fn generate(
     problem: &Problem,
     mut seed: Option<u64>,
     problem_lock: Option<FolderLock>,
+    tell: &mut dyn FnMut(&[Notice]),
 ) -> Result<Exit> {
     let (folder, specs) = folder_and_tests(arguments, problem)?;
     if arguments.check {
@@ -114,9 +157,7 @@ fn generate(
 
     let maker = Maker { machine, problem, seed, mode: Mode::Generate };
     let set = maker.make(&specs, &Bar::default())?;
-    for notice in &set.notices {
-        console::notice(notice.clone().about_problem(&problem.name));
-    }
+    tell(&set.notices);
 
     let _locks = if arguments.out.is_some() || problem.is_built_in() {
         // Two commands that each kept one lock and asked for the other's would wait for ever.
@@ -127,9 +168,13 @@ fn generate(
     };
     let destination = Destination::new(maker, &set, &folder);
     let path = console::shortened(&folder.path);
-    let of_seed = seed.map(|seed| format!(" of seed {seed}")).unwrap_or_default();
+    let has_generator = has_generator(problem);
+    let of_seed = match seed {
+        Some(seed) if has_generator => format!(" of seed {seed}"),
+        _ => String::new(),
+    };
     if arguments.check {
-        return check(&destination, &problem.name, &path, &of_seed);
+        return check(arguments, &destination, problem, &path, &of_seed);
     }
 
     let kept = destination.write().with_context(|| format!("cannot write the tests in {path}"))?;
@@ -138,7 +183,12 @@ fn generate(
     }
     let count = set.tests.iter().filter(|made| made.test.info.purpose == Purpose::Judging).count();
     let mut done = format!("wrote {}{of_seed} in {path}", text::count(count, "test"));
-    if seed.is_some() && !problem.is_built_in() {
+    if !has_generator {
+        if arguments.out.is_none() && !set.has_new_files() {
+            done = format!("wrote no test in {path}");
+        }
+        done += "; verdikt knows no generator here, so the inputs are the stored ones";
+    } else if seed.is_some() && !problem.is_built_in() {
         done += &format!("; a seed cannot change {} of them", set.fixed);
     }
     console::show(|screen| screen.field(0, &problem.name, &done))?;
@@ -190,17 +240,33 @@ fn folder_and_tests(
     Ok((TestFolder::own(&out.join(name)).with_manifest(&mut Vec::new()), problem.tests.clone()))
 }
 
-fn check(destination: &Destination<'_>, problem: &str, path: &str, of_seed: &str) -> Result<Exit> {
+fn check(
+    arguments: &Arguments,
+    destination: &Destination<'_>,
+    problem: &Problem,
+    path: &str,
+    of_seed: &str,
+) -> Result<Exit> {
     let differences = destination.differences()?;
     if differences.is_empty() {
-        console::show(|screen| {
-            screen.field(0, problem, &format!("{path} holds the tests{of_seed}"))
-        })?;
+        let result = if !has_generator(problem) && arguments.out.is_some() {
+            format!("{path} holds a copy of the stored tests; verdikt knows no generator here")
+        } else if !has_generator(problem) {
+            format!(
+                "verdikt knows no generator here, so it cannot check that the inputs in {path} \
+                 are up to date"
+            )
+        } else if has_script(problem) {
+            format!("{path} holds the generated tests{of_seed}; the other inputs are not checked")
+        } else {
+            format!("{path} holds the tests{of_seed}")
+        };
+        console::show(|screen| screen.field(0, &problem.name, &result))?;
         return Ok(Exit::Done);
     }
     console::show(|screen| {
         let count = text::count(differences.len(), "difference");
-        screen.field(0, problem, &format!("{path} has {count} from the tests{of_seed}"));
+        screen.field(0, &problem.name, &format!("{path} has {count} from the tests{of_seed}"));
         for difference in differences.iter().take(LISTED_DIFFERENCES) {
             screen.field(0, "", difference);
         }

@@ -3,6 +3,7 @@
 mod cache;
 mod check;
 mod console;
+mod contest;
 mod destinations;
 mod doctor;
 mod export;
@@ -93,13 +94,19 @@ enum Exit {
     Interrupted = 130,
 }
 
+impl Exit {
+    fn of_error(error: &anyhow::Error) -> Self {
+        if Blame::of(error) == Blame::Judge { Self::Undecided } else { Self::BadInput }
+    }
+}
+
 pub fn run() -> ExitCode {
     let exit = dispatch(Cli::parse().command).unwrap_or_else(|error| {
         if interrupt::requested() {
             return Exit::Interrupted;
         }
         console::error(&error);
-        if Blame::of(&error) == Blame::Judge { Exit::Undecided } else { Exit::BadInput }
+        Exit::of_error(&error)
     });
     ExitCode::from(exit as u8)
 }

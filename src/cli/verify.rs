@@ -1,26 +1,34 @@
 //! `verdikt verify`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 
 use super::console::Bar;
+use super::contest::Contest;
 use super::flags::{Seed, TestFlags};
 use super::grade::at_least_one;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
 use crate::grade::{Request, Selection};
-use crate::judge::verify::{self, Verification};
+use crate::judge::verify::{self, ExampleResult, Scope, Verification, Watcher};
 use crate::problem::Problem;
 use crate::program::Machine;
 use crate::settings::{ClassOptions, Options, Seconds, StressLimits};
+use crate::{interrupt, notice};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// chomp, domino, or the path of a package or a folder of tests
+    /// chomp, domino, or the path of a package, a folder of tests or a folder of packages
     problem: PathBuf,
+    /// Judge only this file or folder, relative to submissions/; repeatable
+    #[arg(long = "submission", value_name = "PATH")]
+    only_submissions: Vec<String>,
+    /// Use only this test or group; repeatable
+    #[arg(long = "test", value_name = "NAME")]
+    only_tests: Vec<String>,
     /// Search for inputs on which accepted solutions disagree, and for bounds that no test reaches
     /// [default: 20 seconds for each problem]
     #[arg(long, value_name = "SECONDS", require_equals = true)]
@@ -37,6 +45,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    fn scope(&self) -> Scope {
+        Scope { submissions: self.only_submissions.clone(), tests: self.only_tests.clone() }
+    }
+
     fn stress_limits(&self) -> Option<StressLimits> {
         if self.stress.is_none() && self.stress_inputs.is_none() {
             return None;
@@ -54,24 +66,19 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     );
     let options = Options { seed, ..arguments.options.clone() };
     let class_options = ClassOptions { tests: arguments.tests.tests.clone(), ..Default::default() };
-    let request =
-        Request::new(std::slice::from_ref(&arguments.problem), &options, class_options, None);
-    let selection = Selection::load(&request, &session.machine)?;
-    let machine = session.prepare(selection.private_paths(), selection.most_memory());
+    let load = |path: &Path| {
+        let request = Request::new(&[path.to_owned()], &options, class_options.clone(), None);
+        Selection::load(&request, &session.machine)
+    };
 
-    let mut exit = Exit::Done;
-    for (place, selected) in selection.selected.into_iter().enumerate() {
-        if place > 0 {
-            console::print("\n")?;
-        }
-        let verification = verify_one(arguments, machine, selected.problem, seed)?;
-        if verification.is_undecided() {
-            exit = Exit::Undecided;
-        } else if verification.fault_count() > 0 {
-            exit = exit.max(Exit::No);
-        }
-    }
-    Ok(exit)
+    let contest = Contest::load(&arguments.problem, load)?;
+    contest.check_names(&arguments.scope())?;
+    let machine = session.prepare(contest.private_paths.clone(), contest.most_memory());
+
+    let is_in_contest = contest.has_several_problems();
+    contest.verify_each(&arguments.scope(), |problem| {
+        verify_one(arguments, machine, problem, seed, is_in_contest)
+    })
 }
 
 /// Checks one problem, and prints its part of the output.
@@ -80,17 +87,40 @@ fn verify_one(
     machine: &Machine,
     problem: Problem,
     seed: Option<u64>,
+    is_in_contest: bool,
 ) -> Result<Verification> {
-    let mut verification = verify::verify(machine, problem, seed, &Bar::default())?;
-    console::show(|screen| screen.verification_rows(&verification))?;
+    let rows = Rows(Bar::default());
+    let mut verification =
+        verify::verify(machine, problem, seed, &arguments.scope(), &rows.0, &rows)?;
+    drop(rows);
+    console::show(|screen| screen.verification_legend(&verification))?;
 
-    if let Some(limits) = arguments.stress_limits() {
-        search(machine, &mut verification, limits)?;
+    if let Some(limits) = arguments.stress_limits()
+        && !verification.is_interrupted
+    {
+        verify::unless_interrupted(search(machine, &mut verification, limits))?;
+        verification.is_interrupted = interrupt::requested();
     }
 
+    notice::remove_repeats(&mut verification.notices);
     console::print("\n")?;
-    console::show(|screen| screen.verification_findings(&verification))?;
+    console::show(|screen| screen.verification_findings(&verification, is_in_contest))?;
     Ok(verification)
+}
+
+/// Prints results above the progress bar. If that fails, so does printing the last line, which
+/// reports the error.
+struct Rows(Bar);
+
+impl Watcher for Rows {
+    fn data_checked(&self, verification: &Verification) {
+        let _ = self.0.suspend(|| console::show(|screen| screen.what_is_verified(verification)));
+    }
+
+    fn example_judged(&self, verification: &Verification, example: &ExampleResult) {
+        let _ =
+            self.0.suspend(|| console::show(|screen| screen.example_row(verification, example)));
+    }
 }
 
 /// What `--stress` adds: it runs after the submissions' rows, and before the lists.

@@ -222,9 +222,8 @@ fn check_links(root: &Path, notices: &mut Vec<Notice>) -> Result<Vec<PathBuf>> {
                 let is_shown = name.starts_with("include")
                     || (is_data && (pairs::is_test_file(name) || target.is_dir()));
                 let link = name.display().to_string();
-                let notice = Notice::from(Package::LinkLeadsOutside { link });
-                ensure!(!is_shown, "{notice}");
-                notices.push(notice);
+                ensure!(!is_shown, "the link {link} leads outside the package");
+                notices.push(Package::LinkLeadsOutside { link }.into());
             }
             Err(_) => {
                 notices.push(Package::LinkLeadsNowhere { link: name.display().to_string() }.into());

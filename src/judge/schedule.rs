@@ -16,10 +16,14 @@ use crate::sandbox;
 /// How many programs may sleep or block at once, if there is enough memory for all of them.
 const MAX_WAITING: usize = 32;
 
+/// Gets the index of an entry and its result, on any worker's thread.
+type OnDone<'a> = dyn Fn(usize, &Judged) + Sync + 'a;
+
 struct Scheduler<'a> {
     machine: &'a Machine,
     entries: &'a [Entry<'a>],
     progress: &'a dyn Progress,
+    on_done: &'a OnDone<'a>,
     state: Mutex<State<'a>>,
     /// Signalled when a compilation ends.
     compiled: Condvar,
@@ -51,11 +55,28 @@ pub fn judge_all(
     stage: &str,
     progress: &dyn Progress,
 ) -> Vec<Judged> {
+    judge_each(machine, entries, stage, progress, &|_, _| {})
+}
+
+/// Like [`judge_all`], and hands over each result as soon as it is known.
+pub(super) fn judge_each(
+    machine: &Machine,
+    entries: &[Entry<'_>],
+    stage: &str,
+    progress: &dyn Progress,
+    on_done: &OnDone<'_>,
+) -> Vec<Judged> {
     let tests: usize = entries.iter().map(|entry| entry.task.tests.len()).sum();
     progress.start(stage, "tests", tests);
 
-    let scheduler =
-        Scheduler { machine, entries, progress, state: Mutex::default(), compiled: Condvar::new() };
+    let scheduler = Scheduler {
+        machine,
+        entries,
+        progress,
+        on_done,
+        state: Mutex::default(),
+        compiled: Condvar::new(),
+    };
     let seats = Seats::new(machine.jobs);
     let workers = (0..worker_count(machine, entries, tests)).map(|_| Seat::new(&seats));
     pool::run(workers, |seat| scheduler.work(seat));
@@ -87,6 +108,7 @@ impl<'a> Scheduler<'a> {
             // The last worker to leave a job finishes it.
             if let Some(job) = Arc::into_inner(job) {
                 let judged = job.finish(self.machine);
+                (self.on_done)(index, &judged);
                 lock(&self.state).done.push((index, judged));
             }
             seat.take();
@@ -123,7 +145,9 @@ impl<'a> Scheduler<'a> {
                 }
                 Prepared::Settled(submission) => {
                     self.progress.advance(entry.task.tests.len());
-                    state.done.push((index, Judged { submission, cached_tests: 0 }));
+                    let judged = Judged { submission, cached_tests: 0 };
+                    (self.on_done)(index, &judged);
+                    state.done.push((index, judged));
                 }
             }
         }

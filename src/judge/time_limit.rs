@@ -41,13 +41,16 @@ impl Task {
         self.problem.wall_limit = None;
         let timing = timing.with_context(|| self.problem.name.clone())?;
 
+        // They are kept after Ctrl-C too, for `verify` to show.
+        self.timing_results =
+            timing.results.into_iter().map(|result| (result.source.clone(), result)).collect();
+        interrupt::check()?;
+
         if let Some(slowest) = timing.slowest {
             self.problem.settings.time_limit = Seconds(self.problem.time_rule.limit_for(slowest));
         } else {
             self.problem.notices.push(TestData::NoTimeLimit { seconds: usual.0.as_secs() }.into());
         }
-        self.timing_results =
-            timing.results.into_iter().map(|result| (result.source.clone(), result)).collect();
         Ok(())
     }
 
@@ -58,7 +61,6 @@ impl Task {
             examples.iter().map(|example| self.entry_of(example, skipping.clone())).collect();
 
         let judged = judge_all(machine, &entries, "Timing the jury's submissions", progress);
-        interrupt::check()?;
         let results: Vec<Submission> = judged.into_iter().map(|judged| judged.submission).collect();
         if let Some(failed) = results.iter().find(|result| result.has_judge_error()) {
             let message = format!("cannot time {}: {}", failed.source, failed.message);

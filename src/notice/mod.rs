@@ -7,6 +7,7 @@
 
 mod class;
 mod command;
+mod contest;
 mod course;
 mod entry;
 mod group;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub use class::Class;
 pub use command::Command;
+pub use contest::{ByProblem, Contest};
 pub use course::CourseFile;
 pub use entry::{Entry, UnjudgedFile};
 pub use group::{Group, group};
@@ -46,6 +48,7 @@ pub enum Kind {
     CourseFile(CourseFile),
     Upload(Upload),
     Command(Command),
+    Contest(Contest),
     /// From a results file, which holds a notice's wording and not its facts. So any release can
     /// show it, even one that does not know the kind.
     Stored(Wording),
@@ -94,6 +97,7 @@ impl Notice {
             Kind::CourseFile(kind) => kind.wording(),
             Kind::Upload(kind) => kind.wording(),
             Kind::Command(kind) => kind.wording(),
+            Kind::Contest(kind) => kind.wording(),
             Kind::Stored(wording) => wording.clone(),
         }
     }
@@ -168,6 +172,7 @@ notices_from!(
     CourseFile(CourseFile),
     Upload(Upload),
     Command(Command),
+    Contest(Contest),
     Stored(Wording)
 );
 

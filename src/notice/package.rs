@@ -93,12 +93,17 @@ impl Package {
                 "archives_among_tests",
                 format!("archives among the tests are not unpacked: {}", some_of(files, 3)),
             ),
-            Self::LinkLeadsOutside { link } => {
-                warning("link_leads_outside", format!("the link {link} leads outside the package"))
-            }
-            Self::LinkLeadsNowhere { link } => {
-                warning("link_leads_nowhere", format!("the link {link} leads nowhere"))
-            }
+            Self::LinkLeadsOutside { link } => warning(
+                "link_leads_outside",
+                format!(
+                    "the link {link} leads outside the package, and is followed; a copy of the \
+                     package alone will lack that file"
+                ),
+            ),
+            Self::LinkLeadsNowhere { link } => warning(
+                "link_leads_nowhere",
+                format!("the link {link} leads nowhere, so it is not used"),
+            ),
             Self::UnreadableManifest { error } => {
                 warning("unreadable_manifest", "the manifest is not used").with_detail(error)
             }
@@ -147,7 +152,8 @@ impl Package {
 
             Self::StaleTests => warning(
                 "stale_tests",
-                "its generators or its reference have changed since `verdikt gen` wrote its tests",
+                "its generators or its reference have changed since `verdikt gen` wrote its tests; \
+                 the stored tests are used until you run it again",
             ),
             Self::UnusableGenerators { error } => {
                 warning("unusable_generators", "only the stored tests are used").with_detail(error)
@@ -173,9 +179,10 @@ impl Package {
             Self::NoProblemYaml => {
                 note("no_problem_yaml", "there is no problem.yaml, so the defaults are used")
             }
-            Self::UnknownKey { file, key } => {
-                warning("unknown_key", format!("{file} has the unknown key `{key}`"))
-            }
+            Self::UnknownKey { file, key } => warning(
+                "unknown_key",
+                format!("{file} has the unknown key `{key}`, which is ignored"),
+            ),
             Self::MisplacedFlags { file, key, is_tolerance, place } => {
                 let lost = if *is_tolerance { "tolerance" } else { "flag" };
                 warning(

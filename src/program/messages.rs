@@ -6,6 +6,8 @@ use crate::text;
 const ERROR_MARKS: [&str; 4] = ["error: ", "error[", "error cs", "fatal: "];
 /// A short report still shows an error that follows this many lines.
 const LINES_BEFORE_ERROR: usize = 6;
+/// rustc needs this many lines to show a place.
+const LINES_OF_ERROR: usize = 5;
 
 /// Cut short and safe to print. Many warnings do not push the first error out.
 pub(super) fn excerpt(said: &str, has_failed: bool) -> String {
@@ -17,6 +19,29 @@ pub(super) fn excerpt(said: &str, has_failed: bool) -> String {
     let (warnings, rest) = lines.split_at(warning_lines);
     let reordered = [rest, &["", "Warnings before the first error:"], warnings].concat();
     text::excerpt(reordered.join("\n"), 60, 6000)
+}
+
+/// The first error, with the lines that show its place.
+pub fn first_error(said: &str) -> String {
+    let lines: Vec<&str> = said.trim_end().lines().collect();
+    // The linker's own error only says that it has failed.
+    let is_cause = |line: &&str| is_error(line) || line.contains("undefined reference to");
+
+    let shown = match lines.iter().position(is_cause) {
+        // Python shows the place first.
+        Some(last)
+            if last + 1 == lines.len() && lines[..last].iter().all(|line| is_quote(line)) =>
+        {
+            &lines[last.saturating_sub(LINES_OF_ERROR - 1)..]
+        }
+        Some(first) => {
+            let quotes = lines[first + 1..].iter().take_while(|line| is_quote(line)).count();
+            &lines[first..=first + quotes]
+        }
+        None => &lines[..],
+    };
+    let shown = &shown[..shown.len().min(LINES_OF_ERROR)];
+    text::excerpt(shown.join("\n").trim_end(), LINES_OF_ERROR, 1000)
 }
 
 /// Whether gcc or clang has turned a warning into an error.

@@ -26,6 +26,7 @@ pub use build_input::{BuildInput, Files};
 pub use compile::{Build, CompileLimits};
 pub use language::{Language, Languages, built_in_comments, module_of};
 pub use machine::Machine;
+pub use messages::first_error;
 pub use recipe::Pattern;
 pub use runner::{Program, Run, Runner};
 

@@ -10,6 +10,7 @@ mod generate;
 mod notices;
 mod perform;
 mod plan;
+mod scripts;
 mod staging;
 mod write;
 
@@ -18,6 +19,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Context, Result};
 
 pub use destination::Destination;
+pub use scripts::find_scripts;
 pub use staging::{restore_folder, restore_subfolders};
 
 use self::perform::History;
@@ -45,6 +47,13 @@ pub struct TestSet {
     pub notices: Vec<Notice>,
     /// How many of the judged tests a seed does not change.
     pub fixed: usize,
+}
+
+impl TestSet {
+    /// Whether a generator or the reference has made any file of it.
+    pub fn has_new_files(&self) -> bool {
+        self.tests.iter().any(|made| !made.history.new_files.is_empty())
+    }
 }
 
 #[derive(Clone)]

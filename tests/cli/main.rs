@@ -14,6 +14,7 @@ mod cache;
 mod class;
 mod comparing;
 mod compile_flags;
+mod contest;
 mod course;
 mod data;
 mod entries;

@@ -4,45 +4,153 @@
 //! A submission that must be too slow is judged twice. The usual run gives its verdict. The
 //! *margin run* may go on past the time limit, to show how much too slow it is.
 
-use super::{ExampleResult, Verification};
+use std::sync::Mutex;
+
+use super::{ExampleResult, Verification, Watcher, pypy, scope};
+use crate::judge::schedule::judge_each;
 use crate::judge::time_limit::must_be_in_time;
-use crate::judge::{AfterFailure, Entry, Skipping, Task, judge_all};
+use crate::judge::{AfterFailure, Entry, Skipping, Task};
 use crate::notice::{Notice, TestData};
+use crate::pool::lock;
 use crate::problem::{Example, Expectation, Problem, TimeRole};
-use crate::program::Machine;
+use crate::program::{Machine, first_error};
 use crate::progress::Progress;
 use crate::report::{Submission, TestResult, Verdict};
 
-/// The results of one of the jury's submissions.
-struct JudgedExample<'a> {
+/// The runs of one of the jury's submissions.
+struct Runs<'a> {
     example: &'a Example,
-    usual_run: Submission,
-    margin_run: Option<Submission>,
+    usual: Option<Submission>,
+    margin: Option<Submission>,
+    /// How many of them have not ended yet.
+    pending: usize,
+}
+
+#[derive(Clone, Copy)]
+enum RunKind {
+    Usual,
+    Margin,
+}
+
+/// Turns runs into results, in the order of the submissions, whichever run ends first.
+struct Collector<'a> {
+    problem: &'a Problem,
+    has_all_tests: bool,
+    watcher: &'a dyn Watcher,
+    runs: Vec<Runs<'a>>,
+    /// How many of `runs` have become results.
+    collected: usize,
+    verification: &'a mut Verification,
+    margins: Vec<Notice>,
 }
 
 pub fn check(
     machine: &Machine,
     task: &Task,
     progress: &dyn Progress,
+    watcher: &dyn Watcher,
     verification: &mut Verification,
 ) {
     let problem = &task.problem;
-    let examples = runnable_examples(problem, verification);
+    let has_all_tests = verification.scope.tests.is_empty();
 
-    let mut margins = Vec::new();
-    for judged in judge_examples(machine, task, &examples, progress) {
-        let JudgedExample { example, usual_run: mut submission, margin_run } = judged;
-        if let Some(margin_run) = margin_run {
-            margins.extend(too_slow_margin(problem, &margin_run));
+    let mut runs = Vec::new();
+    let mut entries = Vec::new();
+    // For each entry, the place of its submission in `runs`.
+    let mut owners = Vec::new();
+    for example in runnable_examples(problem, verification) {
+        let usual = earlier_result(task, example, verification.has_time_limit).cloned();
+        let mut pending = 0;
+        if usual.is_none() {
+            for (kind, entry) in entries_of(task, example, has_all_tests) {
+                owners.push((runs.len(), kind));
+                entries.push(entry);
+                pending += 1;
+            }
+        }
+        runs.push(Runs { example, usual, margin: None, pending });
+    }
+
+    let collector = Mutex::new(Collector {
+        problem,
+        has_all_tests,
+        watcher,
+        runs,
+        collected: 0,
+        verification,
+        margins: Vec::new(),
+    });
+    lock(&collector).collect_finished();
+    judge_each(machine, &entries, "Judging", progress, &|index, judged| {
+        let (place, kind) = owners[index];
+        lock(&collector).add(place, kind, judged.submission.clone());
+    });
+    let margins = std::mem::take(&mut lock(&collector).margins);
+
+    add_margins(problem, margins, verification);
+    pypy::try_slow_examples(machine, task, &mut verification.examples, progress);
+}
+
+impl Collector<'_> {
+    fn add(&mut self, place: usize, kind: RunKind, submission: Submission) {
+        let runs = &mut self.runs[place];
+        match kind {
+            RunKind::Usual => runs.usual = Some(submission),
+            RunKind::Margin => runs.margin = Some(submission),
+        }
+        runs.pending -= 1;
+        self.collect_finished();
+    }
+
+    fn collect_finished(&mut self) {
+        while let Some(runs) = self.runs.get_mut(self.collected)
+            && runs.pending == 0
+        {
+            self.collected += 1;
+            let example = runs.example;
+            let margin_run = runs.margin.take();
+            if let Some(usual_run) = runs.usual.take() {
+                self.collect(example, usual_run, margin_run);
+            }
+        }
+    }
+
+    fn collect(
+        &mut self,
+        example: &Example,
+        mut submission: Submission,
+        margin_run: Option<Submission>,
+    ) {
+        if let Some(margin_run) = margin_run.filter(|run| !was_interrupted(run)) {
+            self.margins.extend(too_slow_margin(self.problem, &margin_run));
             // A judge error in either run leaves the submission undecided.
             if margin_run.has_judge_error() {
                 submission = margin_run;
             }
         }
-        update_slowest(example, &submission, &mut verification.slowest);
-        verification.examples.push(compare_with_expectation(problem, example, submission));
-    }
 
+        let has_no_result = submission.tests.iter().all(|test| test.verdict == Verdict::Skip);
+        if was_interrupted(&submission) && has_no_result {
+            self.verification.not_reached.push(submission.source);
+            return;
+        }
+
+        update_slowest(example, &submission, &mut self.verification.slowest);
+        let is_whole = self.has_all_tests && !was_interrupted(&submission);
+        let result = compare_with_expectation(self.problem, example, submission, is_whole);
+        self.watcher.example_judged(self.verification, &result);
+        self.verification.examples.push(result);
+    }
+}
+
+fn was_interrupted(submission: &Submission) -> bool {
+    submission.score.is_none() && !submission.has_judge_error()
+}
+
+fn add_margins(problem: &Problem, mut margins: Vec<Notice>, verification: &mut Verification) {
+    if !verification.has_time_limit {
+        verification.slowest = None;
+    }
     if let Some((slowest_ms, name)) = &verification.slowest
         && let Some(notice) = in_time_margin(problem, *slowest_ms, name)
     {
@@ -71,48 +179,37 @@ fn runnable_examples<'a>(
     runnable
 }
 
-fn judge_examples<'a>(
-    machine: &Machine,
-    task: &Task,
-    examples: &[&'a Example],
-    progress: &dyn Progress,
-) -> Vec<JudgedExample<'a>> {
+fn entries_of<'a>(
+    task: &'a Task,
+    example: &'a Example,
+    has_all_tests: bool,
+) -> Vec<(RunKind, Entry<'a>)> {
+    if !has_all_tests {
+        // The test that shows the margin may not be among those that the user wants to see.
+        return vec![(RunKind::Usual, task.entry_of(example, Skipping::default()))];
+    }
+
     let mut entries = Vec::new();
-    let mut usual_entries = Vec::new();
-    for example in examples {
-        if earlier_result(task, example).is_none() {
-            entries.extend(margin_entry(task, example));
-            usual_entries.push(usual_entry(task, example));
-        }
+    if let Some(entry) = margin_entry(task, example) {
+        entries.push((RunKind::Margin, entry));
     }
-    // The margin runs take longest, so they start first.
-    let margin_count = entries.len();
-    entries.extend(usual_entries);
-
-    let judged = judge_all(machine, &entries, "Judging", progress);
-    let mut margin_runs: Vec<Submission> =
-        judged.into_iter().map(|judged| judged.submission).collect();
-    let mut usual_runs = margin_runs.split_off(margin_count).into_iter();
-
-    let mut results = Vec::new();
-    for &example in examples {
-        let usual_run = earlier_result(task, example).cloned().or_else(|| usual_runs.next());
-        let Some(usual_run) = usual_run else { continue };
-        let margin_run = margin_runs.iter().find(|run| run.source == example.program.name).cloned();
-        results.push(JudgedExample { example, usual_run, margin_run });
-    }
-    results
+    entries.push((RunKind::Usual, usual_entry(task, example)));
+    entries
 }
 
 /// The result from deriving the time limit, if every test was well within that limit. Such a
 /// submission need not run again.
-fn earlier_result<'a>(task: &'a Task, example: &Example) -> Option<&'a Submission> {
+fn earlier_result<'a>(
+    task: &'a Task,
+    example: &Example,
+    has_time_limit: bool,
+) -> Option<&'a Submission> {
     let safe_ms = 0.9 * limit_ms(&task.problem);
     let is_well_in_time = |test: &TestResult| {
         test.verdict != Verdict::Tle && test.cpu_ms.max(test.wall_ms / 3.0) < safe_ms
     };
     let result = task.timing_results.get(&example.program.name)?;
-    result.tests.iter().all(is_well_in_time).then_some(result)
+    (!has_time_limit || result.tests.iter().all(is_well_in_time)).then_some(result)
 }
 
 /// Runs as few tests as are needed to check the expected result.
@@ -165,13 +262,25 @@ fn compare_with_expectation(
     problem: &Problem,
     example: &Example,
     submission: Submission,
+    is_whole: bool,
 ) -> ExampleResult {
     let is_expected = example.expectation.is_stated();
+    let has_compiled = submission.verdict != Verdict::Ce;
+
     let mut fault = None;
     if is_expected && !submission.has_judge_error() {
-        fault = example.expectation.fault(&submission, &problem.scoring);
+        fault = if is_whole || !has_compiled {
+            example.expectation.fault(&submission, &problem.scoring)
+        } else {
+            scope::on_some_tests(&example.expectation).fault(&submission, &problem.scoring)
+        };
     }
-    ExampleResult { submission, is_expected, fault }
+
+    let mut compile_error = None;
+    if !has_compiled {
+        compile_error = Some(first_error(&submission.compiler_output));
+    }
+    ExampleResult { submission, is_expected, fault, is_whole, compile_error, with_pypy: None }
 }
 
 fn update_slowest(example: &Example, submission: &Submission, slowest: &mut Option<(f64, String)>) {

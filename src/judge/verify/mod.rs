@@ -2,15 +2,21 @@
 
 mod data;
 mod examples;
+mod pypy;
+mod scope;
+mod summary;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
+pub use scope::Scope;
+pub use summary::{ContestRow, State, Summary};
+
 use super::{Excerpts, Task};
 use crate::interrupt;
 use crate::jury::{Jury, Role};
-use crate::notice::{Kind, Notice, Package};
+use crate::notice::{Kind, Notice, Package, TestData};
 use crate::problem::{Problem, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -20,6 +26,13 @@ use crate::testset::Mode;
 pub struct Verification {
     /// Shared, so that a check can use it while it adds to the other fields.
     pub task: Arc<Task>,
+    pub scope: Scope,
+    /// Whether Ctrl-C came before the end.
+    pub is_interrupted: bool,
+    /// False if that was before the limit was derived.
+    pub has_time_limit: bool,
+    /// The submissions of which no test had run by then.
+    pub not_reached: Vec<String>,
     pub problem: ProblemInfo,
     /// The input validators that ran.
     pub validators: Vec<String>,
@@ -42,6 +55,20 @@ pub struct ExampleResult {
     pub is_expected: bool,
     /// How the result differs from the expected one.
     pub fault: Option<String>,
+    /// False if `--test` or Ctrl-C left out tests that its expected result may depend on.
+    pub is_whole: bool,
+    /// The compiler's first error.
+    pub compile_error: Option<String>,
+    /// Its result with PyPy, if it was too slow with CPython.
+    pub with_pypy: Option<Submission>,
+}
+
+/// Is told of results as soon as they are known.
+pub trait Watcher: Sync {
+    /// Comes once, before any submission's result.
+    fn data_checked(&self, verification: &Verification);
+    /// In the order of the submissions. `verification` has those before this one.
+    fn example_judged(&self, verification: &Verification, example: &ExampleResult);
 }
 
 impl Verification {
@@ -60,6 +87,9 @@ impl Verification {
         if self.has_stale_tests {
             parts.push("the stored tests are out of date");
         }
+        if self.is_interrupted || !self.scope.is_whole() {
+            return parts;
+        }
         if self.validators.is_empty() {
             parts.push("no input validator ran");
         }
@@ -70,22 +100,31 @@ impl Verification {
     }
 }
 
+/// After Ctrl-C it returns what is known, unless the tests were not even read.
 pub fn verify(
     machine: &Machine,
-    problem: Problem,
+    mut problem: Problem,
     seed: Option<u64>,
+    scope: &Scope,
     progress: &dyn Progress,
+    watcher: &dyn Watcher,
 ) -> Result<Verification> {
+    pypy::follow_contest(machine, &mut problem);
     progress.start("Compiling", "programs", 0);
-    Jury::new(machine, &problem).build_all(&all_programs(&problem));
+    Jury::new(machine, &problem).build_all(&all_programs(&problem, scope));
 
     let mut task = Task::load(machine, problem, seed, Mode::Verify, progress)?;
-    task.derive_time_limit(machine, progress)?;
+    let has_time_limit = unless_interrupted(task.derive_time_limit(machine, progress))?;
+    let mut task = scope.narrow(task);
     task.excerpts = Excerpts::Nothing;
     let task = Arc::new(task);
 
     let mut verification = Verification {
         task: Arc::clone(&task),
+        scope: scope.clone(),
+        is_interrupted: false,
+        has_time_limit,
+        not_reached: Vec::new(),
         problem: task.problem.info(Some(&task.tests)),
         validators: Vec::new(),
         validator_tests: 0,
@@ -97,19 +136,40 @@ pub fn verify(
         has_stale_tests: task.problem.has_stale_tests(),
     };
     for notice in task.problem.named_notices() {
-        if let Kind::Package(Package::NotAValidator { file }) = notice.kind {
-            verification.skipped.push((file, "not a program".to_owned()));
-        } else {
-            verification.notices.push(notice);
+        match notice.kind {
+            Kind::Package(Package::NotAValidator { file }) => {
+                verification.skipped.push((file, "not a program".to_owned()));
+            }
+            // Checking the data lists it as skipped.
+            Kind::TestData(TestData::ValidatorSkipped { .. }) if scope.includes_data() => {}
+            _ => verification.notices.push(notice),
         }
     }
-    data::check(machine, &task, progress, &mut verification)?;
-    examples::check(machine, &task, progress, &mut verification);
-    interrupt::check()?;
+
+    if scope.includes_data() {
+        let checked = data::check(machine, &task, progress, &mut verification);
+        if !unless_interrupted(checked)? {
+            verification.validators.clear();
+            verification.validator_tests = 0;
+        }
+    }
+    watcher.data_checked(&verification);
+
+    examples::check(machine, &task, progress, watcher, &mut verification);
+    verification.is_interrupted = interrupt::requested();
     Ok(verification)
 }
 
-fn all_programs(problem: &Problem) -> Vec<(Tool, Role)> {
+/// Whether a step has finished. It is no error if Ctrl-C has stopped it.
+pub fn unless_interrupted(step: Result<()>) -> Result<bool> {
+    match step {
+        Ok(()) => Ok(true),
+        Err(_) if interrupt::requested() => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+fn all_programs(problem: &Problem, scope: &Scope) -> Vec<(Tool, Role)> {
     let mut programs = Vec::new();
     for checker in problem.checker.tools() {
         programs.push((checker.clone(), Role::Checker));
@@ -117,10 +177,12 @@ fn all_programs(problem: &Problem) -> Vec<(Tool, Role)> {
     if let Some((interactor, _)) = &problem.interactor {
         programs.push((interactor.clone(), Role::Checker));
     }
-    for validator in &problem.input_validators {
-        programs.push((validator.tool.clone(), Role::InputValidator));
+    if scope.includes_data() {
+        for validator in &problem.input_validators {
+            programs.push((validator.tool.clone(), Role::InputValidator));
+        }
     }
-    for example in &problem.examples {
+    for example in problem.examples.iter().filter(|example| scope.includes_example(example)) {
         programs.push((Tool::Program(example.program.clone()), Role::Reference));
     }
     programs

@@ -2,6 +2,7 @@
 
 mod attention;
 mod class;
+mod conclusion;
 mod data;
 mod drawing;
 mod feedback;

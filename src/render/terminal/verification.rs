@@ -4,41 +4,49 @@ use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, WIDTH, verdict
 use crate::judge::verify::{ExampleResult, Verification};
 use crate::render::Peaks;
 use crate::render::words::{memory, score, sign, time};
-use crate::report::{Group, ProblemInfo, Submission, Verdict};
+use crate::report::{Group, Submission, Verdict};
 use crate::text;
 
 /// Of the table's columns for the verdict, the score, the time, the memory and the mark.
 const RESULT_WIDTH: usize = 37;
 
 impl Screen {
-    pub fn verification_rows(&mut self, verification: &Verification) {
-        self.what_is_verified(verification);
-        self.examples(&verification.problem, &verification.examples);
+    /// What follows the last row.
+    pub fn verification_legend(&mut self, verification: &Verification) {
+        if !verification.examples.is_empty() {
+            let groups = &verification.problem.groups;
+            let names: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
+            self.end_line();
+            self.field(0, "groups", &names.join(", "));
+        }
         self.margin(verification);
     }
 
-    /// The lists and the last line.
-    pub fn verification_findings(&mut self, verification: &Verification) {
+    /// The lists and the last line. A contest lists the notices of all its problems at its end.
+    pub fn verification_findings(&mut self, verification: &Verification, is_in_contest: bool) {
         let skipped = verification.skipped.iter().map(|(name, reason)| format!("{name}: {reason}"));
         self.list("Skipped", BOLD, skipped);
-        self.attention("Warnings", &verification.notices);
+        self.list("Not judged yet", BOLD, verification.not_reached.clone());
+        if !is_in_contest {
+            self.notes_and_warnings(&verification.notices);
+        }
 
-        let mut undecided = Vec::new();
+        let mut not_compiled = Vec::new();
         let mut differences = verification.faults.clone();
-        for ExampleResult { submission, fault, .. } in &verification.examples {
-            if submission.has_judge_error() {
-                undecided.push(format!("{}: {}", submission.source, submission.message));
-            }
-            if let Some(fault) = fault {
-                differences.push(format!("{}: {fault}", submission.source));
+        for example in &verification.examples {
+            if let Some(fault) = &example.fault {
+                differences.push(describe(example, fault));
+            } else if example.compile_error.is_some() && !example.is_expected {
+                not_compiled.push(describe(example, &example.submission.message));
             }
         }
-        self.list("Could not be judged", WARNING, undecided);
+        self.list("Not compiled", WARNING, not_compiled);
+        self.list("Could not be judged", WARNING, judge_errors(&verification.examples));
         self.list("Differences", BAD, differences);
-        self.conclusion(verification);
+        self.conclusion(&verification.summary());
     }
 
-    fn what_is_verified(&mut self, verification: &Verification) {
+    pub fn what_is_verified(&mut self, verification: &Verification) {
         let problem = &verification.problem;
         let tests = text::count(problem.test_count(), "test");
         self.field(
@@ -46,7 +54,10 @@ impl Screen {
             &problem.name,
             &format!("{tests} from {}; {}", problem.tests, problem.scoring),
         );
-        let cpu = time(problem.limits.cpu_ms as f64);
+        let mut cpu = time(problem.limits.cpu_ms as f64);
+        if !verification.has_time_limit {
+            cpu = "no time limit was derived yet".to_owned();
+        }
         self.field(0, "limits", &format!("{cpu}, {} MiB", problem.limits.memory_mib));
 
         if verification.validators.is_empty() {
@@ -64,55 +75,30 @@ impl Screen {
         }
     }
 
-    fn conclusion(&mut self, verification: &Verification) {
-        self.gap();
-        let differences = verification.fault_count();
-        let unchecked = verification.unchecked();
-        if differences > 0 {
-            self.paragraph(0, BAD, &format!("Found {}.", text::count(differences, "difference")));
-        } else if verification.is_undecided() {
-            self.paragraph(0, WARNING, "Not all of it could be judged.");
-        } else if !unchecked.is_empty() {
-            let unchecked = unchecked.join(", and ");
-            self.paragraph(0, WARNING, &format!("No difference was found, but {unchecked}."));
-        } else if !verification.skipped.is_empty() {
-            let conclusion = "What could be checked is as expected, but some was skipped.";
-            self.paragraph(0, WARNING, conclusion);
-        } else {
-            self.paragraph(0, GOOD, "All is as expected.");
-        }
-    }
-
-    /// A row for each submission, and a sign for each group.
-    fn examples(&mut self, problem: &ProblemInfo, examples: &[ExampleResult]) {
-        if examples.is_empty() {
-            return;
-        }
-        let groups_width = problem.groups.len().clamp(6, 16);
+    /// A submission's row, with a sign for each group. `verification` has the rows before it.
+    pub fn example_row(&mut self, verification: &Verification, example: &ExampleResult) {
+        let groups = &verification.problem.groups;
+        let groups_width = groups.len().clamp(6, 16);
         let name_width = WIDTH - groups_width - RESULT_WIDTH;
-        self.gap();
-        self.cell(BOLD, "Submission", name_width).plain(" ").cell(BOLD, "Groups", groups_width);
-        self.right(BOLD, "Score", 13).right(BOLD, "Time", 8).right(BOLD, "Memory", 10).end_line();
-
-        let groups = &problem.groups[..problem.groups.len().min(groups_width)];
-        let mut last_folder = "";
-        for example in examples {
-            let source = &example.submission.source;
-            let (folder, name) = source.split_once('/').unwrap_or(("", source));
-            if folder != last_folder {
-                let note = if example.is_expected { "" } else { " (nothing is expected of these)" };
-                self.paragraph(0, DIM, &format!("{folder}/{note}"));
-                last_folder = folder;
-            }
-            self.plain("  ").cell(PLAIN, name, name_width - 2).plain(" ");
-            self.group_signs(groups, &example.submission);
-            self.plain(&" ".repeat(groups_width - groups.len()));
-            self.example_result(example);
+        let previous = verification.examples.last();
+        if previous.is_none() {
+            self.end_line();
+            self.cell(BOLD, "Submission", name_width).plain(" ").cell(BOLD, "Groups", groups_width);
+            self.right(BOLD, "Score", 13).right(BOLD, "Time", 8).right(BOLD, "Memory", 10);
+            self.end_line();
         }
 
-        let names: Vec<&str> = problem.groups.iter().map(|group| group.name.as_str()).collect();
-        self.gap();
-        self.field(0, "groups", &names.join(", "));
+        let (folder, name) = folder_and_name(example);
+        if folder != previous.map_or("", |previous| folder_and_name(previous).0) {
+            let note = if example.is_expected { "" } else { " (nothing is expected of these)" };
+            self.paragraph(0, DIM, &format!("{folder}/{note}"));
+        }
+
+        let groups = &groups[..groups.len().min(groups_width)];
+        self.plain("  ").cell(PLAIN, name, name_width - 2).plain(" ");
+        self.group_signs(groups, &example.submission);
+        self.plain(&" ".repeat(groups_width - groups.len()));
+        self.example_result(example);
     }
 
     /// Each group shows its first failure.
@@ -135,7 +121,7 @@ impl Screen {
         self.right(PLAIN, &time(peaks.cpu_ms), 8).right(PLAIN, &memory(peaks.memory_kib), 10);
         if example.fault.is_some() {
             self.styled(BAD, " FAIL");
-        } else if example.is_expected && !submission.has_judge_error() {
+        } else if example.is_expected && example.is_whole && !submission.has_judge_error() {
             self.styled(GOOD, " ok");
         }
         self.end_line();
@@ -145,9 +131,51 @@ impl Screen {
         let Some((slowest_ms, name)) = &verification.slowest else { return };
         let factor = verification.problem.limits.cpu_ms as f64 / slowest_ms.max(0.001);
         let slowest = time(*slowest_ms).replace(' ', "\u{a0}");
-        let margin = format!(
+        let mut margin = format!(
             "the limit is {factor:.1} times the slowest run that must be in time ({slowest}, {name})"
         );
+        if verification.is_interrupted || !verification.scope.is_whole() {
+            margin += ", of those that ran";
+        }
         self.field(0, "margin", &margin);
     }
+}
+
+fn folder_and_name(example: &ExampleResult) -> (&str, &str) {
+    let source = &example.submission.source;
+    source.split_once('/').unwrap_or(("", source))
+}
+
+/// What is wrong with a submission, and what else is known of the cause.
+fn describe(example: &ExampleResult, fault: &str) -> String {
+    let mut words = format!("{}: {fault}", example.submission.source);
+    if let Some(error) = example.compile_error.as_ref().filter(|error| !error.is_empty()) {
+        words += &format!("\n{error}");
+    }
+
+    if let Some(rerun) = &example.with_pypy {
+        words += &format!("\nThat is with CPython. With PyPy it gets {}", rerun.verdict);
+        if rerun.verdict == Verdict::Ac {
+            let peaks = Peaks::of(rerun.tests.iter().map(|test| (test.cpu_ms, test.memory_kib)));
+            words += &format!(", in {}; --language pypy chooses PyPy.", time(peaks.cpu_ms));
+        } else {
+            words += &format!(" ({}).", rerun.message);
+        }
+    }
+    words
+}
+
+/// A broken checker gives every submission the same error, which is shown once.
+fn judge_errors(examples: &[ExampleResult]) -> Vec<String> {
+    let mut errors: Vec<(&str, Vec<&str>)> = Vec::new();
+    for ExampleResult { submission, .. } in examples {
+        if !submission.has_judge_error() {
+            continue;
+        }
+        match errors.iter_mut().find(|(message, _)| *message == submission.message) {
+            Some((_, sources)) => sources.push(&submission.source),
+            None => errors.push((&submission.message, vec![&submission.source])),
+        }
+    }
+    errors.iter().map(|(message, sources)| format!("{}: {message}", sources.join(", "))).collect()
 }
