@@ -7,6 +7,7 @@
 
 mod class;
 mod command;
+mod contest;
 mod course;
 mod coverage;
 mod entry;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use class::Class;
 pub use command::Command;
+pub use contest::{ByProblem, Contest};
 pub use course::CourseFile;
 pub use coverage::Coverage;
 pub use entry::{Entry, UnjudgedFile};
@@ -49,6 +51,7 @@ pub enum Kind {
     CourseFile(CourseFile),
     Upload(Upload),
     Command(Command),
+    Contest(Contest),
     /// From a results file, which holds a notice's wording and not its facts. So any release can
     /// show it, even one that does not know the kind.
     Stored(Wording),
@@ -98,6 +101,7 @@ impl Notice {
             Kind::CourseFile(kind) => kind.wording(),
             Kind::Upload(kind) => kind.wording(),
             Kind::Command(kind) => kind.wording(),
+            Kind::Contest(kind) => kind.wording(),
             Kind::Stored(wording) => wording.clone(),
         }
     }
@@ -173,6 +177,7 @@ notices_from!(
     CourseFile(CourseFile),
     Upload(Upload),
     Command(Command),
+    Contest(Contest),
     Stored(Wording)
 );
 

@@ -3,6 +3,7 @@
 mod attention;
 mod audit;
 mod class;
+mod conclusion;
 mod data;
 mod drawing;
 mod feedback;
