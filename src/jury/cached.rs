@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::{Generated, Jury, Role};
 use crate::blob::Blob;
 use crate::cache::{Cache, Key};
-use crate::problem::{GeneratorCall, InputValidator, Protocol, TestFiles, TestInfo, Tool};
+use crate::problem::{GeneratorCall, InputValidator, Protocol, Test, TestFiles, TestInfo, Tool};
 
 impl Jury<'_> {
     /// [`Jury::generate`], cached.
@@ -61,6 +61,37 @@ impl Jury<'_> {
         let arguments = test.arguments_of_validator(validator.tool.name());
         let key = Key::new("validity", &(tool, validator.accepts, arguments, input.digest()?));
         self.machine.cache.remember(&key, || self.validate(validator, test, input))
+    }
+
+    /// Why this validator rejects the test's answer, if it does.
+    pub fn validate_answer_cached(
+        &mut self,
+        validator: &Tool,
+        test: &Test,
+    ) -> Result<Option<String>> {
+        let Tool::Program(program) = validator else {
+            bail!("{} is no answer validator", validator.name());
+        };
+
+        let tool = self.fingerprint(validator, Role::AnswerValidator)?;
+        let arguments = test.info.arguments_of_answer_validator(&program.name);
+        let files = [test.input.digest()?, test.answer.digest()?];
+        let key = Key::new("answer-validity", &(tool, arguments, files));
+        self.machine.cache.remember(&key, || self.validate_answer(program, test))
+    }
+
+    /// Of [`Jury::check`]: whether the output is accepted, and any points from the checker.
+    pub fn check_cached(&mut self, test: &Test, output: &Blob) -> Result<(bool, Option<f64>)> {
+        let check = |jury: &mut Self| {
+            let ruling = jury.check(test, output)?;
+            Ok((ruling.accepted, ruling.points))
+        };
+        if self.problem.checker.tools().iter().all(|tool| matches!(tool, Tool::Native(_))) {
+            return check(self);
+        }
+
+        let parts = (self.verdict_fingerprint()?, test.cache_key(), output.digest()?);
+        self.machine.cache.remember(&Key::new("ruling", &parts), || check(self))
     }
 
     /// [`Jury::solve`], cached.

@@ -47,6 +47,7 @@ pub struct Jury<'a> {
 pub enum Role {
     Generator,
     InputValidator,
+    AnswerValidator,
     Reference,
     Checker,
 }
@@ -62,6 +63,7 @@ impl Role {
         match self {
             Self::Generator => "generator",
             Self::InputValidator => "input validator",
+            Self::AnswerValidator => "answer validator",
             Self::Reference => "reference",
             Self::Checker => "output validator",
         }
@@ -155,7 +157,7 @@ fn start(
     let built = build
         .into_program(&format!("the {} {} is broken", role.noun(), program.name), Blame::Judge)?;
     let work = machine.host.workspace.folder()?;
-    let has_files = matches!(role, Role::Generator | Role::Checker);
+    let has_files = matches!(role, Role::Generator | Role::AnswerValidator | Role::Checker);
     let mut runner = built.start(&machine.host, has_files.then(|| work.path()))?;
     // Generators read their own path: BAPCtools' validation.h generates only if it holds this word.
     let own_name = text::file_name_for(files::base_name(&program.name));

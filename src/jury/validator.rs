@@ -1,14 +1,15 @@
-//! Validating an input.
+//! Validating an input or an answer.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::checker::ICPC_ACCEPT;
 use super::{Jury, Role};
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
-use crate::problem::{InputValidator, JuryProgram, TestInfo, Tool};
-use crate::sandbox::{Ending, NamedFiles, ulimit};
+use crate::problem::{InputValidator, JuryProgram, Test, TestInfo, Tool};
+use crate::sandbox::{Ending, NamedFiles, empty_folder, ulimit};
 use crate::text;
 
 /// [`Jury::validate`], or its cached form.
@@ -57,25 +58,47 @@ impl<'a> Jury<'a> {
                 Ok(_) => Ok(None),
                 Err(error) => Ok(Some(format!("at {error}"))),
             },
-            Tool::Program(program) => self.run_validator(program, validator.accepts, test, input),
+            Tool::Program(program) => {
+                let arguments = test.arguments_of_validator(&program.name);
+                let role = Role::InputValidator;
+                self.run_validator(program, role, validator.accepts, &arguments, input)
+            }
         }
+    }
+
+    /// Why the validator rejects the answer, if it does. As in BAPCtools, the call is
+    /// `validator INPUT [ARGUMENTS] < ANSWER`.
+    pub(super) fn validate_answer(
+        &mut self,
+        program: &Arc<JuryProgram>,
+        test: &Test,
+    ) -> Result<Option<String>> {
+        let role = Role::AnswerValidator;
+        let validator = self.runner(program, role)?;
+        empty_folder(validator.work.path())?;
+        validator.work.write("test.in", &test.input)?;
+
+        let work = validator.runner.sandbox.paths().work;
+        let mut arguments = vec![format!("{}/test.in", work.display())];
+        arguments.extend_from_slice(test.info.arguments_of_answer_validator(&program.name));
+        self.run_validator(program, role, &[ICPC_ACCEPT], &arguments, &test.answer)
     }
 
     fn run_validator(
         &mut self,
         program: &Arc<JuryProgram>,
+        role: Role,
         accepting_codes: &[i32],
-        test: &TestInfo,
+        arguments: &[String],
         input: &Blob,
     ) -> Result<Option<String>> {
         let limits = self.problem.generator_limits.with_cpu(self.patience);
-        let arguments = test.arguments_of_validator(&program.name);
-        let runner = &mut self.runner(program, Role::InputValidator)?.runner;
-        let run = runner.run(&arguments, input, limits, &NamedFiles::default(), &mut || {})?;
+        let runner = &mut self.runner(program, role)?.runner;
+        let run = runner.run(arguments, input, limits, &NamedFiles::default(), &mut || {})?;
 
         if run.outcome.exceeded.is_some() || run.outcome.may_be_disturbed() {
             let cause = run.outcome.describe(&limits);
-            let message = format!("the input validator {} failed: {cause}", program.name);
+            let message = format!("the {} {} failed: {cause}", role.noun(), program.name);
             return Err(Blame::Judge.error(message));
         }
         if matches!(run.outcome.ending, Ending::Exited(code) if accepting_codes.contains(&code)) {

@@ -10,6 +10,7 @@ mod command;
 mod course;
 mod entry;
 mod group;
+mod jury;
 mod package;
 mod test_data;
 mod upload;
@@ -25,6 +26,7 @@ pub use command::Command;
 pub use course::CourseFile;
 pub use entry::{Entry, UnjudgedFile};
 pub use group::{Group, group};
+pub use jury::{Damage, DamagedFile, JuryFlaw};
 pub use package::Package;
 pub use test_data::TestData;
 pub use upload::Upload;
@@ -41,6 +43,7 @@ pub struct Notice {
 pub enum Kind {
     Package(Package),
     TestData(TestData),
+    JuryFlaw(JuryFlaw),
     Class(Class),
     Entry(Entry),
     CourseFile(CourseFile),
@@ -89,6 +92,7 @@ impl Notice {
         match &self.kind {
             Kind::Package(kind) => kind.wording(),
             Kind::TestData(kind) => kind.wording(),
+            Kind::JuryFlaw(kind) => kind.wording(),
             Kind::Class(kind) => kind.wording(),
             Kind::Entry(kind) => kind.wording(),
             Kind::CourseFile(kind) => kind.wording(),
@@ -163,6 +167,7 @@ macro_rules! notices_from {
 notices_from!(
     Package(Package),
     TestData(TestData),
+    JuryFlaw(JuryFlaw),
     Class(Class),
     Entry(Entry),
     CourseFile(CourseFile),

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::Scoring;
+use super::{Grades, Scoring};
 use crate::report::Verdict::{self, Ac, Rte, Tle};
 use crate::report::{Submission, TestResult};
 
@@ -37,6 +37,7 @@ pub struct Rule {
 pub struct Expectation {
     /// The first is that of the folder or tag.
     pub rules: Vec<Rule>,
+    pub grades: Option<Grades>,
     /// It must earn some points, but not all.
     pub is_partial: bool,
     /// The first rule is met if the first failure is as it requires: judges of the legacy format
@@ -129,7 +130,7 @@ impl Expectation {
                 || rule.score.is_some()
                 || rule.message.is_some()
         };
-        self.is_partial || self.rules.iter().any(states)
+        self.is_partial || self.grades.is_some() || self.rules.iter().any(states)
     }
 
     pub fn time_role(&self, test: &str) -> TimeRole {
@@ -146,6 +147,9 @@ impl Expectation {
         let expects_it = |rule: &Rule| rule.overall.iter().flatten().any(|it| *it == Verdict::Ce);
         if submission.verdict == Verdict::Ce && !self.rules.iter().any(expects_it) {
             return Some(submission.message.clone());
+        }
+        if let Some(fault) = self.grades.as_ref().and_then(|grades| grades.fault(submission)) {
+            return Some(fault);
         }
         if self.is_partial {
             let grade = scoring.grade(&submission.tests);
@@ -169,7 +173,7 @@ impl Expectation {
 }
 
 /// The ICPC format knows only four verdicts.
-fn is_among(verdict: Verdict, expected: &[Verdict]) -> bool {
+pub(super) fn is_among(verdict: Verdict, expected: &[Verdict]) -> bool {
     match verdict {
         Verdict::Mle => expected.contains(&Rte) || expected.contains(&Verdict::Mle),
         // Other judges reject such a program, kill it, or let it run out of time.

@@ -4,8 +4,10 @@
 
 mod comparison;
 mod expectation;
+mod grades;
 mod info;
 mod manifest;
+mod program_test;
 pub mod scoring;
 mod test;
 mod tool;
@@ -15,7 +17,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use expectation::{Expectation, Glob, Rule, TimeRole};
+pub use grades::Grades;
 pub use manifest::{Manifest, TestFolder};
+pub use program_test::{CheckerResult, CheckerTest, ProgramTests, ValidatorTest};
 pub use scoring::{Award, PARTIAL_SCALE, Scoring, ScoringKind};
 pub use test::*;
 pub use tool::{Checker, InputValidator, JuryProgram, Tool};
@@ -53,11 +57,14 @@ pub struct Problem {
 
     pub generators: BTreeMap<String, Tool>,
     pub input_validators: Vec<InputValidator>,
+    /// Only `verify` runs them.
+    pub answer_validators: Vec<Tool>,
     /// The first that can run here is the reference.
     pub references: Vec<Tool>,
     pub checker: Checker,
     pub interactor: Option<(Tool, Protocol)>,
     pub examples: Vec<Example>,
+    pub program_tests: ProgramTests,
 
     /// Whether the author or the user chose the output limit.
     pub states_output_limit: bool,
@@ -134,10 +141,12 @@ impl Problem {
             renamed_tests: BTreeMap::new(),
             generators: BTreeMap::new(),
             input_validators: Vec::new(),
+            answer_validators: Vec::new(),
             references: Vec::new(),
             checker: Checker::Tokens,
             interactor: None,
             examples: Vec::new(),
+            program_tests: ProgramTests::default(),
             states_output_limit: false,
             time_rule: TimeRule {
                 is_stated: true,

@@ -32,6 +32,8 @@ pub struct TestInfo {
     pub checker_arguments: Vec<String>,
     /// By the validator's name; those under the empty name go to all.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// The same for the answer validators.
+    pub answer_validator_arguments: BTreeMap<String, Vec<String>>,
     pub award: Award,
 }
 
@@ -41,6 +43,8 @@ pub enum Purpose {
     Judging,
     /// Some input validator must reject it.
     InvalidInput,
+    /// An answer validator or the checker must reject its answer.
+    InvalidAnswer,
     /// The checker must reject its output.
     InvalidOutput,
     /// The checker must accept its output.
@@ -125,11 +129,17 @@ impl TestInfo {
     }
 
     pub fn arguments_of_validator(&self, name: &str) -> Vec<String> {
-        let own = [name, files::stem(name), ""]
-            .into_iter()
-            .find_map(|it| self.validator_arguments.get(it));
-        own.into_iter().flatten().chain(&self.arguments).cloned().collect()
+        [arguments_by_name(&self.validator_arguments, name), &self.arguments].concat()
     }
+
+    pub fn arguments_of_answer_validator(&self, name: &str) -> &[String] {
+        arguments_by_name(&self.answer_validator_arguments, name)
+    }
+}
+
+fn arguments_by_name<'a>(arguments: &'a BTreeMap<String, Vec<String>>, name: &str) -> &'a [String] {
+    let own = [name, files::stem(name), ""].into_iter().find_map(|key| arguments.get(key));
+    own.map_or(&[], Vec::as_slice)
 }
 
 impl TestSpec {

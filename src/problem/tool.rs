@@ -36,7 +36,7 @@ pub struct InputValidator {
     pub tool: Tool,
     /// The exit codes that mean valid.
     pub accepts: &'static [i32],
-    /// It only repeats what another validator does.
+    /// It only repeats what another validator does, or is there only to be named as skipped.
     pub is_only_for_verify: bool,
 }
 

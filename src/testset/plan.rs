@@ -70,7 +70,8 @@ impl<'a> Plan<'a> {
             generation,
             has_new_input,
             must_validate: mode_validates && purpose == Purpose::Judging,
-            keeps_exact_bytes: exact_data || purpose == Purpose::InvalidInput,
+            keeps_exact_bytes: exact_data
+                || matches!(purpose, Purpose::InvalidInput | Purpose::InvalidAnswer),
             answered_input,
             stored_answer: stored_answer(problem, spec, mode),
             missing_answer: missing_answer(problem, purpose, has_new_input),
@@ -114,7 +115,7 @@ fn stored_answer(problem: &Problem, spec: &TestSpec, mode: Mode) -> StoredAnswer
 
 fn missing_answer(problem: &Problem, purpose: Purpose, has_new_input: bool) -> MissingAnswer {
     let has_own_checker = !problem.checker.tools().is_empty();
-    if matches!(purpose, Purpose::InvalidInput | Purpose::Other) {
+    if matches!(purpose, Purpose::InvalidInput | Purpose::InvalidAnswer | Purpose::Other) {
         MissingAnswer::Leave
     } else if matches!(problem.interactor, Some((_, Protocol::Icpc))) {
         MissingAnswer::UseEmpty

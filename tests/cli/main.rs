@@ -25,6 +25,7 @@ mod harness;
 mod idioms;
 mod interactive;
 mod isolation;
+mod jury_programs;
 mod languages;
 mod late_and_absent;
 mod layouts;

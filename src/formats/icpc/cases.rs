@@ -18,12 +18,11 @@ use crate::notice::{Notice, Package};
 use crate::problem::{ANSWER, INPUT, OUTPUT, Purpose, TestFolder, TestInfo, TestSpec};
 
 /// Keys that are for other tools.
-const UNUSED_KEYS: [&str; 8] = [
+const UNUSED_KEYS: [&str; 7] = [
     "input_visualizer_args",
     "output_visualizer_args",
     "static_validator_args",
     "static_validation_score",
-    "answer_validator_args",
     "full_feedback",
     "hint",
     "description",
@@ -38,6 +37,7 @@ pub struct GroupSettings {
     output_validator_flags: Option<Flags>,
     input_validator_args: Option<Flags>,
     input_validator_flags: Option<Flags>,
+    answer_validator_args: Option<Flags>,
     grading: Option<String>,
     pub on_reject: Option<String>,
     pub grader_flags: Option<Words>,
@@ -124,6 +124,7 @@ fn purpose_of(folder: &str) -> Purpose {
             Purpose::Judging
         }
         "invalid_input" | "bad" => Purpose::InvalidInput,
+        "invalid_answer" => Purpose::InvalidAnswer,
         "invalid_output" => Purpose::InvalidOutput,
         "valid_output" => Purpose::ValidOutput,
         _ => Purpose::Other,
@@ -351,6 +352,7 @@ impl Reader<'_> {
             .collect();
         test.info.validator_arguments =
             by_name(settings.input_validator_args.or(settings.input_validator_flags));
+        test.info.answer_validator_arguments = by_name(settings.answer_validator_args);
         test.info.arguments = settings.args.0;
         Ok(())
     }

@@ -111,6 +111,7 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         renamed_tests,
         generators: declared.generators,
         input_validators: validators::input_validators(source, &settings)?,
+        answer_validators: validators::answer_validators(source, &settings),
         references,
         examples: submissions.examples,
         scoring,

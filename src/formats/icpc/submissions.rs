@@ -10,7 +10,7 @@ use crate::formats::Source;
 use crate::formats::constants::Constants;
 use crate::formats::programs::{self, Hints};
 use crate::notice::{Notice, Package};
-use crate::problem::{Example, Expectation, Glob, JuryProgram, Rule, TimeRole, Tool};
+use crate::problem::{Example, Expectation, Glob, Grades, JuryProgram, Rule, TimeRole, Tool};
 use crate::report::Verdict::{self, Ac, Ce, Ole, Rte, Tle, Wa};
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Rte];
@@ -190,6 +190,7 @@ pub fn expectation_of_folder(name: &str, version: Version) -> Expectation {
     rule.time_role = (is_legacy && folder == "wrong_answer").then_some(TimeRole::Neither);
     Expectation {
         rules: vec![rule],
+        grades: None,
         is_partial: ["partially_accepted", "partial"].contains(&folder),
         first_failure_decides: is_legacy,
         may_stop_at_timeout: is_legacy && folder == "time_limit_exceeded",
@@ -212,11 +213,12 @@ fn expectation(name: &str, version: Version, entries: &[&Entry]) -> Expectation 
     expectation
 }
 
-/// DOMjudge's comments in a source. Returns the score that it expects.
+/// The tags in a source's comments. Returns the score that DOMjudge's tag expects.
 fn add_tags(program: &JuryProgram, expectation: &mut Expectation) -> Option<f64> {
     let text: String =
         program.source.iter().flat_map(|it| it.own_code()).map(|(_, text)| text + "\n").collect();
     let after = |tag: &str| text.split_once(tag).and_then(|(_, rest)| rest.lines().next());
+    expectation.grades = after("@EXPECTED_GRADES@").map(Grades::parse);
     if let Some(stated) = after("@EXPECTED_RESULTS@:") {
         let verdict = |word: &str| match word.to_uppercase().replace('_', "-").as_str() {
             "CORRECT" | "ACCEPTED" => Some(Ac),

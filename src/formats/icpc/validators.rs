@@ -34,8 +34,7 @@ fn programs_in(source: &Source<'_>, folder: &str) -> Result<Vec<PathBuf>> {
         name == "__pycache__"
             || [".md", ".txt", ".disabled", ".o", "~"].iter().any(|end| name.ends_with(end))
             || source.machine.languages.iter().any(|language| language.is_header(&name))
-            || (path.is_file()
-                && Blob::at(path).and_then(|it| it.head(4)).is_ok_and(|it| it == b"\x7fELF"))
+            || is_compiled(path)
     };
     Ok(files::list(&source.root.join(folder))?
         .into_iter()
@@ -43,18 +42,61 @@ fn programs_in(source: &Source<'_>, folder: &str) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
+fn is_compiled(path: &Path) -> bool {
+    let start = || Blob::at(path).and_then(|file| file.head(4));
+    path.is_file() && start().is_ok_and(|start| start == b"\x7fELF")
+}
+
+/// The compiled programs in a folder that have no source beside them. They are never run, and are
+/// loaded only so that `verify` can name them.
+fn executables_in(source: &Source<'_>, folder: &str) -> Result<Vec<Tool>> {
+    let sources = programs_in(source, folder)?;
+
+    let mut executables = Vec::new();
+    for path in files::list(&source.root.join(folder))? {
+        let name = files::name(&path);
+        let has_source = sources.iter().any(|other| other.file_stem() == path.file_stem());
+        let is_left_from_build = has_source || (name == "a.out" && !sources.is_empty());
+        if is_compiled(&path) && !is_left_from_build {
+            let reason = anyhow!("a compiled program, without its source");
+            executables.push(Tool::Program(JuryProgram::new(name, Err(reason))));
+        }
+    }
+    Ok(executables)
+}
+
+/// Grading does not need them, so a folder that cannot be read is no error here.
+pub fn answer_validators(source: &Source<'_>, settings: &ProblemYaml) -> Vec<Tool> {
+    let mut tools = Vec::new();
+    for folder in ["answer_validators", "answer_format_validators"] {
+        match (programs_in(source, folder), executables_in(source, folder)) {
+            (Ok(paths), Ok(executables)) => {
+                tools.extend(paths.iter().map(|path| tool(source, settings, path)));
+                tools.extend(executables);
+            }
+            (Err(error), _) | (_, Err(error)) => {
+                tools.push(Tool::Program(JuryProgram::new(folder.to_owned(), Err(error))));
+            }
+        }
+    }
+    tools
+}
+
 pub fn input_validators(
     source: &Source<'_>,
     settings: &ProblemYaml,
 ) -> Result<Vec<InputValidator>> {
-    let paths =
-        [programs_in(source, "input_validators")?, programs_in(source, "input_format_validators")?];
-    let validator = |path: &PathBuf| InputValidator {
-        tool: tool(source, settings, path),
-        accepts: &[42],
-        is_only_for_verify: false,
-    };
-    Ok(paths.iter().flatten().map(validator).collect())
+    let mut validators = Vec::new();
+    for folder in ["input_validators", "input_format_validators"] {
+        for path in programs_in(source, folder)? {
+            let tool = tool(source, settings, &path);
+            validators.push(InputValidator { tool, accepts: &[42], is_only_for_verify: false });
+        }
+        for tool in executables_in(source, folder)? {
+            validators.push(InputValidator { tool, accepts: &[42], is_only_for_verify: true });
+        }
+    }
+    Ok(validators)
 }
 
 pub fn set_checker(

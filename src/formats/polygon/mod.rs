@@ -1,6 +1,7 @@
 //! Polygon packages: problem.xml, with programs that follow testlib's conventions.
 
 mod groups;
+mod program_tests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -127,6 +128,7 @@ fn read(source: &Source<'_>, root: Element<'_, '_>, notices: &mut Vec<Notice>) -
     Ok(Problem {
         scoring,
         folder,
+        program_tests: program_tests::read(source, root),
         input_validators: all(root, "assets/validators/validator")
             .into_iter()
             .map(validator)

@@ -1,8 +1,9 @@
 //! Checks the tests with the validators, and the validators with the tests that are meant for that.
+//! Then runs the other checks of the jury's own programs.
 
 use anyhow::{Context, Result};
 
-use super::Verification;
+use super::{Verification, answers, invalid_inputs, program_tests, wrong_outputs};
 use crate::blob::Blob;
 use crate::judge::{Task, stored_answers};
 use crate::jury::Jury;
@@ -20,8 +21,11 @@ pub fn check(
 ) -> Result<()> {
     let problem = &task.problem;
     let validators = runnable_validators(problem, verification);
+    let answer_validators = answers::runnable_validators(problem, verification);
 
-    let other_specs = checkable_other_tests(problem, !validators.is_empty(), verification);
+    let can_check_answers = answers::can_reject(problem, &answer_validators);
+    let other_specs =
+        checkable_other_tests(problem, !validators.is_empty(), can_check_answers, verification);
     let maker = Maker { machine, problem, seed: problem.seed, mode: Mode::Verify };
     let other_tests = maker.make(&other_specs, progress)?.tests;
     verification.validator_tests =
@@ -41,7 +45,12 @@ pub fn check(
             .with_context(|| format!("test {}", test.info.name))
     })?;
     verification.faults.extend(faults.into_iter().flatten());
-    Ok(())
+
+    let tests: Vec<&Test> = tests.iter().map(|&(test, _)| test).collect();
+    answers::check(&mut juries, problem, &answer_validators, &tests, progress, verification)?;
+    program_tests::check(&mut juries, problem, verification)?;
+    invalid_inputs::check(&mut juries, task, &validators, verification)?;
+    wrong_outputs::check(machine, task, verification)
 }
 
 /// Also records in `verification` which validators run, and which are skipped.
@@ -67,6 +76,7 @@ fn runnable_validators<'a>(
 fn checkable_other_tests(
     problem: &Problem,
     has_validator: bool,
+    can_check_answers: bool,
     verification: &mut Verification,
 ) -> Vec<TestSpec> {
     let mut checkable = Vec::new();
@@ -75,6 +85,7 @@ fn checkable_other_tests(
         let can_check = match spec.info.purpose {
             Purpose::Judging => true,
             Purpose::InvalidInput => has_validator,
+            Purpose::InvalidAnswer => can_check_answers,
             Purpose::InvalidOutput | Purpose::ValidOutput => problem.interactor.is_none(),
             Purpose::Other => false,
         };
@@ -121,6 +132,8 @@ fn faults_of(
         Purpose::InvalidOutput | Purpose::ValidOutput => {
             faults.extend(checker_fault(jury, test, output)?);
         }
+        // `answers` checks the rest.
+        Purpose::InvalidAnswer => {}
         Purpose::Judging | Purpose::Other => {
             if test.lacks_answer {
                 faults.push(format!("{name}.ans is missing"));

@@ -1,7 +1,12 @@
 //! Checks a problem against its own validators and the jury's submissions.
 
+mod answers;
+mod damage;
 mod data;
 mod examples;
+mod invalid_inputs;
+mod program_tests;
+mod wrong_outputs;
 
 use anyhow::Result;
 

@@ -1,0 +1,165 @@
+//! Gives the checker outputs that must be wrong.
+
+use anyhow::{Result, ensure};
+
+use super::Verification;
+use super::damage::{self, Original};
+use crate::blob::Blob;
+use crate::judge::Task;
+use crate::jury::Jury;
+use crate::notice::{Damage, DamagedFile, JuryFlaw};
+use crate::problem::{Award, Problem, Test};
+use crate::program::Machine;
+use crate::{interrupt, pool, text};
+
+/// Outputs that the checker accepts.
+struct RightOutputs<'a> {
+    originals: Vec<Original<'a>>,
+    /// What the checker gives each.
+    points: Vec<Option<f64>>,
+    has_fixed_length: bool,
+}
+
+enum Finding {
+    Nothing,
+    Accepts(DamagedFile),
+    Fails(DamagedFile, String),
+}
+
+pub fn check(machine: &Machine, task: &Task, verification: &mut Verification) -> Result<()> {
+    if task.problem.interactor.is_some() {
+        let reason = "the problem is interactive".to_owned();
+        verification.skipped.push(("wrong outputs for the interactor".to_owned(), reason));
+        return Ok(());
+    }
+    if task.problem.checker.tools().is_empty() {
+        return Ok(());
+    }
+
+    let mut problem = task.problem.clone();
+    let limits = problem.checker_limits;
+    problem.checker_limits = limits.with_cpu(limits.cpu.min(damage::PATIENCE));
+    let mut juries = Jury::for_each_worker(machine, &problem);
+
+    let right = right_outputs(&mut juries, &problem, &task.tests);
+    interrupt::check()?;
+    let right = match right {
+        Ok(right) => right,
+        Err(error) => {
+            let reason = text::one_line(format!("{error:#}"), 200);
+            verification.skipped.push(("wrong outputs for the checker".to_owned(), reason));
+            return Ok(());
+        }
+    };
+
+    let findings =
+        pool::map(&mut juries, &damage::ALL, |jury, &damage| try_damage(jury, &right, damage))?;
+    report(findings, verification);
+    Ok(())
+}
+
+fn right_outputs<'a>(
+    juries: &mut [Jury<'_>],
+    problem: &Problem,
+    tests: &'a [Test],
+) -> Result<RightOutputs<'a>> {
+    let mut small = damage::small_tests(tests);
+    ensure!(!small.is_empty(), damage::NO_SMALL_TEST);
+    // Where points are given, a sample has none to lose.
+    let is_worthless = |test: &Test| test.info.is_sample && test.info.award != Award::Ignored;
+    if !small.iter().all(|test| is_worthless(test)) {
+        small.retain(|test| !is_worthless(test));
+    }
+
+    let mut answers = Vec::new();
+    for test in small.into_iter().filter(|test| !test.lacks_answer) {
+        answers.push(Original { test, content: test.answer.read()? });
+    }
+    let chosen = damage::choose(&answers);
+    let found = pool::map(juries, &chosen, |jury, answer| right_output(jury, problem, answer))?;
+    let (originals, points): (Vec<_>, Vec<_>) = found.into_iter().flatten().unzip();
+    ensure!(!originals.is_empty(), "no small test has an output that the checker accepts");
+
+    let are_answers = originals.iter().zip(&chosen).all(|(a, b)| a.content == b.content);
+    let has_fixed_length =
+        damage::has_fixed_length(if are_answers { &answers } else { &originals })?;
+    Ok(RightOutputs { originals, points, has_fixed_length })
+}
+
+/// The answer, with its points. Some answer files hold only a hint for the checker, and then it is
+/// the reference's output.
+fn right_output<'a>(
+    jury: &mut Jury<'_>,
+    problem: &Problem,
+    answer: &Original<'a>,
+) -> Result<Option<(Original<'a>, Option<f64>)>> {
+    let test = answer.test;
+    let is_blank = answer.content.trim_ascii().is_empty();
+    if !is_blank && let Ok((true, points)) = jury.check_cached(test, &test.answer) {
+        return Ok(Some((answer.clone(), points)));
+    }
+
+    let output = match problem.references.iter().find(|tool| tool.check_runnable().is_ok()) {
+        Some(reference) => jury.solve_cached(reference, &test.info, &test.input)?,
+        None => test.answer.clone(),
+    };
+    match jury.check_cached(test, &output)? {
+        (true, points) => Ok(Some((Original { test, content: output.read()? }, points))),
+        (false, _) => Ok(None),
+    }
+}
+
+/// One failure is a finding. Acceptance is one only if it happens on every test, since on a single
+/// test the damaged output may be another right one.
+fn try_damage(jury: &mut Jury<'_>, right: &RightOutputs<'_>, damage: Damage) -> Result<Finding> {
+    let mut smallest = None;
+    let mut accepts_all = true;
+    for (original, right_points) in right.originals.iter().zip(&right.points) {
+        let mut files = Vec::from_iter(original.damaged(damage, right.has_fixed_length));
+        if damage == Damage::HugeNumber {
+            // Any large number may be right, but then hardly its negative too.
+            files.extend(original.with_huge_negative_number());
+        }
+
+        for file in files {
+            let result = jury.check_cached(original.test, &Blob::from(file.content.clone()));
+            interrupt::check()?;
+            let (is_accepted, points) = match result {
+                Ok(ruling) => ruling,
+                Err(error) => return Ok(Finding::Fails(file, format!("{error:#}"))),
+            };
+            let loses_points = points == Some(0.0) || points < *right_points;
+            accepts_all &= is_accepted && !loses_points;
+            smallest.get_or_insert(file);
+        }
+    }
+
+    let must_be_wrong = damage::must_be_wrong(damage, &right.originals, right.has_fixed_length);
+    match smallest {
+        Some(file) if accepts_all && must_be_wrong => Ok(Finding::Accepts(file)),
+        _ => Ok(Finding::Nothing),
+    }
+}
+
+fn report(findings: Vec<Finding>, verification: &mut Verification) {
+    let mut accepted = Vec::new();
+    let mut failed = Vec::new();
+    let mut first_error = None;
+    for finding in findings {
+        match finding {
+            Finding::Nothing => {}
+            Finding::Accepts(file) => accepted.push(file),
+            Finding::Fails(file, error) => {
+                failed.push(file);
+                first_error.get_or_insert(error);
+            }
+        }
+    }
+
+    if !accepted.is_empty() {
+        verification.notices.push(JuryFlaw::CheckerAccepts { outputs: accepted }.into());
+    }
+    if let Some(error) = first_error {
+        verification.notices.push(JuryFlaw::CheckerFails { outputs: failed, error }.into());
+    }
+}

@@ -1,0 +1,88 @@
+//! What `verify` finds when it gives damaged files to the checker and the input validators.
+
+use super::wording::{Wording, warning};
+use crate::text;
+
+/// How many bytes of a damaged file are shown from its start, and how many from its end.
+const SHOWN_BYTES: usize = 40;
+
+/// A way to make a right output wrong, or a valid input invalid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Damage {
+    Empty,
+    CutShort,
+    ExtraToken,
+    Word,
+    NotANumber,
+    HugeNumber,
+    Binary,
+}
+
+#[derive(Clone, Debug)]
+pub struct DamagedFile {
+    pub damage: Damage,
+    /// The test that it is made from.
+    pub test: String,
+    pub content: Vec<u8>,
+}
+
+/// In each list, the first file is the example that is shown.
+#[derive(Clone, Debug)]
+pub enum JuryFlaw {
+    CheckerAccepts { outputs: Vec<DamagedFile> },
+    CheckerFails { outputs: Vec<DamagedFile>, error: String },
+    ValidatorsAccept { inputs: Vec<DamagedFile> },
+}
+
+impl JuryFlaw {
+    pub(super) fn wording(&self) -> Wording {
+        match self {
+            Self::CheckerAccepts { outputs } => warning(
+                "checker_accepts_wrong_output",
+                format!("the checker accepts wrong outputs ({})", kinds(outputs)),
+            )
+            .with_detail(format!("it accepts {}", example(outputs, "on"))),
+            Self::CheckerFails { outputs, error } => warning(
+                "checker_fails_on_wrong_output",
+                format!(
+                    "the checker fails on wrong outputs ({}), which gives JE instead of WA",
+                    kinds(outputs)
+                ),
+            )
+            .with_detail(format!("with {}, {error}", example(outputs, "on"))),
+            Self::ValidatorsAccept { inputs } => warning(
+                "validator_accepts_invalid_input",
+                format!("no input validator rejects invalid inputs ({})", kinds(inputs)),
+            )
+            .with_detail(format!("{} passes", example(inputs, "in place of"))),
+        }
+    }
+}
+
+fn kinds(files: &[DamagedFile]) -> String {
+    let name = |file: &DamagedFile| match file.damage {
+        Damage::Empty => "empty",
+        Damage::CutShort => "cut short",
+        Damage::ExtraToken => "an extra token",
+        Damage::Word => "a word for a number",
+        Damage::NotANumber => "nan for a number",
+        Damage::HugeNumber => "a huge number",
+        Damage::Binary => "binary data",
+    };
+    files.iter().map(name).collect::<Vec<_>>().join(", ")
+}
+
+fn example(files: &[DamagedFile], preposition: &str) -> String {
+    let Some(DamagedFile { test, content, .. }) = files.first() else { return String::new() };
+    let quoted = |bytes: &[u8]| format!("\"{}\"", text::printable(bytes).replace('\n', "\\n"));
+
+    let shown = if content.is_empty() {
+        "an empty file".to_owned()
+    } else if content.len() <= 3 * SHOWN_BYTES {
+        quoted(content)
+    } else {
+        let end = &content[content.len() - SHOWN_BYTES..];
+        format!("{} … {}", quoted(&content[..SHOWN_BYTES]), quoted(end))
+    };
+    format!("{shown} {preposition} test {test}")
+}
