@@ -1,1 +1,223 @@
-//! x
+//! `verify` tests the checker and the validators, and runs the package's own tests of them.
+
+use crate::harness::*;
+
+const VALIDATOR: &str = r#"import re, sys
+text = sys.stdin.read()
+assert re.fullmatch(r"\d\n\d( \d)*\n", text)
+assert int(text[0]) == len(text.split()) - 1
+sys.exit(42)
+"#;
+const SOLUTION: &str = "input()\nprint(*sorted(input().split()))\n";
+
+/// The problem `p`, which sorts some digits.
+fn package() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits:\n  time_limit: 5\n")
+        .write("p/input_validators/valid.py", VALIDATOR)
+        .write("p/submissions/accepted/sort.py", SOLUTION);
+    for (name, input, answer) in [
+        ("1", "2\n2 1\n", "1 2\n"),
+        ("2", "3\n5 3 4\n", "3 4 5\n"),
+        ("3", "4\n9 7 8 6\n", "6 7 8 9\n"),
+    ] {
+        dir.write(&format!("p/data/secret/{name}.in"), input);
+        dir.write(&format!("p/data/secret/{name}.ans"), answer);
+    }
+    dir
+}
+
+/// The checker accepts if `condition` holds of the tokens `got` and `want`.
+fn add_checker(dir: &TestDir, condition: &str) {
+    let checker = format!(
+        "import sys\ngot = sys.stdin.buffer.read().split()\n\
+         want = open(sys.argv[2], 'rb').read().split()\nsys.exit(42 if {condition} else 43)\n"
+    );
+    dir.write("p/output_validator/check.py", checker);
+}
+
+#[track_caller]
+fn assert_no_warning(dir: &TestDir) {
+    let verified = dir.run("verify p").exits(0).says("All is as expected");
+    assert!(!verified.out.contains("Warnings"), "{}", verified.out);
+}
+
+#[test]
+fn a_lax_checker_is_shown_with_an_output_that_it_accepts() {
+    let dir = package();
+    add_checker(&dir, "got == want");
+    assert_no_warning(&dir);
+
+    add_checker(&dir, "all(a == b for a, b in zip(got, want))");
+    dir.run("verify p").exits(0).says(
+        "accepts wrong outputs (empty, cut short, an extra token): \
+         it accepts an empty file on test secret/1",
+    );
+
+    let is_near = "not any(abs(float(a) - float(b)) > 1e-6 for a, b in zip(got, want))";
+    add_checker(&dir, &format!("len(got) == len(want) and {is_near}"));
+    dir.run("verify p")
+        .exits(0)
+        .says(r#"(nan for a number): it accepts "1 nan\n" on test secret/1"#)
+        .says("the checker fails on wrong outputs (a word for a number)")
+        .says(r#"with "1 xyzzy\n" on test secret/1"#);
+}
+
+#[test]
+fn an_output_that_may_be_right_is_no_alarm() {
+    // Any numbers will do, as many and as large as the contestant likes.
+    let dir = package();
+    for (name, answer) in [("1", "7 7 7 7 7\n"), ("2", "9 9\n"), ("3", "8 8 8\n")] {
+        dir.write(&format!("p/data/secret/{name}.ans"), answer);
+    }
+    add_checker(&dir, "got and all(token.isdigit() for token in got)");
+    assert_no_warning(&dir);
+
+    // One test needs no output.
+    add_checker(&dir, "all(token.isdigit() for token in got) and (got or want[0] == b'7')");
+    assert_no_warning(&dir);
+}
+
+#[test]
+fn a_checker_may_accept_a_wrong_output_for_no_points() {
+    let dir = package();
+    dir.write("p/problem.yaml", "type: scoring\nvalidation: custom score\n").write(
+        "p/output_validators/check.py",
+        "import sys\nsame = sys.stdin.buffer.read() == open(sys.argv[2], 'rb').read()\n\
+         open(sys.argv[3] + 'score.txt', 'w').write(str(int(same)))\nsys.exit(42)\n",
+    );
+    assert_no_warning(&dir);
+}
+
+#[test]
+fn a_lax_validator_is_shown_with_an_input_that_it_accepts() {
+    let dir = package();
+    dir.write("p/input_validators/valid.py", "import sys\nsys.exit(42)\n");
+    dir.run("verify p").exits(0).says(
+        "no input validator rejects invalid inputs (empty, cut short, an extra token, a word for \
+         a number, nan for a number, a huge number, binary data)",
+    );
+
+    dir.write("p/input_validators/valid.py", VALIDATOR.replace(r"( \d)", r"( \d+)"));
+    dir.run("verify p").exits(0).says(r#"(a huge number): "2\n2 98765"#);
+
+    // One validator that rejects is enough.
+    dir.write("p/input_validators/strict.py", VALIDATOR);
+    assert_no_warning(&dir);
+}
+
+#[test]
+fn free_text_may_be_empty_or_have_more_words() {
+    let dir = package();
+    for (name, input) in [("1", "to be\n"), ("2", "or not to be\n"), ("3", "room 101 is free\n")] {
+        dir.write(&format!("p/data/secret/{name}.in"), input);
+        dir.write(&format!("p/data/secret/{name}.ans"), "ok\n");
+    }
+    dir.write("p/submissions/accepted/sort.py", "print('ok')\n").write(
+        "p/input_validators/valid.py",
+        "import re, sys\nassert re.fullmatch(r'[a-z0-9 \\n]*', sys.stdin.read())\nsys.exit(42)\n",
+    );
+    assert_no_warning(&dir);
+}
+
+#[test]
+fn answer_validators_check_the_answers_and_the_invalid_ones() {
+    let dir = package();
+    let validator = "import sys\ncount = int(open(sys.argv[1]).readline())\n\
+        assert count <= int(sys.argv[2])\n\
+        sys.exit(42 if len(sys.stdin.read().split()) == count else 43)\n";
+    dir.write("p/answer_validators/count.py", validator)
+        .write("p/data/test_group.yaml", "answer_validator_args: ['4']\n")
+        .write("p/data/invalid_answer/short.in", "2\n2 1\n")
+        .write("p/data/invalid_answer/short.ans", "1\n");
+    assert_no_warning(&dir);
+
+    dir.write("p/data/test_group.yaml", "answer_validator_args: ['2']\n")
+        .write("p/data/invalid_answer/short.ans", "2 1\n");
+    dir.run("verify p")
+        .exits(1)
+        .says("count.py rejects the answer of test secret/2")
+        .says("it also rejects secret/3")
+        .says("no validator rejects invalid_answer/short.ans");
+}
+
+#[test]
+fn validators_that_are_not_run_are_named() {
+    let dir = package();
+    dir.write("p/answer_validators/format.ctd", "INT(0, 9) NEWLINE\n")
+        .write("p/input_validators/built", b"\x7fELF\0");
+    dir.run("verify p")
+        .exits(0)
+        .says("answer validator format.ctd: not in any of the languages")
+        .says("input validator built: a compiled program, without its source");
+}
+
+#[test]
+fn expected_grades_are_compared_in_the_order_of_the_groups_numbers() {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "type: scoring\nlimits:\n  time_limit: 5\n")
+        .write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: accept_if_any_accepted");
+    for number in [1, 2, 10] {
+        dir.write(&format!("p/data/secret/group{number}/1.in"), format!("{number}\n"));
+        dir.write(&format!("p/data/secret/group{number}/1.ans"), "1\n");
+    }
+    let verify = |grades: &str| {
+        let source = format!("# @EXPECTED_GRADES@ {grades}\nprint(1 // (int(input()) % 10))\n");
+        dir.write("p/submissions/partially_accepted/small.py", source).run("verify p")
+    };
+
+    verify("AC WA RTE").exits(0);
+    verify("AC RTE WA").exits(1).says("group2 gets WA, not RTE; group10 gets RTE, not WA");
+    verify("AC WA").exits(1).says("has 2 verdicts, but data/secret has 3 groups");
+}
+
+const POLYGON_XML: &str = r#"<problem><judging><testset name="tests">
+  <time-limit>5000</time-limit><memory-limit>268435456</memory-limit>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests><test method="manual"/></tests>
+</testset></judging>
+<assets>
+  <checker type="testlib"><source path="check.py" type="python.3"/><testset>
+    <input-path-pattern>checker/%d</input-path-pattern>
+    <output-path-pattern>checker/%d.o</output-path-pattern>
+    <answer-path-pattern>checker/%d.a</answer-path-pattern>
+    <tests><test verdict="ok"/><test verdict="wrong-answer"/><test verdict="crashed"/></tests>
+  </testset></checker>
+  <validators><validator><source path="valid.py" type="python.3"/><testset>
+    <input-path-pattern>validator/%d</input-path-pattern>
+    <tests><test verdict="valid"/><test verdict="invalid" group="small"/><test verdict="valid"/></tests>
+  </testset></validator></validators>
+</assets></problem>"#;
+
+#[test]
+fn polygons_tests_of_the_checker_and_the_validator_are_run() {
+    let dir = TestDir::new();
+    let checker = "import sys\ngot, want = (open(f, 'rb').read() for f in sys.argv[2:4])\n\
+        sys.exit(3 if not want else got != want)\n";
+    let validator = "import re, sys\ntext = sys.stdin.buffer.read()\n\
+        assert re.fullmatch(rb'\\d\\n' if 'small' in sys.argv else rb'\\d\\d?\\n', text)\n";
+    dir.write("p/problem.xml", POLYGON_XML)
+        .write("p/check.py", checker)
+        .write("p/valid.py", validator)
+        .write("p/tests/01", "1\n")
+        .write("p/tests/01.a", "2\n")
+        .write("p/validator/1", "50\r\n")
+        .write("p/validator/2", "50\r\n");
+    for (number, output, answer) in [(1, "2\n", "2\r\n"), (2, "3\n", "2\n"), (3, "2\n", "")] {
+        dir.write(&format!("p/checker/{number}"), "1\n")
+            .write(&format!("p/checker/{number}.o"), output)
+            .write(&format!("p/checker/{number}.a"), answer);
+    }
+    dir.run("verify p")
+        .exits(0)
+        .says("5 tests of the validators themselves")
+        .says("validator test 3: validator/3 is missing");
+
+    dir.write("p/validator/1", "500\n").write("p/validator/2", "5\n").write("p/checker/2.o", "2\n");
+    dir.run("verify p")
+        .exits(1)
+        .says("valid.py rejects validator test 1, which is valid")
+        .says("valid.py accepts validator test 2, which is invalid")
+        .says("checker test 2 gives AC, where WA is expected");
+}
