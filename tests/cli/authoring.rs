@@ -57,7 +57,13 @@ fn every_template_verifies_at_once() {
             let name = flags.replace([' ', '-'], "");
             dir.run(&format!("new {name} {flags}")).exits(0);
             assert_eq!(dir.run(&format!("gen {name}")).exits(0).err, "");
-            dir.run(&format!("verify {name}")).exits(0).says("All is as expected");
+            let verified = dir.run(&format!("verify {name}")).exits(0);
+            assert!(!verified.out.contains("Warnings"), "{}", verified.out);
+            if flags.contains("--interactive") {
+                verified.says("wrong outputs for the interactor").says("is as expected");
+            } else {
+                verified.says("All is as expected");
+            }
         }
     }
     dir.run("new greet").exits(2).says("exists already");

@@ -54,6 +54,11 @@ fn a_lax_checker_is_shown_with_an_output_that_it_accepts() {
          it accepts an empty file on test secret/1",
     );
 
+    add_checker(&dir, "got[:len(want)] == want");
+    dir.run("verify p").exits(0).says("accepts wrong outputs (an extra token)");
+    dir.write("p/include/c/driver.c", "");
+    assert_no_warning(&dir);
+
     let is_near = "not any(abs(float(a) - float(b)) > 1e-6 for a, b in zip(got, want))";
     add_checker(&dir, &format!("len(got) == len(want) and {is_near}"));
     dir.run("verify p")

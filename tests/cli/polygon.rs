@@ -32,7 +32,9 @@ const TWICE: &str = "int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 
 /// Called with the input, the output and the answer.
 const CHECK: &str = "int main(int count, char **files) {
     int got = -1, expected = -2;
-    fscanf(fopen(files[2], \"r\"), \"%d\", &got), fscanf(fopen(files[3], \"r\"), \"%d\", &expected);
+    char more;
+    if (fscanf(fopen(files[2], \"r\"), \"%d %c\", &got, &more) == 2) return 2;
+    fscanf(fopen(files[3], \"r\"), \"%d\", &expected);
     fprintf(stderr, \"wrong answer %d\", got);
     return got != expected; }";
 
@@ -47,7 +49,10 @@ fn package(xml: &str) -> TestDir {
             "gen",
             "int main(int count, char **words) { printf(\"%d\\n\", atoi(words[1]) + (count > 2)); }",
         ),
-        ("valid", "int main() { int n; return scanf(\"%d\", &n) != 1 || n > 500; }"),
+        (
+            "valid",
+            "int main() { int n; char c; return scanf(\"%3d %c\", &n, &c) != 1 || n > 500; }",
+        ),
         ("check", CHECK),
     ] {
         dir.write(&format!("twice/files/{name}.c"), format!("#include \"shared.h\"\n{source}"));
@@ -130,7 +135,10 @@ fn an_interactor_writes_what_the_checker_reads() {
         if (scanf(\"%d\", &n) != 1) return 1;
         fprintf(fopen(files[2], \"w\"), \"%d\", n); }";
     dir.write("twice/files/talk.c", with_headers(talk));
-    dir.run("verify twice").exits(0).says("All is as expected");
+    dir.run("verify twice")
+        .exits(0)
+        .says("wrong outputs for the interactor")
+        .says("is as expected");
     dir.run("solve twice twice/tests/01").exits(2).says("interactive");
     dir.run("grade twice/solutions/fifty.c -p twice --shrink")
         .exits(0)

@@ -52,8 +52,14 @@ pub fn check(machine: &Machine, task: &Task, verification: &mut Verification) ->
         }
     };
 
+    let mut damages = damage::ALL.to_vec();
+    if !problem.includes.is_empty() {
+        // The package's own driver may write the output. Then what follows it does not matter.
+        damages.retain(|&damage| damage != Damage::ExtraToken);
+    }
+
     let findings =
-        pool::map(&mut juries, &damage::ALL, |jury, &damage| try_damage(jury, &right, damage))?;
+        pool::map(&mut juries, &damages, |jury, &damage| try_damage(jury, &right, damage))?;
     report(findings, verification);
     Ok(())
 }
