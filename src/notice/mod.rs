@@ -12,6 +12,7 @@ mod course;
 mod coverage;
 mod entry;
 mod group;
+mod jury;
 mod package;
 mod test_data;
 mod upload;
@@ -29,6 +30,7 @@ pub use course::CourseFile;
 pub use coverage::Coverage;
 pub use entry::{Entry, UnjudgedFile};
 pub use group::{Group, group};
+pub use jury::{Damage, DamagedFile, JuryFlaw};
 pub use package::Package;
 pub use test_data::TestData;
 pub use upload::Upload;
@@ -46,6 +48,7 @@ pub enum Kind {
     Package(Package),
     TestData(TestData),
     Coverage(Coverage),
+    JuryFlaw(JuryFlaw),
     Class(Class),
     Entry(Entry),
     CourseFile(CourseFile),
@@ -96,6 +99,7 @@ impl Notice {
             Kind::Package(kind) => kind.wording(),
             Kind::TestData(kind) => kind.wording(),
             Kind::Coverage(kind) => kind.wording(),
+            Kind::JuryFlaw(kind) => kind.wording(),
             Kind::Class(kind) => kind.wording(),
             Kind::Entry(kind) => kind.wording(),
             Kind::CourseFile(kind) => kind.wording(),
@@ -172,6 +176,7 @@ notices_from!(
     Package(Package),
     TestData(TestData),
     Coverage(Coverage),
+    JuryFlaw(JuryFlaw),
     Class(Class),
     Entry(Entry),
     CourseFile(CourseFile),

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::Scoring;
+use super::{Grades, Scoring};
 use crate::report::Verdict::{self, Ac, Rte, Tle};
 use crate::report::{Submission, TestResult};
 
@@ -37,6 +37,7 @@ pub struct Rule {
 pub struct Expectation {
     /// The first is that of the folder or tag.
     pub rules: Vec<Rule>,
+    pub grades: Option<Grades>,
     /// It must earn some points, but not all.
     pub is_partial: bool,
     /// The first rule is met if the first failure is as it requires: judges of the legacy format
@@ -129,7 +130,7 @@ impl Expectation {
                 || rule.score.is_some()
                 || rule.message.is_some()
         };
-        self.is_partial || self.rules.iter().any(states)
+        self.is_partial || self.grades.is_some() || self.rules.iter().any(states)
     }
 
     pub fn must_be_accepted(&self) -> bool {
@@ -153,6 +154,9 @@ impl Expectation {
         if submission.verdict == Verdict::Ce && !self.rules.iter().any(expects_it) {
             return Some(submission.message.clone());
         }
+        if let Some(fault) = self.grades.as_ref().and_then(|grades| grades.fault(submission)) {
+            return Some(fault);
+        }
         if self.is_partial {
             let grade = scoring.grade(&submission.tests);
             let is_full = scoring.maximum > 0.0 && grade.points >= scoring.maximum - 1e-6;
@@ -175,7 +179,7 @@ impl Expectation {
 }
 
 /// The ICPC format knows only four verdicts.
-fn is_among(verdict: Verdict, expected: &[Verdict]) -> bool {
+pub(super) fn is_among(verdict: Verdict, expected: &[Verdict]) -> bool {
     match verdict {
         Verdict::Mle => expected.contains(&Rte) || expected.contains(&Verdict::Mle),
         // Other judges reject such a program, kill it, or let it run out of time.

@@ -1,10 +1,15 @@
 //! Checks a problem against its own validators and the jury's submissions.
 
+mod answers;
+mod damage;
 mod data;
 mod examples;
+mod invalid_inputs;
+mod program_tests;
 mod pypy;
 mod scope;
 mod summary;
+mod wrong_outputs;
 
 use std::sync::Arc;
 
