@@ -25,7 +25,8 @@ fn add_problem(dir: &TestDir, path: &str, settings: &str) {
 /// Runs `statement` on one test, and then answers correctly.
 fn on_test(number: usize, statement: &str) -> String {
     with_headers(&format!(
-        "int main() {{ int n; scanf(\"%d\", &n); if (n == {number}) {statement}; puts(\"hello\"); }}"
+        "int main() {{ int n; scanf(\"%d\", &n);
+        if (n == {number}) {statement}; puts(\"hello\"); }}"
     ))
 }
 

@@ -132,7 +132,8 @@ impl Screen {
         let factor = verification.problem.limits.cpu_ms as f64 / slowest_ms.max(0.001);
         let slowest = time(*slowest_ms).replace(' ', "\u{a0}");
         let mut margin = format!(
-            "the limit is {factor:.1} times the slowest run that must be in time ({slowest}, {name})"
+            "the limit is {factor:.1} times the slowest run that must be in time \
+             ({slowest}, {name})"
         );
         if verification.is_interrupted || !verification.scope.is_whole() {
             margin += ", of those that ran";
