@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long = "submission", value_name = "PATH")]
     only_submissions: Vec<String>,
     /// Use only this test or group; repeatable
-    #[arg(long = "test", value_name = "NAME")]
+    #[arg(long = "test", value_name = "NAME", conflicts_with_all = ["stress", "stress_inputs"])]
     only_tests: Vec<String>,
     /// Search for inputs on which accepted solutions disagree, and for bounds that no test reaches
     /// [default: 20 seconds for each problem]
