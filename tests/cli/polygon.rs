@@ -100,6 +100,7 @@ fn a_seed_leaves_a_testlib_generators_arguments_alone() {
     let header = "#include <cstdio>\n#include <cstdlib>
         unsigned long long seed, multiplier = 31, addend = 11;
         void setSeed() { seed = 3905348978240129619LL; }";
+    dir.write("twice/files/valid.c", "int main() { return 0; }");
     dir.write("twice/files/testlib.h", header).write(
         "twice/files/gen.cpp",
         "#include \"testlib.h\"\nint main(int count, char **) { setSeed(); printf(\"%d %llu\\n\", count, seed); }",
