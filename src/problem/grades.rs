@@ -6,6 +6,10 @@ use super::expectation::is_among;
 use crate::report::{Submission, TestResult, Verdict};
 use crate::text;
 
+/// Whether a program runs out of time or of memory first depends on the machine. The tag calls the
+/// second RTE.
+const LIMITS: [Verdict; 3] = [Verdict::Tle, Verdict::Mle, Verdict::Rte];
+
 #[derive(Clone)]
 pub struct Grades(Vec<Verdict>);
 
@@ -45,7 +49,8 @@ impl Grades {
                 None if tests.iter().all(|test| test.verdict == Verdict::Ac) => Verdict::Ac,
                 None => continue,
             };
-            if !is_among(grade, &[expected]) {
+            let are_both_limits = LIMITS.contains(&grade) && LIMITS.contains(&expected);
+            if !is_among(grade, &[expected]) && !are_both_limits {
                 differences.push(format!("{group} gets {grade}, not {expected}"));
             }
         }

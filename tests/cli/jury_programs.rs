@@ -172,6 +172,7 @@ fn expected_grades_are_compared_in_the_order_of_the_groups_numbers() {
     };
 
     verify("AC WA RTE").exits(0);
+    verify("AC WA TLE").exits(0);
     verify("AC RTE WA").exits(1).says("group2 gets WA, not RTE; group10 gets RTE, not WA");
     verify("AC WA").exits(1).says("has 2 verdicts, but data/secret has 3 groups");
 }
