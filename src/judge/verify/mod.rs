@@ -186,6 +186,9 @@ fn all_programs(problem: &Problem, scope: &Scope) -> Vec<(Tool, Role)> {
         for validator in &problem.input_validators {
             programs.push((validator.tool.clone(), Role::InputValidator));
         }
+        for validator in &problem.answer_validators {
+            programs.push((validator.clone(), Role::AnswerValidator));
+        }
     }
     for example in problem.examples.iter().filter(|example| scope.includes_example(example)) {
         programs.push((Tool::Program(example.program.clone()), Role::Reference));

@@ -20,6 +20,8 @@ const NO_BOUND: i64 = 4_000_000_000_000_000_000;
 const LONGEST: i64 = 2_000_000;
 /// Inputs are made from so many valid tests.
 const BASES: usize = 2;
+/// So many ways to make an input are followed, one after the other.
+const RECIPES: usize = 3;
 /// A large bound counts as reached by a test that has this share of it, in percent.
 const NEAR_ENOUGH: i128 = 90;
 
@@ -109,10 +111,27 @@ impl<'p, 'a> Prober<'p, 'a> {
         if step == 0 || known.unsigned_abs() > NO_BOUND.unsigned_abs() {
             return Ok(known);
         }
-        let Some(recipe) = self.find_recipe(field, known + step)? else { return Ok(known) };
 
+        // One way to make an input may get further than another.
+        let mut allowed = known;
+        for _ in 0..RECIPES {
+            if allowed == end {
+                break;
+            }
+            let Some(recipe) = self.find_recipe(field, allowed + step)? else { break };
+            allowed = self.furthest_with(field, allowed + step, end, recipe)?;
+        }
+        Ok(allowed)
+    }
+
+    fn furthest_with(
+        &mut self,
+        field: FieldId,
+        mut allowed: i64,
+        end: i64,
+        recipe: Recipe,
+    ) -> Result<i64> {
         // Bounds are usually round, so those come first.
-        let mut allowed = known + step;
         let mut refused = None;
         for size in round_numbers(allowed, end) {
             if !self.allows(field, size, recipe)? {
@@ -123,7 +142,7 @@ impl<'p, 'a> Prober<'p, 'a> {
         }
         let Some(mut refused) = refused else { return Ok(allowed) };
 
-        let mut next = allowed + step;
+        let mut next = if refused > allowed { allowed + 1 } else { allowed - 1 };
         while next != refused && next != allowed {
             if self.allows(field, next, recipe)? {
                 allowed = next;

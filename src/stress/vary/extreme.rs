@@ -20,14 +20,14 @@ pub enum Way {
     EqualCounts,
     /// The other counts are 1, as when the area of a grid is limited.
     SmallCounts,
-    /// The other columns get new values.
-    NewValues,
+    /// The other counts are as in the largest test, and the columns get new values.
+    LargeCounts,
 }
 
 impl Way {
     pub const FOR_VALUES: [Self; 3] = [Self::FirstValue, Self::LastValue, Self::AllValues];
     pub const FOR_COUNTS: [Self; 4] =
-        [Self::FirstValue, Self::EqualCounts, Self::SmallCounts, Self::NewValues];
+        [Self::FirstValue, Self::EqualCounts, Self::SmallCounts, Self::LargeCounts];
 }
 
 impl Varier<'_> {
@@ -55,7 +55,7 @@ impl Varier<'_> {
         };
         draft.set_size(id, size, way)?;
         draft.fit()?;
-        if matches!(way, Way::NewValues) {
+        if matches!(way, Way::LargeCounts) {
             for other in draft.fields(|field| !field.is_count() && !field.is_single) {
                 draft.fill(other);
             }
@@ -92,12 +92,15 @@ impl Draft<'_> {
             value = format::word_of(&Vec::from_iter(letters.into_iter().cycle().take(length)));
         }
 
-        if let Way::EqualCounts | Way::SmallCounts = way {
-            let count = if matches!(way, Way::EqualCounts) { size } else { 1 };
-            for other in self.fields(|field| field.is_single) {
-                if self.field(other).is_count() || self.shape.is_bound(other) {
-                    self.case[other] = format::column_of([count]);
-                }
+        for other in self.fields(|field| field.is_single) {
+            let count = match way {
+                Way::EqualCounts => size,
+                Way::SmallCounts => 1,
+                Way::LargeCounts => self.shape.seen[other].most,
+                _ => break,
+            };
+            if self.field(other).is_count() || self.shape.is_bound(other) {
+                self.case[other] = format::column_of([count]);
             }
         }
         match way {
