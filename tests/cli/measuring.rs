@@ -74,7 +74,8 @@ fn the_judges_own_memory_is_not_the_programs() {
     std::fs::File::create(dir.path("greet/1.in")).unwrap().set_len(400_000_000).unwrap();
     let result = dir.judge_c(HELLO, "");
     assert_verdict(&result, "AC", "");
-    assert!(result["memory_kib"].as_u64().unwrap() < 20 << 10, "{result}");
+    // The figure includes the pages of the helper's own code, which is large in a debug build.
+    assert!(result["memory_kib"].as_u64().unwrap() < 100 << 10, "{result}");
     assert_everywhere(HELLO, "--memory-limit 3", "AC", "");
 }
 
