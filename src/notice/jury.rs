@@ -1,6 +1,6 @@
 //! What `verify` finds when it gives damaged files to the checker and the input validators.
 
-use super::wording::{Wording, warning};
+use super::wording::{Wording, note, warning};
 use crate::text;
 
 /// How many bytes of a damaged file are shown from its start, and how many from its end.
@@ -32,6 +32,7 @@ pub enum JuryFlaw {
     CheckerAccepts { outputs: Vec<DamagedFile> },
     CheckerFails { outputs: Vec<DamagedFile>, error: String },
     ValidatorsAccept { inputs: Vec<DamagedFile> },
+    InteractorNotTested,
 }
 
 impl JuryFlaw {
@@ -55,6 +56,10 @@ impl JuryFlaw {
                 format!("no input validator rejects invalid inputs ({})", kinds(inputs)),
             )
             .with_detail(format!("{} passes", example(inputs, "in place of"))),
+            Self::InteractorNotTested => note(
+                "interactor_not_tested",
+                "the interactor is tested only by the submissions, and gets no damaged outputs",
+            ),
         }
     }
 }

@@ -59,11 +59,7 @@ fn every_template_verifies_at_once() {
             assert_eq!(dir.run(&format!("gen {name}")).exits(0).err, "");
             let verified = dir.run(&format!("verify {name}")).exits(0);
             assert!(!verified.out.contains("Warnings"), "{}", verified.out);
-            if flags.contains("--interactive") {
-                verified.says("wrong outputs for the interactor").says("is as expected");
-            } else {
-                verified.says("All is as expected");
-            }
+            verified.says("All is as expected");
         }
     }
     dir.run("new greet").exits(2).says("exists already");

@@ -136,10 +136,7 @@ fn an_interactor_writes_what_the_checker_reads() {
         if (scanf(\"%d\", &n) != 1) return 1;
         fprintf(fopen(files[2], \"w\"), \"%d\", n); }";
     dir.write("twice/files/talk.c", with_headers(talk));
-    dir.run("verify twice")
-        .exits(0)
-        .says("wrong outputs for the interactor")
-        .says("is as expected");
+    dir.run("verify twice").exits(0).says("gets no damaged outputs").says("All is as expected");
     dir.run("solve twice twice/tests/01").exits(2).says("interactive");
     dir.run("grade twice/solutions/fifty.c -p twice --shrink")
         .exits(0)

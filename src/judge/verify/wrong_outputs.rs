@@ -7,7 +7,7 @@ use super::damage::{self, Original};
 use crate::blob::Blob;
 use crate::judge::Task;
 use crate::jury::Jury;
-use crate::notice::{Damage, DamagedFile, JuryFlaw};
+use crate::notice::{Damage, DamagedFile, JuryFlaw, Notice};
 use crate::problem::{Award, Problem, Test};
 use crate::program::Machine;
 use crate::{interrupt, pool, text};
@@ -28,8 +28,8 @@ enum Finding {
 
 pub fn check(machine: &Machine, task: &Task, verification: &mut Verification) -> Result<()> {
     if task.problem.interactor.is_some() {
-        let reason = "the problem is interactive".to_owned();
-        verification.skipped.push(("wrong outputs for the interactor".to_owned(), reason));
+        let notice = Notice::from(JuryFlaw::InteractorNotTested);
+        verification.notices.push(notice.about_problem(&task.problem.name));
         return Ok(());
     }
     if task.problem.checker.tools().is_empty() {
