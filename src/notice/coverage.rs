@@ -24,7 +24,7 @@ impl Coverage {
             Self::LackingKinds { kinds } => warning(
                 "lacking_kinds",
                 format!(
-                    "the tests lack {} of input, as listed above; add those that the problem allows",
+                    "the tests lack {} of input, as listed above; add any that the problem allows",
                     count(*kinds, "kind")
                 ),
             ),

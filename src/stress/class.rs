@@ -31,6 +31,8 @@ const QUICK_TIME: Duration = Duration::from_millis(200);
 const QUICK_FACTOR: f64 = 3.0;
 /// The constants of so many submissions are used, after those of the reference.
 const SOURCES_READ: usize = 8;
+/// So many bytes of an input tell whether it is text.
+const STUDIED_START: u64 = 4 << 10;
 
 /// A submission that the tests accept.
 pub struct Accepted<'a> {
@@ -72,6 +74,15 @@ pub fn search_class(
     let mut material = Material::of(problem, task.tests.iter().map(|test| &test.input), seed)?;
     if !problem.is_built_in() && material.shape.is_none() && material.commands.is_empty() {
         return Err(Obstacle::NoTextInput.into());
+    }
+    // A report holds its inputs as text, so a generator's binary input would be damaged.
+    for test in &task.tests {
+        let start = test.input.head(STUDIED_START)?;
+        if str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
+            && !material.commands.is_empty()
+        {
+            return Err(Obstacle::BinaryInput.into());
+        }
     }
     for one in accepted.iter().take(SOURCES_READ) {
         material.constants.add(&one.entry.build_input()?);

@@ -2,10 +2,11 @@
 //!
 //! ```text
 //! tests ──shape──> vary ──┐
-//! generators' commands ───┼─supply──> trial ──fairness──> findings ──minimise, shrink──> single, class
-//! a built-in's inputs ────┘           (runs)              └─────────── search ──────────┘
+//! generators' commands ───┼─> supply ──> trial ──> weighing ──> findings ──> minimise, shrink
+//! a built-in's inputs ────┘   └───────────────── search ───────────────┘
 //! ```
 //!
+//! `single` searches one program, `class` many, and `audit` those of the jury.
 //! With no input validator, `doubts` and `answers` guess whether an input is valid.
 
 mod answers;
@@ -23,6 +24,7 @@ mod single;
 mod supply;
 mod trial;
 mod vary;
+mod weighing;
 
 use anyhow::Result;
 
@@ -56,6 +58,8 @@ pub enum Obstacle {
     NoMajority,
     #[error("it has no generator, and no test whose input is text of 1 byte to 4 MiB")]
     NoTextInput,
+    #[error("its inputs are not text")]
+    BinaryInput,
 }
 
 impl Obstacle {

@@ -1,17 +1,18 @@
 //! The search itself: it draws inputs, tries them, and keeps the failures that are fair.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::answers::{self, Forms};
+use super::answers::Forms;
 use super::doubts::{Doubts, Fairness};
-use super::fairness::{Authority, SMALLEST_CLASS, Vote};
+use super::fairness::Authority;
 use super::findings::{Findings, Witness};
 use super::shape::Shape;
 use super::shape::novelty::Doubt;
 use super::supply::{Draw, Material, Origin, Supply};
 use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial};
+use crate::blame::Blame;
 use crate::blob::Blob;
 use crate::jury::{Jury, Role};
 use crate::problem::{Problem, Test};
@@ -23,7 +24,8 @@ use crate::report::Verdict;
 /// findings. The first batches are smaller, because most programs that fail do so at once.
 const FIRST_BATCH: usize = 8;
 pub(super) const BATCH: usize = 64;
-const MAX_DISPUTES: usize = 2;
+/// In bytes. Any reference must manage a test of this size.
+const SMALL_TEST: u64 = 100;
 
 /// What a search tried.
 #[derive(Default)]
@@ -66,7 +68,7 @@ pub struct Search<'a> {
     pub unsteady: Option<Witness>,
     /// Whether every input in order has passed so far.
     pub has_passed_all_in_order: bool,
-    forms: Forms,
+    pub forms: Forms,
     batch: usize,
 }
 
@@ -86,10 +88,13 @@ impl<'a> Search<'a> {
         material: &'a Material,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let jury = Jury::new(machine, problem);
+        let mut jury = Jury::new(machine, problem);
         build_jury(&jury, problem, material);
         let has_validator = !jury.validators().is_empty();
         let bench = Bench::new(machine, problem, targets);
+        if let Some(test) = tests.iter().min_by_key(|test| test.input.len()) {
+            try_jury(&mut jury, test, bench.has_reference)?;
+        }
         let authority = if jury.has_exact_solver() {
             Authority::Certain
         } else if bench.has_reference {
@@ -318,110 +323,6 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
-
-    /// Takes out the failures that can be excused, and says whether the others are fair.
-    pub(super) fn weigh(&self, witness: &mut Witness) -> Result<Fairness> {
-        let Witness { judged, doubts, origin, .. } = witness;
-        let is_unchecked = self.is_unchecked(*origin);
-        if is_unchecked {
-            if doubts.level() == Doubt::Serious && self.forms.is_odd(&judged.test.answer)? {
-                return Ok(Fairness::Unclear);
-            }
-            for failure in std::mem::take(&mut judged.failures) {
-                let is_wrong_answer = failure.detail.verdict == Verdict::Wa;
-                if is_wrong_answer && answers::is_excusable(&judged.test.answer, &failure.output)? {
-                    judged.passed.push(failure.target);
-                } else {
-                    judged.failures.push(failure);
-                }
-            }
-        }
-        if judged.failures.is_empty() {
-            return Ok(Fairness::Fair);
-        }
-
-        let failing = || judged.failures.iter().map(|failure| failure.target);
-        let vote = Vote {
-            agreeing: self.bench.weight(judged.passed.iter().copied()),
-            failing: self.bench.weight(failing()),
-            newly_failing: self
-                .bench
-                .weight(failing().filter(|own| !self.findings.is_caught(*own))),
-            rival: self.bench.rival(judged).map_or(0, |(_, weight)| weight),
-        };
-        let fairness = vote.fairness(self.authority, is_unchecked.then_some(doubts));
-
-        // A loop that never ran gives 0. A class may agree on that, and it still means nothing.
-        let is_class = vote.agreeing + vote.failing >= SMALLEST_CLASS;
-        if fairness == Fairness::Fair
-            && is_class
-            && doubts.level() == Doubt::Serious
-            && self.forms.is_unusually_zero(&judged.test.answer)?
-        {
-            return Ok(Fairness::Meaningless);
-        }
-        Ok(fairness)
-    }
-
-    fn add_if_new(&mut self, witness: Witness) -> Result<()> {
-        let inputs = self.coverage.inputs();
-        let is_news = |witness: &Witness| {
-            let risk = witness.doubts.risk();
-            witness.targets().any(|target| risk < self.findings.risk_to_beat(target, inputs))
-        };
-        if !is_news(&witness) || self.findings.experience.rules_out(&witness.doubts) {
-            return Ok(());
-        }
-
-        let repeated = self.repeat(&witness)?;
-        if is_news(&repeated) {
-            self.findings.add(repeated);
-        } else if self.unsteady.is_none()
-            && !witness.judged.failures.iter().any(|own| is_slow(own.detail.verdict))
-        {
-            self.unsteady = Some(witness);
-        }
-        Ok(())
-    }
-
-    fn add_dispute(&mut self, witness: Witness) {
-        let rank = |one: &Witness| (one.doubts.risk(), one.judged.test.input.len());
-        let has_room = self.disputes.len() < MAX_DISPUTES;
-        if has_room || self.disputes.last().is_some_and(|last| rank(&witness) < rank(last)) {
-            self.disputes.push(witness);
-            self.disputes.sort_by_key(rank);
-            self.disputes.truncate(MAX_DISPUTES);
-        }
-    }
-
-    /// Runs the reference and the failed programs again, with the problem's real limits. Only the
-    /// failures that happen again are left.
-    pub(super) fn repeat(&self, witness: &Witness) -> Result<Witness> {
-        let test = &witness.judged.test;
-        let is_stored = witness.origin == Origin::Given && !test.info.name.is_empty();
-        let source = if is_stored || !self.bench.has_reference {
-            Source::Test(test.clone())
-        } else {
-            Source::Input(test.info.clone(), test.input.clone())
-        };
-        let plain = self.candidate(&Draw::new(source, Origin::Given));
-        let candidates: Vec<Candidate> = witness
-            .targets()
-            .map(|target| Candidate { first: vec![target], ..plain.clone() })
-            .collect();
-
-        let mut repeated = witness.clone();
-        repeated.judged.failures.clear();
-        for trial in self.bench.try_all(&candidates, None, |_| false)? {
-            let Trial::Judged(again) = trial else { continue };
-            let is_steady = !self.bench.problem.checker.has_one_right_answer()
-                || again.test.answer.digest()? == test.answer.digest()?;
-            if is_steady {
-                repeated.judged.failures.extend(again.failures);
-            }
-        }
-        Ok(repeated)
-    }
 }
 
 pub(super) fn is_slow(verdict: Verdict) -> bool {
@@ -442,4 +343,20 @@ fn build_jury(jury: &Jury<'_>, problem: &Problem, material: &Material) {
     }
     tools.extend(jury.reference().map(|tool| (tool.clone(), Role::Reference)));
     jury.build_all(&tools);
+}
+
+/// A broken reference or validator would only make every new input look invalid.
+fn try_jury(jury: &mut Jury<'_>, test: &Test, has_reference: bool) -> Result<()> {
+    jury.rejection(&test.info, &test.input)?;
+    if !has_reference || jury.has_exact_solver() {
+        return Ok(());
+    }
+
+    jury.patience = Duration::from_secs(1);
+    match jury.try_solve(jury.reference()?, &test.info, &test.input)? {
+        Err(unsolved) if !unsolved.is_over_a_limit && test.input.len() <= SMALL_TEST => {
+            Err(Blame::Judge.error(format!("on test {}, {}", test.info.name, unsolved.cause)))
+        }
+        _ => Ok(()),
+    }
 }

@@ -112,7 +112,8 @@ impl<'a> Stress<'a> {
         interrupt::check()?;
         let cause = if coverage.too_large > 0 {
             format!(
-                "{} exceeded the time or memory limit; try smaller inputs, or a higher --time-limit",
+                "{} exceeded the time or memory limit; try smaller inputs, or a higher \
+                 --time-limit",
                 coverage.slow.name()
             )
         } else if let Some((_, cause)) = &coverage.unusable {

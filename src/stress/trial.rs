@@ -55,7 +55,7 @@ pub struct Candidate {
     pub first: Vec<usize>,
     /// These run only if one of the first fails.
     pub others: Vec<usize>,
-    /// The input was not made by the problem's author, so it may be far too large. Nobody gets long.
+    /// The problem's author did not make the input, so it may be far too large. Runs are cut short.
     pub is_quick: bool,
     /// Whether exceeding a limit on a tiny input is a failure.
     pub counts_timeouts: bool,

@@ -150,6 +150,18 @@ fn what_cannot_be_searched_is_named() {
 }
 
 #[test]
+fn a_broken_reference_is_named() {
+    let dir = class(&[RIGHT]);
+    for (source, cause) in [("no C".to_owned(), "is broken"), (program("abort()"), "SIGABRT")] {
+        dir.write("broken.c", source);
+        dir.run("grade class --layout class -p max --reference broken.c --stress")
+            .says("--stress cannot search max")
+            .says(cause);
+        dir.run("stress right.c -p max --reference broken.c").exits(3).says(cause);
+    }
+}
+
+#[test]
 fn ctrl_c_keeps_the_grades_and_the_findings() {
     let dir = class(&[WITHOUT_TIES]);
     let name = ProcessName::new(&dir);

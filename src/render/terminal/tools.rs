@@ -85,6 +85,10 @@ impl Screen {
             let varied = inputs(coverage.varied);
             self.field(2, "varied", &format!("{varied} made from the tests, with seed {seed}"));
         }
+        if coverage.discarded > 0 {
+            let invalid = text::count(coverage.discarded, "more input");
+            self.field(2, "invalid", &format!("{invalid} made from the tests could not be used"));
+        }
         self.field(2, "largest", &format!("{} passed", text::count(coverage.largest, unit)));
 
         if coverage.too_large > 0 {

@@ -179,7 +179,7 @@ impl<'p, 'a> Prober<'p, 'a> {
     }
 }
 
-/// 1, 2, 5, 10 and so on, with both signs: those after `start`, in the direction of `end`, and `end`.
+/// 1, 2, 5, 10 and so on, with both signs: those after `start` on the way to `end`, and `end`.
 fn round_numbers(start: i64, end: i64) -> Vec<i64> {
     let mut all = vec![0, end];
     for power in (0..=18).map(|zeros| 10_i64.pow(zeros)) {

@@ -122,7 +122,7 @@ impl Draft<'_> {
         Some(())
     }
 
-    /// One that no test has: from the source, in the other letter case, or the next in the alphabet.
+    /// One that no test has: from the source, in the other case, or the next in the alphabet.
     fn add_character(&mut self) -> Option<()> {
         let id = self.pick_field(|field| !field.is_number() && field.role == Role::Value)?;
         let place = self.rng.below(self.case[id].len());
