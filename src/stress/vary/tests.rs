@@ -85,6 +85,15 @@ fn tests_that_are_all_large_give_small_inputs() {
 }
 
 #[test]
+fn a_number_needs_64_bits_only_if_a_test_has_one_that_does() {
+    let largest_second = |tests: &[&str]| {
+        inputs(&shape(tests), 1, 600).iter().map(|input| numbers(input)[1]).max().unwrap()
+    };
+    assert!(largest_second(&["31 6\n", "900 17\n"]) <= i32::MAX.into());
+    assert!(largest_second(&["31 6\n", "10000000000 17\n"]) > i32::MAX.into());
+}
+
+#[test]
 fn the_order_depends_only_on_the_seed() {
     let shape = shape(&["1 2 3", "6 2 4"]);
     assert!(inputs(&shape, 5, 200).starts_with(&inputs(&shape, 5, 100)));

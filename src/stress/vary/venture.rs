@@ -90,10 +90,14 @@ impl Draft<'_> {
     fn huge_range(&self, id: FieldId, digits: u32, has_validator: bool) -> (i64, i64) {
         let field = self.field(id);
         let seen = &self.shape.seen[id];
+        let largest_in_tests = self.shape.seen.iter().map(|other| other.most).max().unwrap_or(0);
         let limit = if has_validator || seen.most > i32::MAX.into() {
             LARGEST
         } else if field.kind != FieldKind::Integer {
             LARGEST_DECIMAL * field.unit()
+        } else if largest_in_tests > i32::MAX.into() {
+            // The problem needs 64 bits in one place, so it may need them here too.
+            largest_in_tests
         } else if seen.most > 1_000_000 {
             i32::MAX.into()
         } else {
