@@ -50,12 +50,12 @@ fn a_lax_checker_is_shown_with_an_output_that_it_accepts() {
 
     add_checker(&dir, "all(a == b for a, b in zip(got, want))");
     dir.run("verify p").exits(0).says(
-        "accepts wrong outputs (empty, cut short, an extra token): \
+        "accepts wrong outputs (empty, cut short, an extra token, a longer line): \
          it accepts an empty file on test secret/1",
     );
 
     add_checker(&dir, "got[:len(want)] == want");
-    dir.run("verify p").exits(0).says("accepts wrong outputs (an extra token)");
+    dir.run("verify p").exits(0).says("accepts wrong outputs (an extra token, a longer line)");
     dir.write("p/include/c/driver.c", "");
     assert_no_warning(&dir);
 
@@ -99,8 +99,8 @@ fn a_lax_validator_is_shown_with_an_input_that_it_accepts() {
     let dir = package();
     dir.write("p/input_validators/valid.py", "import sys\nsys.exit(42)\n");
     dir.run("verify p").exits(0).says(
-        "no input validator rejects invalid inputs (empty, cut short, an extra token, a word for \
-         a number, nan for a number, a huge number, binary data)",
+        "no input validator rejects invalid inputs (empty, cut short, an extra token, a longer \
+         line, a word for a number, nan for a number, a huge number, binary data)",
     );
 
     dir.write("p/input_validators/valid.py", VALIDATOR.replace(r"( \d)", r"( \d+)"));

@@ -13,10 +13,11 @@ use crate::notice::{Damage, DamagedFile};
 use crate::problem::Test;
 use crate::tokens;
 
-pub const ALL: [Damage; 7] = [
+pub const ALL: [Damage; 8] = [
     Damage::Empty,
     Damage::CutShort,
     Damage::ExtraToken,
+    Damage::LongerLine,
     Damage::Word,
     Damage::NotANumber,
     Damage::HugeNumber,
@@ -101,6 +102,7 @@ pub fn must_be_wrong(damage: Damage, originals: &[Original<'_>], has_fixed_lengt
         Damage::Empty => originals.iter().all(|original| original.token_count() > 0),
         Damage::CutShort => has_fixed_length && is_usual(&|original| original.token_count() > 1),
         Damage::ExtraToken => has_fixed_length || is_usual(&|original| original.is_all_numbers()),
+        Damage::LongerLine => has_fixed_length && is_usual(&|original| original.is_all_numbers()),
         Damage::Word | Damage::NotANumber | Damage::HugeNumber => {
             is_usual(&|original| original.number_to_replace().is_some())
         }
@@ -114,7 +116,8 @@ impl Original<'_> {
         let content = match damage {
             Damage::Empty => Vec::new(),
             Damage::CutShort => self.first_half()?,
-            Damage::ExtraToken => self.with_extra_token(has_fixed_length),
+            Damage::ExtraToken => self.with_extra_token(b"\n", has_fixed_length),
+            Damage::LongerLine => self.with_extra_token(b" ", has_fixed_length),
             Damage::Word => self.with_number_replaced(WORD)?,
             Damage::NotANumber => self.with_number_replaced("nan")?,
             Damage::HugeNumber => self.with_number_replaced(HUGE)?,
@@ -138,12 +141,12 @@ impl Original<'_> {
     }
 
     /// If the length is free, one more token like the others may be right. Then it is a word.
-    fn with_extra_token(&self, has_fixed_length: bool) -> Vec<u8> {
+    fn with_extra_token(&self, separator: &[u8], has_fixed_length: bool) -> Vec<u8> {
         let extra = match tokens::split(&self.content).last() {
             Some(last) if has_fixed_length => last,
             _ => WORD.as_bytes(),
         };
-        [self.content.trim_ascii_end(), b"\n", extra, b"\n"].concat()
+        [self.content.trim_ascii_end(), separator, extra, b"\n"].concat()
     }
 
     fn with_number_replaced(&self, replacement: &str) -> Option<Vec<u8>> {

@@ -55,7 +55,7 @@ pub fn check(machine: &Machine, task: &Task, verification: &mut Verification) ->
     let mut damages = damage::ALL.to_vec();
     if !problem.includes.is_empty() {
         // The package's own driver may write the output. Then what follows it does not matter.
-        damages.retain(|&damage| damage != Damage::ExtraToken);
+        damages.retain(|damage| !matches!(damage, Damage::ExtraToken | Damage::LongerLine));
     }
 
     let findings =
