@@ -1,13 +1,15 @@
 //! Bit sets that are read a word or a block at a time, from any offset.
 //!
 //! The loops over a block have a fixed length, so the compiler turns them into vector instructions.
+//! They avoid an array's `default` and `copy_from_slice`: with no link-time optimisation, those stay
+//! calls.
 
 use std::collections::TryReserveError;
 use std::ops::BitOrAssign;
 
 const WORDS: usize = 8;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Block([u64; WORDS]);
 
@@ -30,6 +32,13 @@ impl Block {
             Some(index) => index * 64 + self.0[index].trailing_ones() as usize,
             None => Self::BITS,
         }
+    }
+}
+
+impl Default for Block {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([0; WORDS])
     }
 }
 
@@ -72,8 +81,9 @@ impl Bits {
         if self.0.len() < Self::words(bits) {
             self.reset(bits);
         }
-        for (words, start) in self.0.chunks_exact_mut(WORDS).zip((0..bits).step_by(Block::BITS)) {
-            words.copy_from_slice(&block_at(start).0);
+        let (blocks, _) = self.0.as_chunks_mut::<WORDS>();
+        for (words, start) in blocks.iter_mut().zip((0..bits).step_by(Block::BITS)) {
+            *words = block_at(start).0;
         }
     }
 
