@@ -5,7 +5,7 @@
 use super::doubts::{Doubts, Fairness};
 use super::shape::novelty::Doubt;
 
-/// Fewer programs than this say nothing about an input by disagreeing.
+/// Fewer programs than this say little about an input by disagreeing.
 pub const SMALLEST_CLASS: usize = 4;
 /// So many must agree before the reference is questioned.
 const SMALLEST_DISPUTE: usize = 3;
@@ -48,6 +48,11 @@ impl Vote {
         }
 
         let Some(doubts) = doubts else { return Fairness::Fair };
+        if asked < SMALLEST_CLASS {
+            // Two programs seldom go wrong together on a valid input that is far from the tests.
+            let is_suspect = doubts.level() == Doubt::Serious && self.failing > 1;
+            return if is_suspect { Fairness::Unclear } else { Fairness::Fair };
+        }
         // The more doubtful the input, the more of the programs must agree with the answer.
         let least_percent = match doubts.level() {
             Doubt::None => 20,
@@ -55,7 +60,7 @@ impl Vote {
             Doubt::Serious => 75,
         };
         let trusted = self.agreeing + self.newly_failing;
-        if asked < SMALLEST_CLASS || 100 * self.agreeing >= least_percent * trusted {
+        if 100 * self.agreeing >= least_percent * trusted {
             Fairness::Fair
         } else {
             Fairness::Unclear
@@ -72,6 +77,17 @@ mod tests {
     use super::Authority::{Certain, Majority, Reference};
     use super::Fairness::{Disputed, Fair, Unclear};
     use super::*;
+    use crate::stress::shape::Shape;
+
+    #[test]
+    fn two_programs_that_fail_far_from_the_tests_speak_against_the_input() {
+        let shape = Shape::of_texts(&["4".to_owned(), "7".to_owned()]).unwrap();
+        let negative = Doubts::of(&shape, &shape.read("-1").unwrap());
+        for (failing, result) in [(1, Fair), (2, Unclear)] {
+            let vote = Vote { agreeing: 1, failing, newly_failing: failing, rival: 1 };
+            assert_eq!(vote.fairness(Reference, Some(&negative)), result);
+        }
+    }
 
     #[test]
     fn only_a_clear_vote_accuses_anybody() {
