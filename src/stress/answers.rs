@@ -21,6 +21,7 @@ const FLOAT_ERROR: f64 = 1e-4;
 pub struct Forms {
     of_tokens: BTreeSet<String>,
     has_zero: bool,
+    has_nan: bool,
 }
 
 impl Forms {
@@ -29,6 +30,7 @@ impl Forms {
         for test in tests {
             forms.of_tokens.extend(forms_in(&test.answer)?);
             forms.has_zero |= is_zero(&test.answer)?;
+            forms.has_nan |= has_nan(&test.answer)?;
         }
         Ok(forms)
     }
@@ -38,10 +40,20 @@ impl Forms {
         Ok(!self.of_tokens.is_empty() && !forms_in(answer)?.is_subset(&self.of_tokens))
     }
 
+    /// Whether it has `nan` or `inf`, as no test's answer has.
+    pub fn is_undefined(&self, answer: &Blob) -> Result<bool> {
+        Ok(!self.has_nan && has_nan(answer)?)
+    }
+
     /// Whether all its numbers are 0, as in no test's answer.
     pub fn is_unusually_zero(&self, answer: &Blob) -> Result<bool> {
         Ok(!self.has_zero && is_zero(answer)?)
     }
+}
+
+fn has_nan(answer: &Blob) -> Result<bool> {
+    let start = answer.head(STUDIED_BYTES)?;
+    Ok(tokens::split(&start).any(|token| matches!(token, b"nan" | b"-nan" | b"inf" | b"-inf")))
 }
 
 fn is_zero(answer: &Blob) -> Result<bool> {
@@ -160,6 +172,16 @@ mod tests {
         ] {
             assert_eq!(is_excusable(&blob(answer), &blob(output)).unwrap(), is_excused, "{output}");
         }
+    }
+
+    #[test]
+    fn nan_is_no_answer_unless_a_test_has_it() {
+        let forms = |answer| {
+            Forms::of(&[Test::new(TestInfo::default(), blob(""), Some(blob(answer))).unwrap()])
+        };
+        assert!(forms("mean 1.5").unwrap().is_undefined(&blob("mean -nan")).unwrap());
+        assert!(!forms("mean 1.5").unwrap().is_undefined(&blob("banana 2")).unwrap());
+        assert!(!forms("0 inf").unwrap().is_undefined(&blob("inf 3")).unwrap());
     }
 
     #[test]

@@ -23,6 +23,9 @@ impl Search<'_> {
             if doubts.level() == Doubt::Serious && self.forms.is_odd(&judged.test.answer)? {
                 return Ok(Fairness::Unclear);
             }
+            if self.forms.is_undefined(&judged.test.answer)? {
+                return Ok(Fairness::Meaningless);
+            }
             for failure in std::mem::take(&mut judged.failures) {
                 let is_wrong_answer = failure.detail.verdict == Verdict::Wa;
                 if is_wrong_answer && answers::is_excusable(&judged.test.answer, &failure.output)? {
