@@ -10,6 +10,8 @@ use super::seen::{Class, Seen};
 
 /// A fact that is less likely than this to hold by luck is taken for a rule.
 const RULE: f64 = 0.05;
+/// The least luck of a habit. People like round numbers, and they forget ties.
+const HABIT: f64 = 0.3;
 /// A person types columns up to this length, and likes them tidy.
 const TYPED_LENGTH: usize = 12;
 /// Facts about two fields are looked for among so many fields.
@@ -19,6 +21,10 @@ const MAX_PAIRED_FIELDS: usize = 24;
 #[derive(Clone, PartialEq, PartialOrd)]
 pub enum Fact {
     Constant(FieldId, Token),
+    Parity {
+        field: FieldId,
+        is_odd: bool,
+    },
     /// `low + gap <= high`. `high` is single, or in the same row as `low`.
     AtMost {
         low: FieldId,
@@ -71,6 +77,8 @@ pub struct Known {
     pub fact: Fact,
     /// The chance that it holds in all the tests although it is no rule.
     pub luck: f64,
+    /// Authors often keep to it with no need, so it is never taken for a rule.
+    pub is_habit: bool,
 }
 
 impl Known {
@@ -85,7 +93,9 @@ pub fn learn(fields: &[Field], seen: &[Seen], cases: &[&Case]) -> Vec<Known> {
         if cases.iter().all(|case| fact.holds(case)) {
             let luck: f64 = cases.iter().map(|case| fact.luck(case)).product();
             if luck <= 0.5 {
-                known.push(Known { fact, luck });
+                let is_habit = fact.is_habit(fields);
+                let luck = if is_habit { luck.max(HABIT) } else { luck };
+                known.push(Known { fact, luck, is_habit });
             }
         }
     }
@@ -103,6 +113,11 @@ fn candidates(fields: &[Field], seen: &[Seen]) -> Vec<Fact> {
             && !is_limit
         {
             all.push(Fact::Constant(id, only.clone()));
+        }
+        let is_written_integer =
+            field.kind == FieldKind::Integer && matches!(field.role, Role::Value | Role::Count);
+        if is_written_integer && own.values.len() > 2 {
+            all.extend([false, true].map(|is_odd| Fact::Parity { field: id, is_odd }));
         }
         if field.role != Role::Value {
             continue;
@@ -183,7 +198,7 @@ fn about_pair(fields: &[Field], seen: &[Seen], one: FieldId, other: FieldId) -> 
     let may_be_index = second.is_single && (first.is_single || seen[one].least >= 0);
     if are_near && (is_same_row || may_be_index) {
         all.push(Fact::AtMost { low: one, high: other, gap: 0 });
-        if first.kind == FieldKind::Integer && (!first.is_single || second.is_count()) {
+        if first.kind == FieldKind::Integer {
             all.push(Fact::AtMost { low: one, high: other, gap: 1 });
         }
     }
@@ -210,6 +225,9 @@ impl Fact {
         let numbers = |field: &FieldId| format::numbers(&case[*field]);
         match self {
             Self::Constant(field, value) => case[*field].iter().all(|own| own == value),
+            Self::Parity { field, is_odd } => {
+                numbers(field).into_iter().all(|value| (value % 2 != 0) == *is_odd)
+            }
             Self::AtMost { low, high, gap } => {
                 pairs(case, *low, *high).all(|(low, high)| low.saturating_add(*gap) <= high)
             }
@@ -256,6 +274,14 @@ impl Fact {
         }
     }
 
+    fn is_habit(&self, fields: &[Field]) -> bool {
+        match *self {
+            Self::Parity { .. } => true,
+            Self::AtMost { low, high, gap: 1 } => fields[low].is_single && !fields[high].is_count(),
+            _ => false,
+        }
+    }
+
     /// A rough chance that it holds in this case although it is no rule.
     fn luck(&self, case: &Case) -> f64 {
         let length = case[self.field()].len();
@@ -268,6 +294,7 @@ impl Fact {
             // Nobody expects a 1 to count the lines that follow, but it often does.
             Self::Constant(_, Token::Number(1)) => by_length(1, 0.4),
             Self::Constant(..) => by_length(1, 0.55),
+            Self::Parity { .. } => by_length(1, 0.5),
             Self::AtMost { low, high, gap } => luck_of_bound(case, *low, *high, *gap),
             Self::NotOwnPlace { field, .. } => {
                 let are_places =
@@ -302,6 +329,7 @@ impl Fact {
     pub fn field(&self) -> FieldId {
         match self {
             Self::Constant(field, _)
+            | Self::Parity { field, .. }
             | Self::AtMost { low: field, .. }
             | Self::PointsBack { field, .. }
             | Self::NotOwnPlace { field, .. }

@@ -52,6 +52,7 @@ pub enum Kind {
     Longer,
     Shorter,
     OtherValue,
+    Parity,
     Order,
     Disconnected,
     RepeatedPair,
@@ -215,6 +216,8 @@ impl Shape {
 fn of_fact(broken: &Known) -> Novelty {
     let (kind, detail) = match &broken.fact {
         Fact::Constant(_, value) => (Kind::OtherValue, value.to_string()),
+        Fact::Parity { is_odd: true, .. } => (Kind::Parity, "even".to_owned()),
+        Fact::Parity { is_odd: false, .. } => (Kind::Parity, "odd".to_owned()),
         Fact::AtMost { .. } | Fact::PointsBack { .. } | Fact::Sorted { .. } => {
             (Kind::Order, String::new())
         }
@@ -258,6 +261,7 @@ impl fmt::Display for Novelty {
             Kind::Longer => write!(out, "a length above {detail}"),
             Kind::Shorter => write!(out, "a length below {detail}"),
             Kind::OtherValue => write!(out, "anything but {detail} there"),
+            Kind::Parity => write!(out, "an {detail} number there"),
             Kind::Order => write!(out, "its numbers in this order"),
             Kind::Disconnected => write!(out, "a graph that is not connected"),
             Kind::RepeatedPair => write!(out, "the same pair twice"),

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::novelty::Doubt;
 use super::*;
 
 fn shape(tests: &[&str]) -> Shape {
@@ -43,6 +44,18 @@ fn what_is_new_about_an_input_is_named() {
     assert_eq!(novelties(&list, "0\n")[0], "a length of 0");
 
     assert_eq!(novelties(&shape(&["abba", "baaab"]), "abXa"), ["the character `X`"]);
+}
+
+#[test]
+fn a_habit_of_the_tests_is_a_doubt_and_never_a_rule() {
+    let odd = shape(&["3", "5", "7", "9", "11", "13", "15"]);
+    assert_eq!(novelties(&odd, "8"), ["an even number there"]);
+    assert!(novelties(&odd, "9").is_empty());
+
+    let below = shape(&["3 2", "6 5", "9 8", "4 3", "7 6", "8 7"]);
+    for (shape, input) in [(&odd, "8"), (&below, "5 5")] {
+        assert_eq!(shape.novelties(&shape.read(input).unwrap())[0].doubt, Doubt::Slight);
+    }
 }
 
 #[test]

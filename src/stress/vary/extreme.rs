@@ -63,7 +63,7 @@ impl Varier<'_> {
         }
 
         let mut facts = Vec::new();
-        for known in &shape.facts {
+        for known in shape.facts.iter().filter(|known| !known.is_habit) {
             let is_in_the_way = match known.fact {
                 Fact::Constant(field, _) => field == id,
                 _ => !known.is_rule() && matches!(way, Way::AllValues),

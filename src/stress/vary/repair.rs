@@ -34,6 +34,7 @@ impl Draft<'_> {
     fn restore(&mut self, fact: &Fact) -> Option<()> {
         match *fact {
             Fact::Constant(field, ref value) => self.case[field].fill(value.clone()),
+            Fact::Parity { field, is_odd } => self.set_parity(field, is_odd),
             Fact::AtMost { low, high, gap } => self.put_in_order(low, high, gap)?,
             Fact::PointsBack { field, first } => {
                 for (value, most) in self.case[field].iter_mut().zip(first..) {
@@ -89,6 +90,16 @@ impl Draft<'_> {
     /// The least value that a repair gives to this field.
     fn floor(&self, id: FieldId) -> i64 {
         self.shape.seen[id].least.min(1)
+    }
+
+    fn set_parity(&mut self, id: FieldId, is_odd: bool) {
+        let mut numbers = format::numbers(&self.case[id]);
+        for number in &mut numbers {
+            if (*number % 2 != 0) != is_odd {
+                *number += if *number > 1 { -1 } else { 1 };
+            }
+        }
+        self.case[id] = format::column_of(numbers);
     }
 
     fn put_in_order(&mut self, low: FieldId, high: FieldId, gap: i64) -> Option<()> {
