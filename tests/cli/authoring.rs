@@ -38,21 +38,9 @@ fn the_manuals_walk_ends_in_a_graded_class() {
     assert!(dir.read("pages/contestants/lime.html").contains("A failing input"));
 }
 
-#[test]
-fn every_template_verifies_at_once() {
+fn assert_templates_verify(templates: &[(&str, &str)]) {
     let dir = TestDir::new();
-    for (tool, flags) in [
-        ("python3", "--checker"),
-        ("python3", "--interactive"),
-        ("g++", "--language cpp --checker"),
-        ("g++", "--language cpp --interactive"),
-        ("gcc python3", "--language c"),
-        ("gcc python3", "--language c --interactive"),
-        ("javac python3", "--language java"),
-        ("javac python3", "--language java --interactive"),
-        ("rustc python3", "--language rust"),
-        ("rustc python3", "--language rust --interactive"),
-    ] {
+    for (tool, flags) in templates {
         if have(tool) {
             let name = flags.replace([' ', '-'], "");
             dir.run(&format!("new {name} {flags}")).exits(0);
@@ -62,6 +50,31 @@ fn every_template_verifies_at_once() {
             verified.says("All is as expected");
         }
     }
+}
+
+#[test]
+fn the_python_templates_verify_at_once() {
+    assert_templates_verify(&[("python3", "--checker"), ("python3", "--interactive")]);
+}
+
+#[test]
+#[ignore = "slow, and in many languages; .ci/run runs it"]
+fn the_other_templates_verify_at_once() {
+    assert_templates_verify(&[
+        ("g++", "--language cpp --checker"),
+        ("g++", "--language cpp --interactive"),
+        ("gcc python3", "--language c"),
+        ("gcc python3", "--language c --interactive"),
+        ("javac python3", "--language java"),
+        ("javac python3", "--language java --interactive"),
+        ("rustc python3", "--language rust"),
+        ("rustc python3", "--language rust --interactive"),
+    ]);
+}
+
+#[test]
+fn new_refuses_a_folder_that_exists_and_an_unknown_language() {
+    let dir = TestDir::new();
     dir.run("new greet").exits(2).says("exists already");
     dir.run("new other --language cobol").exits(2).says("c, cpp, java, python, rust");
 }
