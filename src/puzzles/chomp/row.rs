@@ -101,7 +101,10 @@ impl<'a> Row<'a> {
         for tail in tails {
             self.won.insert(tail);
             if tail >= first_tie {
-                self.ties.try_reserve(1)?;
+                // `try_reserve` is not inlined, so it is called only when it has work to do.
+                if self.ties.len() == self.ties.capacity() {
+                    self.ties.try_reserve(1)?;
+                }
                 self.ties.push(tail);
             }
             count += 1;
