@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use super::stone::{MAX_NUMBER, Stone};
 use crate::{text, tokens};
 
-const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+/// In UTF-8.
+const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
@@ -107,14 +108,20 @@ impl Reader<'_> {
     #[inline]
     fn take(&mut self, token: &str) -> bool {
         self.skip_space();
-        self.rest.strip_prefix(token.as_bytes()).map(|rest| self.rest = rest).is_some()
+        // `strip_prefix` calls `memcmp`, which is slow for so few bytes.
+        let Some((start, rest)) = self.rest.split_at_checked(token.len()) else { return false };
+        let is_next = token.bytes().zip(start).all(|(wanted, found)| wanted == *found);
+        if is_next {
+            self.rest = rest;
+        }
+        is_next
     }
 
     fn skip_space(&mut self) {
         loop {
             self.rest = match self.rest {
                 [first, rest @ ..] if tokens::is_space(first) => rest,
-                rest if rest.starts_with(NO_BREAK_SPACE) => &rest[NO_BREAK_SPACE.len()..],
+                [first, second, rest @ ..] if [*first, *second] == NO_BREAK_SPACE => rest,
                 _ => return,
             };
         }

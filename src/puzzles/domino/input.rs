@@ -81,8 +81,11 @@ impl<'a> Reader<'a> {
         // What is missing belongs on the line where the fact broke off, not on the next one.
         let broke_off = *self;
         self.skip_layout()?;
-        let rest = self.rest.strip_prefix(symbol);
-        self.rest = rest.ok_or_else(|| broke_off.expected(&format!("`{symbol}`")))?;
+        let mut rest = self.rest.chars();
+        if rest.next() != Some(symbol) {
+            return Err(broke_off.expected(&format!("`{symbol}`")));
+        }
+        self.rest = rest.as_str();
         Ok(())
     }
 
