@@ -38,6 +38,7 @@ mod rank;
 mod reason;
 mod rules;
 mod single;
+mod spelling;
 mod surroundings;
 mod unpack;
 mod version;

@@ -5,10 +5,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::numbered::Numbered;
+use super::spelling::{fold, has_part, with_word_breaks, words};
 use super::version::Version;
 use super::vocabulary::{BEFORE_VERSION, EARLIER, GENERIC, LATER, TEST_OR_DRAFT};
 use crate::files::stem;
@@ -363,49 +361,9 @@ pub fn numbers(stem: &str) -> Vec<u64> {
     stem.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
-/// Whether `name` contains `part` without cutting a number in two: `task1` is not in `task10`.
-fn has_part(name: &str, part: &str) -> bool {
-    let cuts_number = |before: &str, after: &str| {
-        before.ends_with(|c: char| c.is_ascii_digit())
-            && after.starts_with(|c: char| c.is_ascii_digit())
-    };
-    name.match_indices(part).any(|(start, _)| {
-        !cuts_number(&name[..start], part) && !cuts_number(part, &name[start + part.len()..])
-    })
-}
-
 /// One character or two digits, as in `problem-A` and `task 12`. That is too short for an id.
 fn is_short_label(word: &str) -> bool {
     word.chars().count() == 1 || (word.len() == 2 && word.parse::<u8>().is_ok())
-}
-
-/// Puts a space before each run of capitals, so that `ChompTest` has two words.
-fn with_word_breaks(name: &str) -> String {
-    let mut spaced = String::new();
-    let mut follows_capital = false;
-    for character in name.chars() {
-        if character.is_uppercase() && !follows_capital {
-            spaced.push(' ');
-        }
-        spaced.push(character);
-        follows_capital = character.is_uppercase();
-    }
-    spaced
-}
-
-/// In lower case, without accents.
-fn fold(name: &str) -> String {
-    if name.is_ascii() {
-        return name.to_ascii_lowercase();
-    }
-    name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
-}
-
-/// The runs of letters, and then the runs of digits.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let letters = text.split(|c: char| !c.is_alphabetic());
-    let digits = text.split(|c: char| !c.is_numeric());
-    letters.chain(digits).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]
