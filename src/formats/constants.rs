@@ -14,14 +14,15 @@ impl From<Map<String, Value>> for Constants {
     fn from(section: Map<String, Value>) -> Self {
         let mut constants = BTreeMap::new();
         for (name, value) in section {
-            let variants = value
-                .as_object()
-                .cloned()
-                .unwrap_or_else(|| Map::from_iter([("value".into(), value)]));
-            for (variant, value) in
-                variants.iter().filter_map(|(variant, it)| Some((variant, it.as_str()?)))
-            {
-                constants.extend((variant == "value").then(|| (name.clone(), value.to_owned())));
+            let variants = match value {
+                Value::Object(variants) => variants,
+                single => Map::from_iter([("value".into(), single)]),
+            };
+            for (variant, value) in &variants {
+                let Some(value) = value.as_str() else { continue };
+                if variant == "value" {
+                    constants.insert(name.clone(), value.to_owned());
+                }
                 constants.insert(format!("{name}.{variant}"), value.to_owned());
             }
         }
