@@ -14,7 +14,7 @@ pub fn stored(name: &str) -> String {
 #[test]
 fn every_released_flag_is_still_offered() {
     let dir = TestDir::new();
-    let flags = stored("flags.txt") + &stored("e183432/flags.txt");
+    let flags = ["flags.txt", "e183432/flags.txt", "9babbeb/flags.txt"].map(stored).concat();
     for line in flags.lines() {
         let (command, flags) = line.split_once(':').unwrap();
         let help = dir.run(&format!("{command} --help")).exits(0).out;
@@ -76,10 +76,10 @@ fn a_language_table_of_format_1_means_the_same() {
     );
 }
 
-/// A package, a class, a course file with its lock file, and results, as release e183432 wrote them.
-fn stored_course() -> TestDir {
+/// A package, a class, a course file with its lock file, and results, as a release wrote them.
+pub fn stored_course(release: &str) -> TestDir {
     let dir = TestDir::new();
-    let folder = in_project("tests/fixtures/stored/e183432/.");
+    let folder = in_project(&format!("tests/fixtures/stored/{release}/."));
     succeed(dir.tool("cp").args(["-r", &folder, "."]));
     dir
 }
@@ -104,7 +104,7 @@ fn assert_keeps(new: &Value, old: &Value, place: &str) {
 
 #[test]
 fn results_with_decisions_and_held_grades_open_whole() {
-    let dir = stored_course();
+    let dir = stored_course("e183432");
     for file in ["results.json", "results-pinned-later.json"] {
         let again = dir.run(&format!("report {file} --json -")).exits(0).results();
         assert_keeps(&again.0, &serde_json::from_str(&dir.read(file)).unwrap(), file);
@@ -113,7 +113,7 @@ fn results_with_decisions_and_held_grades_open_whole() {
 
 #[test]
 fn a_stored_course_file_and_lock_file_give_the_same_grades() {
-    let dir = stored_course();
+    let dir = stored_course("e183432");
     let lock = dir.read("course.lock");
     let old: Value = serde_json::from_str(&dir.read("results.json")).unwrap();
 
@@ -134,9 +134,25 @@ fn a_stored_course_file_and_lock_file_give_the_same_grades() {
 
 #[test]
 fn a_stored_package_manifest_is_read_and_written_alike() {
-    let dir = stored_course();
+    let dir = stored_course("e183432");
     let package = dir.snapshot("double");
     dir.run("gen double --check").exits(0).says("seed 5");
     dir.run("gen double --seed 5").exits(0);
     assert_eq!(dir.snapshot("double"), package);
+}
+
+#[test]
+fn results_with_attempts_late_work_and_a_search_open_whole() {
+    let dir = stored_course("9babbeb");
+    let old: Value = serde_json::from_str(&dir.read("results.json")).unwrap();
+    let again = dir.run("report results.json --json -").exits(0).results();
+    assert_keeps(&again.0, &old, "results.json");
+
+    for command in ["grade class --gradebook worksheet.csv", "report results.json"] {
+        let ran = dir.run(&format!("{command} --course course.toml --json -")).exits(0);
+        for field in ["ranking", "decisions", "contestants", "late_rule", "course_settings"] {
+            assert_keeps(&ran.results().0[field], &old[field], field);
+        }
+        assert!(!ran.err.contains("`grade`") && !ran.err.contains("changed"), "{}", ran.err);
+    }
 }
