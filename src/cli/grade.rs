@@ -208,8 +208,9 @@ fn grade(
     }
     let mut report = grading.judge(machine, &Bar::default())?;
     report.tests_were_hidden = arguments.reports.hide_tests;
+    outputs.read_lateness(&mut report.contestants);
     if report.interrupted {
-        outputs.deliver_partial(report);
+        outputs.deliver_partial(&report);
         return Ok(Exit::Interrupted);
     }
     // Only now is it known which attempts are the best.
@@ -219,7 +220,7 @@ fn grade(
     {
         rewritten = grading.write_sources(folder, Some(&report));
     }
-    let exit = outputs.deliver(report);
+    let exit = outputs.deliver(&report);
     rewritten?;
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }

@@ -14,7 +14,7 @@ use crate::render::gradebook::{Comments, Gradebook};
 use crate::render::html::{self, Readers};
 use crate::render::terminal::{Detail, Screen};
 use crate::render::{changes, csv, feedback, gradescope, junit, results_file};
-use crate::report::{self, Report, Verdict};
+use crate::report::{self, Contestant, Report, Verdict};
 use crate::view::{ContestantView, Secrets};
 use crate::{files, text};
 
@@ -78,6 +78,15 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
+    /// The worksheet is also an input. It replaces what an earlier one said, since an extension
+    /// may have been granted.
+    pub fn read_lateness(&self, contestants: &mut [Contestant]) {
+        let Some((gradebook, _)) = &self.gradebook else { return };
+        for contestant in contestants {
+            contestant.update_lateness(gradebook.lateness_of(contestant));
+        }
+    }
+
     /// What `--dry-run` gives.
     pub fn deliver_mapping(&self, report: &Report) -> Result<()> {
         let has_others = self.destinations().len() > usize::from(self.flags.json.is_some());
@@ -96,7 +105,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// For an interrupted grading. It writes only the reports that replace nothing.
-    pub fn deliver_partial(self, mut report: Report) {
+    pub fn deliver_partial(self, report: &Report) {
         let mut kept = Vec::new();
         let mut flags = self.flags.clone();
         let ReportFlags { json, csv, junit, html, feedback_zip, gradescope, .. } = &mut flags;
@@ -110,8 +119,7 @@ impl<'a> Outputs<'a> {
         }
 
         let mut outputs = Outputs { flags: &flags, ..self };
-        if let Some((gradebook, path)) = outputs.gradebook.take_if(|(_, path)| holds_report(path)) {
-            gradebook.mark_late(&mut report.contestants);
+        if let Some((_, path)) = outputs.gradebook.take_if(|(_, path)| holds_report(path)) {
             kept.push(path);
         }
         outputs.deliver(report);
@@ -125,19 +133,16 @@ impl<'a> Outputs<'a> {
     }
 
     /// A report that cannot be written does not hold the others back.
-    pub fn deliver(&self, mut report: Report) -> Exit {
+    pub fn deliver(&self, report: &Report) -> Exit {
         let flags = self.flags;
-        if let Some((gradebook, _)) = &self.gradebook {
-            gradebook.mark_late(&mut report.contestants);
-        }
-        let sheet = Gradesheet::of(&report);
-        let secrets = self.secrets(&report);
+        let sheet = Gradesheet::of(report);
+        let secrets = self.secrets(report);
 
         let results = [
             write(&flags.json, |out| results_file::write(&sheet, out)),
             write(&flags.csv, |out| csv::write(&sheet, out)),
             self.summarise(&sheet),
-            self.write_found_tests(&report),
+            self.write_found_tests(report),
             self.fill_gradebook(&sheet),
             write(&flags.junit, |out| junit::write(&sheet, secrets, out)),
             self.write_pages(&sheet, secrets),

@@ -39,7 +39,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let mut parts = Vec::new();
     for path in &arguments.files {
-        parts.push((path.display().to_string(), report::load(path)?));
+        let mut part = report::load(path)?;
+        outputs.read_lateness(&mut part.contestants);
+        parts.push((path.display().to_string(), part));
     }
     let mut report = report::merge(parts, arguments.partial)?;
     if let Some(course) = course
@@ -49,5 +51,5 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         course.revise(&mut report, coverage)?;
     }
     outputs.check_grades(&report)?;
-    Ok(outputs.deliver(report))
+    Ok(outputs.deliver(&report))
 }

@@ -20,12 +20,14 @@ pub(super) struct LateTable {
     percent_per_day: Points,
     #[serde(deserialize_with = "read_minutes")]
     grace_minutes: u64,
+    #[serde(deserialize_with = "read_some_percent")]
+    max_percent: Option<Points>,
 }
 
 impl LateSection {
     pub fn rule(self) -> Option<LateRule> {
-        let LateTable { percent, percent_per_day, grace_minutes } = self.late?;
-        Some(LateRule { percent, percent_per_day, grace_minutes })
+        let LateTable { percent, percent_per_day, grace_minutes, max_percent } = self.late?;
+        Some(LateRule { percent, percent_per_day, grace_minutes, max_percent })
     }
 }
 
@@ -34,6 +36,10 @@ fn read_percent<'de, D: Deserializer<'de>>(from: D) -> Result<Points, D::Error> 
         Ok(percent @ 0.0..=100.0) => Ok(Points(percent)),
         _ => bail!("expected a percentage from 0 to 100"),
     })
+}
+
+fn read_some_percent<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Points>, D::Error> {
+    read_percent(from).map(Some)
 }
 
 fn read_minutes<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {

@@ -2,7 +2,7 @@
 
 use super::{Gradesheet, Row, Status};
 use crate::notice::{Class, Notice, Subject};
-use crate::report::{Contestant, LateRule, Platform, Points};
+use crate::report::{Contestant, LateRule, Lateness, Points};
 
 const DAY_SECONDS: u64 = 24 * 60 * 60;
 
@@ -17,8 +17,8 @@ pub struct LatePenalty {
 impl LatePenalty {
     /// None if the work is not known to be late.
     pub(super) fn of(rule: &LateRule, author: &Contestant) -> Option<Self> {
-        let delay_seconds = author.delay_seconds;
-        author.late.then(|| Self { delay_seconds, percent: percent(rule, delay_seconds) })
+        let Lateness::Late(delay_seconds) = author.lateness() else { return None };
+        Some(Self { delay_seconds, percent: percent(rule, delay_seconds) })
     }
 }
 
@@ -30,7 +30,8 @@ fn percent(rule: &LateRule, delay_seconds: Option<u64>) -> Option<Points> {
         None => 0,
     };
     let percent = rule.percent.0 + rule.percent_per_day.0 * days as f64;
-    Some(Points::new(percent.clamp(0.0, 100.0)))
+    let most = rule.max_percent.unwrap_or(Points(100.0));
+    Some(Points::new(percent.min(most.0).clamp(0.0, 100.0)))
 }
 
 impl Gradesheet<'_> {
@@ -63,10 +64,9 @@ fn lacks_delay(row: &Row<'_>) -> bool {
     row.is_author() && row.late.is_some_and(|late| late.delay_seconds.is_none())
 }
 
-/// Nothing says when the work came in. Only Canvas tells that in the download.
+/// Nothing says when the work came in.
 fn may_be_late(row: &Row<'_>) -> bool {
-    let Contestant { late, delay_seconds, platform, .. } = row.contestant;
-    let is_known = late || delay_seconds.is_some() || platform == Some(Platform::Canvas);
+    let is_known = row.contestant.lateness() != Lateness::Unknown;
     let has_work = row.cells.iter().any(|cell| cell.tested != Status::Missing);
     let has_own_penalty = row.decision.is_some_and(|decision| decision.penalty_percent.is_some());
     row.is_author() && has_work && !is_known && !has_own_penalty
@@ -77,7 +77,8 @@ mod tests {
     use super::*;
 
     fn rule(percent: f64, per_day: f64, grace_minutes: u64) -> LateRule {
-        LateRule { percent: Points(percent), percent_per_day: Points(per_day), grace_minutes }
+        let (percent, percent_per_day) = (Points(percent), Points(per_day));
+        LateRule { percent, percent_per_day, grace_minutes, max_percent: None }
     }
 
     #[test]
@@ -92,6 +93,13 @@ mod tests {
         ] {
             assert_eq!(percent(&rule(5.0, 10.0, 15), Some(delay)), Some(Points(expected)));
         }
+    }
+
+    #[test]
+    fn the_rule_takes_no_more_than_its_maximum() {
+        let capped = LateRule { max_percent: Some(Points(40.0)), ..rule(0.0, 10.0, 0) };
+        assert_eq!(percent(&capped, Some(3 * DAY_SECONDS)), Some(Points(30.0)));
+        assert_eq!(percent(&capped, Some(9 * DAY_SECONDS)), Some(Points(40.0)));
     }
 
     #[test]

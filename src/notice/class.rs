@@ -263,7 +263,8 @@ impl Class {
                 "lateness_unknown",
                 format!(
                     "the rule for late work takes nothing from {}, because nothing says whether \
-                     they were late; for Moodle, give the worksheet in English with --gradebook",
+                     they were late; for Moodle, give the worksheet in English with --gradebook, and \
+                     set `penalty_percent` for an attempt that was reopened",
                     some_of(contestants, 3)
                 ),
             )

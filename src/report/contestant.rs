@@ -27,6 +27,15 @@ pub struct Contestant {
     pub delay_seconds: Option<u64>,
 }
 
+/// When work came in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Lateness {
+    Unknown,
+    OnTime,
+    /// By so many seconds, if the platform says that.
+    Late(Option<u64>),
+}
+
 /// What late work costs, for everybody without a penalty of their own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +45,9 @@ pub struct LateRule {
     pub percent_per_day: Points,
     /// A delay up to this costs nothing.
     pub grace_minutes: u64,
+    /// The most that the rule takes off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_percent: Option<Points>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +93,26 @@ pub enum NotFound {
 impl Contestant {
     pub fn named(name: String) -> Self {
         Self { name, ..Self::default() }
+    }
+
+    pub fn lateness(&self) -> Lateness {
+        if self.late {
+            Lateness::Late(self.delay_seconds)
+        } else if self.delay_seconds.is_some() || self.platform == Some(Platform::Canvas) {
+            // Only Canvas marks late work in the download.
+            Lateness::OnTime
+        } else {
+            Lateness::Unknown
+        }
+    }
+
+    /// What is known stays, unless `lateness` is known too.
+    pub fn update_lateness(&mut self, lateness: Lateness) {
+        (self.late, self.delay_seconds) = match lateness {
+            Lateness::Unknown => return,
+            Lateness::OnTime => (false, Some(0)),
+            Lateness::Late(seconds) => (true, seconds),
+        };
     }
 
     /// Without the platform's id.

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use contestant::{Contestant, Decision, LateRule, NotFound, Platform};
+pub use contestant::{Contestant, Decision, LateRule, Lateness, NotFound, Platform};
 pub use load::load;
 pub use merge::merge;
 pub use problem::{Group, LimitsInfo, ProblemInfo};

@@ -112,3 +112,22 @@ fn somebody_who_handed_in_work_is_not_absent() {
     dir.run("grade class -p greet --course course.toml --brief")
         .says("lime is marked `absent`, but has handed in something");
 }
+
+#[test]
+fn a_status_that_is_not_understood_makes_nobody_late_or_on_time() {
+    let dir = moodle_class("[late]\npercent_per_day = 10");
+    let english = "Submitted for grading - 1 day 2 hours late";
+    for status in ["Zur Bewertung abgegeben - 1 Tag zu spät", "Reopened - 9 days 3 hours late"] {
+        dir.write("book.csv", WORKSHEET.replace(english, status));
+        let ran = dir.run("grade class --course course.toml --gradebook book.csv --json -");
+        let ran = ran.exits(0).says("takes nothing from Kiwi (101), because nothing says");
+        assert_eq!(ran.results().table("contestants", &["delay_seconds"])[0], "null");
+    }
+}
+
+#[test]
+fn the_late_rule_stops_at_its_maximum() {
+    let dir = moodle_class("[late]\npercent_per_day = 30\nmax_percent = 40");
+    dir.run("grade class --course course.toml --gradebook book.csv").exits(0);
+    assert!(dir.read("book-graded.csv").contains("hours late,6.00"));
+}

@@ -1,26 +1,33 @@
 //! How late work is, by the Status column of a Moodle worksheet.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lateness {
-    pub is_late: bool,
-    /// 0 for work that is on time, and none if the delay is not known.
-    pub delay_seconds: Option<u64>,
-}
+use crate::report::Lateness;
 
-impl Lateness {
-    /// Moodle writes the two largest units, as in "Submitted for grading - 1 day 2 hours late -
-    /// Graded". Somebody who has handed in nothing is "overdue", and not "late".
-    pub fn read(status: &str) -> Self {
-        let words: Vec<&str> = status.split([' ', ',']).collect();
-        match words.iter().position(|word| *word == "late") {
-            Some(end) => Self { is_late: true, delay_seconds: seconds_at_end(&words[..end]) },
-            None => Self { is_late: false, delay_seconds: Some(0) },
-        }
+/// Any other status says nothing of the downloaded work. "Reopened" is about the next attempt,
+/// and "No submission" is from before the work came in.
+const HANDED_IN: [&str; 2] = ["Submitted", "Draft"];
+
+/// Moodle writes the two largest units, as in "Submitted for grading - 1 day 2 hours late -
+/// Graded". Only English is understood.
+pub fn read(status: &str) -> Lateness {
+    let words: Vec<&str> = status.split([' ', ',', '\u{a0}']).collect();
+    if !words.first().is_some_and(|first| HANDED_IN.contains(first)) {
+        return Lateness::Unknown;
+    }
+    if let Some(end) = words.iter().position(|word| *word == "late") {
+        return Lateness::Late(seconds_at_end(&words[..end]));
     }
 
-    /// Members of a team differ if some have an extension. The team then has no one delay.
-    pub fn shared_with(self, other: Self) -> Self {
-        if self == other { self } else { Self { is_late: true, delay_seconds: None } }
+    // A site can reword its messages, but a delay still has a number.
+    let before_extension = status.split("Extension granted").next().unwrap_or_default();
+    if before_extension.contains(char::is_numeric) { Lateness::Unknown } else { Lateness::OnTime }
+}
+
+/// Members of a team differ if some have an extension. The team then has no one delay.
+pub fn of_team(one: Lateness, other: Lateness) -> Lateness {
+    match (one, other) {
+        (Lateness::Unknown, known) | (known, Lateness::Unknown) => known,
+        _ if one == other => one,
+        _ => Lateness::Late(None),
     }
 }
 
@@ -47,15 +54,22 @@ mod tests {
 
     #[test]
     fn the_delay_is_read_as_moodle_writes_it() {
-        for (status, is_late, delay_seconds) in [
-            ("Submitted for grading - 1 day 2 hours late - Graded", true, Some(93_600)),
-            ("Submitted for grading - 3 mins 1 sec late", true, Some(181)),
-            ("Submitted for grading - 1 year late", true, Some(31_536_000)),
-            ("Submitted for grading - 2 weeks 1 day late", true, None),
-            ("late", true, None),
-            ("No submission - Assignment is overdue by: 2 days 1 hour", false, Some(0)),
+        use Lateness::{Late, OnTime, Unknown};
+        for (status, lateness) in [
+            ("Submitted for grading - 1 day 2 hours late - Graded", Late(Some(93_600))),
+            ("Submitted for grading - 3 mins 1 sec late", Late(Some(181))),
+            ("Draft (not submitted) - 1 year late", Late(Some(31_536_000))),
+            ("Submitted for grading - 2 weeks 1 day late", Late(None)),
+            ("Submitted for grading - Graded", OnTime),
+            ("Submitted for grading - Extension granted until: Monday, 2 March 2026", OnTime),
+            ("Submitted for grading - 2 days after the deadline", Unknown),
+            ("No submission - Assignment is overdue by: 2 days 1 hour", Unknown),
+            ("Reopened - 9 days 3 hours late", Unknown),
+            ("Zur Bewertung abgegeben - 1 Tag 2 Stunden zu spät", Unknown),
+            ("Zur Bewertung abgegeben", Unknown),
+            ("", Unknown),
         ] {
-            assert_eq!(Lateness::read(status), Lateness { is_late, delay_seconds }, "{status}");
+            assert_eq!(read(status), lateness, "{status}");
         }
     }
 }

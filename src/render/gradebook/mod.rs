@@ -9,11 +9,10 @@ mod table;
 use anyhow::{Context, Result, ensure};
 
 use self::columns::Columns;
-use self::delay::Lateness;
 use self::student::{Student, folded};
 use self::table::Table;
 use crate::notice::Upload;
-use crate::report::{Contestant, Platform};
+use crate::report::{Contestant, Lateness, Platform};
 
 pub struct Gradebook {
     table: Table,
@@ -96,16 +95,9 @@ impl Gradebook {
         })
     }
 
-    /// Moodle marks lateness in the worksheet, and not in the download. It replaces what an
-    /// earlier worksheet said, since an extension may have been granted.
-    pub fn mark_late(&self, contestants: &mut [Contestant]) {
-        for contestant in contestants {
-            let students = self.students_of(contestant).unwrap_or_default();
-            let each = students.iter().filter_map(|student| student.lateness);
-            if let Some(lateness) = each.reduce(Lateness::shared_with) {
-                contestant.late = lateness.is_late;
-                contestant.delay_seconds = lateness.delay_seconds;
-            }
-        }
+    /// Moodle marks lateness in the worksheet, and not in the download.
+    pub fn lateness_of(&self, contestant: &Contestant) -> Lateness {
+        let students = self.students_of(contestant).unwrap_or_default();
+        students.iter().map(|student| student.lateness).fold(Lateness::Unknown, delay::of_team)
     }
 }

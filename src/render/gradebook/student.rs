@@ -3,9 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::Columns;
-use super::delay::Lateness;
+use super::delay;
 use super::table::{Cell, Row};
-use crate::report::Platform;
+use crate::report::{Lateness, Platform};
 use crate::text;
 
 /// The first columns of a row tell who it is, and so does an address in a later one.
@@ -21,8 +21,7 @@ pub struct Student {
     pub(super) grade: Cell,
     pub(super) comment: Option<Cell>,
     pub(super) is_locked: bool,
-    /// None if the gradebook has no column for it.
-    pub(super) lateness: Option<Lateness>,
+    pub(super) lateness: Lateness,
 }
 
 impl Student {
@@ -56,7 +55,7 @@ impl Student {
             grade: row.get(columns.grade)?.clone(),
             comment: comment.and_then(|column| row.get(column)).cloned(),
             is_locked: text(columns.can_be_changed).as_deref() == Some("No"),
-            lateness: text(columns.status).map(|status| Lateness::read(&status)),
+            lateness: delay::read(&text(columns.status).unwrap_or_default()),
         })
     }
 
