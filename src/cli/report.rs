@@ -41,6 +41,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     for path in &arguments.files {
         let mut part = report::load(path)?;
         outputs.read_lateness(&mut part.contestants);
+        if let Some(course) = &course {
+            course.discard_decisions(&mut part);
+        }
         parts.push((path.display().to_string(), part));
     }
     let mut report = report::merge(parts, arguments.partial)?;

@@ -27,6 +27,12 @@ impl Course {
         self.set_decisions(report, teams, notices)
     }
 
+    /// For stored results that are to be merged and revised, and so need not agree on decisions.
+    pub fn discard_decisions(&self, part: &mut Report) {
+        part.decisions.clear();
+        part.late_rule = self.late_rule;
+    }
+
     /// For stored results. It applies all that needs no judging, and names the rest.
     pub fn revise(&self, report: &mut Report, coverage: Coverage) -> Result<()> {
         report.title = self.title.clone().or(report.title.take());

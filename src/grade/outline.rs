@@ -33,7 +33,7 @@ impl Grading<'_> {
         let left_out = self.selection.left_out(request);
         if !left_out.is_empty() {
             let problems = left_out.into_iter().map(String::from).collect();
-            notices.push(Class::ProblemsLeftOut { problems }.into());
+            notices.push(Notice::problems_left_out(problems));
         }
         let missing = self.missing(&problems);
         problems.retain(has_tests);

@@ -50,6 +50,6 @@ fn name_of(notice: &Notice) -> Option<String> {
     match &notice.subject {
         Subject::Problem(name) | Subject::Submission { contestant: name, .. } => Some(name.clone()),
         Subject::Contestants(names) => Some(names.join(" + ")),
-        Subject::Whole | Subject::CourseFile => notice.wording().name,
+        Subject::Whole | Subject::CourseFile | Subject::ProblemsLeftOut(_) => notice.wording().name,
     }
 }

@@ -70,6 +70,8 @@ pub enum Subject {
     /// Each reading of the course file makes these afresh.
     CourseFile,
     Contestants(Vec<String>),
+    /// Problems of the course file that the results lack. Other results may bring them.
+    ProblemsLeftOut(Vec<String>),
     Submission {
         contestant: String,
         problem: String,
@@ -92,6 +94,11 @@ impl Notice {
 
     pub fn about_problem(self, name: &str) -> Self {
         self.about(Subject::Problem(name.to_owned()))
+    }
+
+    pub fn problems_left_out(problems: Vec<String>) -> Self {
+        let subject = Subject::ProblemsLeftOut(problems.clone());
+        Self::from(Class::ProblemsLeftOut { problems }).about(subject)
     }
 
     pub fn wording(&self) -> Wording {
@@ -137,7 +144,7 @@ impl fmt::Display for Notice {
         let wording = self.wording();
         match &self.subject {
             _ if wording.names_its_subject => {}
-            Subject::Whole => {}
+            Subject::Whole | Subject::ProblemsLeftOut(_) => {}
             Subject::Problem(name) => write!(out, "{name}: ")?,
             Subject::CourseFile => write!(out, "course file: ")?,
             Subject::Contestants(names) => write!(out, "{}: ", names.join(", "))?,

@@ -1,12 +1,15 @@
 //! Joins saved results into one, if they were judged alike.
+//!
+//! No grade depends on the order of the parts: where two of them disagree, they are not merged.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::{FORMAT, Missing, Report};
-use crate::notice::{self, Class, Notice};
+use super::{Decision, FORMAT, Lateness, Missing, Report};
+use crate::notice::{self, Class, Notice, Subject};
 
 const MAX_LISTED_SHARDS: usize = 100;
 const MAX_LISTED_REPEATS: usize = 10;
@@ -32,6 +35,8 @@ pub fn merge(parts: Vec<(String, Report)>, allow_missing: bool) -> Result<Report
         add_part(&mut merged, part);
     }
     add_missing(&mut merged);
+    merged.decisions = join_decisions(merged.decisions);
+    update_problems_left_out(&mut merged);
     put_in_order(&mut merged);
     Ok(merged)
 }
@@ -99,8 +104,54 @@ fn add_missing(merged: &mut Report) {
     for submission in &merged.submissions {
         known.insert((submission.contestant.clone(), submission.problem.clone()));
     }
+    // A record that holds the grade must not give way to one that earns 0.
+    missing.sort_by_key(|one| one.unjudged.is_empty());
     missing.retain(|one| known.insert((one.contestant.clone(), one.problem.clone())));
     merged.missing = missing;
+}
+
+/// Each part has the decisions about its own problems.
+fn join_decisions(decisions: Vec<Decision>) -> Vec<Decision> {
+    let mut by_contestant: BTreeMap<String, Decision> = BTreeMap::new();
+    for decision in decisions {
+        let Some(joined) = by_contestant.get_mut(&decision.contestant) else {
+            by_contestant.insert(decision.contestant.clone(), decision);
+            continue;
+        };
+        // Every field is named, so that a new one cannot be lost. `decisions_that_must_match` has
+        // those that are passed over.
+        let Decision {
+            scores,
+            changed,
+            entries,
+            pending_entries,
+            comment,
+            contestant: _,
+            penalty_percent: _,
+            partners: _,
+        } = decision;
+        joined.scores.extend(scores);
+        joined.changed.extend(changed);
+        joined.entries.extend(entries);
+        joined.pending_entries.extend(pending_entries);
+        if !joined.comment.contains(&comment) {
+            joined.comment = format!("{} {comment}", joined.comment).trim_start().to_owned();
+        }
+    }
+    by_contestant.into_values().collect()
+}
+
+/// What one part leaves out, another may hold.
+fn update_problems_left_out(merged: &mut Report) {
+    let present: Vec<String> = merged.problem_names().into_iter().map(String::from).collect();
+    merged.notices.retain_mut(|notice| {
+        let Subject::ProblemsLeftOut(problems) = &notice.subject else { return true };
+        let rest: Vec<String> =
+            problems.iter().filter(|name| !present.contains(name)).cloned().collect();
+        let is_any_left_out = !rest.is_empty();
+        *notice = Notice::problems_left_out(rest);
+        is_any_left_out
+    });
 }
 
 /// The order of one grading of the whole class, with nothing twice.
@@ -109,10 +160,11 @@ fn put_in_order(merged: &mut Report) {
     let place = |problem: &String| problems.iter().position(|name| name == problem);
     merged.submissions.sort_by_cached_key(|one| (one.contestant.clone(), place(&one.problem)));
     merged.missing.sort_by_cached_key(|one| (one.contestant.clone(), place(&one.problem)));
-    merged.contestants.sort_by(|a, b| a.name.cmp(&b.name));
+    // Of a contestant's records, the one that knows most about lateness stays.
+    let contestants = &mut merged.contestants;
+    contestants
+        .sort_by_cached_key(|one| (one.name.clone(), Reverse((one.late, one.delay_seconds))));
     merged.contestants.dedup_by(|a, b| a.name == b.name);
-    merged.decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
-    merged.decisions.dedup_by(|a, b| a.contestant == b.contestant);
     merged.ignored.sort();
     merged.ignored.dedup();
     notice::remove_repeats(&mut merged.notices);
@@ -143,8 +195,17 @@ fn what_must_match(report: &Report) -> Vec<(String, Value)> {
         ("the use of --fail-fast".to_owned(), json!(report.fail_fast)),
         ("--max-timeouts".to_owned(), json!(report.max_timeouts)),
         ("--test".to_owned(), json!(report.only_tests)),
-        ("the rule for late work".to_owned(), json!(report.late_rule)),
     ];
+    for (decision, value) in decisions_that_must_match(report) {
+        values.push((format!("{decision} (--course applies one course file to all)"), value));
+    }
+    for contestant in &report.contestants {
+        let lateness = contestant.lateness();
+        if report.late_rule.is_some() && lateness != Lateness::Unknown {
+            let advice = "for Moodle, give the newest worksheet with --gradebook";
+            values.push((format!("how late {} was ({advice})", contestant.name), json!(lateness)));
+        }
+    }
     for problem in &report.problems {
         let name = &problem.name;
         values.push((format!("the tests of {name}"), json!(problem.tests_sha256)));
@@ -167,6 +228,24 @@ fn what_must_match(report: &Report) -> Vec<(String, Value)> {
         }
         for (key, value) in report.settings.clone().unwrap_or_default().for_scores() {
             values.push((format!("`{key}`"), value));
+        }
+    }
+    values
+}
+
+/// A penalty and partners apply to a contestant's total, and so to the problems of every part.
+fn decisions_that_must_match(report: &Report) -> Vec<(String, Value)> {
+    let mut values = vec![("the rule for late work".to_owned(), json!(report.late_rule))];
+    let undecided = Decision::default();
+    let mut by_name: BTreeMap<&str, &Decision> =
+        report.contestants.iter().map(|contestant| (&*contestant.name, &undecided)).collect();
+    by_name.extend(report.decisions.iter().map(|decision| (&*decision.contestant, decision)));
+
+    for (name, decision) in by_name {
+        values.push((format!("the penalty of {name}"), json!(decision.penalty_percent)));
+        values.push((format!("the partners of {name}"), json!(decision.partners)));
+        for (problem, score) in &decision.scores {
+            values.push((format!("{name}'s score for {problem}"), json!(score)));
         }
     }
     values

@@ -32,6 +32,7 @@ mod late_and_absent;
 mod layouts;
 mod lost_work;
 mod measuring;
+mod merging;
 mod mistakes;
 mod more_tests;
 mod old_tables;
