@@ -23,7 +23,13 @@ impl Course {
     ) -> Result<()> {
         let mut notices = Vec::new();
         let mut teams = self.teams(everybody, Coverage::WholeClass, &mut notices)?;
-        teams.retain(|team| takes_absent || !team.is_absent);
+        teams.retain(|team| {
+            // A team goes where its members' work is.
+            let is_among = |all: &[Contestant]| {
+                all.iter().any(|one| team.members().any(|member| *member == one.name))
+            };
+            is_among(&report.contestants) || (takes_absent && !is_among(everybody))
+        });
         self.set_decisions(report, teams, notices)
     }
 
@@ -77,12 +83,9 @@ impl Course {
 
         let mut decisions = Vec::new();
         for team in teams {
-            // The author may be in another shard.
-            if undecided.row(&team.author).is_some() {
-                let decision = self.decision(team, &undecided, &mut notices)?;
-                notices.extend(partners_who_may_earn_more(&decision, &undecided));
-                decisions.push(decision);
-            }
+            let decision = self.decision(team, &undecided, &mut notices)?;
+            notices.extend(partners_who_may_earn_more(&decision, &undecided));
+            decisions.push(decision);
         }
         decisions.sort_by(|a, b| a.contestant.cmp(&b.contestant));
         notices.extend(removed_pins(report, &decisions));

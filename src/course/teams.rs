@@ -75,6 +75,14 @@ impl Course {
                     if coverage == Coverage::WholeClass {
                         bail!(error);
                     }
+                    let mut partners = decisions.partners.iter().map(Spanned::get_ref);
+                    if let Some(partner) =
+                        partners.find(|name| Contestant::find(contestants, name).is_ok())
+                    {
+                        bail!(
+                            "{error}; {partner} shares that grade, so add the results that hold it"
+                        );
+                    }
                     notices.push(CourseFile::ContestantNotInResults { error }.into());
                     continue;
                 }

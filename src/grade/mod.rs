@@ -66,7 +66,9 @@ impl<'a> Grading<'a> {
             roster.contestants.retain(|work| wanted.contains(&&work.contestant.name));
         }
         check_test_names(&request.only_tests, &selection)?;
-        let shard = request.shard.map(|(index, count)| roster.keep_shard(index, count));
+        let shared = teams.iter().filter(|team| !team.partners.is_empty());
+        let members: Vec<Vec<&String>> = shared.map(|team| team.members().collect()).collect();
+        let shard = request.shard.map(|(index, count)| roster.keep_shard(index, count, &members));
 
         let is_partner = |name: &String| teams.iter().any(|team| team.partners.contains(name));
         let names = roster.contestants.iter().map(|work| &work.contestant.name);

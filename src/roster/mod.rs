@@ -44,7 +44,7 @@ mod unpack;
 mod version;
 mod vocabulary;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 pub use addition::Addition;
@@ -180,11 +180,22 @@ impl Roster {
         fingerprint::of_parts(parts)
     }
 
-    /// Keeps every `count`th contestant, starting with the one at `index`, counted from 1.
-    pub fn keep_shard(&mut self, index: usize, count: usize) -> Shard {
-        let class = self.fingerprint();
-        let everyone = std::mem::take(&mut self.contestants);
-        self.contestants = everyone.into_iter().skip(index - 1).step_by(count).collect();
+    /// Deals the contestants out to `count` shards in turn, and keeps the one at `index`, counted
+    /// from 1. Each of the `teams` shares a grade, so it takes one turn and stays together.
+    pub fn keep_shard(&mut self, index: usize, count: usize, teams: &[Vec<&String>]) -> Shard {
+        let mut class = self.fingerprint();
+        if !teams.is_empty() {
+            class = fingerprint::of_value(&(class, teams));
+        }
+
+        let mut turns: HashMap<String, usize> = HashMap::new();
+        self.contestants.retain(|work| {
+            let name = &work.contestant.name;
+            let team = teams.iter().find(|team| team.contains(&name));
+            let first_member = team.map_or(name, |team| team[0]);
+            let next_turn = turns.len();
+            *turns.entry(first_member.clone()).or_insert(next_turn) % count == index - 1
+        });
         Shard { index, count, class }
     }
 

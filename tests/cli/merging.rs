@@ -77,3 +77,25 @@ fn parts_that_disagree_on_a_decision_need_a_course_file() {
     dir.run("report a.json b.json").exits(2).says("the penalty of lime (102) (--course");
     assert_merges_to(&dir, "--course course.toml", &["lime (102) | 5", "kiwi (101) | 0"]);
 }
+
+#[test]
+fn partners_are_in_the_same_shard() {
+    let shard = |index: usize| format!("grade class --course course.toml --shard {index}/2");
+    let dir = class("[contestants.lime]\npartners = ['kiwi']");
+    assert_eq!(totals(&dir, &shard(1)), ["kiwi (101) | 10", "lime (102) | 10"]);
+    assert_eq!(totals(&dir, &shard(2)), [""; 0]);
+
+    write_course(&dir, "[contestants.pear]\nabsent = true\nscore.a = 1\npartners = ['lime']");
+    assert_eq!(totals(&dir, &shard(1)), ["kiwi (101) | 0"]);
+    assert_eq!(totals(&dir, &shard(2)), ["lime (102) | 1", "pear | 1"]);
+}
+
+#[test]
+fn a_partner_gets_no_grade_from_results_that_lack_the_author() {
+    let dir = class("");
+    dir.run("grade class --course course.toml --shard 1/2 --json first.json").exits(0);
+    write_course(&dir, "[contestants.lime]\npartners = ['kiwi']");
+    dir.run("report first.json --partial --course course.toml")
+        .exits(2)
+        .says("kiwi shares that grade");
+}
