@@ -125,13 +125,44 @@ impl Lines<'_> {
     }
 }
 
-fn quoted(text: &str) -> String {
-    // JSON's strings are TOML's too, and are always on one line.
-    serde_json::Value::from(text::printable(text)).to_string()
+/// A TOML string that is still the same name after it is copied from a terminal.
+fn quoted(name: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in name.chars() {
+        let own = c.to_string();
+        if matches!(c, '"' | '\\') {
+            quoted += &format!("\\{c}");
+        } else if (c.is_whitespace() && c != ' ') || text::printable(&own) != own {
+            quoted += &format!("\\U{:08X}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
 }
 
 fn as_key(name: &str) -> String {
     let is_bare =
         !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     if is_bare { name.to_owned() } else { quoted(name) }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::render::terminal::Screen;
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn a_pasted_key_is_the_name(name in "[a\u{e9}\"\\\\ .\t\n\u{7f}\u{a0}\u{200f}\u{2028}]{0,8}") {
+            let shown = Screen::unstyled(|screen| screen.say(&format!("{} = 1", as_key(&name))));
+            prop_assume!(shown.lines().count() == 1);
+            let table: toml::Table = toml::from_str(&shown).unwrap();
+            prop_assert!(table.contains_key(&name), "{shown}");
+        }
+    }
 }
