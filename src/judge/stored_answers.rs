@@ -20,7 +20,11 @@ pub fn compare_with_manifest(problem: &mut Problem, tests: &[Test]) -> Result<bo
     };
     let Some(manifest) = &folder.manifest else { return Ok(true) };
 
-    let changed = changed_files(folder, manifest, tests)?;
+    // `--test` adds the samples that are kept apart, which are not in the folder.
+    let is_apart = |test: &Test| problem.samples_apart().any(|it| it.info.name == test.info.name);
+    let stored: Vec<&Test> =
+        tests.iter().filter(|test| !test.info.is_added && !is_apart(test)).collect();
+    let changed = changed_files(folder, manifest, &stored)?;
     if let Some(first) = changed.first() {
         let folder = folder.path.display().to_string();
         let notice =
@@ -31,10 +35,10 @@ pub fn compare_with_manifest(problem: &mut Problem, tests: &[Test]) -> Result<bo
 }
 
 /// The files that were edited or added since the manifest was written, and then those removed.
-fn changed_files(folder: &TestFolder, manifest: &Manifest, tests: &[Test]) -> Result<Vec<String>> {
+fn changed_files(folder: &TestFolder, manifest: &Manifest, tests: &[&Test]) -> Result<Vec<String>> {
     let mut not_seen = manifest.files.clone();
     let mut changed = Vec::new();
-    for test in tests.iter().filter(|test| !test.info.is_added) {
+    for test in tests {
         for (extension, file) in [(INPUT, &test.input), (ANSWER, &test.answer)] {
             let name = folder.file_name(&test.info.name, extension);
             let listed_digest = not_seen.remove(&name);

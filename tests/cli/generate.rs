@@ -71,3 +71,11 @@ fn grade_says_which_tests_it_used() {
     assert_eq!(used(""), format!("testdata/chomp, {}", used("--seed 5")));
     assert_ne!(used("--seed random"), used("--seed random"));
 }
+
+#[test]
+fn choosing_one_test_raises_no_doubt_about_the_manifest() {
+    let dir = TestDir::new();
+    dir.run("gen domino").exits(0);
+    let ran = dir.write("domino.c", HELLO).run("grade domino.c -p domino --test 001").exits(0);
+    assert!(ran.out.contains("Test 001") && !ran.out.contains("manifest"), "{}", ran.out);
+}
