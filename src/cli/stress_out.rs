@@ -1,7 +1,6 @@
 //! `--stress-out`: writes the inputs that fail accepted submissions, as tests.
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -125,10 +124,12 @@ fn write_pair(folder: &Path, found: &Counterexample) -> Result<PathBuf> {
         path = folder.join(format!("{first_name}-{number}"));
     }
 
-    // The input comes last, so that a pair that is half written is no test.
-    fs_err::create_dir_all(folder)?;
-    for (ending, content) in [(ANSWER, &found.expected), (INPUT, &found.input)] {
-        fs_err::File::create_new(path.with_extension(ending))?.write_all(content.as_bytes())?;
+    // Each file appears whole, and the input comes last, so that half a pair is no test.
+    let answer = path.with_extension(ANSWER);
+    files::write(&answer, &found.expected)?;
+    if let Err(error) = files::write(&path.with_extension(INPUT), &found.input) {
+        fs_err::remove_file(answer)?;
+        return Err(error);
     }
     Ok(path.with_extension(INPUT))
 }

@@ -298,3 +298,16 @@ fn one_submission_is_shown_with_its_failing_input() {
     run.says("A failing input that does not count: wrong answer input 4711 4711");
     assert!(dir.read("feedback.json").contains("It is unchecked"));
 }
+
+#[test]
+fn a_full_disk_leaves_no_half_of_a_pair() {
+    let dir = class();
+    if !has_namespaces(&dir) {
+        return;
+    }
+    with_findings(&dir, |_| {});
+    let script = "mkdir disk && mount -t tmpfs -o size=4k tmpfs disk && \
+                  \"$0\" report results.json --stress-out disk/new; find disk -type f | wc -l";
+    let ran = succeed(dir.tool("unshare").args(["-rm", "sh", "-c", script, VERDIKT]));
+    assert!(ran.says("No space left").out.ends_with("\n0\n"));
+}
