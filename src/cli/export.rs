@@ -13,6 +13,7 @@ use crate::formats::builtin;
 use crate::formats::icpc::Version;
 use crate::judge::Task;
 use crate::puzzles::Puzzle;
+use crate::report::PUBLIC_SEED;
 use crate::settings::Settings;
 use crate::testset::Mode;
 
@@ -33,7 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let seed = arguments.seed.map_or(Ok(builtin::DEFAULT_SEED), Seed::draw)?;
+    let seed = arguments.seed.map_or(Ok(PUBLIC_SEED), Seed::draw)?;
     let machine = &Session::start(&MachineFlags::uncached())?.machine;
     let task = Task::load(
         machine,

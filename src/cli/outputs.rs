@@ -94,7 +94,7 @@ impl<'a> Outputs<'a> {
             console::notice(Command::DryRunWritesOnlyJson);
         }
         let sheet = Gradesheet::of(report);
-        write(&self.flags.json, |out| results_file::write_unranked(&sheet, out))?;
+        write(&self.flags.json, |out| results_file::write_unranked(report, &sheet, out))?;
         self.show(|screen| screen.mapping(&sheet, self.flags.verbose))
     }
 
@@ -139,16 +139,17 @@ impl<'a> Outputs<'a> {
         let secrets = self.secrets(report);
 
         let results = [
-            write(&flags.json, |out| results_file::write(&sheet, out)),
+            write(&flags.json, |out| results_file::write(report, &sheet, out)),
             write(&flags.csv, |out| csv::write(&sheet, out)),
             self.summarise(&sheet),
-            self.write_found_tests(report),
+            self.write_found_tests(&sheet),
             self.fill_gradebook(&sheet),
             write(&flags.junit, |out| junit::write(&sheet, secrets, out)),
             self.write_pages(&sheet, secrets),
             self.write_feedback(&sheet, secrets),
             write(&flags.gradescope, |out| self.write_gradescope(&sheet, secrets, out)),
         ];
+        self.tell_what_is_hidden(&sheet, secrets);
         let errors: Vec<anyhow::Error> = results.into_iter().filter_map(Result::err).collect();
         for error in &errors {
             console::error(error);
@@ -165,13 +166,34 @@ impl<'a> Outputs<'a> {
     }
 
     fn secrets(&self, report: &Report) -> Secrets {
-        if self.flags.hide_tests || report.hide_tests {
-            return Secrets::Hidden;
+        if self.flags.show_tests {
+            return Secrets::Shown;
         }
-        if report.tests_were_hidden && self.flags.may_show_tests() {
-            console::notice(Command::HiddenTestsAreShown);
+        match report.hide_tests {
+            _ if report.tests_were_hidden => Secrets::AllButSamples,
+            Some(true) => Secrets::AllButSamples,
+            Some(false) => Secrets::Shown,
+            None => Secrets::Hidden,
         }
-        Secrets::Shown
+    }
+
+    fn tell_what_is_hidden(&self, sheet: &Gradesheet<'_>, secrets: Secrets) {
+        if !self.flags.may_show_tests() {
+            return;
+        }
+        let hidden = sheet.problems.iter().filter(|problem| secrets.hides_part_of(Some(problem)));
+        let problems: Vec<String> = hidden.clone().map(|problem| problem.name.clone()).collect();
+        if !problems.is_empty() {
+            let has_seed = hidden.clone().any(|problem| problem.seed.is_some());
+            let hides_all = secrets == Secrets::AllButSamples;
+            console::notice(Command::TestsAreHidden { problems, hides_all, has_seed });
+        }
+
+        let shrunk = sheet.submissions().filter_map(|submission| submission.shrunk.as_ref());
+        let inputs = shrunk.filter(|shrunk| shrunk.is_unvalidated).count();
+        if inputs > 0 {
+            console::notice(Command::UncheckedInputsAreHidden { inputs });
+        }
     }
 
     /// On standard output, unless a report goes there.
@@ -184,7 +206,7 @@ impl<'a> Outputs<'a> {
     }
 
     fn summarise(&self, sheet: &Gradesheet<'_>) -> Result<()> {
-        let is_crowded = sheet.rows.len() > HANDFUL && sheet.report.only_tests.is_empty();
+        let is_crowded = sheet.rows.len() > HANDFUL && sheet.conditions.only_tests.is_empty();
         let detail = if self.flags.verbose {
             Detail::EveryTest
         } else if self.flags.brief || self.takes_standard_output() {
@@ -203,9 +225,9 @@ impl<'a> Outputs<'a> {
         })
     }
 
-    fn write_found_tests(&self, report: &Report) -> Result<()> {
+    fn write_found_tests(&self, sheet: &Gradesheet<'_>) -> Result<()> {
         let Some(folder) = &self.flags.stress_out else { return Ok(()) };
-        let written = stress_out::write(folder, report)?;
+        let written = stress_out::write(folder, sheet)?;
         let results = self.flags.json.as_deref().or(self.saved_results);
         let results = results.filter(|path| path.is_file());
         self.show(|screen| written.show(screen, folder, results))
@@ -239,7 +261,7 @@ impl<'a> Outputs<'a> {
 
     fn write_feedback(&self, sheet: &Gradesheet<'_>, secrets: Secrets) -> Result<()> {
         let Some(path) = &self.flags.feedback_zip else { return Ok(()) };
-        let contestants = &sheet.report.contestants;
+        let contestants = sheet.contestants;
         let gradebook = self.gradebook.as_ref().map(|(gradebook, _)| gradebook);
         let archive =
             feedback::archive(ContestantView::of_all(sheet, secrets), contestants, gradebook)?;

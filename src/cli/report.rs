@@ -53,6 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let coverage = if arguments.partial { Coverage::PartOfClass } else { Coverage::WholeClass };
         course.revise(&mut report, coverage)?;
     }
+    report.tests_were_hidden |= arguments.reports.hide_tests;
     outputs.check_grades(&report)?;
     Ok(outputs.deliver(&report))
 }

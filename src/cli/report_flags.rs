@@ -28,7 +28,10 @@ pub struct ReportFlags {
     /// One contestant's results.json, for Gradescope
     #[arg(long, value_name = "FILE")]
     pub gradescope: Option<PathBuf>,
-    /// Keep secret test data and the seed out of the pages, the feedback and JUnit
+    /// Show secret tests and the seed in the pages, the feedback and JUnit
+    #[arg(long, conflicts_with = "hide_tests")]
+    pub show_tests: bool,
+    /// Hide every test but the samples there, even if nothing marks it as secret
     #[arg(long)]
     pub hide_tests: bool,
     /// Fill the grades into a copy of this Moodle worksheet or Canvas export
@@ -70,7 +73,7 @@ impl ReportFlags {
         self.gradebook.is_some() || self.feedback_zip.is_some() || self.gradescope.is_some()
     }
 
-    /// Whether `--hide-tests` makes a difference to any of the reports.
+    /// Whether hiding tests makes a difference to any of the reports.
     pub fn may_show_tests(&self) -> bool {
         [&self.html, &self.feedback_zip, &self.gradescope, &self.junit]
             .iter()

@@ -18,6 +18,7 @@ use crate::judge::Task;
 use crate::jury::Jury;
 use crate::problem::{Family, GeneratorCall, INPUT, InputValidator, Problem, SEED_MARK};
 use crate::program::{BuildInput, Machine};
+use crate::report::PUBLIC_SEED;
 use crate::settings::{Options, Seconds};
 use crate::stress::{self, Command, Effort, Material, Obstacle, Stress};
 use crate::testset::Mode;
@@ -60,7 +61,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let seed = arguments.seed.map_or(Ok(builtin::DEFAULT_SEED), Seed::draw)?;
+    let seed = arguments.seed.map_or(Ok(PUBLIC_SEED), Seed::draw)?;
     let to_standard_output = arguments.out.as_deref().is_some_and(console::is_standard_stream);
     let mut session = Session::start(&arguments.machine)?;
     let (mut problem, mut source) = find_program(arguments, &session.machine)?;

@@ -8,10 +8,11 @@ use walkdir::WalkDir;
 
 use super::console;
 use super::destinations::real;
+use crate::gradesheet::Gradesheet;
 use crate::problem::{ANSWER, INPUT};
 use crate::render::terminal::Screen;
-use crate::render::weak_tests::{self, Section};
-use crate::report::{Counterexample, Report};
+use crate::report::Counterexample;
+use crate::view::{SearchView, Secrets};
 use crate::{files, fingerprint, text};
 
 #[derive(Default)]
@@ -81,15 +82,15 @@ fn holds_only_pairs(folder: &Path) -> bool {
     })
 }
 
-pub fn write(folder: &Path, report: &Report) -> Result<Written> {
+pub fn write(folder: &Path, sheet: &Gradesheet<'_>) -> Result<Written> {
     let mut written = Written::default();
-    for section in weak_tests::sections(report) {
-        write_problem(&subfolder(folder, section.problem), &section, &mut written)?;
+    for search in SearchView::of_all(sheet, Secrets::Shown) {
+        write_problem(&subfolder(folder, search.problem), &search, &mut written)?;
     }
     Ok(written)
 }
 
-fn write_problem(folder: &Path, section: &Section<'_>, written: &mut Written) -> Result<()> {
+fn write_problem(folder: &Path, search: &SearchView<'_>, written: &mut Written) -> Result<()> {
     let mut known = HashSet::new();
     for path in files::list(folder)? {
         let is_input = path.extension() == Some(INPUT.as_ref()) && path.is_file();
@@ -98,15 +99,14 @@ fn write_problem(folder: &Path, section: &Section<'_>, written: &mut Written) ->
         }
     }
 
-    for group in &section.groups {
-        let found = group.example;
+    for found in search.failing.iter().filter_map(|input| input.example) {
         if known.insert(found.input.clone().into_bytes()) {
             written.new.push(write_pair(folder, found)?);
         } else {
             written.kept += 1;
         }
         written.has_unchecked_inputs |= !found.validated;
-        written.has_majority_answers |= section.is_by_majority();
+        written.has_majority_answers |= search.is_by_majority;
     }
     Ok(())
 }

@@ -42,7 +42,8 @@ impl Course {
     /// For stored results. It applies all that needs no judging, and names the rest.
     pub fn revise(&self, report: &mut Report, coverage: Coverage) -> Result<()> {
         report.title = self.title.clone().or(report.title.take());
-        report.hide_tests = self.hide_tests;
+        // Deleting the key shows nothing that was hidden.
+        report.hide_tests = self.hide_tests.or(report.hide_tests.filter(|hides| *hides));
         report.notices.retain(|notice| notice.subject != Subject::CourseFile);
 
         let mut notices: Vec<Notice> = Vec::new();

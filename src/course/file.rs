@@ -33,7 +33,7 @@ pub(super) struct CourseText {
 struct Header {
     format: Option<u32>,
     title: Option<String>,
-    hide_tests: bool,
+    hide_tests: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -73,7 +73,7 @@ pub fn compare(
     }
 
     // Like a report, the file is not replaced by what an interrupted grading has seen.
-    let must_stay = undecided.report.interrupted && path.exists();
+    let must_stay = undecided.conditions.interrupted && path.exists();
     if file != before && !must_stay {
         files::write(&path, serde_json::to_string_pretty(&file)? + "\n")?;
     }

@@ -37,7 +37,7 @@ type Table<T> = BTreeMap<Spanned<String>, T>;
 pub struct Course {
     text: CourseText,
     pub title: Option<String>,
-    pub hide_tests: bool,
+    pub hide_tests: Option<bool>,
     pub class_options: ClassOptions,
     /// Those at the top of the file, which hold for every problem.
     pub shared_options: Options,

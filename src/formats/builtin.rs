@@ -20,11 +20,11 @@ use crate::program::{Files, Languages};
 use crate::puzzles::Puzzle;
 use crate::puzzles::chomp::Chomp;
 use crate::puzzles::domino::Domino;
+use crate::report::PUBLIC_SEED;
 use crate::settings::{Scheme, Settings};
 
 pub const PUZZLES: &[&dyn Puzzle] = &[&Chomp, &Domino];
 
-pub const DEFAULT_SEED: u64 = 1;
 /// Where `gen` writes their tests, and `grade` looks for them.
 pub const USUAL_TESTS: &str = "testdata";
 
@@ -88,7 +88,7 @@ pub fn load(puzzle: &'static dyn Puzzle, settings: Settings, languages: &Languag
         }
     }
     Problem {
-        seed: Some(DEFAULT_SEED),
+        seed: Some(PUBLIC_SEED),
         other_tests: samples(files("data/sample")),
         generators: BTreeMap::from([(name.to_owned(), native.clone())]),
         input_validators: [validator(native.clone(), false)].into_iter().chain(exported).collect(),

@@ -14,6 +14,7 @@ use crate::settings::Options;
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 16;
+const SECRET_WORDS: [&str; 3] = ["secret", "hidden", "private"];
 
 struct Reader<'a> {
     source: &'a Source<'a>,
@@ -103,10 +104,20 @@ impl Reader<'_> {
         }
         let mut info = TestInfo::new(name, if group.is_empty() { "tests" } else { group });
         info.is_sample = matches!(group.split('/').next(), Some("sample" | "samples"));
+        info.is_secret = is_called_secret(&self.source.name, &info.name);
         let answer = pair.answer.as_deref().map(Blob::at).transpose()?;
         self.tests.push(TestSpec::stored(info, Blob::at(&pair.input)?, answer));
         Ok(())
     }
+}
+
+/// A test's name holds its groups, as in `hidden_tests/1`. A problem may just be about secrets, so
+/// its own name counts only if it says nothing else.
+fn is_called_secret(problem: &str, test: &str) -> bool {
+    let (problem, test) = (problem.to_lowercase(), test.to_lowercase());
+    let without_tests = problem.replace("tests", "");
+    let bare_name = without_tests.trim_matches(|c: char| !c.is_alphabetic());
+    SECRET_WORDS.iter().any(|word| test.contains(word) || bare_name == *word)
 }
 
 /// Puts `test2` before `test10`. The order goes into `tests_sha256`, so no crate may change it.

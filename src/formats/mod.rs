@@ -30,6 +30,7 @@ use self::configure::configure;
 use crate::notice::{Notice, Package};
 use crate::problem::{Problem, TestSpec};
 use crate::program::Machine;
+use crate::report::PUBLIC_SEED;
 use crate::settings::{Options, Settings};
 use crate::{archive, files, text};
 
@@ -185,6 +186,11 @@ fn load_path(usage: Usage, path: &Path, options: &Options, machine: &Machine) ->
             && manifest.sources.as_ref().is_some_and(|it| *it != problem.generation_fingerprint())
         {
             notices.push(Package::StaleTests.into());
+        }
+    }
+    if is_package(&source.root) || problem.seed.is_some_and(|seed| seed != PUBLIC_SEED) {
+        for test in &mut problem.tests {
+            test.info.is_secret = true;
         }
     }
     problem.folder.take_if(|_| !real.is_dir());

@@ -39,6 +39,7 @@ pub fn add(
             name: format!("{group}/{}", test.info.name),
             group: group.clone(),
             is_sample: false,
+            is_secret: true,
             is_added: true,
             ..model.clone().unwrap_or_default()
         };

@@ -21,7 +21,7 @@ pub use request::Request;
 use crate::course::Coverage;
 use crate::formats::builtin;
 use crate::program::Machine;
-use crate::report::{Contestant, Report, Shard};
+use crate::report::{Contestant, PUBLIC_SEED, Report, Shard};
 use crate::roster::{Finder, Roster};
 use crate::{files, fingerprint, text};
 
@@ -79,7 +79,7 @@ impl<'a> Grading<'a> {
     /// Whether a class is graded on tests that anybody can have.
     pub fn uses_public_tests(&self) -> bool {
         let is_public = |problem: &crate::problem::Problem| {
-            problem.is_built_in() && problem.settings.seed == Some(builtin::DEFAULT_SEED)
+            problem.is_built_in() && problem.settings.seed == Some(PUBLIC_SEED)
         };
         self.everybody.len() > 1 && self.selection.problems().any(is_public)
     }

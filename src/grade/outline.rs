@@ -49,7 +49,7 @@ impl Grading<'_> {
             only_tests: request.only_tests.clone(),
             settings: Some(request.settings.record()),
             course_settings: course.map(Course::typed_settings),
-            hide_tests: course.is_some_and(|course| course.hide_tests),
+            hide_tests: course.and_then(|course| course.hide_tests),
             shard: self.shard.clone(),
             contestants: self
                 .roster

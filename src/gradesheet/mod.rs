@@ -4,6 +4,7 @@
 //! rules of grading are here and nowhere else. The first of them is in `work`: work that was not
 //! judged is never a 0.
 
+mod conditions;
 mod copies;
 mod decided;
 mod late;
@@ -18,14 +19,24 @@ mod work;
 
 use std::collections::{BTreeSet, HashMap};
 
+pub use conditions::Conditions;
 pub use decided::{Clause, Decided};
 pub use late::LatePenalty;
 pub use work::{Hold, Work};
 
-use crate::report::{Contestant, Decision, Ignored, LateRule, Points, Report, Submission};
+use crate::report::{
+    Contestant, Decision, Ignored, LateRule, Points, ProblemInfo, Report, Search, Submission,
+};
 
 pub struct Gradesheet<'a> {
-    pub report: &'a Report,
+    /// Private, because its scores are not yet grades.
+    report: &'a Report,
+    pub conditions: Conditions<'a>,
+    pub problems: &'a [ProblemInfo],
+    /// Those who handed in something.
+    pub contestants: &'a [Contestant],
+    pub ignored: &'a [Ignored],
+    pub searches: &'a [Search],
     pub columns: Vec<Column<'a>>,
     /// From the highest total down. Those without a total come last.
     pub rows: Vec<Row<'a>>,
@@ -100,7 +111,33 @@ impl<'a> Gradesheet<'a> {
             places.insert(row.contestant.name.clone(), place);
         }
         let max_total = columns.iter().map(|column| column.weight * column.max_score.0).sum();
-        Self { report, columns, rows, max_total: Points::new(max_total), work, places }
+        Self {
+            report,
+            conditions: Conditions::of(report),
+            problems: &report.problems,
+            contestants: &report.contestants,
+            ignored: &report.ignored,
+            searches: &report.searches,
+            columns,
+            rows,
+            max_total: Points::new(max_total),
+            work,
+            places,
+        }
+    }
+
+    pub fn problem(&self, name: &str) -> Option<&'a ProblemInfo> {
+        self.report.problem(name)
+    }
+
+    /// Its version.
+    pub fn compiler(&self, language: &str) -> Option<&'a str> {
+        self.report.compilers.get(language).map(String::as_str)
+    }
+
+    /// For their tests and sources. A score comes from [`Work`] or a [`Cell`].
+    pub fn submissions(&self) -> impl Iterator<Item = &'a Submission> + Clone {
+        self.work.iter().filter_map(|work| work.submission)
     }
 
     pub fn row(&self, contestant: &str) -> Option<&Row<'a>> {

@@ -37,7 +37,7 @@ impl Gradesheet<'_> {
     pub fn notices_of_choice(&self, work: &Work<'_>) -> Vec<Notice> {
         let kinds = match work.submission {
             None => [self.nothing_judged(work), None],
-            Some(submission) => [other_scores(submission), self.other_file(work, submission)],
+            Some(submission) => [other_scores(work, submission), self.other_file(work, submission)],
         };
         let kinds = kinds.into_iter().flatten().chain(self.altered_notebook(work));
         kinds.map(|kind| about(work, kind)).collect()
@@ -136,7 +136,7 @@ fn unjudged(file: &Ignored) -> UnjudgedFile {
 }
 
 /// If other files that could be the entry were judged too, and earned something else.
-fn other_scores(submission: &Submission) -> Option<Entry> {
+fn other_scores(work: &Work<'_>, submission: &Submission) -> Option<Entry> {
     let mut others = submission.rivals.clone();
     others.retain(|rival| rival.score != submission.score && rival.verdict != Verdict::Skip);
     let points = |attempt: &Attempt| attempt.score.unwrap_or_default().0;
@@ -144,10 +144,10 @@ fn other_scores(submission: &Submission) -> Option<Entry> {
     let help =
         Help::Pin { file: without_shared_folders(&best.source, &submission.source).to_owned() };
 
-    let Submission { verdict, score, max_score, .. } = *submission;
+    let Submission { verdict, max_score, .. } = *submission;
     Some(Entry::OtherFileScoresDifferently {
         contestant: submission.contestant.clone(),
-        counted: Attempt::new(submission.source.clone(), verdict, score),
+        counted: Attempt::new(submission.source.clone(), verdict, work.score()),
         others,
         max_score,
         help,

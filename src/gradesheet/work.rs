@@ -85,6 +85,20 @@ impl<'a> Work<'a> {
         work
     }
 
+    /// What its tests gave, before any weight. None if it is missing or held.
+    pub fn score(&self) -> Option<Points> {
+        match self.status(1.0) {
+            Status::Scored(score) => Some(Points(score)),
+            _ => None,
+        }
+    }
+
+    /// None if what was judged may not be the contestant's entry.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let submission = self.submission?;
+        (self.status(1.0) != Status::Held(Hold::UnjudgedFile)).then_some(submission.verdict)
+    }
+
     pub(super) fn status(&self, weight: f64) -> Status {
         let Some(submission) = self.submission else {
             let is_missing = self.holding.is_empty();

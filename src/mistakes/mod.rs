@@ -110,11 +110,11 @@ fn failures<'a>(sheet: &Gradesheet<'a>, place: usize, secrets: Secrets) -> Vec<(
     for row in sheet.rows.iter().filter(|row| row.is_author()) {
         let cell = &row.cells[place];
         // If the grade is held, the failure may not be the contestant's.
-        if let Some(submission) = cell.submission()
-            && submission.verdict.is_failure()
+        if cell.submission().is_some_and(|submission| submission.verdict.is_failure())
             && matches!(cell.tested, Status::Scored(_))
+            && let Some(submission) = SubmissionView::for_teacher(sheet, &cell.work, secrets)
         {
-            failures.push(failure(&SubmissionView::for_teacher(sheet.report, submission, secrets)));
+            failures.push(failure(&submission));
         }
     }
     failures

@@ -167,7 +167,8 @@ impl Class {
                 note("cannot_shrink", format!("--shrink does nothing for {problem}: {cause}"))
             }
             Self::CannotStress { problem, cause } => {
-                warning("cannot_stress", format!("--stress cannot search {problem}: {cause}"))
+                warning("cannot_stress", format!("--stress cannot search {problem}"))
+                    .with_detail(cause)
                     .with_name(problem)
             }
             Self::ShrinkingFailed { source, error } => {

@@ -1,7 +1,7 @@
 //! What a command says on standard error about its own run. No report holds these.
 
 use super::wording::{Wording, note, warning};
-use crate::text::count;
+use crate::text::{count, some_of};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -11,7 +11,8 @@ pub enum Command {
     WaitingForFolder { folder: String },
     EarlierReportsKept { paths: Vec<String>, partial_results: Option<String> },
     DryRunWritesOnlyJson,
-    HiddenTestsAreShown,
+    TestsAreHidden { problems: Vec<String>, hides_all: bool, has_seed: bool },
+    UncheckedInputsAreHidden { inputs: usize },
     OldPagesStay { pages: usize, first: String, is_public: bool },
     NoVerdict { error: String },
     GeneratorWithoutSeed { command: String },
@@ -46,10 +47,25 @@ impl Command {
             Self::DryRunWritesOnlyJson => {
                 note("dry_run_writes_only_json", "--dry-run writes no report but --json")
             }
-            Self::HiddenTestsAreShown => warning(
-                "hidden_tests_are_shown",
-                "these results were graded with --hide-tests; without it here, the feedback shows \
-                 secret tests",
+            Self::TestsAreHidden { problems, hides_all, has_seed } => {
+                let tests =
+                    if *hides_all { "all tests but the samples" } else { "the secret tests" };
+                let seed = if *has_seed { ", and the seed," } else { "" };
+                note(
+                    "tests_are_hidden",
+                    format!(
+                        "{tests} of {}{seed} are hidden in the pages, the feedback and JUnit; \
+                         --show-tests shows them",
+                        some_of(problems, 4)
+                    ),
+                )
+            }
+            Self::UncheckedInputsAreHidden { inputs } => note(
+                "unchecked_inputs_are_hidden",
+                format!(
+                    "the feedback leaves out {} of --shrink, which no validator has checked",
+                    count(*inputs, "input")
+                ),
             ),
             Self::OldPagesStay { pages, first, is_public } => {
                 let advice = if *is_public { "; publish only index.html" } else { "" };

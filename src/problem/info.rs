@@ -1,8 +1,8 @@
 //! What a report holds of a problem.
 
-use super::{Problem, Test, Tool};
+use super::{Problem, Test, TestInfo, Tool};
 use crate::compare::Compare;
-use crate::report::{Group, LimitsInfo, Points, ProblemInfo};
+use crate::report::{Group, LimitsInfo, PUBLIC_SEED, Points, ProblemInfo};
 use crate::sandbox::MIB;
 use crate::{fingerprint, text};
 
@@ -16,7 +16,8 @@ impl Problem {
         };
         let mut groups = Vec::new();
         for tests in self.tests.chunk_by(|a, b| a.info.group == b.info.group) {
-            groups.push(Group { name: tests[0].info.group.clone(), tests: tests.len() });
+            let is_public = !tests.iter().any(|test| self.is_secret(&test.info));
+            groups.push(Group { name: tests[0].info.group.clone(), tests: tests.len(), is_public });
         }
         ProblemInfo {
             name: self.name.clone(),
@@ -39,6 +40,11 @@ impl Problem {
             settings: Some(self.settings.record()),
             checker_sha256: self.checker_fingerprint(),
         }
+    }
+
+    fn is_secret(&self, test: &TestInfo) -> bool {
+        let has_private_tests = self.is_built_in() && self.seed != Some(PUBLIC_SEED);
+        !test.is_sample && (test.is_secret || has_private_tests)
     }
 
     pub fn origin_of_tests(&self) -> String {

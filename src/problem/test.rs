@@ -23,8 +23,10 @@ pub type TestFiles = BTreeMap<String, Blob>;
 pub struct TestInfo {
     pub name: String,
     pub group: String,
-    /// Contestants may see it.
+    /// Contestants may always see it.
     pub is_sample: bool,
+    /// Unless it is a sample, contestants see it only if the teacher says so.
+    pub is_secret: bool,
     /// It is from `--more-tests`, and not one of the problem's own.
     pub is_added: bool,
     pub purpose: Purpose,

@@ -33,8 +33,7 @@ pub fn between(old: &Gradesheet<'_>, new: &Gradesheet<'_>) -> Changes {
         old.columns.iter().chain(&new.columns).map(|column| column.name).collect();
 
     // More tests raise everybody's total, which would bury those who fail them.
-    let settings = new.report.settings.as_ref();
-    let adds_more_tests = settings.is_some_and(|settings| settings.has_value_for("more_tests"));
+    let adds_more_tests = new.conditions.has_more_tests;
 
     let mut changes = Changes::default();
     for name in names {
@@ -133,7 +132,7 @@ fn result(cell: Option<&Cell<'_>>) -> String {
         Some(submission) if cell.tested == Status::Held(Hold::UnjudgedFile) => {
             format!("{} ({} for {})", words::NOT_JUDGED, submission.verdict, submission.source)
         }
-        Some(submission) => format!("{} {}", submission.verdict, words::points(submission.score)),
+        Some(submission) => format!("{} {}", submission.verdict, words::points(cell.work.score())),
     }
 }
 

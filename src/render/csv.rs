@@ -6,11 +6,10 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::words;
-use crate::gradesheet::{Cell, Gradesheet, Hold, Row, Status};
+use crate::gradesheet::{Cell, Conditions, Gradesheet, Hold, Row, Status};
 use crate::notice::{Entry, Notice};
 use crate::report::{Points, Verdict};
 use crate::text;
-use crate::view::{Overview, Secrets};
 
 /// The note for each submission that may be a copy, by contestant and problem.
 type CopyNotes<'a> = HashMap<(&'a str, &'a str), &'static str>;
@@ -31,7 +30,7 @@ pub fn write(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
     writer.write_record(header)?;
 
     let copies = copy_notes(sheet);
-    let for_everybody = notes_on_grading(&Overview::of(sheet.report, Secrets::Shown));
+    let for_everybody = notes_on_grading(&sheet.conditions);
     for row in &sheet.rows {
         let mut record = vec![
             row.rank.map(|rank| rank.to_string()).unwrap_or_default(),
@@ -61,9 +60,7 @@ fn raw_score(cell: &Cell<'_>) -> String {
         Status::Held(Hold::JudgeError) => Verdict::Je.to_string(),
         Status::Held(Hold::NotRun) => Verdict::Skip.to_string(),
         Status::Held(Hold::UnjudgedFile) | Status::Missing => words::absence(cell.tested).into(),
-        Status::Scored(_) | Status::Overridden(_) => {
-            number(cell.submission().and_then(|submission| submission.score))
-        }
+        Status::Scored(_) | Status::Overridden(_) => number(cell.work.score()),
     }
 }
 
@@ -82,12 +79,12 @@ fn copy_notes<'a>(sheet: &Gradesheet<'a>) -> CopyNotes<'a> {
     notes
 }
 
-fn notes_on_grading(overview: &Overview<'_>) -> Vec<String> {
+fn notes_on_grading(conditions: &Conditions<'_>) -> Vec<String> {
     let mut notes = Vec::new();
-    if !overview.only_tests.is_empty() {
-        notes.extend(words::skipped_tests(overview).map(|tests| format!("skipped {tests}")));
+    if !conditions.only_tests.is_empty() {
+        notes.extend(words::skipped_tests(conditions).map(|tests| format!("skipped {tests}")));
     }
-    if overview.is_unconfined() {
+    if conditions.is_unconfined() {
         notes.push("judged without a sandbox".to_owned());
     }
     notes

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::terminal::Screen;
 use super::words;
-use crate::gradesheet::{Hold, Status};
 use crate::report::{Points, Verdict};
 use crate::text::printable;
 use crate::view::{ContestantView, ProblemView};
@@ -44,7 +43,7 @@ pub fn write(view: &ContestantView<'_>, out: &mut dyn Write) -> Result<()> {
 fn whole_problem(problem: &ProblemView<'_>, has_total: bool) -> Value {
     let name = problem.column.name;
     let mut whole = match &problem.submission {
-        Some(submission) if problem.tested != Status::Held(Hold::UnjudgedFile) => {
+        Some(submission) if !submission.may_be_other_file => {
             entry(name, submission.verdict == Verdict::Ac, submission.verdict.meaning())
         }
         _ => entry(name, false, words::absence(problem.tested)),

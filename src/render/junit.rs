@@ -7,22 +7,18 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use super::words;
-use crate::gradesheet::{Gradesheet, Work};
+use crate::gradesheet::{Conditions, Gradesheet, Work};
 use crate::report::{TestDetail, Verdict};
 use crate::text::printable;
-use crate::view::{Overview, Secrets, SubmissionView};
+use crate::view::{Secrets, SubmissionView};
 
 pub fn write(sheet: &Gradesheet<'_>, secrets: Secrets, out: &mut dyn Write) -> Result<()> {
-    let overview = Overview::of(sheet.report, secrets);
     let mut junit = quick_junit::Report::new("verdikt");
     for work in &sheet.work {
         let name = printable(format!("{}.{}", work.contestant, work.problem));
-        let mut suite = match work.submission {
-            Some(submission) => {
-                let view = SubmissionView::for_teacher(sheet.report, submission, secrets);
-                submitted(&name, &view, &overview)
-            }
-            None => missing(&name, sheet, work),
+        let mut suite = match SubmissionView::for_teacher(sheet, work, secrets) {
+            Some(view) if !view.may_be_other_file => submitted(&name, &view, &sheet.conditions),
+            _ => not_judged(&name, sheet, work),
         };
         if let Some(decided) = sheet.row(work.contestant).and_then(|row| sheet.decided(row)) {
             suite.add_property(property("decision", words::decision(&decided)));
@@ -32,9 +28,10 @@ pub fn write(sheet: &Gradesheet<'_>, secrets: Secrets, out: &mut dyn Write) -> R
     Ok(junit.serialize(out)?)
 }
 
-fn missing(name: &str, sheet: &Gradesheet<'_>, work: &Work<'_>) -> TestSuite {
-    let message = match sheet.notices_of_choice(work).first() {
-        Some(notice) => notice.to_string(),
+/// It has no failed case, because a reader would count those as a score.
+fn not_judged(name: &str, sheet: &Gradesheet<'_>, work: &Work<'_>) -> TestSuite {
+    let message = match sheet.notices_of_choice(work).last() {
+        Some(notice) => format!("{}: {notice}", words::NOT_JUDGED),
         None => words::MISSING.to_owned(),
     };
     let mut suite = TestSuite::new(name);
@@ -42,11 +39,17 @@ fn missing(name: &str, sheet: &Gradesheet<'_>, work: &Work<'_>) -> TestSuite {
     suite
 }
 
-fn submitted(name: &str, submission: &SubmissionView<'_>, overview: &Overview<'_>) -> TestSuite {
+fn submitted(
+    name: &str,
+    submission: &SubmissionView<'_>,
+    conditions: &Conditions<'_>,
+) -> TestSuite {
     let mut suite = TestSuite::new(name);
     suite.add_property(property("source", submission.source));
-    suite.add_property(property("score", words::score(submission.score, submission.max_score)));
-    if let Some(isolation) = words::isolation(overview) {
+    if submission.score.is_some() {
+        suite.add_property(property("score", words::score(submission.score, submission.max_score)));
+    }
+    if let Some(isolation) = words::isolation(conditions) {
         suite.add_property(property("sandbox", isolation));
     }
     for note in &submission.notes {

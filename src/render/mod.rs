@@ -20,8 +20,9 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use crate::report::{Submission, Verdict};
-use crate::view::TestView;
+use crate::gradesheet::Gradesheet;
+use crate::report::Verdict;
+use crate::view::{SubmissionView, TestView};
 
 /// The most CPU time and memory that any of some tests took.
 #[derive(Default)]
@@ -46,11 +47,16 @@ impl Peaks {
     }
 }
 
-fn accepted(tests: &[TestView<'_>]) -> usize {
-    tests.iter().filter(|test| test.verdict == Verdict::Ac).count()
+/// "3/5". It looks like a score, so it is empty if the grade is held.
+fn passed(tests: &[TestView<'_>], submission: &SubmissionView<'_>) -> String {
+    if submission.score.is_none() {
+        return String::new();
+    }
+    let accepted = tests.iter().filter(|test| test.verdict == Verdict::Ac).count();
+    format!("{accepted}/{}", tests.len())
 }
 
 /// The verdicts that some test has, for a legend.
-fn verdicts_in(submissions: &[Submission]) -> BTreeSet<Verdict> {
-    submissions.iter().flat_map(|submission| &submission.tests).map(|test| test.verdict).collect()
+fn verdicts_in(sheet: &Gradesheet<'_>) -> BTreeSet<Verdict> {
+    sheet.submissions().flat_map(|submission| &submission.tests).map(|test| test.verdict).collect()
 }

@@ -81,21 +81,22 @@ struct Standing<'a> {
     raw_total: Option<Points>,
 }
 
-pub fn write(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
-    write_with(sheet, sheet.rows.iter().map(standing).collect(), out)
+/// `sheet` is that of `report`.
+pub fn write(report: &Report, sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
+    write_with(report, sheet, sheet.rows.iter().map(standing).collect(), out)
 }
 
 /// For a dry run, which has no grades.
-pub fn write_unranked(sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
-    write_with(sheet, Vec::new(), out)
+pub fn write_unranked(report: &Report, sheet: &Gradesheet<'_>, out: &mut dyn Write) -> Result<()> {
+    write_with(report, sheet, Vec::new(), out)
 }
 
 fn write_with<'a>(
+    report: &'a Report,
     sheet: &'a Gradesheet<'a>,
     ranking: Vec<Standing<'a>>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let report = sheet.report;
     let has_typed_notices = has_typed_notices(report);
     let mut file = File {
         facts: report,

@@ -1,11 +1,8 @@
-//! What `--stress` found, by problem and by input, and the words for it.
+//! The words for what `--stress` found.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::report::{Counterexample, Dispute, NotCounted, Report, Search, Verdict};
+use crate::report::{Counterexample, Dispute, Verdict};
 use crate::text::{self, count};
-use crate::view::Secrets;
+use crate::view::{FailingInput, SearchView};
 
 pub const TITLE: &str = "Weak tests";
 pub const ADVICE: &str = "These inputs change no score. --stress-out DIR writes them as tests.";
@@ -15,196 +12,103 @@ const OUTPUT_COLUMNS: usize = 26;
 /// How many bytes are shown before the place where two long outputs differ.
 const CONTEXT: usize = 7;
 
-/// All that was found on one problem.
-pub struct Section<'a> {
-    pub problem: &'a str,
-    /// One for each shard.
-    searches: Vec<&'a Search>,
-    /// The largest first.
-    pub groups: Vec<Group<'a>>,
+pub fn headline(search: &SearchView<'_>) -> String {
+    let failing: usize = search.failing.iter().map(|input| input.contestants.len()).sum();
+    let tried = search.programs.max(failing);
+    let programs = count(tried, "accepted program");
+    let finding = if failing > 0 {
+        let verb = if failing == 1 { "fails" } else { "fail" };
+        let inputs = if search.failing.len() == 1 { "an input" } else { "inputs" };
+        format!("{failing} of {programs} {verb} on {inputs} that your tests lack")
+    } else if tried == 0 {
+        "there was no accepted program to try".to_owned()
+    } else if search.inputs == 0 {
+        format!("no input could be tried on {programs}")
+    } else {
+        format!("found no input that fails an accepted program, of {tried} tried")
+    };
+    format!("{}: {finding}", search.problem)
 }
 
-/// The programs that fail on one input.
-pub struct Group<'a> {
-    pub contestants: Vec<&'a str>,
-    /// The most common way to fail on it.
-    pub example: &'a Counterexample,
-    /// How many fail in that way.
-    alike: usize,
+/// Sentences on how far the findings can be trusted, and on how much was covered.
+pub fn notes(search: &SearchView<'_>) -> Vec<String> {
+    let mut notes = Vec::from_iter(not_counted(search));
+    if search.is_unchecked {
+        notes.push("The inputs are unchecked: no input validator has seen them.".to_owned());
+    }
+    if search.inputs > 0 && search.is_by_majority {
+        notes.push("With no reference, the answer is what most of the class prints.".into());
+    }
+    if !search.failing.is_empty() && (search.is_unchecked || search.is_by_majority) {
+        notes.push("So the contestants are not told.".into());
+    }
+    if search.programs > 0 {
+        notes.push(coverage(search));
+    }
+    notes
 }
 
-/// A section for each problem that was searched, even if nothing was found.
-pub fn sections(report: &Report) -> Vec<Section<'_>> {
-    let mut sections = Vec::new();
-    for problem in report.problem_names() {
-        let searches: Vec<&Search> =
-            report.searches.iter().filter(|search| search.problem == problem).collect();
-        let groups = groups(report, problem);
-        if !searches.is_empty() || !groups.is_empty() {
-            sections.push(Section { problem, searches, groups });
-        }
+fn not_counted(search: &SearchView<'_>) -> Option<String> {
+    if search.not_counted == 0 {
+        return None;
     }
-    sections
+    let verb = if search.not_counted == 1 { "differs" } else { "differ" };
+    let kinds = &search.kinds_not_counted;
+    let kinds = if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
+    Some(format!(
+        "Not counted: {} {verb} only on inputs that the problem may not allow{kinds}.",
+        count(search.not_counted, "program")
+    ))
 }
 
-fn groups<'a>(report: &'a Report, problem: &str) -> Vec<Group<'a>> {
-    let mut by_input: BTreeMap<&str, Vec<(&str, &Counterexample)>> = BTreeMap::new();
-    for submission in report.submissions.iter().filter(|one| one.problem == problem) {
-        if let Some(found) = &submission.counterexample {
-            by_input.entry(&found.input).or_default().push((&submission.contestant, found));
-        }
-    }
+fn coverage(search: &SearchView<'_>) -> String {
+    let up_to = if search.has_shard_with_fewer_inputs { "up to " } else { "" };
+    let programs = count(search.programs, "program");
+    let mut sentence = format!("Tried {up_to}{} on {programs}", count(search.inputs, "input"));
 
-    let mut groups = Vec::new();
-    for failures in by_input.into_values() {
-        let mut ways: BTreeMap<(Verdict, &str), Vec<&Counterexample>> = BTreeMap::new();
-        for (_, found) in &failures {
-            let output = if found.verdict == Verdict::Wa { found.got.trim() } else { "" };
-            ways.entry((found.verdict, output)).or_default().push(found);
-        }
-        if let Some(usual) = ways.into_values().min_by_key(|alike| Reverse(alike.len())) {
-            let contestants = failures.iter().map(|(name, _)| *name).collect();
-            groups.push(Group { contestants, example: usual[0], alike: usual.len() });
-        }
+    let seeds: Vec<String> = search.seeds.iter().map(u64::to_string).collect();
+    if !seeds.is_empty() {
+        sentence += &format!(", with seed {}", seeds.join(" and "));
     }
-    groups.sort_by_key(|group| (Reverse(group.contestants.len()), group.example.input.len()));
-    groups
+    if search.unusable > 0 {
+        sentence += &format!("; {} more could not be used", search.unusable);
+    }
+    if search.interrupted {
+        sentence += "; the search was interrupted";
+    }
+    sentence + "."
 }
 
-impl<'a> Section<'a> {
-    pub fn headline(&self) -> String {
-        let failing: usize = self.groups.iter().map(|group| group.contestants.len()).sum();
-        let tried = self.sum(|search| search.programs).max(failing);
-        let programs = count(tried, "accepted program");
-        let finding = if failing > 0 {
-            let verb = if failing == 1 { "fails" } else { "fail" };
-            let inputs = if self.groups.len() == 1 { "an input" } else { "inputs" };
-            format!("{failing} of {programs} {verb} on {inputs} that your tests lack")
-        } else if tried == 0 {
-            "there was no accepted program to try".to_owned()
-        } else if self.sum(|search| search.inputs) == 0 {
-            format!("no input could be tried on {programs}")
-        } else {
-            format!("found no input that fails an accepted program, of {tried} tried")
-        };
-        format!("{}: {finding}", self.problem)
+/// As in "expected 6, mostly got 1".
+pub fn outcome(input: &FailingInput<'_>, example: &Counterexample) -> String {
+    let Counterexample { expected, got, verdict, failure, .. } = example;
+    let who = if input.alike == input.contestants.len() {
+        "got"
+    } else if 2 * input.alike > input.contestants.len() {
+        "mostly got"
+    } else if input.alike == 1 {
+        "one got"
+    } else {
+        "some got"
+    };
+
+    if *verdict != Verdict::Wa {
+        let expected = compact(expected, OUTPUT_COLUMNS);
+        let mut outcome = format!("expected {expected}, {who} {verdict}");
+        if *verdict == Verdict::Rte && !failure.message.is_empty() {
+            outcome += &format!(": {}", text::one_line(&failure.message, 2 * OUTPUT_COLUMNS));
+        }
+        return outcome;
     }
-
-    pub fn is_by_majority(&self) -> bool {
-        self.searches.iter().any(|search| search.by_majority)
-    }
-
-    /// Each input once, though several shards may have it.
-    pub fn disputes(&self) -> Vec<&'a Dispute> {
-        let mut seen = BTreeSet::new();
-        let all = self.searches.iter().flat_map(|search| &search.disputes);
-        all.filter(|dispute| seen.insert(&dispute.input)).collect()
-    }
-
-    /// Sentences on how far the findings can be trusted, and on how much was covered.
-    pub fn notes(&self, secrets: Secrets) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.not_counted(secrets));
-        let has_tried = self.sum(|search| search.inputs) > 0;
-        let is_unchecked = self.groups.iter().any(|group| !group.example.validated)
-            || (has_tried && self.searches.iter().any(|search| !search.validated));
-        if is_unchecked {
-            notes.push("The inputs are unchecked: no input validator has seen them.".to_owned());
+    match contrast(expected, got) {
+        (expected, got) if expected == got => {
+            format!("expected {expected}, {who} it with other white space")
         }
-        if has_tried && self.is_by_majority() {
-            notes.push("With no reference, the answer is what most of the class prints.".into());
+        // The difference may lie in what was cut off, or among prompts that do not count.
+        (expected, _) if expected.ends_with('…') && !failure.message.is_empty() => {
+            text::one_line(&failure.message, 3 * OUTPUT_COLUMNS)
         }
-        if self.sum(|search| search.programs) > 0 {
-            notes.push(self.coverage(secrets));
-        }
-        notes
-    }
-
-    fn not_counted(&self, secrets: Secrets) -> Option<String> {
-        let mut programs = 0usize;
-        let mut kinds: Vec<&str> = Vec::new();
-        for search in &self.searches {
-            let Some(NotCounted { programs: more, kinds: own }) = &search.not_counted else {
-                continue;
-            };
-            programs = programs.saturating_add(*more);
-            for kind in own {
-                if secrets == Secrets::Shown && !kinds.contains(&kind.as_str()) {
-                    kinds.push(kind);
-                }
-            }
-        }
-        if programs == 0 {
-            return None;
-        }
-
-        let verb = if programs == 1 { "differs" } else { "differ" };
-        let kinds =
-            if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
-        Some(format!(
-            "Not counted: {} {verb} only on inputs that the problem may not allow{kinds}.",
-            count(programs, "program")
-        ))
-    }
-
-    fn coverage(&self, secrets: Secrets) -> String {
-        // Shards try much the same inputs, so those do not add up.
-        let inputs = self.searches.iter().map(|search| search.inputs).max().unwrap_or(0);
-        let up_to =
-            if self.searches.iter().all(|own| own.inputs == inputs) { "" } else { "up to " };
-        let programs = count(self.sum(|search| search.programs), "program");
-        let mut sentence = format!("Tried {up_to}{} on {programs}", count(inputs, "input"));
-
-        if secrets == Secrets::Shown {
-            let seeds = BTreeSet::from_iter(self.searches.iter().map(|own| own.seed.to_string()));
-            sentence += &format!(", with seed {}", Vec::from_iter(seeds).join(" and "));
-        }
-        let unusable = self.searches.iter().map(|search| search.unusable).max().unwrap_or(0);
-        if unusable > 0 {
-            sentence += &format!("; {unusable} more could not be used");
-        }
-        if self.searches.iter().any(|search| search.interrupted) {
-            sentence += "; the search was interrupted";
-        }
-        sentence + "."
-    }
-
-    fn sum(&self, number: fn(&Search) -> usize) -> usize {
-        self.searches.iter().fold(0, |sum, search| sum.saturating_add(number(search)))
-    }
-}
-
-impl Group<'_> {
-    /// As in "expected 6, mostly got 1".
-    pub fn outcome(&self) -> String {
-        let Counterexample { expected, got, verdict, failure, .. } = self.example;
-        let who = if self.alike == self.contestants.len() {
-            "got"
-        } else if 2 * self.alike > self.contestants.len() {
-            "mostly got"
-        } else if self.alike == 1 {
-            "one got"
-        } else {
-            "some got"
-        };
-
-        if *verdict != Verdict::Wa {
-            let expected = compact(expected, OUTPUT_COLUMNS);
-            let mut outcome = format!("expected {expected}, {who} {verdict}");
-            if *verdict == Verdict::Rte && !failure.message.is_empty() {
-                outcome += &format!(": {}", text::one_line(&failure.message, 2 * OUTPUT_COLUMNS));
-            }
-            return outcome;
-        }
-        match contrast(expected, got) {
-            (expected, got) if expected == got => {
-                format!("expected {expected}, {who} it with other white space")
-            }
-            // The difference may lie in what was cut off, or among prompts that do not count.
-            (expected, _) if expected.ends_with('…') && !failure.message.is_empty() => {
-                text::one_line(&failure.message, 3 * OUTPUT_COLUMNS)
-            }
-            (expected, got) => format!("expected {expected}, {who} {got}"),
-        }
+        (expected, got) => format!("expected {expected}, {who} {got}"),
     }
 }
 
@@ -252,7 +156,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::gradesheet::sample;
+    use crate::gradesheet::{Gradesheet, sample};
+    use crate::report::{Report, Search};
+    use crate::view::Secrets;
+
+    fn view(report: &Report) -> SearchView<'_> {
+        SearchView::of_all(&Gradesheet::of(report), Secrets::Shown).remove(0)
+    }
 
     /// Each failure is an input, and what a program printed in place of 6.
     fn report(failures: &[(&str, &str)]) -> Report {
@@ -275,21 +185,22 @@ mod tests {
     #[test]
     fn the_largest_group_comes_first_with_its_usual_output() {
         let report = report(&[("1", "2"), ("6 6 1", "0"), ("6 6 1", "1\n"), ("6 6 1", "1")]);
-        let section = &sections(&report)[0];
+        let search = view(&report);
 
-        let headline = "sum: 4 of 9 accepted programs fail on inputs that your tests lack";
-        assert_eq!(section.headline(), headline);
-        let outcomes: Vec<String> = section.groups.iter().map(Group::outcome).collect();
+        let expected = "sum: 4 of 9 accepted programs fail on inputs that your tests lack";
+        assert_eq!(headline(&search), expected);
+        let outcomes: Vec<String> =
+            search.failing.iter().map(|one| outcome(one, one.example.unwrap())).collect();
         assert_eq!(outcomes, ["expected 6, mostly got 1", "expected 6, got 2"]);
-        assert_eq!(section.groups[0].contestants, ["c1", "c2", "c3"]);
+        assert_eq!(search.failing[0].contestants, ["c1", "c2", "c3"]);
     }
 
     #[test]
     fn a_search_that_tried_nothing_clears_nobody() {
         let mut report = report(&[]);
-        assert!(sections(&report)[0].headline().contains("found no input that fails"));
+        assert!(headline(&view(&report)).contains("found no input that fails"));
         report.searches[0].inputs = 0;
-        assert!(sections(&report)[0].headline().contains("no input could be tried"));
+        assert!(headline(&view(&report)).contains("no input could be tried"));
     }
 
     #[test]
@@ -301,7 +212,7 @@ mod tests {
             ..report.searches[0].clone()
         });
         assert_eq!(
-            sections(&report)[0].coverage(Secrets::Shown),
+            coverage(&view(&report)),
             "Tried up to 70 inputs on 18 programs, with seed 0; the search was interrupted."
         );
     }

@@ -1,10 +1,10 @@
 //! The words for grades, decisions and measures, the same in every format.
 
-use crate::gradesheet::{Clause, Decided, LatePenalty, Status};
+use crate::gradesheet::{Clause, Conditions, Decided, LatePenalty, Status};
 use crate::notice::Group;
 use crate::report::{Diagnosis, Points, Shrunk, Verdict};
 use crate::text;
-use crate::view::{ContestantView, CounterexampleView, Overview};
+use crate::view::ContestantView;
 
 pub const MISSING: &str = "missing";
 pub const NOT_JUDGED: &str = "not judged";
@@ -110,12 +110,12 @@ pub fn feedback_line(view: &ContestantView<'_>) -> String {
     for problem in &view.problems {
         let name = problem.column.name;
         sentences.push(match (&problem.submission, problem.tested) {
-            (Some(submission), tested) => {
-                let earned = score(tested.points(), problem.column.worth());
+            (Some(submission), Status::Scored(points)) => {
+                let earned = score(Some(Points(points)), problem.column.worth());
                 format!("{name} {earned}, {}.", submission.verdict.meaning())
             }
-            (None, Status::Missing) => format!("{name} is {MISSING}."),
-            (None, _) => format!("{name} was {NOT_JUDGED}."),
+            (_, Status::Missing) => format!("{name} is {MISSING}."),
+            _ => format!("{name} was {NOT_JUDGED}."),
         });
     }
     if let Some(decided) = &view.decided {
@@ -134,23 +134,23 @@ pub fn like_this(group: &Group) -> String {
 }
 
 /// Which tests were left out on purpose.
-pub fn skipped_tests(overview: &Overview<'_>) -> Option<String> {
+pub fn skipped_tests(conditions: &Conditions<'_>) -> Option<String> {
     let mut parts = Vec::new();
-    if !overview.only_tests.is_empty() {
-        let tests = overview.only_tests.join(", ");
+    if !conditions.only_tests.is_empty() {
+        let tests = conditions.only_tests.join(", ");
         parts.push(format!("all tests but {tests}, so the scores are not grades"));
     }
-    if overview.skips_settled {
+    if conditions.skips_settled {
         parts.push("tests that could no longer change a score".to_owned());
     }
-    if let Some(most) = overview.max_timeouts {
+    if let Some(most) = conditions.max_timeouts {
         parts.push(format!("the rest of a group after {} in a row", text::count(most, "time-out")));
     }
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
-pub fn isolation(overview: &Overview<'_>) -> Option<String> {
-    Some(match overview.isolation? {
+pub fn isolation(conditions: &Conditions<'_>) -> Option<String> {
+    Some(match conditions.isolation? {
         [] => "none (--no-sandbox): the programs could read the answers".to_owned(),
         mechanisms => mechanisms.join(", "),
     })
@@ -170,17 +170,7 @@ pub fn shrunk_title(shrunk: &Shrunk) -> String {
 }
 
 pub const COUNTEREXAMPLE_TITLE: &str = "A failing input that does not count";
-
-pub fn counterexample_note(found: &CounterexampleView) -> String {
-    let mut note = "This input is not among the tests, so it changes no score.".to_owned();
-    if !found.validated {
-        note += " It is unchecked: the problem may not allow it.";
-    }
-    if found.by_majority {
-        note += " The expected output is what most of the accepted programs print.";
-    }
-    note
-}
+pub const COUNTEREXAMPLE_NOTE: &str = "This input is not among the tests, so it changes no score.";
 
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {
     match (diagnosis.kind.as_str(), diagnosis.line) {

@@ -31,6 +31,11 @@ pub fn merge(parts: Vec<(String, Report)>, allow_missing: bool) -> Result<Report
         bail!("these results cannot be merged:\n  {}", faults.join("\n  "));
     }
 
+    if parts.iter().any(|(_, part)| part.hide_tests == Some(true)) {
+        merged.hide_tests = Some(true);
+    } else if parts.iter().all(|(_, part)| part.hide_tests == Some(false)) {
+        merged.hide_tests = Some(false);
+    }
     for (_, part) in parts {
         add_part(&mut merged, part);
     }
@@ -52,13 +57,14 @@ fn add_part(merged: &mut Report, part: Report) {
     merged.settings = part.settings;
     merged.course_settings = part.course_settings;
     merged.late_rule = part.late_rule;
-    merged.hide_tests |= part.hide_tests;
     merged.tests_were_hidden |= part.tests_were_hidden;
     merged.isolation = shared_isolation(merged.isolation.take(), part.isolation);
 
     for problem in part.problems {
-        if merged.problem(&problem.name).is_none() {
-            merged.problems.push(problem);
+        match merged.problems.iter_mut().find(|known| known.name == problem.name) {
+            Some(known) if problem.has_secret_tests() => known.groups = problem.groups,
+            Some(_) => {}
+            None => merged.problems.push(problem),
         }
     }
     merged.compilers.extend(part.compilers);

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use contestant::{Contestant, Decision, LateRule, Lateness, NotFound, Platform};
 pub use load::load;
 pub use merge::merge;
-pub use problem::{Group, LimitsInfo, ProblemInfo};
+pub use problem::{Group, LimitsInfo, PUBLIC_SEED, ProblemInfo};
 pub use stress::{Counterexample, Dispute, NotCounted, Search};
 pub use submission::{
     Diagnosis, FromNotebook, Shrunk, SourceText, Submission, TestDetail, TestResult,
@@ -58,10 +58,10 @@ pub struct Report {
     /// The course file's settings for judging as they were typed, if there was such a file.
     #[serde(skip_serializing_if = "is_default")]
     pub course_settings: Option<BTreeMap<String, String>>,
-    /// The course file says so, and every later report follows it.
+    /// What the course file says. Later reports follow it.
     #[serde(skip_serializing_if = "is_default")]
-    pub hide_tests: bool,
-    /// `grade` was given `--hide-tests`. A later report without that flag gives a warning.
+    pub hide_tests: Option<bool>,
+    /// `--hide-tests` was given. That outranks any course file, in later reports too.
     #[serde(skip_serializing_if = "is_default")]
     pub tests_were_hidden: bool,
     pub shard: Option<Shard>,
@@ -139,21 +139,6 @@ impl Report {
             }
         }
         names
-    }
-
-    /// The submission's tests, by group.
-    pub fn grouped<'a>(&'a self, submission: &'a Submission) -> Vec<(&'a str, &'a [TestResult])> {
-        let groups = self.problem(&submission.problem).map_or(&[][..], |problem| &problem.groups);
-        let mut rest = &submission.tests[..];
-        let mut grouped = Vec::new();
-        for group in groups {
-            let (own, later) = rest.split_at(group.tests.min(rest.len()));
-            grouped.push((group.name.as_str(), own));
-            rest = later;
-        }
-        grouped.push(("tests", rest));
-        grouped.retain(|(_, tests)| !tests.is_empty());
-        grouped
     }
 
     pub fn is_unconfined(&self) -> bool {

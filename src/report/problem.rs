@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Points, is_default};
 use crate::settings::Record;
 
+/// The seed of the tests that come with verdikt.
+pub const PUBLIC_SEED: u64 = 1;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProblemInfo {
     pub name: String,
@@ -46,9 +49,26 @@ pub struct LimitsInfo {
 pub struct Group {
     pub name: String,
     pub tests: usize,
+    /// None of its tests is secret. Without this mark, only its samples may be shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_public: bool,
+}
+
+impl Group {
+    pub fn name_of(group: Option<&Self>) -> &str {
+        group.map_or("tests", |group| &group.name)
+    }
 }
 
 impl ProblemInfo {
+    pub fn has_secret_tests(&self) -> bool {
+        self.groups.is_empty() || self.groups.iter().any(|group| !group.is_public)
+    }
+
+    pub fn has_secret_seed(&self) -> bool {
+        self.seed.is_some_and(|seed| seed != PUBLIC_SEED)
+    }
+
     pub fn test_count(&self) -> usize {
         self.groups.iter().fold(0, |sum, group| sum.saturating_add(group.tests))
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Counterexample, Ignored, NearMiss, Points, Verdict, is_default};
+use super::{Attempt, Counterexample, Group, Ignored, NearMiss, Points, Verdict, is_default};
 use crate::explanation::Explanation;
 use crate::notice::Notice;
 
@@ -206,6 +206,23 @@ impl Submission {
             by_name.insert(detail.test.as_str(), detail);
         }
         self.tests.iter().filter_map(|test| by_name.get(test.name.as_str()).copied()).collect()
+    }
+
+    /// Its tests, by the problem's `groups`. Tests that those do not cover have no group.
+    pub fn tests_by_group<'a>(
+        &'a self,
+        groups: &'a [Group],
+    ) -> Vec<(Option<&'a Group>, &'a [TestResult])> {
+        let mut rest = &self.tests[..];
+        let mut grouped = Vec::new();
+        for group in groups {
+            let (own, later) = rest.split_at(group.tests.min(rest.len()));
+            grouped.push((Some(group), own));
+            rest = later;
+        }
+        grouped.push((None, rest));
+        grouped.retain(|(_, tests)| !tests.is_empty());
+        grouped
     }
 
     /// Even one that a failure on an earlier test keeps out of the verdict.

@@ -5,22 +5,21 @@
 
 mod diagnosis;
 mod overview;
+mod scoreboard;
+mod search;
+mod secrets;
 mod submission;
 #[cfg(test)]
 mod tests;
 
 pub use overview::Overview;
-pub use submission::{CounterexampleView, SubmissionView, TestView};
+pub use scoreboard::ScoreboardView;
+pub use search::{FailingInput, SearchView};
+pub use secrets::Secrets;
+pub use submission::{SubmissionView, TestView};
 
 use crate::gradesheet::{Column, Decided, Gradesheet, Row, Status};
 use crate::report::{Contestant, Ignored, Points};
-
-/// Whether a report may show the secret tests, what programs printed on them, and the seed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Secrets {
-    Shown,
-    Hidden,
-}
 
 /// All that one contestant receives. It holds nobody else's work, except a partner's.
 #[derive(Debug)]
@@ -48,15 +47,13 @@ impl<'a> ContestantView<'a> {
     pub fn of(sheet: &'a Gradesheet<'a>, row: &'a Row<'a>, secrets: Secrets) -> Self {
         let mut problems = Vec::new();
         for cell in &row.cells {
-            let submission = cell.submission().map(|submission| {
-                SubmissionView::for_contestant(sheet.report, submission, secrets)
-            });
+            let submission = SubmissionView::for_contestant(sheet, &cell.work, secrets);
             let (tested, status) = (cell.tested, cell.status);
             problems.push(ProblemView { column: cell.column, tested, status, submission });
         }
         Self {
             contestant: &row.contestant,
-            overview: Overview::of(sheet.report, secrets),
+            overview: Overview::of(sheet, secrets),
             problems,
             total: row.total,
             max_total: sheet.max_total,

@@ -1,19 +1,12 @@
 //! What may be said of a whole grading: how it was judged, and on which tests.
 
 use super::Secrets;
-use crate::report::{Points, Report};
+use crate::gradesheet::{Conditions, Gradesheet};
+use crate::report::Points;
 
 #[derive(Debug)]
 pub struct Overview<'a> {
-    pub title: Option<&'a str>,
-    /// The version of verdikt.
-    pub judge: &'a str,
-    pub interrupted: bool,
-    pub only_tests: &'a [String],
-    pub skips_settled: bool,
-    pub max_timeouts: Option<usize>,
-    /// The sandbox's mechanisms; empty under `--no-sandbox`.
-    pub isolation: Option<&'a [String]>,
+    pub conditions: Conditions<'a>,
     pub problems: Vec<ProblemOverview<'a>>,
 }
 
@@ -28,30 +21,18 @@ pub struct ProblemOverview<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(report: &'a Report, secrets: Secrets) -> Self {
+    pub fn of(sheet: &Gradesheet<'a>, secrets: Secrets) -> Self {
         let mut problems = Vec::new();
-        for problem in &report.problems {
+        for problem in sheet.problems {
+            let is_shown = !secrets.hides_part_of(Some(problem));
             problems.push(ProblemOverview {
                 name: &problem.name,
-                origin: (secrets == Secrets::Shown).then_some(&problem.tests),
+                origin: is_shown.then_some(&problem.tests),
                 scoring: &problem.scoring,
                 rules: &problem.rules,
                 weight: problem.weight,
             });
         }
-        Self {
-            title: report.title.as_deref(),
-            judge: &report.judge,
-            interrupted: report.interrupted,
-            only_tests: &report.only_tests,
-            skips_settled: report.skips_settled,
-            max_timeouts: report.max_timeouts,
-            isolation: report.isolation.as_deref(),
-            problems,
-        }
-    }
-
-    pub fn is_unconfined(&self) -> bool {
-        self.isolation.is_some_and(<[String]>::is_empty)
+        Self { conditions: sheet.conditions, problems }
     }
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::{Secrets, diagnosis};
+use crate::gradesheet::{Gradesheet, Work};
 use crate::notice::{Audience, Entry, Notice};
 use crate::report::{
-    Diagnosis, LimitsInfo, NearMiss, Points, Report, Shrunk, SourceText, Submission, TestDetail,
+    Diagnosis, Group, LimitsInfo, NearMiss, Points, Shrunk, SourceText, Submission, TestDetail,
     TestResult, Verdict,
 };
 use crate::sandbox::Ending;
@@ -24,6 +25,9 @@ pub struct SubmissionView<'a> {
     pub compiler: Option<&'a str>,
     pub limits: Option<LimitsInfo>,
     pub verdict: Verdict,
+    /// What was judged may not be the contestant's entry, so the verdict is not theirs.
+    pub may_be_other_file: bool,
+    /// None if the grade is held.
     pub score: Option<Points>,
     pub max_score: Points,
     /// Why it has its verdict.
@@ -37,17 +41,9 @@ pub struct SubmissionView<'a> {
     pub details: Vec<TestDetail>,
     pub diagnosis: Option<Diagnosis>,
     pub shrunk: Option<Shrunk>,
-    pub counterexample: Option<CounterexampleView>,
+    /// An input that is no test, and on which the submission fails.
+    pub counterexample: Option<TestDetail>,
     pub sources: &'a [SourceText],
-}
-
-/// An input that is no test, and on which the submission fails.
-#[derive(Debug)]
-pub struct CounterexampleView {
-    pub validated: bool,
-    /// The answer is what most of the class prints.
-    pub by_majority: bool,
-    pub failure: TestDetail,
 }
 
 #[derive(Debug)]
@@ -64,22 +60,76 @@ pub struct TestView<'a> {
 /// Who reads, and so what may be shown.
 struct Reader<'a> {
     audience: Audience,
-    secrets: Secrets,
-    /// The tests that are known to be public.
-    samples: HashSet<&'a str>,
+    /// Some of the problem's tests, or its seed, are hidden.
+    has_secrets: bool,
+    /// The tests that may be shown.
+    shown: HashSet<&'a str>,
 }
 
 impl<'a> SubmissionView<'a> {
-    pub fn for_teacher(report: &'a Report, submission: &'a Submission, secrets: Secrets) -> Self {
-        Reader::new(Audience::Teacher, secrets, submission).view(report, submission)
+    /// None if nothing was judged.
+    pub fn for_teacher(sheet: &Gradesheet<'a>, work: &Work<'a>, secrets: Secrets) -> Option<Self> {
+        Self::of(Audience::Teacher, sheet, work, secrets)
     }
 
     pub(super) fn for_contestant(
-        report: &'a Report,
-        submission: &'a Submission,
+        sheet: &Gradesheet<'a>,
+        work: &Work<'a>,
         secrets: Secrets,
-    ) -> Self {
-        Reader::new(Audience::Contestant, secrets, submission).view(report, submission)
+    ) -> Option<Self> {
+        Self::of(Audience::Contestant, sheet, work, secrets)
+    }
+
+    fn of(
+        audience: Audience,
+        sheet: &Gradesheet<'a>,
+        work: &Work<'a>,
+        secrets: Secrets,
+    ) -> Option<Self> {
+        let submission = work.submission?;
+        let problem = sheet.problem(work.problem);
+        let grouped = submission.tests_by_group(problem.map_or(&[], |problem| &problem.groups));
+
+        let details = submission.failures.iter().chain(&submission.accepted_tests);
+        let mut shown: HashSet<&str> =
+            details.filter(|detail| detail.is_sample).map(|detail| detail.test.as_str()).collect();
+        for (_, tests) in grouped.iter().filter(|(group, _)| !secrets.hides_group(*group)) {
+            shown.extend(tests.iter().map(|test| test.name.as_str()));
+        }
+        let reader = Reader { audience, has_secrets: secrets.hides_part_of(problem), shown };
+
+        let mut groups = Vec::new();
+        for (group, tests) in grouped {
+            groups.push((
+                Group::name_of(group),
+                tests.iter().map(|test| reader.test(test)).collect(),
+            ));
+        }
+        let mut details = submission.details();
+        details.retain(|detail| reader.may_see(&detail.test));
+
+        Some(Self {
+            contestant: &submission.contestant,
+            problem: &submission.problem,
+            source: &submission.source,
+            language: &submission.language,
+            compiler: sheet.compiler(&submission.language),
+            limits: problem.map(|problem| problem.limits),
+            verdict: submission.verdict,
+            may_be_other_file: work.verdict().is_none(),
+            score: work.score(),
+            max_score: submission.max_score,
+            message: reader.summary(submission),
+            compiler_output: &submission.compiler_output,
+            notes: reader.notes(submission),
+            near_misses: &submission.near_misses,
+            groups,
+            details: details.into_iter().map(|detail| reader.detail(detail)).collect(),
+            diagnosis: reader.diagnosis(submission),
+            shrunk: reader.shrunk(submission),
+            counterexample: reader.counterexample(sheet, submission),
+            sources: &submission.sources,
+        })
     }
 
     pub fn tests(&self) -> impl Iterator<Item = &TestView<'a>> {
@@ -92,45 +142,8 @@ impl<'a> SubmissionView<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(audience: Audience, secrets: Secrets, submission: &'a Submission) -> Self {
-        let details = submission.failures.iter().chain(&submission.accepted_tests);
-        let samples = details.filter(|detail| detail.is_sample).map(|detail| detail.test.as_str());
-        Self { audience, secrets, samples: samples.collect() }
-    }
-
     fn may_see(&self, test: &str) -> bool {
-        self.secrets == Secrets::Shown || self.samples.contains(test)
-    }
-
-    fn view(&self, report: &'a Report, submission: &'a Submission) -> SubmissionView<'a> {
-        let mut groups = Vec::new();
-        for (name, tests) in report.grouped(submission) {
-            groups.push((name, tests.iter().map(|test| self.test(test)).collect()));
-        }
-        let mut details = submission.details();
-        details.retain(|detail| self.may_see(&detail.test));
-
-        SubmissionView {
-            contestant: &submission.contestant,
-            problem: &submission.problem,
-            source: &submission.source,
-            language: &submission.language,
-            compiler: report.compilers.get(&submission.language).map(String::as_str),
-            limits: report.problem(&submission.problem).map(|problem| problem.limits),
-            verdict: submission.verdict,
-            score: submission.score,
-            max_score: submission.max_score,
-            message: self.summary(submission),
-            compiler_output: &submission.compiler_output,
-            notes: self.notes(submission),
-            near_misses: &submission.near_misses,
-            groups,
-            details: details.into_iter().map(|detail| self.detail(detail)).collect(),
-            diagnosis: self.diagnosis(submission),
-            shrunk: self.shrunk(submission),
-            counterexample: self.counterexample(report, submission),
-            sources: &submission.sources,
-        }
+        !self.has_secrets || self.shown.contains(test)
     }
 
     fn test(&self, test: &'a TestResult) -> TestView<'a> {
@@ -176,7 +189,7 @@ impl<'a> Reader<'a> {
     }
 
     fn summary(&self, submission: &'a Submission) -> String {
-        if self.audience == Audience::Teacher && self.secrets == Secrets::Shown {
+        if self.audience == Audience::Teacher && !self.has_secrets {
             return submission.message.clone();
         }
         let Some(test) = submission.tests.iter().find(|test| test.verdict.is_failure()) else {
@@ -208,7 +221,7 @@ impl<'a> Reader<'a> {
         if self.audience == Audience::Contestant {
             notes.retain(|note| note.wording().audience == Audience::Contestant);
         }
-        if self.secrets == Secrets::Hidden {
+        if self.has_secrets {
             notes = notes.iter().map(Notice::without_secrets).collect();
         }
         notes
@@ -222,29 +235,28 @@ impl<'a> Reader<'a> {
         Some(diagnosis::of_secret_test(found, &submission.sources))
     }
 
-    /// Its input is made from the tests, so it is hidden with them.
+    /// Its input is made from the tests, so it is hidden with them. A contestant is told of it only
+    /// if the input is valid and the answer is a reference's.
     fn counterexample(
         &self,
-        report: &Report,
+        sheet: &Gradesheet<'_>,
         submission: &Submission,
-    ) -> Option<CounterexampleView> {
-        if self.secrets == Secrets::Hidden {
+    ) -> Option<TestDetail> {
+        let found = submission.counterexample.as_ref()?;
+        let mut searches = sheet.searches.iter().filter(|own| own.problem == submission.problem);
+        let is_certain = found.validated && !searches.any(|search| search.by_majority);
+        if self.has_secrets || (self.audience == Audience::Contestant && !is_certain) {
             return None;
         }
-        let found = submission.counterexample.as_ref()?;
-        let mut searches = report.searches.iter().filter(|own| own.problem == submission.problem);
-        Some(CounterexampleView {
-            validated: found.validated,
-            by_majority: searches.any(|search| search.by_majority),
-            failure: self.detail(&found.failure),
-        })
+        Some(self.detail(&found.failure))
     }
 
     /// A shrunk input keeps parts of the test that it started from. But the smallest failing input
     /// is the same whatever the tests are.
     fn shrunk(&self, submission: &Submission) -> Option<Shrunk> {
         let shrunk = submission.shrunk.as_ref()?;
-        if self.secrets == Secrets::Hidden && !shrunk.is_smallest {
+        let may_be_secret = self.has_secrets && !shrunk.is_smallest;
+        if may_be_secret || (self.audience == Audience::Contestant && shrunk.is_unvalidated) {
             return None;
         }
         Some(Shrunk { failure: self.detail(&shrunk.failure), ..shrunk.clone() })

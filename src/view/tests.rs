@@ -3,11 +3,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::explanation::Block;
 use crate::gradesheet::sample;
-use crate::notice::{Entry, TestData};
+use crate::notice::{Class, Entry, TestData};
+use crate::render::html::{self, Readers};
 use crate::report::Verdict::{Ac, Je, Mle, Ole, Rte, Skip, Tle, Wa};
 use crate::report::{
-    Counterexample, Diagnosis, Dispute, NotCounted, Report, Search, Shrunk, SourceText, Submission,
-    TestDetail, TestResult, Verdict,
+    Counterexample, Diagnosis, Dispute, Group, NotCounted, Report, Search, Shrunk, SourceText,
+    Submission, TestDetail, TestResult, Verdict,
 };
 
 const FOUND_INPUT: &str = "an input of the search";
@@ -18,6 +19,8 @@ const FOR_THE_TEACHER: &str = "what the tests lack";
 struct Run {
     verdict: Verdict,
     is_sample: bool,
+    /// Its group is not secret.
+    is_public: bool,
     is_for_judges: bool,
     /// A report keeps only the first few failures in detail.
     is_detailed: bool,
@@ -28,10 +31,11 @@ fn runs() -> impl Strategy<Value = Vec<Run>> {
     let verdict = prop::sample::select(vec![Ac, Wa, Tle, Mle, Ole, Rte, Skip, Je]);
     // With and without digits, and with the name of a real error in it.
     let text = "(IndexError: )?Qx[a-z]{8}[0-9]{0,3}";
-    let run = (verdict, any::<[bool; 3]>(), text).prop_map(
-        |(verdict, [is_sample, is_for_judges, is_detailed], text)| Run {
+    let run = (verdict, any::<[bool; 4]>(), text).prop_map(
+        |(verdict, [is_sample, is_public, is_for_judges, is_detailed], text)| Run {
             verdict,
             is_sample,
+            is_public,
             is_for_judges,
             is_detailed,
             text,
@@ -83,8 +87,15 @@ fn report_of(runs: &[Run]) -> Report {
             add_findings(&mut kiwi, &name, run);
         }
     }
-    let searches = runs.iter().map(search).collect();
-    Report { searches, ..sample::report(vec![kiwi]) }
+    let mut report = sample::report(vec![kiwi]);
+    for run in runs {
+        report.searches.push(search(run));
+        let cause = run.text.clone();
+        report.notices.push(Class::CannotStress { problem: "sum".into(), cause }.into());
+        let group = Group { name: "tests".into(), tests: 1, is_public: run.is_public };
+        report.problems[0].groups.push(group);
+    }
+    report
 }
 
 fn search(run: &Run) -> Search {
@@ -132,7 +143,7 @@ fn add_findings(submission: &mut Submission, name: &str, run: &Run) {
         expected: text(),
         got: text(),
         verdict: run.verdict,
-        validated: false,
+        validated: true,
         what_is_new: vec![FOR_THE_TEACHER.into()],
         failure: TestDetail { input: FOUND_INPUT.into(), ..detail(name, run) },
     });
@@ -144,40 +155,83 @@ fn shown(report: &Report, secrets: Secrets) -> String {
     format!("{:?}", ContestantView::of(&sheet, &sheet.rows[0], secrets))
 }
 
+fn scoreboard(report: &Report, secrets: Secrets) -> String {
+    html::scoreboard_page(&Gradesheet::of(report), Readers::Teacher(secrets))
+}
+
+fn word_of(run: &Run) -> &str {
+    &run.text[run.text.find("Qx").unwrap()..][..10]
+}
+
 fn failed_run(verdict: Verdict, text: &str) -> Run {
-    Run { verdict, is_sample: false, is_for_judges: false, is_detailed: true, text: text.into() }
+    Run {
+        verdict,
+        is_sample: false,
+        is_public: false,
+        is_for_judges: false,
+        is_detailed: true,
+        text: text.into(),
+    }
 }
 
 proptest! {
     #![proptest_config(crate::seeded(500))]
 
     #[test]
-    fn no_text_of_a_secret_test_reaches_a_contestant(runs in runs()) {
+    fn no_text_of_a_secret_test_reaches_a_contestant_or_the_scoreboard(runs in runs()) {
         let report = report_of(&runs);
-        let hidden = shown(&report, Secrets::Hidden);
-        for run in &runs {
-            let word = &run.text[run.text.find("Qx").unwrap()..][..10];
-            if !run.is_sample {
-                prop_assert!(!hidden.contains(word), "{word} is in {hidden}");
-            }
-            if run.is_detailed {
-                prop_assert!(shown(&report, Secrets::Shown).contains(word));
-                prop_assert_eq!(hidden.contains(word), run.is_sample);
+        for secrets in [Secrets::Shown, Secrets::Hidden, Secrets::AllButSamples] {
+            let (page, board) = (shown(&report, secrets), scoreboard(&report, secrets));
+            for run in &runs {
+                let word = word_of(run);
+                let may_be_shown = run.is_sample
+                    || secrets == Secrets::Shown
+                    || (secrets == Secrets::Hidden && run.is_public);
+                if !may_be_shown {
+                    prop_assert!(!page.contains(word), "{word} is in {page}");
+                    prop_assert!(!board.contains(word), "{word} is in {board}");
+                } else if run.is_detailed {
+                    prop_assert!(page.contains(word), "{word} is not in {page}");
+                }
+                prop_assert!(secrets != Secrets::Shown || board.contains(word));
             }
         }
     }
 
     #[test]
-    fn of_a_search_a_contestant_sees_only_their_input(runs in runs()) {
-        let report = report_of(&runs);
-        let open = shown(&report, Secrets::Shown);
-        let hidden = shown(&report, Secrets::Hidden);
+    fn a_found_input_reaches_a_contestant_only_if_it_is_certain_and_no_secret(
+        runs in runs(),
+        [validated, by_majority] in any::<[bool; 2]>(),
+    ) {
+        let mut report = report_of(&runs);
+        report.searches[0].by_majority = by_majority;
+        let Some(found) = &mut report.submissions[0].counterexample else { return Ok(()) };
+        found.validated = validated;
 
-        let has_failed = runs.iter().any(|run| run.verdict.is_failure());
-        prop_assert_eq!(open.contains(FOUND_INPUT), has_failed);
-        prop_assert!(!hidden.contains(FOUND_INPUT));
-        prop_assert!(!open.contains(FOR_THE_TEACHER) && !hidden.contains(FOR_THE_TEACHER));
+        let all_are_public = runs.iter().all(|run| run.is_public);
+        for (secrets, is_open) in [
+            (Secrets::Shown, true),
+            (Secrets::Hidden, all_are_public),
+            (Secrets::AllButSamples, false),
+        ] {
+            let page = shown(&report, secrets);
+            prop_assert_eq!(page.contains(FOUND_INPUT), is_open && validated && !by_majority);
+            prop_assert!(!page.contains(FOR_THE_TEACHER));
+
+            let board = scoreboard(&report, secrets);
+            prop_assert_eq!(board.contains(FOUND_INPUT), is_open);
+            prop_assert_eq!(board.contains(FOR_THE_TEACHER), is_open);
+        }
     }
+}
+
+#[test]
+fn a_shrunk_input_reaches_a_contestant_only_if_it_is_validated() {
+    let mut report = report_of(&[failed_run(Wa, "")]);
+    report.submissions[0].shrunk.as_mut().unwrap().failure.input = "4711".into();
+    assert!(shown(&report, Secrets::Shown).contains("4711"));
+    report.submissions[0].shrunk.as_mut().unwrap().is_unvalidated = true;
+    assert!(!shown(&report, Secrets::Shown).contains("4711"));
 }
 
 #[test]
@@ -201,7 +255,7 @@ fn a_line_that_the_source_lacks_is_not_shown() {
 
 #[test]
 fn the_seed_is_hidden_with_the_tests() {
-    let mut report = report_of(&[failed_run(Wa, "")]);
+    let mut report = report_of(&[Run { is_public: true, ..failed_run(Wa, "") }]);
     report.problems[0].seed = Some(4711);
     report.problems[0].tests = "seed 4711".into();
     let command = "gen 4711".into();
@@ -209,6 +263,7 @@ fn the_seed_is_hidden_with_the_tests() {
 
     assert!(shown(&report, Secrets::Shown).contains("4711"));
     assert!(!shown(&report, Secrets::Hidden).contains("4711"));
+    assert!(!scoreboard(&report, Secrets::Hidden).contains("4711"));
 }
 
 #[test]
@@ -222,7 +277,8 @@ fn what_is_meant_for_the_jury_stays_there_even_when_tests_are_shown() {
         kiwi.counterexample.as_mut().unwrap().failure.message = "for the jury".into();
         assert!(!shown(&report, Secrets::Shown).contains("for the jury"), "{verdict}");
 
-        let teachers = SubmissionView::for_teacher(&report, &report.submissions[0], Secrets::Shown);
+        let sheet = Gradesheet::of(&report);
+        let teachers = SubmissionView::for_teacher(&sheet, &sheet.work[0], Secrets::Shown).unwrap();
         assert_eq!(teachers.message, "for the jury");
     }
 }

@@ -264,3 +264,22 @@ fn a_log_holds_no_grade() {
         ["kiwi | 1", "lime | 0"]
     );
 }
+
+#[test]
+fn held_work_has_no_score_in_any_report() {
+    let dir = TestDir::new();
+    dir.write("class/kiwi_11_900_greet.c", "int main(void) { return 0; }");
+    dir.write("class/kiwi_11_901_greet.rb", "puts 'hello'");
+    let reports = "--junit out.xml --feedback-zip out.zip --gradescope out.json --csv out.csv";
+    let ran = dir.run(&format!("grade class -p greet {reports} --html pages")).exits(0);
+
+    let mut texts = vec![ran.out, crate::course::unzipped(&dir, "out.zip").remove(0).1];
+    texts.extend(["out.xml", "out.json", "out.csv"].map(|name| dir.read(name)));
+    texts.extend(
+        dir.snapshot("pages").into_iter().map(|(_, page)| String::from_utf8(page).unwrap()),
+    );
+    for text in texts {
+        assert!(text.to_lowercase().contains("not judged") && !text.contains("0/1"), "{text}");
+    }
+    assert!(!dir.read("out.xml").contains("score"));
+}

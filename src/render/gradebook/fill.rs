@@ -61,7 +61,8 @@ impl Gradebook {
             filled.replaced.extend(replaced_grades(student, &grade, earlier));
             changes.push((&student.grade, grade));
             if let Some(comment) = &student.comment {
-                let line = words::feedback_line(&ContestantView::of(sheet, row, Secrets::Hidden));
+                let line =
+                    words::feedback_line(&ContestantView::of(sheet, row, Secrets::AllButSamples));
                 changes.push((comment, with_feedback(&comment.text, &line)));
             }
         }

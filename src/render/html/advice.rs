@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{badge, path_of};
 use crate::gradesheet::Gradesheet;
 use crate::mistakes::{Case, Mistake, Mistakes};
-use crate::notice::{self, Notice};
+use crate::notice;
 use crate::render::mistakes::Section;
 use crate::render::suggestions::{self, Length};
 use crate::render::{mistakes, words};
@@ -78,19 +78,12 @@ fn example(case: &Case<'_>) -> Markup {
     }
 }
 
-pub fn needs_attention(sheet: &Gradesheet<'_>, secrets: Secrets) -> Markup {
-    let mut groups = notice::group(sheet.notices());
-    let lines = suggestions::lines_to_paste(sheet, &groups, Length::Whole);
-    if secrets == Secrets::Hidden {
-        for group in &mut groups {
-            group.notices = group.notices.iter().map(Notice::without_secrets).collect();
-            notice::remove_repeats(&mut group.notices);
-        }
-    }
+pub fn needs_attention(sheet: &Gradesheet<'_>, groups: &[notice::Group]) -> Markup {
+    let lines = suggestions::lines_to_paste(sheet, groups, Length::Whole);
     html! {
         @if !groups.is_empty() {
             h2 { "Needs attention" }
-            ul { @for group in &groups {
+            ul { @for group in groups {
                 @if group.is_large() {
                     li { (group.notices[0]) details {
                         summary { (words::like_this(group)) }

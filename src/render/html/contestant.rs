@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{badge, conditions, drawing, footer, legend};
 use crate::gradesheet::{Hold, Status};
 use crate::render::words::{self, memory, score, sign, time};
-use crate::render::{Peaks, accepted};
+use crate::render::{Peaks, passed};
 use crate::report::{Diagnosis, LimitsInfo, SourceText, TestDetail, Verdict};
 use crate::view::{ContestantView, ProblemView, SubmissionView, TestView};
 
@@ -15,8 +15,8 @@ pub fn body(view: &ContestantView<'_>) -> Markup {
             h1 { (view.contestant.name) }
             p.total { (score(view.total, view.max_total)) }
         }
-        @if let Some(title) = view.overview.title { p.muted { (title) } }
-        (conditions(&view.overview))
+        @if let Some(title) = view.overview.conditions.title { p.muted { (title) } }
+        (conditions(&view.overview.conditions))
         @if view.contestant.late { p.notice { "The platform marks this work as late." } }
         @if let Some(decided) = &view.decided {
             p.notice.message { b { "Decided: " } (words::decision(decided)) }
@@ -34,8 +34,7 @@ fn problem(problem: &ProblemView<'_>) -> Markup {
     let column = problem.column;
     html! {
         @match &problem.submission {
-            None => h2 { (column.name) },
-            Some(submission) => header {
+            Some(submission) if !submission.may_be_other_file => header {
                 h2 { (column.name) " " (badge(submission.verdict)) }
                 p.total {
                     @if column.weight != 1.0 {
@@ -46,6 +45,7 @@ fn problem(problem: &ProblemView<'_>) -> Markup {
                     (score(problem.tested.points(), column.worth()))
                 }
             },
+            _ => h2 { (column.name) },
         }
         @match problem.tested {
             Status::Missing => p.muted { "Missing: no file for this problem was found." },
@@ -69,7 +69,7 @@ fn submission(submission: &SubmissionView<'_>) -> Markup {
         }
         @for note in &submission.notes { p.notice { "Note: " (note) "." } }
         @if !submission.groups.is_empty() {
-            @for (name, tests) in &submission.groups { (group(name, tests, submission.limits)) }
+            @for (name, tests) in &submission.groups { (group(name, tests, submission)) }
             (legend(submission.tests().map(|test| test.verdict).collect()))
             details { summary { "Every test" } (table(submission)) }
         }
@@ -84,8 +84,8 @@ fn submission(submission: &SubmissionView<'_>) -> Markup {
             (detail(&words::shrunk_title(shrunk), &shrunk.failure, true))
         }
         @if let Some(found) = &submission.counterexample {
-            (detail(words::COUNTEREXAMPLE_TITLE, &found.failure, true))
-            p.notice { (words::counterexample_note(found)) }
+            (detail(words::COUNTEREXAMPLE_TITLE, found, true))
+            p.notice { (words::COUNTEREXAMPLE_NOTE) }
         }
         @for (place, test) in submission.details.iter().enumerate() {
             (detail(&format!("Test {}", test.test), test, place == 0))
@@ -159,11 +159,12 @@ fn marked_from(line: &str, column: usize) -> Markup {
     html! { (same) mark { (token) } (later) }
 }
 
-fn group(name: &str, tests: &[TestView<'_>], limits: Option<LimitsInfo>) -> Markup {
+fn group(name: &str, tests: &[TestView<'_>], submission: &SubmissionView<'_>) -> Markup {
+    let limits = submission.limits;
     let Peaks { cpu_ms, memory_kib } = Peaks::of_group(tests);
     html! {
         .results {
-            div { b { (name) } " " span.muted { (accepted(tests)) "/" (tests.len()) } }
+            div { b { (name) } " " span.muted { (passed(tests, submission)) } }
             .grid { @for test in tests {
                 @let title = format!("{}: {}", test.name, test.verdict.meaning());
                 b class={ "cell " (test.verdict) } title=(title) { (sign(test.verdict)) }

@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use unicode_normalization::char::is_combining_mark;
 
 use super::words;
-use crate::gradesheet::Gradesheet;
+use crate::gradesheet::{Conditions, Gradesheet};
 use crate::report::Verdict;
 use crate::view::{ContestantView, Overview, Secrets};
 use crate::{fingerprint, text};
@@ -33,7 +33,7 @@ pub fn contestant_page(view: &ContestantView<'_>) -> String {
 }
 
 pub fn scoreboard_page(sheet: &Gradesheet<'_>, readers: Readers) -> String {
-    let title = sheet.report.title.as_deref().unwrap_or("Scoreboard");
+    let title = sheet.conditions.title.unwrap_or("Scoreboard");
     page(title, scoreboard::body(sheet, title, readers), Some(include_str!("sort.js")))
 }
 
@@ -91,13 +91,13 @@ fn legend(verdicts: BTreeSet<Verdict>) -> Markup {
 }
 
 /// What makes this grading less than a full one.
-fn conditions(overview: &Overview<'_>) -> Markup {
+fn conditions(conditions: &Conditions<'_>) -> Markup {
     html! {
-        @if overview.interrupted {
+        @if conditions.interrupted {
             p.notice { "Judging was interrupted: these results are incomplete." }
         }
-        @if let Some(tests) = words::skipped_tests(overview) { p.notice { "Skipped: " (tests) "." } }
-        @if overview.is_unconfined() {
+        @if let Some(tests) = words::skipped_tests(conditions) { p.notice { "Skipped: " (tests) "." } }
+        @if conditions.is_unconfined() {
             p.notice { "Judged without a sandbox: the programs could read the answers." }
         }
     }
@@ -113,8 +113,8 @@ fn footer(overview: &Overview<'_>) -> Markup {
                 "; weight " (problem.weight) "."
             } }
             p {
-                "Judged by verdikt " (overview.judge) "."
-                @if let Some(isolation) = words::isolation(overview) { " Sandbox: " (isolation) "." }
+                "Judged by verdikt " (overview.conditions.judge) "."
+                @if let Some(isolation) = words::isolation(&overview.conditions) { " Sandbox: " (isolation) "." }
             }
         }
     }

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::{Readers, advice, badge, conditions, footer, legend, path_of, statistics, weak_tests};
 use crate::gradesheet::{Cell, Gradesheet, Row};
 use crate::render::{verdicts_in, words};
-use crate::report::{Points, Submission, TestResult};
+use crate::report::{Group, Points, Submission, TestResult};
 use crate::text;
-use crate::view::{Overview, Secrets};
+use crate::view::{ScoreboardView, Secrets};
 
 /// The browser lays out only the blocks that are in view, which keeps a large class quick.
 const MAP_ROWS_IN_BLOCK: usize = 50;
@@ -18,38 +18,37 @@ const MOST_OPEN_MAP_ROWS: usize = 100;
 struct Scoreboard<'a> {
     sheet: &'a Gradesheet<'a>,
     is_public: bool,
-    secrets: Secrets,
 }
 
 pub fn body(sheet: &Gradesheet<'_>, title: &str, readers: Readers) -> Markup {
-    let board = match readers {
-        Readers::Teacher(secrets) => Scoreboard { sheet, is_public: false, secrets },
-        Readers::Public => Scoreboard { sheet, is_public: true, secrets: Secrets::Hidden },
+    let board = Scoreboard { sheet, is_public: readers == Readers::Public };
+    let secrets = match readers {
+        Readers::Teacher(secrets) => secrets,
+        Readers::Public => Secrets::AllButSamples,
     };
-    let report = sheet.report;
-    let overview = Overview::of(report, board.secrets);
+    let view = ScoreboardView::of(sheet, secrets);
     html! {
         header {
             h1 { (title) }
             p.muted {
                 (text::count(sheet.rows.len(), "contestant")) ", "
-                (text::count(report.submissions.len(), "submission"))
+                (text::count(sheet.submissions().count(), "submission"))
             }
         }
-        (conditions(&overview))
-        @if let Some(shard) = &report.shard {
+        (conditions(&sheet.conditions))
+        @if let Some(shard) = sheet.conditions.shard {
             p.notice { "Only shard " (shard.index) " of " (shard.count) "." }
         }
         @if !board.is_public {
-            (advice::needs_attention(sheet, board.secrets))
-            (advice::mistakes(sheet, board.secrets))
-            (weak_tests::section(report, board.secrets))
+            (advice::needs_attention(sheet, &view.notices))
+            (advice::mistakes(sheet, secrets))
+            (weak_tests::section(&view.searches))
             h2 { "Ranking" }
         }
         (board.ranking())
         @if !board.is_public { (board.decisions()) }
         h2 { "Every test" }
-        (legend(verdicts_in(&report.submissions)))
+        (legend(verdicts_in(sheet)))
         @for (place, column) in sheet.columns.iter().enumerate() {
             h3 { (column.name) }
             (statistics::of_problem(sheet, place))
@@ -57,7 +56,7 @@ pub fn body(sheet: &Gradesheet<'_>, title: &str, readers: Readers) -> Markup {
         }
         @if !board.is_public {
             (board.ignored())
-            (footer(&overview))
+            (footer(&view.overview))
         }
     }
 }
@@ -77,7 +76,7 @@ impl Scoreboard<'_> {
     }
 
     fn ignored(&self) -> Markup {
-        let ignored = &self.sheet.report.ignored;
+        let ignored = self.sheet.ignored;
         html! {
             @if !ignored.is_empty() {
                 details {
@@ -134,7 +133,7 @@ impl Scoreboard<'_> {
     }
 
     fn cell(&self, cell: &Cell<'_>) -> Markup {
-        if cell.submission().is_none() && !cell.is_overridden() {
+        if cell.work.verdict().is_none() && !cell.is_overridden() {
             return html! { td.number.muted data-key="-2" { (words::absence(cell.tested)) } };
         }
         let points = cell.status.points().map(|points| Points::new(points.0));
@@ -144,7 +143,7 @@ impl Scoreboard<'_> {
                     s.muted { (words::points(cell.tested.points())) } " "
                 }
                 (words::points(points))
-                @if let Some(submission) = cell.submission() { " " (badge(submission.verdict)) }
+                @if let Some(verdict) = cell.work.verdict() { " " (badge(verdict)) }
             }
         }
     }
@@ -164,8 +163,7 @@ impl Scoreboard<'_> {
     }
 
     fn open_map(&self, place: usize) -> Markup {
-        let problem = self.sheet.report.problem(self.sheet.columns[place].name);
-        let groups = problem.map_or(&[][..], |problem| &problem.groups);
+        let groups = self.groups_of(self.sheet.columns[place].name);
         html! {
             .scroll { .map {
                 div {
@@ -186,6 +184,10 @@ impl Scoreboard<'_> {
         }
     }
 
+    fn groups_of(&self, problem: &str) -> &[Group] {
+        self.sheet.problem(problem).map_or(&[], |problem| &problem.groups)
+    }
+
     fn map_row(&self, row: &Row<'_>, cell: &Cell<'_>) -> Markup {
         html! {
             div {
@@ -201,8 +203,8 @@ impl Scoreboard<'_> {
     fn signs(&self, submission: &Submission) -> Markup {
         html! {
             @if submission.tests.is_empty() { span.muted { (submission.verdict.meaning()) } }
-            @for (group, tests) in self.sheet.report.grouped(submission) {
-                span.group style=(width(group, tests.len())) {
+            @for (group, tests) in submission.tests_by_group(self.groups_of(&submission.problem)) {
+                span.group style=(width(Group::name_of(group), tests.len())) {
                     @for alike in tests.chunk_by(|a, b| a.verdict == b.verdict) { (run_of(alike)) }
                 }
             }

@@ -1,55 +1,52 @@
 //! What `--stress` found, for the teacher's scoreboard.
-//!
-//! The inputs are made from the tests, so they are hidden with them.
 
 use maud::{Markup, html};
 
 use super::contestant::data;
 use super::{badge, path_of};
-use crate::render::weak_tests::{self, Group, compact};
-use crate::report::{Dispute, Report, Verdict};
+use crate::render::weak_tests::{self, compact};
+use crate::report::{Dispute, Verdict};
 use crate::text;
-use crate::view::Secrets;
+use crate::view::{FailingInput, SearchView};
 
 const INPUT_COLUMNS: usize = 40;
 const HIDDEN: &str = "an input that is hidden with the tests";
 
-pub fn section(report: &Report, secrets: Secrets) -> Markup {
-    let sections = weak_tests::sections(report);
+pub fn section(searches: &[SearchView<'_>]) -> Markup {
     html! {
-        @if !sections.is_empty() { h2 { (weak_tests::TITLE) } }
-        @for section in &sections {
-            @let disputes = section.disputes();
-            h3 { (section.headline()) }
+        @if !searches.is_empty() { h2 { (weak_tests::TITLE) } }
+        @for search in searches {
+            h3 { (weak_tests::headline(search)) }
             .weak {
-                @for one in &section.groups { (group(one, secrets)) }
-                @if !disputes.is_empty() { p.notice { (weak_tests::DISPUTE) } }
-                @if secrets == Secrets::Shown { @for one in disputes { (dispute(one)) } }
-                p.muted { (section.notes(secrets).join(" ")) }
+                @for one in &search.failing { (failing_input(one)) }
+                @if search.has_disputes { p.notice { (weak_tests::DISPUTE) } }
+                @for one in &search.disputes { (dispute(one)) }
+                p.muted { (weak_tests::notes(search).join(" ")) }
             }
         }
-        @if sections.iter().any(|section| !section.groups.is_empty()) {
+        @if searches.iter().any(|search| !search.failing.is_empty()) {
             p.muted { (weak_tests::ADVICE) }
         }
     }
 }
 
-fn group(group: &Group<'_>, secrets: Secrets) -> Markup {
-    let found = group.example;
+fn failing_input(input: &FailingInput<'_>) -> Markup {
     html! {
         details.mistake {
             summary {
-                b.count { (group.contestants.len()) } " " (badge(found.verdict)) " "
-                @match secrets {
-                    Secrets::Shown => (summary(&found.input, &group.outcome(), &found.what_is_new)),
-                    Secrets::Hidden => (HIDDEN),
+                b.count { (input.contestants.len()) } " " (badge(input.verdict)) " "
+                @match input.example {
+                    Some(found) => {
+                        (summary(&found.input, &weak_tests::outcome(input, found), &found.what_is_new))
+                    },
+                    None => (HIDDEN),
                 }
             }
-            p { @for (place, name) in group.contestants.iter().enumerate() {
+            p { @for (place, name) in input.contestants.iter().enumerate() {
                 @if place > 0 { ", " }
                 a href=(path_of(name)) { (name) }
             } }
-            @if secrets == Secrets::Shown {
+            @if let Some(found) = input.example {
                 .columns {
                     (excerpt("Input", &found.input))
                     (excerpt("Expected", &found.expected))

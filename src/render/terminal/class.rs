@@ -7,9 +7,9 @@ use super::submission::Shown;
 use crate::gradesheet::Gradesheet;
 use crate::render::changes::{Change, Changes};
 use crate::render::{verdicts_in, words};
-use crate::report::{Ignored, ProblemInfo, Report, Submission, TestResult, Verdict};
+use crate::report::{Ignored, Points, ProblemInfo, Submission, TestResult, Verdict};
 use crate::text;
-use crate::view::{Overview, Secrets, SubmissionView};
+use crate::view::{Secrets, SubmissionView};
 
 /// Signs on a line of the overview. A submission has at most two such lines.
 const SIGNS: usize = 50;
@@ -28,16 +28,15 @@ pub enum Detail {
 
 impl Screen {
     pub fn report(&mut self, sheet: &Gradesheet<'_>, detail: Detail) {
-        let report = sheet.report;
         let is_verbose = detail == Detail::EveryTest;
-        self.settings(report, is_verbose);
+        self.settings(sheet, is_verbose);
         self.submissions(sheet, detail);
         let most_ignored = match detail {
             Detail::EveryTest => usize::MAX,
             Detail::Brief | Detail::Overview => 5,
             Detail::Grid => 20,
         };
-        self.ignored(&report.ignored, most_ignored);
+        self.ignored(sheet.ignored, most_ignored);
 
         // One submission's own heading has its score already.
         let is_weighted = sheet.columns.iter().any(|column| column.weight != 1.0);
@@ -49,16 +48,16 @@ impl Screen {
         if sheet.rows.len() > 1 {
             self.mistakes(sheet, is_verbose);
         }
-        self.weak_tests(report, is_verbose);
+        self.weak_tests(sheet, is_verbose);
         self.needs_attention(sheet, is_verbose);
-        self.closing_notes(report, detail);
+        self.closing_notes(sheet, detail);
     }
 
-    fn settings(&mut self, report: &Report, is_verbose: bool) {
-        if let Some(title) = &report.title {
+    fn settings(&mut self, sheet: &Gradesheet<'_>, is_verbose: bool) {
+        if let Some(title) = sheet.conditions.title {
             self.paragraph(0, BOLD, title);
         }
-        for problems in report.problems.chunk_by(are_alike) {
+        for problems in sheet.problems.chunk_by(are_alike) {
             if problems.len() > FEW && !is_verbose {
                 let names: Vec<&str> = problems.iter().map(|problem| &*problem.name).collect();
                 let tests = text::count(problems.iter().map(ProblemInfo::test_count).sum(), "test");
@@ -73,32 +72,34 @@ impl Screen {
             }
         }
 
-        let overview = Overview::of(report, Secrets::Shown);
-        if let Some(isolation) = words::isolation(&overview) {
+        if let Some(isolation) = words::isolation(&sheet.conditions) {
             self.field(0, "sandbox", &isolation);
         }
-        if let Some(tests) = words::skipped_tests(&overview) {
+        if let Some(tests) = words::skipped_tests(&sheet.conditions) {
             self.field(0, "skipped", &tests);
         }
-        if let Some(shard) = &report.shard {
+        if let Some(shard) = sheet.conditions.shard {
             self.field(0, "shard", &format!("{} of {}", shard.index, shard.count));
         }
     }
 
     fn submissions(&mut self, sheet: &Gradesheet<'_>, detail: Detail) {
-        let report = sheet.report;
         match detail {
             Detail::Brief => return,
             Detail::Overview => {
                 for column in &sheet.columns {
-                    self.overview(report, column.name);
+                    self.overview(sheet, column.name);
                 }
             }
             Detail::Grid | Detail::EveryTest => {
                 let every_test = detail == Detail::EveryTest;
-                let shown = Shown { every_test, every_detail: !report.only_tests.is_empty() };
-                for submission in &report.submissions {
-                    let mut view = SubmissionView::for_teacher(report, submission, Secrets::Shown);
+                let shown =
+                    Shown { every_test, every_detail: !sheet.conditions.only_tests.is_empty() };
+                for work in &sheet.work {
+                    let Some(mut view) = SubmissionView::for_teacher(sheet, work, Secrets::Shown)
+                    else {
+                        continue;
+                    };
                     // For a class, each failing input is shown once, further down.
                     if sheet.rows.len() > 1 && !every_test {
                         view.counterexample = None;
@@ -107,28 +108,35 @@ impl Screen {
                 }
             }
         }
-        self.legend(verdicts_in(&report.submissions));
+        self.legend(verdicts_in(sheet));
     }
 
-    fn overview(&mut self, report: &Report, problem: &str) {
-        let submissions = report.submissions.iter().filter(|one| one.problem == problem);
-        let most_tests = submissions.clone().map(|one| one.tests.len()).max().unwrap_or(0);
+    fn overview(&mut self, sheet: &Gradesheet<'_>, problem: &str) {
+        let submissions = sheet.submissions().filter(|one| one.problem == problem);
+        let most_tests = submissions.map(|one| one.tests.len()).max().unwrap_or(0);
         let tests_per_sign = most_tests.div_ceil(2 * SIGNS).max(1);
         if tests_per_sign > 1 {
             self.heading(&format!("{problem} (a sign for each {tests_per_sign} tests)"));
         } else {
             self.heading(problem);
         }
-        for submission in submissions {
-            self.overview_row(submission, tests_per_sign);
+        for work in sheet.work.iter().filter(|work| work.problem == problem) {
+            if let Some(submission) = work.submission {
+                self.overview_row(submission, work.score(), tests_per_sign);
+            }
         }
     }
 
-    fn overview_row(&mut self, submission: &Submission, tests_per_sign: usize) {
+    fn overview_row(
+        &mut self,
+        submission: &Submission,
+        score: Option<Points>,
+        tests_per_sign: usize,
+    ) {
         let Submission { contestant, verdict, tests, .. } = submission;
         self.plain("  ").cell(PLAIN, contestant, 16);
         self.right(verdict_style(*verdict), &verdict.to_string(), 5);
-        self.right(PLAIN, &words::points(submission.score), 6).plain(" ");
+        self.right(PLAIN, &words::points(score), 6).plain(" ");
 
         let verdicts: Vec<Verdict> = tests.chunks(tests_per_sign).map(first_failure).collect();
         for (line, verdicts) in verdicts.chunks(SIGNS).enumerate() {
@@ -201,14 +209,15 @@ impl Screen {
         self.list("Decisions", BOLD, lines);
     }
 
-    fn closing_notes(&mut self, report: &Report, detail: Detail) {
-        if report.cached_tests > 0 || detail == Detail::Overview {
+    fn closing_notes(&mut self, sheet: &Gradesheet<'_>, detail: Detail) {
+        if sheet.conditions.cached_tests > 0 || detail == Detail::Overview {
             self.gap();
         }
-        if report.cached_tests > 0 {
-            let tests = report.submissions.iter().flat_map(|submission| &submission.tests);
+        if sheet.conditions.cached_tests > 0 {
+            let tests = sheet.submissions().flat_map(|submission| &submission.tests);
             let run = tests.filter(|test| test.verdict != Verdict::Skip).count();
-            let share = format!("{} of {}", report.cached_tests, text::count(run, "result"));
+            let share =
+                format!("{} of {}", sheet.conditions.cached_tests, text::count(run, "result"));
             let note = format!("{share} came from the cache; --no-cache runs them afresh.");
             self.paragraph(0, DIM, &note);
         }

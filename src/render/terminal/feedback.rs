@@ -2,13 +2,12 @@
 
 use super::screen::{BOLD, Screen};
 use super::submission::Shown;
-use crate::gradesheet::{Hold, Status};
 use crate::render::words;
 use crate::view::ContestantView;
 
 impl Screen {
     pub fn feedback(&mut self, view: &ContestantView<'_>) {
-        if let Some(title) = view.overview.title {
+        if let Some(title) = view.overview.conditions.title {
             self.paragraph(0, BOLD, title);
         }
         self.field(0, "total", &words::score(view.total, view.max_total));
@@ -16,15 +15,14 @@ impl Screen {
             self.field(0, "decided", &words::decision(decided));
         }
 
-        let shown = Shown { every_test: false, every_detail: !view.overview.only_tests.is_empty() };
+        let every_detail = !view.overview.conditions.only_tests.is_empty();
+        let shown = Shown { every_test: false, every_detail };
         for problem in &view.problems {
-            let is_held = problem.tested == Status::Held(Hold::UnjudgedFile);
-            if is_held || problem.submission.is_none() {
-                let absence = words::absence(problem.tested);
-                self.heading(&format!("{}: {absence}", problem.column.name));
-            }
             if let Some(submission) = &problem.submission {
                 self.submission(submission, shown);
+            } else {
+                let absence = words::absence(problem.tested);
+                self.heading(&format!("{}: {absence}", problem.column.name));
             }
         }
 

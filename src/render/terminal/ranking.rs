@@ -47,14 +47,13 @@ impl Screen {
     }
 
     fn narrow_cell(&mut self, cell: &Cell<'_>, width: usize) {
-        let style = cell.submission().map_or(DIM, |submission| verdict_style(submission.verdict));
+        let style = cell.work.verdict().map_or(DIM, verdict_style);
         let shown = if cell.status == Status::Missing { "-".to_owned() } else { points(cell) };
         self.right(style, &shown, width);
     }
 
     fn ranking_cell(&mut self, cell: &Cell<'_>, width: usize) {
-        if let Some(submission) = cell.submission() {
-            let verdict = submission.verdict;
+        if let Some(verdict) = cell.work.verdict() {
             self.right(verdict_style(verdict), &verdict.to_string(), VERDICT);
             self.right(PLAIN, &points(cell), width - VERDICT);
         } else if cell.is_overridden() {

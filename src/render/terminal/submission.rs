@@ -3,7 +3,7 @@
 use super::data::Extent;
 use super::screen::{BOLD, DIM, PLAIN, Screen, WIDTH, verdict_style};
 use crate::render::words::{self, memory, time};
-use crate::render::{Peaks, accepted};
+use crate::render::{Peaks, passed};
 use crate::report::{Shrunk, TestDetail, Verdict};
 use crate::text;
 use crate::view::{SubmissionView, TestView};
@@ -25,7 +25,7 @@ impl Screen {
     pub(super) fn submission(&mut self, submission: &SubmissionView<'_>, shown: Shown) {
         self.submission_heading(submission);
         for (group, tests) in &submission.groups {
-            self.grid(group, tests);
+            self.grid(group, tests, &passed(tests, submission));
             if shown.every_test {
                 for test in tests {
                     self.test(test);
@@ -61,8 +61,8 @@ impl Screen {
         }
         if let Some(found) = &submission.counterexample {
             let extent = Extent::Lines(LINES_OF_DATA * 2);
-            self.detail(words::COUNTEREXAMPLE_TITLE, &found.failure, extent);
-            self.paragraph(2, DIM, &words::counterexample_note(found));
+            self.detail(words::COUNTEREXAMPLE_TITLE, found, extent);
+            self.paragraph(2, DIM, words::COUNTEREXAMPLE_NOTE);
         }
     }
 
@@ -72,8 +72,12 @@ impl Screen {
         let score_width = (score.len() + 1).clamp(14, 40);
         self.gap();
         self.cell(BOLD, &format!("{contestant}: {problem}"), WIDTH - 6 - score_width);
-        self.right(verdict_style(*verdict), &verdict.to_string(), 6);
-        self.right(BOLD, &score, score_width).end_line();
+        if submission.may_be_other_file {
+            self.right(BOLD, words::NOT_JUDGED, 6 + score_width).end_line();
+        } else {
+            self.right(verdict_style(*verdict), &verdict.to_string(), 6);
+            self.right(BOLD, &score, score_width).end_line();
+        }
 
         if language.is_empty() {
             self.paragraph(2, DIM, source);
@@ -82,7 +86,7 @@ impl Screen {
         }
     }
 
-    fn grid(&mut self, group: &str, tests: &[TestView<'_>]) {
+    fn grid(&mut self, group: &str, tests: &[TestView<'_>], passed: &str) {
         let name = if text::width(group) > GROUP_NAME { last_part(group) } else { group };
         let verdicts: Vec<Verdict> = tests.iter().map(|test| test.verdict).collect();
         let has_run = verdicts.iter().any(|verdict| *verdict != Verdict::Skip);
@@ -91,9 +95,8 @@ impl Screen {
             self.plain("  ").cell(PLAIN, if line == 0 { name } else { "" }, GROUP_NAME).plain(" ");
             self.signs(signs);
             if line == 0 && has_run {
-                let passed = format!("{}/{}", accepted(tests), tests.len());
                 let peaks = Peaks::of_group(tests);
-                self.right(PLAIN, &passed, GRID - signs.len() + 8);
+                self.right(PLAIN, passed, GRID - signs.len() + 8);
                 self.right(DIM, &time(peaks.cpu_ms), 9).right(DIM, &memory(peaks.memory_kib), 10);
             }
             self.end_line();

@@ -111,7 +111,7 @@ impl Screen {
 
     /// Which file would be judged for whom. The submissions are not judged yet.
     pub fn mapping(&mut self, sheet: &Gradesheet<'_>, is_verbose: bool) {
-        let contestants = sheet.report.contestants.iter();
+        let contestants = sheet.contestants.iter();
         for row in contestants.filter_map(|contestant| sheet.row(&contestant.name)) {
             let late = if row.contestant.late { ", late" } else { "" };
             self.paragraph(0, BOLD, &format!("{}{late}", row.name()));
@@ -130,7 +130,7 @@ impl Screen {
                 }
             }
         }
-        self.ignored(&sheet.report.ignored, usize::MAX);
+        self.ignored(sheet.ignored, usize::MAX);
         self.needs_attention(sheet, is_verbose);
     }
 

@@ -3,10 +3,11 @@
 use super::data::Extent;
 use super::mistakes::names_that_fit;
 use super::screen::{BOLD, DIM, PLAIN, Screen, WARNING, WIDTH};
-use crate::render::weak_tests::{self, Group, Section, compact};
-use crate::report::{Dispute, Report};
+use crate::gradesheet::Gradesheet;
+use crate::render::weak_tests::{self, compact};
+use crate::report::Dispute;
 use crate::text;
-use crate::view::Secrets;
+use crate::view::{SearchView, Secrets};
 
 /// How many inputs of a problem a short report shows.
 const SHOWN: usize = 8;
@@ -18,55 +19,60 @@ const COUNT: usize = 13;
 const WIDEST_INPUT: usize = WIDTH - INDENT - GAP - COUNT;
 
 impl Screen {
-    pub(super) fn weak_tests(&mut self, report: &Report, is_verbose: bool) {
-        let sections = weak_tests::sections(report);
-        if sections.is_empty() {
+    pub(super) fn weak_tests(&mut self, sheet: &Gradesheet<'_>, is_verbose: bool) {
+        let searches = SearchView::of_all(sheet, Secrets::Shown);
+        if searches.is_empty() {
             return;
         }
 
         self.heading(weak_tests::TITLE);
-        for section in &sections {
-            let style = if section.groups.is_empty() { PLAIN } else { BOLD };
-            self.hanging(2, 2, INDENT, style, &section.headline());
-            self.failing_inputs(section, is_verbose);
-            self.disputes(&section.disputes(), is_verbose);
-            for note in section.notes(Secrets::Shown) {
+        for search in &searches {
+            let style = if search.failing.is_empty() { PLAIN } else { BOLD };
+            self.hanging(2, 2, INDENT, style, &weak_tests::headline(search));
+            self.failing_inputs(search, is_verbose);
+            self.disputes(&search.disputes, is_verbose);
+            for note in weak_tests::notes(search) {
                 self.paragraph(INDENT, DIM, &note);
             }
-            if sections.len() > 1 && !section.groups.is_empty() {
+            if searches.len() > 1 && !search.failing.is_empty() {
                 self.gap();
             }
         }
-        if sections.iter().any(|section| !section.groups.is_empty()) {
+        if searches.iter().any(|search| !search.failing.is_empty()) {
             self.paragraph(2, DIM, weak_tests::ADVICE);
         }
     }
 
-    fn failing_inputs(&mut self, section: &Section<'_>, is_verbose: bool) {
+    fn failing_inputs(&mut self, search: &SearchView<'_>, is_verbose: bool) {
         let most = if is_verbose { usize::MAX } else { SHOWN };
-        let (shown, rest) = section.groups.split_at(most.min(section.groups.len()));
-        let input = |group: &Group<'_>| compact(&group.example.input, WIDEST_INPUT);
-        let inputs = shown.iter().map(|group| text::width(&input(group))).max().unwrap_or(0);
-        let outcomes = shown.iter().map(|group| text::width(&group.outcome())).max().unwrap_or(0);
+        let mut rows = Vec::new();
+        for failing in search.failing.iter().take(most) {
+            if let Some(example) = failing.example {
+                let input = compact(&example.input, WIDEST_INPUT);
+                rows.push((input, weak_tests::outcome(failing, example), failing, example));
+            }
+        }
+        let inputs = rows.iter().map(|(input, ..)| text::width(input)).max().unwrap_or(0);
+        let outcomes = rows.iter().map(|(_, outcome, ..)| text::width(outcome)).max().unwrap_or(0);
         let fits_one_line = inputs + GAP + outcomes <= WIDEST_INPUT;
 
-        for group in shown {
-            self.plain(&" ".repeat(INDENT)).cell(BOLD, &input(group), inputs + GAP);
+        for (input, outcome, failing, example) in &rows {
+            self.plain(&" ".repeat(INDENT)).cell(BOLD, input, inputs + GAP);
             if fits_one_line {
-                self.cell(PLAIN, &group.outcome(), outcomes + GAP);
+                self.cell(PLAIN, outcome, outcomes + GAP);
             }
-            self.plain(&text::count(group.contestants.len(), "program")).end_line();
+            self.plain(&text::count(failing.contestants.len(), "program")).end_line();
             if !fits_one_line {
-                self.paragraph(DEEPER, PLAIN, &group.outcome());
+                self.paragraph(DEEPER, PLAIN, outcome);
             }
-            self.about_input(&group.example.input, &group.example.what_is_new, is_verbose);
+            self.about_input(&example.input, &example.what_is_new, is_verbose);
 
-            let names = &group.contestants;
+            let names = &failing.contestants;
             let names =
                 if is_verbose { names.join(", ") } else { names_that_fit(names, WIDTH / 2) };
             self.paragraph(DEEPER, DIM, &names);
         }
-        self.more_inputs(rest.len());
+        self.more_inputs(search.failing.len() - rows.len());
     }
 
     fn disputes(&mut self, disputes: &[&Dispute], is_verbose: bool) {
