@@ -14,7 +14,7 @@ use crate::settings::positive;
 #[derive(Args)]
 #[command(next_help_heading = "Tests")]
 pub struct TestFlags {
-    /// A folder with a folder of tests for each built-in problem [default: ./testdata, or else the default seed's]
+    /// A folder with a folder of tests for each built-in problem [default: ./testdata, or else generated tests]
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
     /// Generate the tests from a number, or from `random`, and write none

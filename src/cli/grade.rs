@@ -12,7 +12,7 @@ use super::outputs::Outputs;
 use super::report_flags::ReportFlags;
 use super::session::{MachineFlags, Session};
 use super::watch::Watch;
-use super::{Exit, console, stress_out};
+use super::{Exit, console, private_seed, stress_out};
 use crate::course::Course;
 use crate::formats::builtin;
 use crate::grade::{Grading, Request};
@@ -134,6 +134,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         "shards must share their tests: give --seed a number, not `random`"
     );
     let seed = arguments.tests.seed.map(Seed::draw).transpose()?;
+    if is_random && let Some(seed) = seed {
+        console::notice(Command::RandomSeed { seed });
+    }
     if arguments.focus.watch { watch(arguments, seed) } else { grade(arguments, seed, |_| true) }
 }
 
@@ -185,10 +188,11 @@ fn grade(
     }
 
     let mut session = Session::for_class(&arguments.machine, &request.settings)?;
-    let grading = Grading::plan(&request, &session.machine)?;
+    let mut grading = Grading::plan(&request, &session.machine)?;
     if !is_wanted(&grading) {
         return Ok(Exit::Done);
     }
+    grading.replace_public_seed(private_seed::get)?;
     outputs.check_size_of_class(grading.authors)?;
     if let Some(folder) = &arguments.reports.stress_out {
         stress_out::check_subfolders(folder, &grading.selection.names())?;

@@ -14,6 +14,7 @@ mod lookup;
 mod manual;
 mod new;
 mod outputs;
+mod private_seed;
 mod problems;
 mod report;
 mod report_flags;

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 
-use super::console;
+use super::{console, private_seed};
 use crate::cache::Cache;
 use crate::notice::Command;
 use crate::problem::Problem;
@@ -119,7 +119,9 @@ impl Session {
         private: impl IntoIterator<Item = PathBuf>,
         memory_limit: u64,
     ) -> &Machine {
-        self.machine.host.hide(private.into_iter().chain(cache_folder()));
+        self.machine
+            .host
+            .hide(private.into_iter().chain(cache_folder()).chain(private_seed::path()));
         if !self.has_stated_jobs {
             self.machine.jobs = self.machine.jobs.min(sandbox::programs_that_fit(memory_limit));
         }

@@ -18,6 +18,7 @@ use anyhow::{Result, bail};
 pub use problems::Selection;
 pub use request::Request;
 
+use self::problems::Selected;
 use crate::course::Coverage;
 use crate::formats::builtin;
 use crate::program::Machine;
@@ -74,6 +75,26 @@ impl<'a> Grading<'a> {
         let names = roster.contestants.iter().map(|work| &work.contestant.name);
         let authors = names.filter(|name| !is_partner(name)).count();
         Ok(Self { request, selection, authors, roster, everybody, shard })
+    }
+
+    /// A class gets a private seed for each built-in problem whose tests nobody has chosen.
+    pub fn replace_public_seed(
+        &mut self,
+        private_seed: impl FnOnce() -> Result<u64>,
+    ) -> Result<()> {
+        let mut unchosen = Vec::new();
+        for Selected { problem, options, .. } in &mut self.selection.selected {
+            if problem.is_built_in() && problem.location.is_none() && options.seed.is_none() {
+                unchosen.push(problem);
+            }
+        }
+        if self.everybody.len() > 1 && !unchosen.is_empty() {
+            let seed = private_seed()?;
+            for problem in unchosen {
+                problem.settings.seed = Some(seed);
+            }
+        }
+        Ok(())
     }
 
     /// Whether a class is graded on tests that anybody can have.

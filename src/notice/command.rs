@@ -7,6 +7,9 @@ use crate::text::{count, some_of};
 pub enum Command {
     UnusableCache { failure: String },
     PublicTests,
+    RandomSeed { seed: u64 },
+    PrivateSeed { seed: u64, file: String },
+    SeedNotKept { seed: u64, failure: String },
     Watching,
     WaitingForFolder { folder: String },
     EarlierReportsKept { paths: Vec<String>, partial_results: Option<String> },
@@ -28,6 +31,23 @@ impl Command {
             Self::PublicTests => note(
                 "public_tests",
                 "the default seed's tests are public; --seed random draws fresh ones",
+            ),
+            Self::RandomSeed { seed } => note(
+                "random_seed",
+                format!("to continue or repeat this grading, give --seed {seed}"),
+            ),
+            Self::PrivateSeed { seed, file } => note(
+                "private_seed",
+                format!(
+                    "the tests are those of your private seed, {seed}, which is kept in {file}"
+                ),
+            ),
+            Self::SeedNotKept { seed, failure } => warning(
+                "seed_not_kept",
+                format!(
+                    "your private seed cannot be kept ({failure}); to repeat this grading, give \
+                     --seed {seed}"
+                ),
             ),
             Self::Watching => note("watching", "waiting for a change; Ctrl-C ends"),
             Self::WaitingForFolder { folder } => note(

@@ -97,6 +97,7 @@ impl TestDir {
         command.current_dir(self.path("")).stdin(Stdio::null());
         command.env("XDG_CACHE_HOME", self.path("cache")).env("TMPDIR", self.path("tmp"));
         command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("CLICOLOR_FORCE");
+        command.env("XDG_STATE_HOME", self.path("state"));
         if let Some(user) = self.user {
             command.uid(user).gid(user).env("PATH", "/usr/bin:/bin").env("HOME", self.path(""));
         }

@@ -116,3 +116,25 @@ fn a_reference_that_crashes_gives_no_test_away() {
     dir.run(&format!("grade kiwi.c -p greet {flags}")).says("Qxword");
     assert!(!dir.read("pages/index.html").contains("Qxword"));
 }
+
+#[test]
+fn a_class_gets_a_private_seed_that_stays_and_one_contestant_the_public_one() {
+    let dir = TestDir::new();
+    dir.write("class/kiwi/domino.c", HELLO).write("class/lime/domino.c", HELLO);
+    let seed = |line: &str| {
+        text(&dir.grade(&format!("{line} -p domino --test 001")).0["problems"][0]["seed"])
+    };
+    assert_eq!(seed("class/kiwi"), "1");
+    assert_eq!(seed("class --seed 1"), "1");
+    assert!(!dir.path("state").exists());
+
+    let private = seed("class");
+    assert_eq!(dir.read("state/verdikt/seed").trim(), private);
+    dir.run("cache --clear").exits(0);
+    assert_eq!(seed("class --contestant kiwi"), private);
+
+    let grade = "grade class -p domino --test 001";
+    dir.run(grade).says(&format!("your private seed, {private}"));
+    let page = page(&dir, grade);
+    assert!(private != "1" && !page.contains(&private) && page.contains("data is hidden"));
+}
