@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use regex_lite::Regex;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -117,7 +117,7 @@ pub struct Prebuilt {
 pub struct Pattern {
     text: String,
     #[serde(skip)]
-    compiled: OnceLock<Result<Regex, regex_lite::Error>>,
+    compiled: OnceLock<Result<Regex, regex::Error>>,
 }
 
 impl Pattern {
@@ -125,7 +125,7 @@ impl Pattern {
         Self { text: text.to_owned(), compiled: OnceLock::new() }
     }
 
-    pub fn regex(&self) -> Result<&Regex, regex_lite::Error> {
+    pub fn regex(&self) -> Result<&Regex, regex::Error> {
         self.compiled.get_or_init(|| Regex::new(&self.text)).as_ref().map_err(Clone::clone)
     }
 

@@ -21,7 +21,7 @@ pub fn page(dir: &TestDir, name: &str) -> String {
 
 /// Without what differs from one run to the next.
 pub fn untimed(shown: &str) -> String {
-    let figure = regex_lite::Regex::new(r"\s*[\d.]+\s+(ms|s|MiB|times)\b").unwrap();
+    let figure = regex::Regex::new(r"\s*[\d.]+\s+(ms|s|MiB|times)\b").unwrap();
     figure.replace_all(shown, " _").into_owned()
 }
 
@@ -66,7 +66,7 @@ fn pages() {
 fn other_commands() {
     let dir = fixture("halves");
     // Which submission is the slowest is up to chance.
-    let slowest = regex_lite::Regex::new(r"\s*\( _,[^)]*\)").unwrap();
+    let slowest = regex::Regex::new(r"\s*\( _,[^)]*\)").unwrap();
     assert_snapshot!("verify", slowest.replace(&untimed(&dir.run("verify halves").out), ""));
     let mapping = succeed(dir.command("grade --dry-run").arg(in_project("examples/class")));
     assert_snapshot!("dry_run", mapping.out);

@@ -308,7 +308,7 @@ impl Reader<'_> {
         let copy =
             count.filter(|count| *count != 1).map(|count| format!(":{}", i128::from(count) - 1));
         let hashed = format!("{}{}{command}", inherited.salt, copy.unwrap_or_default());
-        let marked = regex_lite::Regex::new(r"\{seed(:\d+)?\}")?.replace_all(command, SEED_MARK);
+        let marked = regex::Regex::new(r"\{seed(:\d+)?\}")?.replace_all(command, SEED_MARK);
         let mut words = command::split(&marked.replace("{name}", "testcase"))?.into_iter();
         let generator = words.next().context("its command is empty")?;
         if !self.declared.generators.contains_key(&generator) {
