@@ -1,34 +1,41 @@
-//! Finds the numbers in a text, even where they touch words, as in `x=3,y=-0.5`.
+//! What `--compare numbers` keeps of a file.
 
 use std::io::Write;
-use std::ops::Range;
 
 use anyhow::Result;
 
 use super::spooled;
 use crate::blob::Blob;
-use crate::tokens;
+use crate::tokens::numerals::{self, REACH};
+use crate::tokens::{self, NumberFormat};
 
-const TYPESET_MINUS: &str = "\u{2212}";
+/// With the numbers in the plain format.
+pub fn numbers_in(file: &Blob) -> Result<Blob> {
+    numbers_of_format(file, NumberFormat::PLAIN)
+}
 
 /// One on each line, written so that equal values are equal text.
-pub fn numbers_in(file: &Blob) -> Result<Blob> {
+pub fn numbers_of_format(file: &Blob, format: NumberFormat) -> Result<Blob> {
     spooled(|numbers| {
-        // The bytes that could be parts of numbers, after the one byte that came before them.
-        let mut run = Vec::new();
+        // The part of the file that is in memory. Its numbers before `from` are written.
+        let mut text = Vec::new();
+        let mut from = 0;
+        let mut kept = 0;
         file.for_each_chunk(|chunk| {
-            for &byte in chunk {
-                let may_belong = matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')
-                    || TYPESET_MINUS.as_bytes().contains(&byte);
-                if !may_belong {
-                    write_numbers(&run, numbers)?;
-                    run.clear();
-                }
-                run.push(byte);
+            text.extend_from_slice(chunk);
+            // Otherwise a huge number would be searched again for each chunk.
+            if text.len() >= 2 * kept {
+                from =
+                    write_numbers(&text, from, text.len().saturating_sub(REACH), format, numbers)?;
+                let done = from.saturating_sub(REACH);
+                text.drain(..done);
+                from -= done;
+                kept = text.len();
             }
             Ok(true)
         })?;
-        write_numbers(&run, numbers)
+        write_numbers(&text, from, text.len(), format, numbers)?;
+        Ok(())
     })
 }
 
@@ -36,59 +43,34 @@ pub fn numbers_in(file: &Blob) -> Result<Blob> {
 pub fn without_numbers(text: &[u8]) -> Vec<u8> {
     let mut rest = Vec::new();
     let mut from = 0;
-    while let Some(number) = next_number(text, from) {
-        rest.extend_from_slice(&text[from..number.start]);
+    for numeral in numerals::all(text, NumberFormat::PLAIN) {
+        rest.extend_from_slice(&text[from..numeral.literal.start]);
         rest.push(b' ');
-        from = number.end;
+        from = numeral.literal.end;
     }
     rest.extend_from_slice(&text[from..]);
     rest
 }
 
-fn write_numbers(text: &[u8], numbers: &mut dyn Write) -> Result<()> {
-    let mut from = 0;
-    while let Some(number) = next_number(text, from) {
-        from = number.end;
-        write_plainly(&str::from_utf8(&text[number])?.replace(TYPESET_MINUS, "-"), numbers)?;
-    }
-    Ok(())
-}
-
-fn next_number(text: &[u8], from: usize) -> Option<Range<usize>> {
-    let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
-    let is_one_of = |at: usize, bytes: &[u8]| text.get(at).is_some_and(|own| bytes.contains(own));
-    let end_of_digits =
-        |at: usize| (at..text.len()).find(|&at| !is_digit(at)).unwrap_or(text.len());
-    let has_more_digits = |at: usize| is_one_of(at, b".") && is_digit(at + 1);
-
-    let mut start = (from..text.len()).find(|&at| is_digit(at))?;
-    let mut end = end_of_digits(start);
-
-    // The point belongs to `.5`, but not in `No.5` or `wait...5`.
-    let follows_text =
-        start >= 2 && (text[start - 2].is_ascii_alphanumeric() || text[start - 2] == b'.');
-    if start > from && text[start - 1] == b'.' && !follows_text {
-        start -= 1;
-    } else if has_more_digits(end) {
-        // The points of a date such as `1.2.2024` are no decimal points.
-        let end_of_fraction = end_of_digits(end + 1);
-        let follows_point = start >= 2 && is_digit(start - 2) && has_more_digits(start - 1);
-        if !follows_point && !has_more_digits(end_of_fraction) {
-            end = end_of_fraction;
-        }
-    }
-
-    for sign in ["-", TYPESET_MINUS] {
-        if text[from..start].ends_with(sign.as_bytes()) {
-            start -= sign.len();
+/// Writes the numbers that end by `end`, and returns where the search must go on.
+fn write_numbers(
+    text: &[u8],
+    mut from: usize,
+    end: usize,
+    format: NumberFormat,
+    numbers: &mut dyn Write,
+) -> Result<usize> {
+    let mut unread = text.len();
+    while let Some(numeral) = numerals::next(text, from, format) {
+        if numeral.whole.end > end {
+            unread = numeral.digits.start;
             break;
         }
+        write_plainly(&numeral.spelled(text), numbers)?;
+        from = numeral.whole.end;
     }
-    let exponent = end + 1 + usize::from(is_one_of(end + 1, b"+-"));
-    if is_one_of(end, b"eE") && is_digit(exponent) {
-        end = end_of_digits(exponent);
-    }
-    Some(start..end)
+    // The sign of the next number may have been read already.
+    Ok(from.max(unread.saturating_sub(2 * REACH)))
 }
 
 /// Works on the digits, because a float cannot tell long numbers apart.
@@ -117,17 +99,47 @@ fn write_plainly(number: &str, numbers: &mut dyn Write) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    fn read(text: &str, format: &str) -> String {
+        let file = Blob::collect(text.as_bytes()).unwrap();
+        let numbers = numbers_of_format(&file, format.parse().unwrap()).unwrap();
+        numbers.read_text().unwrap().trim().replace('\n', " ")
+    }
 
     #[test]
     fn points_and_signs_are_read_as_people_mean_them() {
-        for (text, expected) in [
-            ("1.2.2024 1.20.2024.", "1 2 2024 1 20 2024"),
-            ("1.50. \u{2212}5 -\u{2212}.5", "1.5 -5 -0.5"),
-            ("1.00-2.00i", "1 -2"),
+        for (format, text, expected) in [
+            ("1234.5", "1.2.2024 1.20.2024.", "1 2 2024 1 20 2024"),
+            ("1234.5", "1.50. \u{2212}5 -\u{2212}.5 \u{2013}7", "1.5 -5 -0.5 -7"),
+            ("1234.5", "1.00-2.00i", "1 -2"),
+            ("1234.5", "-$6.00 $-6 -€6 -R$ 6 \u{2212}£6", "-6 -6 -6 -6 -6"),
+            ("1234.5", "3,05 - 6 (7)", "3 5 6 7"),
+            ("1234,5", "3,05 -0,50, 7.5 .5 1,2,3 1,0.5", "3.05 -0.5 7.5 0.5 1 2 3 1 0.5"),
+            ("1,234.5", "1,234,567.80 1,23 0,123", "1234567.8 1 23 0 123"),
+            ("1.234,5", "1.234 1.234,50 1.5 1.2.2024", "1234 1234.5 1.5 1 2 2024"),
+            ("1 234,5", "1 234,5 1\u{a0}000 1 23", "1234.5 1000 1 23"),
+            ("1'234.5", "1'234 1’000", "1234 1000"),
+            ("- 1234.5", "- 6, - $6, -EUR 6, e-pin 6, --- 6", "-6 -6 -6 6 6"),
+            ("(1,234.5)", "(6.00) ($1,000) f(6) (6, 7)", "-6 -1000 6 6 7"),
+            ("1234,5-", "6,50- 7", "-6.5 7"),
         ] {
-            let numbers = numbers_in(&text.as_bytes().to_vec().into()).unwrap();
-            assert_eq!(numbers.read_text().unwrap().trim().replace('\n', " "), expected);
+            assert_eq!(read(text, format), expected, "{format}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+
+        #[test]
+        fn a_number_is_the_same_wherever_a_chunk_ends(
+            length in (128_usize << 10) - 60..128 << 10,
+            text in "[-01.,$€e( )]{0,60}",
+            format in prop::sample::select(&["1234.5", "- 1 234,5", "(1,234.5)", "1.234,5-"][..]),
+        ) {
+            prop_assert_eq!(read(&("\n".repeat(length) + &text), format), read(&text, format));
         }
     }
 }

@@ -30,8 +30,23 @@ impl Problem {
         if settings.ignore_case {
             tokens.case_sensitive = false;
         }
+        tokens.knows_all_alphabets = match mode {
+            _ if settings.ignore_case => true,
+            Compare::Tokens => !self.has_icpc_default_validator,
+            Compare::Lines | Compare::Numbers => true,
+            Compare::Exact => false,
+        };
+        // A package's own tolerance is only for whole tokens, and `numbers` leaves no others.
+        if settings.float_tolerance.is_some() && mode != Compare::Numbers {
+            tokens.inner_numbers = Some(settings.number_format.unwrap_or_default());
+        }
 
-        let extract = settings.extract.as_ref();
-        Ok(Comparison { mode, tokens, extract, extracts_any_case: settings.ignore_case })
+        Ok(Comparison {
+            mode,
+            tokens,
+            extract: settings.extract.as_ref(),
+            extracts_any_case: settings.ignore_case,
+            number_format: settings.number_format,
+        })
     }
 }

@@ -9,6 +9,7 @@ use super::choice::{Attempts, Glob};
 use super::compile_flags::{self, LanguageFlags};
 use super::values::{self, Mebibytes, Protocol, Scheme, Seconds};
 use crate::compare::{Compare, Extract};
+use crate::tokens::NumberFormat;
 
 const LIMITS: &str = "Limits";
 const CHECKING: &str = "Checking";
@@ -40,6 +41,9 @@ pub struct Options {
     /// Compare only what this matches in the output and in the answer: its groups, if it has any
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = CHECKING)]
     pub extract: Option<Extract>,
+    /// How the answers would write 1234.5 or -1234.5, such as '1.234,5' or '(1,234.5)'
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true, help_heading = CHECKING)]
+    pub number_format: Option<NumberFormat>,
     /// A program that judges outputs, in place of comparing tokens
     #[arg(long, value_name = "FILE", help_heading = CHECKING)]
     pub checker: Option<PathBuf>,
@@ -95,6 +99,7 @@ impl Options {
             float_tolerance: self.float_tolerance.or(weaker.float_tolerance),
             compare: self.compare.or(weaker.compare),
             extract: self.extract.or(weaker.extract),
+            number_format: self.number_format.or(weaker.number_format),
             checker: self.checker.or(weaker.checker),
             checker_protocol: self.checker_protocol.or(weaker.checker_protocol),
             reference: self.reference.or(weaker.reference),

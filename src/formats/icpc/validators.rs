@@ -105,6 +105,7 @@ pub fn set_checker(
     problem: &mut Problem,
     notices: &mut Vec<Notice>,
 ) -> Result<()> {
+    problem.has_icpc_default_validator = !settings.has_custom_validator;
     if settings.has_custom_validator {
         let mut tools = output_validators(source, settings, notices)?;
         if source.needs_own_checker() {

@@ -1,14 +1,24 @@
 //! Compares an output with an answer, token by token, as the ICPC default output validator does.
+//!
+//! Two rules go further than that validator: other alphabets, and a tolerance inside a token.
+
+pub mod letters;
+mod number_format;
+pub mod numerals;
 
 use std::io::BufRead;
 
 use anyhow::{Context, Result, bail};
+
+pub use number_format::{Negative, NumberFormat};
 
 use crate::blob::Blob;
 use crate::text;
 
 /// A longer token is compared in pieces, so that memory stays flat.
 const PIECE: usize = 64 << 10;
+/// Numbers of other lengths shift the rest of a token, so its pieces would not line up.
+const PIECE_WITH_NUMBERS: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TokenRules {
@@ -16,6 +26,10 @@ pub struct TokenRules {
     pub space_change_sensitive: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+    /// If not, only A to Z have a letter case, and all else is compared byte for byte.
+    pub knows_all_alphabets: bool,
+    /// If set, the tolerance also covers numbers of this format inside a token, as in `(0.5,`.
+    pub inner_numbers: Option<NumberFormat>,
 }
 
 /// Where an output first parts from the answer.
@@ -70,8 +84,8 @@ impl TokenRules {
 
     /// Whether the letter case of the tokens is wrong, and they are right in all else.
     pub fn differ_only_in_case(&self, answer: &Blob, output: &Blob) -> Result<bool> {
-        let ignoring_case = Self { case_sensitive: false, ..*self };
-        let respecting_case = Self { case_sensitive: true, ..*self };
+        let ignoring_case = Self { case_sensitive: false, knows_all_alphabets: true, ..*self };
+        let respecting_case = Self { case_sensitive: true, ..ignoring_case };
         Ok(ignoring_case.difference(answer, output)?.is_none()
             && respecting_case.difference(answer, output)?.is_some())
     }
@@ -86,7 +100,9 @@ impl TokenRules {
     }
 
     fn compare(&self, answer: &Blob, output: &Blob, spaces: bool) -> Result<Option<Difference>> {
-        let (mut expected, mut got) = (Pieces::new(answer)?, Pieces::new(output)?);
+        let longest = if self.inner_numbers.is_some() { PIECE_WITH_NUMBERS } else { PIECE };
+        let (mut expected, mut got) =
+            (Pieces::new(answer, longest)?, Pieces::new(output, longest)?);
         let mut token = 0;
         loop {
             expected.advance(spaces)?;
@@ -107,14 +123,62 @@ impl TokenRules {
         if expected == got {
             return true;
         }
-        match self.has_tolerance().then(|| number(expected)).flatten() {
-            Some(expected) => number(got).is_some_and(|got| {
-                let relative = self.relative_tolerance.map(|tolerance| tolerance * expected.abs());
-                let mut tolerances = self.absolute_tolerance.into_iter().chain(relative);
-                tolerances.any(|most| (got - expected).abs() <= most)
-            }),
-            None => !self.case_sensitive && expected.eq_ignore_ascii_case(got),
+        if !self.has_tolerance() {
+            return self.is_same_text(expected, got);
         }
+
+        let has_decimal_points = self.inner_numbers.is_none_or(|it| it.separator != Some(b'.'));
+        if has_decimal_points
+            && let Some(expected) = number(expected)
+            && let Some(got) = number(got)
+        {
+            return self.is_close(expected, got);
+        }
+        match self.inner_numbers {
+            Some(format) => self.inner_numbers_agree(expected, got, format),
+            None => self.is_same_text(expected, got),
+        }
+    }
+
+    pub fn is_same_text(&self, expected: &[u8], got: &[u8]) -> bool {
+        if expected == got || (!self.case_sensitive && expected.eq_ignore_ascii_case(got)) {
+            return true;
+        }
+        if !self.knows_all_alphabets || (expected.is_ascii() && got.is_ascii()) {
+            return false;
+        }
+        let (Ok(expected), Ok(got)) = (str::from_utf8(expected), str::from_utf8(got)) else {
+            return false;
+        };
+        if self.case_sensitive {
+            letters::are_equal(expected, got)
+        } else {
+            letters::are_equal_in_any_case(expected, got)
+        }
+    }
+
+    fn is_close(&self, expected: f64, got: f64) -> bool {
+        let relative = self.relative_tolerance.map(|tolerance| tolerance * expected.abs());
+        let mut tolerances = self.absolute_tolerance.into_iter().chain(relative);
+        tolerances.any(|most| (got - expected).abs() <= most)
+    }
+
+    fn inner_numbers_agree(&self, expected: &[u8], got: &[u8], format: NumberFormat) -> bool {
+        let is_same = |one: &[u8], other: &[u8]| self.is_same_text(one, other);
+        let Some(pairs) = numerals::paired(expected, got, format, is_same) else { return false };
+
+        pairs.iter().all(|(first, second)| {
+            let (one, other) = (first.spelled(expected), second.spelled(got));
+            // Two integers in a token are parts of a name or a date, and were not rounded.
+            let is_token = first.literal.len() == expected.len();
+            if first.is_integer() && second.is_integer() && !is_token {
+                return one == other;
+            }
+            match (number(one.as_bytes()), number(other.as_bytes())) {
+                (Some(one), Some(other)) => self.is_close(one, other),
+                _ => one == other,
+            }
+        })
     }
 }
 
@@ -148,11 +212,12 @@ struct Pieces<'a> {
     /// It belongs to the same run as the piece before.
     continues: bool,
     end: u64,
+    longest: usize,
 }
 
 impl<'a> Pieces<'a> {
-    fn new(blob: &'a Blob) -> Result<Self> {
-        Ok(Self { reader: blob.reader()?, piece: Vec::new(), continues: false, end: 0 })
+    fn new(blob: &'a Blob, longest: usize) -> Result<Self> {
+        Ok(Self { reader: blob.reader()?, piece: Vec::new(), continues: false, end: 0, longest })
     }
 
     fn advance(&mut self, keeps_spaces: bool) -> Result<()> {
@@ -164,7 +229,7 @@ impl<'a> Pieces<'a> {
             if self.piece.last().is_some_and(|byte| is_space(byte) != is_white) {
                 return Ok(());
             }
-            let room = &buffer[..buffer.len().min(PIECE - self.piece.len())];
+            let room = &buffer[..buffer.len().min(self.longest - self.piece.len())];
             let length = room.iter().position(|byte| is_space(byte) != is_white);
             let (length, has_ended) = (length.unwrap_or(room.len()), length.is_some());
             if self.piece.is_empty() {
@@ -175,7 +240,7 @@ impl<'a> Pieces<'a> {
             }
             self.reader.consume(length);
             self.end += length as u64;
-            if (has_ended && !self.piece.is_empty()) || self.piece.len() == PIECE {
+            if (has_ended && !self.piece.is_empty()) || self.piece.len() == self.longest {
                 return Ok(());
             }
         }
