@@ -3,7 +3,10 @@
 //! First the parts that count are selected from both files. Those are then compared as tokens,
 //! and last, if the rules ask for it, by their white space.
 
+pub mod ambiguity;
+pub mod cuts;
 mod extract;
+pub mod ignored_words;
 mod lines;
 mod numbers;
 mod white_space;
@@ -13,12 +16,12 @@ use std::io::{BufWriter, IntoInnerError, Write};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-pub use extract::Extract;
+pub use extract::{Extract, as_text};
 pub use numbers::{numbers_in, without_numbers};
 
 use crate::blob::Blob;
 use crate::ruling::Ruling;
-use crate::tokens::{Difference, TokenRules};
+use crate::tokens::{Difference, NumberFormat, TokenRules};
 use crate::{diff, text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -43,6 +46,8 @@ pub struct Comparison<'a> {
     pub extract: Option<&'a Extract>,
     /// Whether `extract` matches in either letter case.
     pub extracts_any_case: bool,
+    /// None if the user has not stated it.
+    pub number_format: Option<NumberFormat>,
 }
 
 /// What counts of an answer and an output.
@@ -75,8 +80,13 @@ impl Comparison<'_> {
         Ok(Ruling::rejected(cause))
     }
 
-    fn selects_parts(&self) -> bool {
+    pub fn selects_parts(&self) -> bool {
         self.extract.is_some() || self.mode == Compare::Numbers
+    }
+
+    /// Whether numbers are searched for in the text, and compared by their value.
+    pub fn reads_numbers(&self) -> bool {
+        self.mode == Compare::Numbers || self.tokens.inner_numbers.is_some()
     }
 
     /// Whether tokens are compared, with no tolerance and no pattern.
@@ -106,7 +116,7 @@ impl Comparison<'_> {
             parts = extract.matches_in(&parts, self.extracts_any_case)?;
         }
         if self.mode == Compare::Numbers {
-            parts = numbers_in(&parts)?;
+            parts = numbers::numbers_of_format(&parts, self.number_format.unwrap_or_default())?;
         }
         Ok(parts)
     }
@@ -143,6 +153,16 @@ impl Comparison<'_> {
             _ if self.mode == Compare::Numbers => difference.describe("number"),
             _ => difference.describe("extracted token"),
         }
+    }
+
+    /// For an output whose tokens differ only because they are joined or split in other places.
+    /// Such tokens alone would not show the mistake. None if the tokens agree.
+    pub fn describe_spacing(&self, answer: &Blob, output: &Blob) -> Result<Option<String>> {
+        let selected = self.select(answer, output)?;
+        let Some(difference) = self.token_difference(&selected)? else { return Ok(None) };
+        let (answer, output) = (selected.answer.clone(), selected.output.clone());
+        let found = white_space::Found { answer, output, difference };
+        Ok(Some(white_space::describe_with_lines(&selected, &found)?))
     }
 
     /// A diff around the first difference. Selected parts get none, as their lines are not those

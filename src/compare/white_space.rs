@@ -13,6 +13,8 @@ const LINES_DRAWN: usize = 3;
 const COLUMNS: usize = 64;
 /// How many characters of a long line are kept before the difference.
 const LEAD: usize = 32;
+/// How many bytes a message quotes before the difference.
+const QUOTED: usize = 12;
 
 /// Two files that have the same tokens, and where their white space first differs.
 pub struct Found {
@@ -56,6 +58,14 @@ impl Place {
 
     fn is_at_line_start(&self) -> bool {
         self.before.iter().all(is_space)
+    }
+
+    /// A little of the line, on both sides of the difference.
+    fn quoted(&self) -> String {
+        let start = text::char_start(&self.before, self.before.len().saturating_sub(QUOTED));
+        let rest = self.after.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let mark = if start > 0 { "…" } else { "" };
+        format!("{mark}{}", text::one_line([&self.before[start..], rest].concat(), 2 * QUOTED))
     }
 
     fn drawn_lead(&self) -> String {
@@ -104,6 +114,12 @@ pub fn describe(selected: &Selected, found: &Found) -> Result<String> {
     };
     let noun = if selected.is_partial { "extracted line" } else { "line" };
     Ok(format!("{noun} {}: {mistake}", found.line()?))
+}
+
+/// Also quotes both files at the difference.
+pub fn describe_with_lines(selected: &Selected, found: &Found) -> Result<String> {
+    let (expected, got) = (found.expected()?.quoted(), found.got()?.quoted());
+    Ok(format!("{}: expected `{expected}`, got `{got}`", describe(selected, found)?))
 }
 
 fn describe_newlines(expected: &Place, got: &Place) -> &'static str {

@@ -15,6 +15,7 @@ mod job;
 mod near_miss;
 mod queue;
 mod record;
+mod rule_check;
 mod schedule;
 mod seat;
 mod skipping;

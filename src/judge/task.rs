@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::{Entry, Excerpts, Skipping, stored_answers};
+use super::{Entry, Excerpts, Skipping, rule_check, stored_answers};
 use crate::cache::Key;
-use crate::compare::Compare;
 use crate::explanation::Explanation;
 use crate::notice::TestData;
 use crate::problem::{Example, Problem, Test};
@@ -64,7 +63,7 @@ impl Task {
 
         let has_typed_answers = stored_answers::compare_with_manifest(&mut problem, &tests)?;
         fit_output_limit(&mut problem, &tests);
-        check_selection(&mut problem, &tests).with_context(|| problem.name.clone())?;
+        rule_check::check(&mut problem, &tests).with_context(|| problem.name.clone())?;
         Ok(Self { has_typed_answers, ..Self::new(problem, tests) })
     }
 
@@ -90,39 +89,6 @@ impl Task {
             machine.cache.remember(&key, explain).unwrap_or_default()
         })
     }
-}
-
-/// A test is compared whole if `--extract` or `--compare numbers` finds nothing in its answer.
-fn check_selection(problem: &mut Problem, tests: &[Test]) -> Result<()> {
-    let settings = &problem.settings;
-    if settings.extract.is_none() && settings.compare != Some(Compare::Numbers) {
-        return Ok(());
-    }
-
-    let mut whole = Vec::new();
-    for test in tests {
-        if problem.comparison(test)?.parts_of(&test.answer)?.is_empty() {
-            whole.push(test.info.name.clone());
-        }
-    }
-    if whole.is_empty() {
-        return Ok(());
-    }
-
-    let extract = problem.settings.extract.as_ref();
-    if let Some(extract) = extract
-        && whole.len() == tests.len()
-    {
-        let wanted = if problem.settings.compare == Some(Compare::Numbers) {
-            "no number"
-        } else {
-            "nothing"
-        };
-        bail!("--extract `{}` finds {wanted} to compare in any answer", extract.pattern());
-    }
-    let notice = TestData::ComparedWhole { tests: whole, has_pattern: extract.is_some() };
-    problem.notices.push(notice.into());
-    Ok(())
 }
 
 /// If an answer is larger than the output limit, every right output would be OLE. So the limit is

@@ -32,6 +32,7 @@ pub enum TestData {
     AnswerOverOutputLimit { test: String, limit_mib: u64 },
     OutputLimitRaised { test: String, from_mib: u64, to_mib: u64 },
     ComparedWhole { tests: Vec<String>, has_pattern: bool },
+    WordsNotCompared { word: String, with: String, without: String, has_pattern: bool },
     TimeLimitTooTight { submission: String, factor: f64, wanted: f64 },
     TimeLimitTooLoose { submission: String, factor: f64, wanted: f64 },
 }
@@ -158,6 +159,22 @@ impl TestData {
                     some_of(tests, NAMED)
                 ),
             ),
+            Self::WordsNotCompared { word, with, without, has_pattern } => warning(
+                "words_not_compared",
+                format!(
+                    "the answers differ in words that {} does not compare, so a program with the \
+                     wrong words passes; if they are part of the result, {}",
+                    if *has_pattern { "--extract" } else { "--compare numbers" },
+                    if *has_pattern {
+                        "put them in a group of the pattern, and compare tokens"
+                    } else {
+                        "use --compare tokens, with --extract if there are prompts"
+                    }
+                ),
+            )
+            .with_detail(format!(
+                "`{word}` is in the answer of test {with}, but not of test {without}"
+            )),
             Self::TimeLimitTooTight { submission, factor, wanted } => warning(
                 "time_limit_too_tight",
                 format!(
