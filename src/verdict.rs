@@ -79,6 +79,60 @@ impl Attempt {
 pub struct NearMiss {
     pub kind: NearMissKind,
     pub tests: usize,
+    /// The program also exits with an error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error_exit: Option<ErrorExit>,
+    #[serde(default)]
+    pub remedy: Remedy,
+}
+
+/// Which flags would forgive a near miss. Of several tests, the greatest holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Remedy {
+    /// Those that go with its kind.
+    #[default]
+    Usual,
+    /// `--compare numbers` was tried, and rejects the output too.
+    OnlyExtract,
+    NoFlag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorExit {
+    ReadsPastInput,
+    Other,
+}
+
+impl NearMiss {
+    pub fn new(kind: NearMissKind, tests: usize) -> Self {
+        Self { kind, tests, error_exit: None, remedy: Remedy::Usual }
+    }
+
+    pub fn cause(self) -> NearMissCause {
+        NearMissCause { kind: self.kind, error_exit: self.error_exit }
+    }
+}
+
+/// What near misses must share to be told as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NearMissCause {
+    pub kind: NearMissKind,
+    pub error_exit: Option<ErrorExit>,
+}
+
+impl NearMissCause {
+    pub fn meaning(self) -> String {
+        let exit = match self.error_exit {
+            Some(ErrorExit::ReadsPastInput) => "; it fails when it reads past the end of the input",
+            Some(ErrorExit::Other) if self.kind != NearMissKind::ExitCode => {
+                "; it also exits with a code other than 0"
+            }
+            _ => "",
+        };
+        format!("{}{exit}", self.kind.meaning())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -93,12 +147,13 @@ pub enum NearMissKind {
     OnStandardError,
     WhiteSpace,
     OtherWording,
+    Punctuation,
 }
 
 impl NearMissKind {
     /// Whether it rests on a reading of the output, and not on the checker.
     pub fn is_a_guess(self) -> bool {
-        matches!(self, Self::ExtraText | Self::Precision | Self::OtherWording)
+        matches!(self, Self::ExtraText | Self::Precision | Self::OtherWording | Self::Punctuation)
     }
 
     pub fn meaning(self) -> &'static str {
@@ -107,6 +162,7 @@ impl NearMissKind {
             Self::LetterCase => "the right answer in the wrong letter case",
             Self::WhiteSpace => "the right answer, but with other white space",
             Self::OtherWording => "the right numbers, but other words around them",
+            Self::Punctuation => "the right answer, but with other punctuation",
             Self::ExitCode => "the right output, but an exit code other than 0",
             Self::WrittenToFile => "the right answer, but written to a file that is not read",
             Self::PrintedInsteadOfWritten => {

@@ -15,9 +15,10 @@ impl Gradesheet<'_> {
         let keys: &[&str] = match kind {
             NearMissKind::LetterCase => &["compare", "extract", "ignore_case"],
             NearMissKind::Precision => &["compare", "extract", "float_tolerance"],
-            NearMissKind::WhiteSpace | NearMissKind::ExtraText | NearMissKind::OtherWording => {
-                &["compare", "extract"]
-            }
+            NearMissKind::WhiteSpace
+            | NearMissKind::ExtraText
+            | NearMissKind::OtherWording
+            | NearMissKind::Punctuation => &["compare", "extract"],
             NearMissKind::ExitCode => &["ignore_exit_code"],
             NearMissKind::PrintedInsteadOfWritten => &["output_file"],
             NearMissKind::WrittenToFile | NearMissKind::OnStandardError => &[],

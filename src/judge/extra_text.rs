@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::tokens::{self, TokenRules};
+use crate::tokens::{self, TokenRules, letters};
 
 /// A prompt or a label often ends in one of these, with no space after it.
 const PROMPT_ENDS: &[u8] = b":=>?";
@@ -10,7 +10,7 @@ const PROMPT_ENDS: &[u8] = b":=>?";
 struct Matcher<'a> {
     rules: &'a TokenRules,
     /// In lower case.
-    answer_tokens: HashSet<Vec<u8>>,
+    answer_tokens: HashSet<String>,
     /// Some line of the answer is a single word, such as `YES`.
     has_one_word_line: bool,
 }
@@ -19,8 +19,7 @@ struct Matcher<'a> {
 /// be whole lines, or words before the answer. More numbers, or more lines like the answer's own,
 /// are just a wrong answer.
 pub fn has_extra_text(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
-    let answer_tokens: HashSet<Vec<u8>> =
-        tokens::split(answer).map(<[u8]>::to_ascii_lowercase).collect();
+    let answer_tokens: HashSet<String> = tokens::split(answer).map(in_lower_case).collect();
     if answer_tokens.is_empty() || tokens::split(output).eq(tokens::split(answer)) {
         return false;
     }
@@ -49,7 +48,7 @@ impl Matcher<'_> {
     }
 
     fn is_in_answer(&self, token: &[u8]) -> bool {
-        self.answer_tokens.contains(&token.to_ascii_lowercase())
+        self.answer_tokens.contains(&in_lower_case(token))
     }
 
     /// Whether the line is the `wanted` tokens, perhaps with a label or punctuation, as in
@@ -89,6 +88,10 @@ impl Matcher<'_> {
     fn is_extra_word(&self, token: &[u8]) -> bool {
         !is_number(token) && token.len() > 1 && !self.is_in_answer(token)
     }
+}
+
+fn in_lower_case(token: &[u8]) -> String {
+    letters::folded(&String::from_utf8_lossy(token))
 }
 
 fn is_number(token: &[u8]) -> bool {

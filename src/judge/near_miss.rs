@@ -4,17 +4,21 @@
 use anyhow::Result;
 
 use super::extra_text::{has_extra_text, last_lines, lines};
+use super::stack_trace;
 use super::wording::{differs_only_in_wording, has_same_numbers};
 use crate::blob::Blob;
-use crate::compare::Selected;
+use crate::compare::{Compare, Selected};
 use crate::jury::Jury;
 use crate::problem::{Checker, Problem, Test};
 use crate::program::Run;
-use crate::report::NearMissKind;
-use crate::tokens::{self, TokenRules};
+use crate::report::{ErrorExit, NearMiss, NearMissKind, Remedy};
+use crate::tokens::{self, TokenRules, numerals};
 
 /// Larger outputs are not searched.
 const MAX_BYTES: u64 = 1 << 20;
+/// The exceptions with which runtimes report that the input has ended.
+const END_OF_INPUT: [&str; 3] = ["EOFError", "NoSuchElementException", "EOFException"];
+const PUNCTUATION: &[u8] = b".,;:!?";
 
 pub fn find(
     jury: &mut Jury<'_>,
@@ -33,7 +37,10 @@ pub fn find(
     let comparison = problem.comparison(test)?;
     let rules = comparison.tokens;
     let selected = comparison.select(&test.answer, &output)?;
-    if rules.case_sensitive && rules.differ_only_in_case(&selected.answer, &selected.output)? {
+    // Rules that ignore the case of A to Z only can reject a letter case too.
+    if rules.differ_only_in_case(&selected.answer, &selected.output)?
+        && comparison.token_difference(&selected)?.is_some()
+    {
         return Ok(Some(NearMissKind::LetterCase));
     }
 
@@ -57,6 +64,9 @@ pub fn find(
         return Ok(Some(NearMissKind::ExtraText));
     }
 
+    if !has_checker && differs_only_in_punctuation(&rules, &answer, &output) {
+        return Ok(Some(NearMissKind::Punctuation));
+    }
     if !has_checker
         && is_whole
         && differs_only_in_wording(problem, &rules, &selected.answer, &selected.output)?
@@ -64,6 +74,64 @@ pub fn find(
         return Ok(Some(NearMissKind::OtherWording));
     }
     Ok(None)
+}
+
+/// Adds the facts that decide which flags would forgive the near miss of one run.
+pub fn with_remedy(
+    kind: NearMissKind,
+    problem: &Problem,
+    test: &Test,
+    run: &Run,
+) -> Result<NearMiss> {
+    let mut near_miss = NearMiss::new(kind, 1);
+    if !run.outcome.succeeded() {
+        let (exception, _) = stack_trace::last_error(&run.messages()?);
+        let is_at_end = END_OF_INPUT.iter().any(|name| exception.ends_with(name));
+        near_miss.error_exit =
+            Some(if is_at_end { ErrorExit::ReadsPastInput } else { ErrorExit::Other });
+    }
+    near_miss.remedy = remedy(kind, problem, test, &run.output(&problem.settings.named_files()))?;
+    Ok(near_miss)
+}
+
+fn remedy(kind: NearMissKind, problem: &Problem, test: &Test, output: &Blob) -> Result<Remedy> {
+    // The rules of comparison do not apply where a checker decides.
+    if !matches!(problem.checker, Checker::Tokens) {
+        let needs_rule = matches!(kind, NearMissKind::ExtraText | NearMissKind::Precision);
+        return Ok(if needs_rule { Remedy::NoFlag } else { Remedy::Usual });
+    }
+
+    let mut lenient = problem.comparison(test)?;
+    let if_rejected = match kind {
+        NearMissKind::ExtraText | NearMissKind::OtherWording => {
+            lenient.mode = Compare::Numbers;
+            Remedy::OnlyExtract
+        }
+        NearMissKind::LetterCase => {
+            lenient.tokens.case_sensitive = false;
+            lenient.tokens.knows_all_alphabets = true;
+            Remedy::NoFlag
+        }
+        _ => return Ok(Remedy::Usual),
+    };
+    Ok(if lenient.check(&test.answer, output)?.accepted { Remedy::Usual } else { if_rejected })
+}
+
+/// For a rejected output. `It is positive` is near `It is positive.`, but `#..` is not near `#.`.
+fn differs_only_in_punctuation(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
+    let agree = |(expected, got)| rules.agree(without_last_mark(expected), without_last_mark(got));
+    tokens::split(answer).count() == tokens::split(output).count()
+        && tokens::split(answer).zip(tokens::split(output)).all(agree)
+}
+
+fn without_last_mark(token: &[u8]) -> &[u8] {
+    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+    match token.split_last() {
+        Some((mark, word)) if PUNCTUATION.contains(mark) && word.last().is_some_and(is_in_word) => {
+            word
+        }
+        _ => token,
+    }
 }
 
 /// For a rejected output. `Sum:5` is near `Sum: 5`, but `1 23` is not near `12 3`.
@@ -132,10 +200,29 @@ fn is_nearly_equal(rules: &TokenRules, answer: &[u8], output: &[u8]) -> bool {
         if rules.agree(expected, got) {
             continue;
         }
-        if !differs_by_rounding(expected, got) {
+        if !has_other_rounding(rules, expected, got) {
             return false;
         }
         differs = true;
+    }
+    differs
+}
+
+/// Whether two tokens differ only in how their numbers are rounded, as `(0.33,` and `(0.333,` do.
+fn has_other_rounding(rules: &TokenRules, expected: &[u8], got: &[u8]) -> bool {
+    let is_same = |one: &[u8], other: &[u8]| rules.is_same_text(one, other);
+    let format = rules.inner_numbers.unwrap_or_default();
+    let Some(pairs) = numerals::paired(expected, got, format, is_same) else {
+        return differs_by_rounding(expected, got);
+    };
+
+    let mut differs = false;
+    for (first, second) in pairs {
+        let (one, other) = (first.spelled(expected), second.spelled(got));
+        if one != other && !differs_by_rounding(one.as_bytes(), other.as_bytes()) {
+            return false;
+        }
+        differs |= one != other;
     }
     differs
 }
@@ -172,6 +259,8 @@ mod tests {
         for (answer, output, is_near) in [
             ("0.333333", "0.33", true),
             ("3", "3.0", true),
+            ("(0.333, 3.000)", "(0.3333, 3.0000)", true),
+            ("x=0.333", "y=0.3333", false),
             ("100000", "100001", false),
             ("0.5", "0.6", false),
             ("0.000001", "0.000009", false),

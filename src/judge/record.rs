@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Evidence, Excerpts};
 use crate::blob::Blob;
 use crate::problem::Test;
-use crate::report::{NearMissKind, TestDetail, TestResult, Verdict};
+use crate::report::{NearMiss, TestDetail, TestResult, Verdict};
 use crate::text;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub near_miss: Option<NearMissKind>,
+    pub near_miss: Option<NearMiss>,
     /// The default comparison accepted an output that is not the answer byte for byte.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_inexact: bool,
@@ -41,7 +41,7 @@ impl Record {
 
         let mut message = self.result.message.clone();
         if let Some(near_miss) = self.near_miss {
-            message += &format!(" ({})", near_miss.meaning());
+            message += &format!(" ({})", near_miss.cause().meaning());
         }
 
         TestDetail {
@@ -50,6 +50,7 @@ impl Record {
             message,
             is_for_judges: self.result.is_for_judges,
             team_message: self.result.team_message.clone(),
+            near_miss: self.near_miss,
             is_sample: test.info.is_sample,
             input: excerpt_or_error(&test.input),
             expected: excerpt_or_error(&test.answer),

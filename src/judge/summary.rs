@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::{Excerpts, Record, Task, structure};
 use crate::notice::Entry;
 use crate::program::{BuildInput, Machine, Pattern, built_in_comments};
-use crate::report::{NearMiss, NearMissKind, Points, SourceText, Submission, TestResult, Verdict};
+use crate::report::{NearMiss, Points, SourceText, Submission, TestResult, Verdict};
 use crate::sandbox::NamedFiles;
 use crate::{interrupt, text};
 
@@ -124,15 +124,14 @@ fn has_constant_output(task: &Task, records: &[Option<Record>]) -> bool {
 }
 
 fn add_near_misses(records: &[Option<Record>], submission: &mut Submission) {
-    let mut counts: BTreeMap<NearMissKind, usize> = BTreeMap::new();
-    for record in records.iter().flatten() {
-        if let Some(near_miss) = record.near_miss {
-            *counts.entry(near_miss).or_default() += 1;
-        }
+    let mut by_cause = BTreeMap::new();
+    for found in records.iter().flatten().filter_map(|record| record.near_miss) {
+        let sum = by_cause.entry(found.cause()).or_insert(NearMiss { tests: 0, ..found });
+        sum.tests += 1;
+        sum.remedy = sum.remedy.max(found.remedy);
     }
 
-    for (kind, tests) in counts {
-        let near_miss = NearMiss { kind, tests };
+    for near_miss in by_cause.into_values() {
         submission.notices.push(Entry::NearMiss(near_miss).into());
         submission.near_misses.push(near_miss);
     }
@@ -150,7 +149,11 @@ fn add_details(
         let Some(record) = record else { continue };
         let verdict = record.result.verdict;
         let has_room = submission.failures.len() < DETAILED_FAILURES;
-        let is_shown = is_full || (verdict.is_failure() && has_room);
+        // Each kind of near miss needs an example.
+        let is_new = record.near_miss.is_some_and(|found| {
+            !submission.failures.iter().any(|detail| detail.shows(found.cause()))
+        });
+        let is_shown = is_full || is_new || (verdict.is_failure() && has_room);
         if !is_shown {
             continue;
         }

@@ -13,7 +13,7 @@ use crate::fingerprint;
 use crate::jury::{Interaction, Jury};
 use crate::problem::{Problem, Test};
 use crate::program::{Machine, Program, Run, Runner};
-use crate::report::{NearMissKind, Points, TestResult, Verdict};
+use crate::report::{NearMiss, NearMissKind, Points, TestResult, Verdict};
 use crate::sandbox::{CPU_GRACE, Ending, Limit, Limits, ulimit};
 
 /// A run that uses at least this share of the time limit is a close call.
@@ -138,14 +138,18 @@ impl<'a> TestRunner<'a> {
                 },
                 ..resources_used(run)
             },
-            near_miss,
             is_inexact: ruling.is_inexact,
             is_unreliable: run.outcome.may_be_disturbed(),
             ..Record::default()
         };
 
-        if record.near_miss.is_none() {
-            record.near_miss = self.find_near_miss(test, run, &output, verdict)?;
+        record.near_miss = self.find_near_miss(test, run, &output, verdict, near_miss)?;
+        if verdict == Verdict::Wa
+            && record.near_miss.is_some_and(|found| found.kind == NearMissKind::WhiteSpace)
+            && let Some(message) =
+                self.problem.comparison(test)?.describe_spacing(&test.answer, &output)?
+        {
+            record.result.message = message;
         }
         if self.excerpts.shows(verdict) {
             self.add_evidence(test, &interaction, &mut record)?;
@@ -231,19 +235,23 @@ impl<'a> TestRunner<'a> {
         })
     }
 
+    /// `known` is the near miss that deciding the verdict has already shown.
     fn find_near_miss(
         &mut self,
         test: &Test,
         run: &Run,
         output: &Blob,
         verdict: Verdict,
-    ) -> Result<Option<NearMissKind>> {
-        let printed_and_exited =
-            verdict::is_error_exit(verdict, &run.outcome) && !output.is_empty();
-        if !self.is_interactive() && (verdict == Verdict::Wa || printed_and_exited) {
-            return near_miss::find(&mut self.jury, self.problem, test, run);
+        known: Option<NearMissKind>,
+    ) -> Result<Option<NearMiss>> {
+        let is_error_exit = verdict::is_error_exit(verdict, &run.outcome);
+        let may_be_near = verdict == Verdict::Wa || (is_error_exit && !output.is_empty());
+
+        let mut kind = known;
+        if kind.is_none() && may_be_near && !self.is_interactive() {
+            kind = near_miss::find(&mut self.jury, self.problem, test, run)?;
         }
-        Ok(None)
+        kind.map(|kind| near_miss::with_remedy(kind, self.problem, test, run)).transpose()
     }
 
     fn add_evidence(

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::blob::Blob;
 use crate::compare::{numbers_in, without_numbers};
 use crate::problem::{ANSWER, Problem};
-use crate::tokens::{self, TokenRules};
+use crate::tokens::{self, TokenRules, letters};
 
 /// How many of a problem's answers are read to learn which words change, and how much of each.
 const MAX_ANSWERS: usize = 30;
@@ -66,7 +66,7 @@ fn different_answers(problem: &Problem) -> Result<BTreeSet<Vec<u8>>> {
 /// In lower case.
 fn words(text: &[u8]) -> Vec<String> {
     let text = without_numbers(text);
-    tokens::split(&text).map(|word| String::from_utf8_lossy(word).to_lowercase()).collect()
+    tokens::split(&text).map(|word| letters::folded(&String::from_utf8_lossy(word))).collect()
 }
 
 fn is_typo(expected: &str, got: &str) -> bool {

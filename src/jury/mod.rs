@@ -126,7 +126,8 @@ impl<'a> Jury<'a> {
         if let Some((tool, protocol)) = interactor {
             tools.push((self.fingerprint(tool, Role::Checker)?, Some(*protocol)));
         }
-        Ok(fingerprint::of_value(&(tools, interactor.is_some())))
+        let is_icpc = self.problem.has_icpc_default_validator;
+        Ok(fingerprint::of_value(&(tools, interactor.is_some(), is_icpc)))
     }
 
     fn runner(&mut self, program: &Arc<JuryProgram>, role: Role) -> Result<&mut ToolRunner> {

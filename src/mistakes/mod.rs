@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::compiler::CompileError;
 use crate::gradesheet::{Gradesheet, Status};
 use crate::judge::stack_trace;
-use crate::report::{NearMissKind, TestDetail, Verdict};
+use crate::report::{NearMissCause, TestDetail, Verdict};
 use crate::view::{Secrets, SubmissionView};
 
 /// Each list has the largest group first.
@@ -35,7 +35,7 @@ pub enum Cause {
     /// The compiler's first error, with a gap for each name or number.
     CompileError(String),
     MissingModule(String),
-    NearMiss(NearMissKind),
+    NearMiss(NearMissCause),
     /// The programs fail these tests and pass the others. With `outputs`, they all print those.
     WrongAnswer {
         tests: Vec<String>,
@@ -53,7 +53,7 @@ pub struct Case<'a> {
     pub problem: &'a str,
     pub verdict: Verdict,
     pub compile_error: Option<CompileError>,
-    /// The first failed test that the reader may see.
+    /// The first test that shows the cause, and that the reader may see.
     pub test: Option<TestDetail>,
 }
 
@@ -126,7 +126,7 @@ fn failure<'a>(submission: &SubmissionView<'a>) -> (Cause, Case<'a>) {
         problem: submission.problem,
         verdict: submission.verdict,
         compile_error: None,
-        test: first_failure(submission),
+        test: None,
     };
 
     let cause = if submission.verdict == Verdict::Ce {
@@ -134,8 +134,8 @@ fn failure<'a>(submission: &SubmissionView<'a>) -> (Cause, Case<'a>) {
         let cause = error.cause();
         case.compile_error = Some(error);
         cause
-    } else if let Some(kind) = near_miss(submission) {
-        Cause::NearMiss(kind)
+    } else if let Some(near_miss) = near_miss(submission) {
+        Cause::NearMiss(near_miss)
     } else {
         match submission.verdict {
             Verdict::Wa => wrong_answer(submission),
@@ -143,13 +143,21 @@ fn failure<'a>(submission: &SubmissionView<'a>) -> (Cause, Case<'a>) {
             limit => Cause::Limit(limit),
         }
     };
+    case.test = example(submission, &cause);
     (cause, case)
 }
 
 /// Its message is the runtime's error, or else the test's own message without the near miss, which
 /// the cause already names.
-fn first_failure(submission: &SubmissionView<'_>) -> Option<TestDetail> {
-    let detail = submission.first_failure()?;
+fn example(submission: &SubmissionView<'_>, cause: &Cause) -> Option<TestDetail> {
+    let mut details = submission.details.iter();
+    let detail = match cause {
+        Cause::NearMiss(near_miss) => details.find(|detail| detail.shows(*near_miss))?,
+        // A near miss does not show why the submission is called wrong.
+        _ => details
+            .filter(|detail| detail.verdict == submission.verdict)
+            .min_by_key(|detail| detail.verdict == Verdict::Wa && detail.near_miss.is_some())?,
+    };
     let test = submission.tests().find(|test| test.name == detail.test)?;
     let (_, mut message) = stack_trace::last_error(&detail.stderr);
     if message.is_empty() || detail.verdict != Verdict::Rte {
@@ -159,14 +167,14 @@ fn first_failure(submission: &SubmissionView<'_>) -> Option<TestDetail> {
 }
 
 /// None if some test has failed for another reason, which is then the one to tell.
-fn near_miss(submission: &SubmissionView<'_>) -> Option<NearMissKind> {
+fn near_miss(submission: &SubmissionView<'_>) -> Option<NearMissCause> {
     let failed = submission.tests().filter(|test| test.verdict.is_failure()).count();
     let near = submission.near_misses.iter().map(|near_miss| near_miss.tests);
     if near.fold(0, usize::saturating_add) < failed {
         return None;
     }
     let most = submission.near_misses.iter().max_by_key(|near_miss| near_miss.tests)?;
-    Some(most.kind)
+    Some(most.cause())
 }
 
 fn wrong_answer(submission: &SubmissionView<'_>) -> Cause {
@@ -205,7 +213,7 @@ fn group(failures: Vec<(Cause, Case<'_>)>) -> Vec<Mistake<'_>> {
 
     let mut mistakes = Vec::new();
     for (cause, mut cases) in by_cause {
-        cases.sort_by_key(|case| case.contestant);
+        cases.sort_by_key(|case| (case.test.is_none(), case.contestant));
         mistakes.push(Mistake { cause, cases });
     }
     mistakes.sort_by_key(|mistake| Reverse(mistake.cases.len()));

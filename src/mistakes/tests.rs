@@ -1,6 +1,6 @@
 use super::*;
 use crate::gradesheet::sample;
-use crate::report::{NearMiss, Submission, TestResult};
+use crate::report::{NearMiss, NearMissKind, Submission, TestResult};
 
 /// `outputs` has one item for each test, which is empty if the test is passed.
 fn failing(contestant: &str, verdict: Verdict, outputs: &[&str]) -> Submission {
@@ -27,7 +27,7 @@ fn groups(submissions: Vec<Submission>, secrets: Secrets) -> Vec<(Cause, String)
 
 #[test]
 fn wrong_answers_are_grouped_by_near_miss_then_by_outputs_then_by_tests() {
-    let near = |tests| vec![NearMiss { kind: NearMissKind::LetterCase, tests }];
+    let near = |tests| vec![NearMiss::new(NearMissKind::LetterCase, tests)];
     let groups = groups(
         vec![
             failing("a", Verdict::Wa, &["", "1", "7"]),
@@ -52,9 +52,26 @@ fn wrong_answers_are_grouped_by_near_miss_then_by_outputs_then_by_tests() {
         [
             (wrong(Some(vec!["1".to_owned(), "7".to_owned()])), "a b c".to_owned()),
             (wrong(None), "d e".to_owned()),
-            (Cause::NearMiss(NearMissKind::LetterCase), "f".to_owned()),
+            (Cause::NearMiss(near(2)[0].cause()), "f".to_owned()),
         ]
     );
+}
+
+#[test]
+fn the_example_shows_the_cause_that_is_named() {
+    let example = |kinds: [Option<NearMissKind>; 3]| {
+        let mut submission = failing("a", Verdict::Wa, &["x", "y", "z"]);
+        for (detail, kind) in submission.failures.iter_mut().zip(kinds) {
+            detail.near_miss = kind.map(|kind| NearMiss::new(kind, 1));
+        }
+        submission.near_misses = kinds.iter().flatten().map(|&it| NearMiss::new(it, 1)).collect();
+        let report = sample::report(vec![submission]);
+        let mistakes = Mistakes::of(&Gradesheet::of(&report), Secrets::Shown);
+        mistakes.by_problem[0][0].cases[0].test.clone().unwrap().test
+    };
+    let (case, space) = (Some(NearMissKind::LetterCase), Some(NearMissKind::WhiteSpace));
+    assert_eq!(example([case, space, space]), "2");
+    assert_eq!(example([case, case, None]), "3");
 }
 
 #[test]

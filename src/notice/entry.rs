@@ -3,7 +3,7 @@
 use super::wording::{Help, Rule, Wording, hold, note, warning};
 use crate::points::Points;
 use crate::text::{count, some_of};
-use crate::verdict::{Attempt, NearMiss, NearMissKind, Verdict};
+use crate::verdict::{Attempt, NearMiss, NearMissKind, Remedy, Verdict};
 
 #[derive(Clone, Debug)]
 pub enum Entry {
@@ -248,29 +248,45 @@ fn own_note(kind: &'static str, text: impl Into<String>) -> Wording {
 
 /// Each kind of near miss is a kind of notice, since each has its own remedy.
 fn may_forgive(near_miss: &NearMiss) -> Wording {
-    const BY_NUMBERS: &str = "; --compare numbers or --extract can forgive it";
-    let wording = |kind, advice: &str| warning(kind, describe_near_miss(near_miss) + advice);
-    match near_miss.kind {
-        NearMissKind::LetterCase => {
-            wording("letter_case", "; --ignore-case forgives it").with_rule(Rule::IgnoreCase)
-        }
+    let (numbers, by_numbers) = if near_miss.remedy == Remedy::OnlyExtract {
+        ("--extract", None)
+    } else {
+        ("--compare numbers or --extract", Some(Rule::CompareNumbers))
+    };
+    let (kind, flag, mut rule) = match near_miss.kind {
+        NearMissKind::LetterCase => ("letter_case", Some("--ignore-case"), Some(Rule::IgnoreCase)),
         NearMissKind::ExitCode => {
-            wording("exit_code", "; --ignore-exit-code forgives it").with_rule(Rule::IgnoreExitCode)
+            ("exit_code", Some("--ignore-exit-code"), Some(Rule::IgnoreExitCode))
         }
-        NearMissKind::ExtraText => {
-            wording("extra_text", BY_NUMBERS).with_rule(Rule::CompareNumbers)
+        NearMissKind::ExtraText => ("extra_text", Some(numbers), by_numbers),
+        NearMissKind::OtherWording => ("other_wording", Some(numbers), by_numbers),
+        NearMissKind::Punctuation => ("punctuation", Some("--extract"), None),
+        NearMissKind::Precision => ("precision", Some("--float-tolerance"), None),
+        NearMissKind::WhiteSpace => ("white_space", None, None),
+        NearMissKind::WrittenToFile => ("written_to_file", None, None),
+        NearMissKind::PrintedInsteadOfWritten => ("printed_instead_of_written", None, None),
+        NearMissKind::OnStandardError => ("on_standard_error", None, None),
+    };
+
+    let mut text = describe_near_miss(near_miss);
+    if near_miss.remedy == Remedy::NoFlag {
+        return warning(kind, text);
+    }
+    if let Some(flag) = flag {
+        let verb = if near_miss.kind.is_a_guess() { "can forgive" } else { "forgives" };
+        text += &format!("; {flag} {verb} it");
+        if near_miss.error_exit.is_some() && near_miss.kind != NearMissKind::ExitCode {
+            text += ", together with --ignore-exit-code";
+            // That one line of the course file would not be enough.
+            rule = None;
         }
-        NearMissKind::OtherWording => {
-            wording("other_wording", BY_NUMBERS).with_rule(Rule::CompareNumbers)
-        }
-        NearMissKind::Precision => wording("precision", "; --float-tolerance can forgive it"),
-        NearMissKind::WhiteSpace => wording("white_space", ""),
-        NearMissKind::WrittenToFile => wording("written_to_file", ""),
-        NearMissKind::PrintedInsteadOfWritten => wording("printed_instead_of_written", ""),
-        NearMissKind::OnStandardError => wording("on_standard_error", ""),
+    }
+    match rule {
+        Some(rule) => warning(kind, text).with_rule(rule),
+        None => warning(kind, text),
     }
 }
 
 fn describe_near_miss(near_miss: &NearMiss) -> String {
-    format!("near miss on {}: {}", count(near_miss.tests, "test"), near_miss.kind.meaning())
+    format!("near miss on {}: {}", count(near_miss.tests, "test"), near_miss.cause().meaning())
 }

@@ -89,6 +89,9 @@ impl Problem {
                 text::one_line(extract.pattern(), 200)
             ));
         }
+        if let Some(format) = settings.number_format {
+            rules.push(format!("numbers written as {format}"));
+        }
         if settings.exact_data {
             rules.push("test data byte for byte".to_owned());
         }

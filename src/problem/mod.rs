@@ -62,6 +62,8 @@ pub struct Problem {
     /// The first that can run here is the reference.
     pub references: Vec<Tool>,
     pub checker: Checker,
+    /// The package's format says how tokens are compared.
+    pub has_icpc_default_validator: bool,
     pub interactor: Option<(Tool, Protocol)>,
     pub examples: Vec<Example>,
     pub program_tests: ProgramTests,
@@ -144,6 +146,7 @@ impl Problem {
             answer_validators: Vec::new(),
             references: Vec::new(),
             checker: Checker::Tokens,
+            has_icpc_default_validator: false,
             interactor: None,
             examples: Vec::new(),
             program_tests: ProgramTests::default(),

@@ -49,14 +49,16 @@ pub fn summary(mistake: &Mistake<'_>) -> String {
     match &mistake.cause {
         Cause::CompileError(_) => mistake.compiler_message(),
         Cause::MissingModule(name) => format!("needs {name}, which is not installed"),
-        Cause::NearMiss(kind) => kind.meaning().to_owned(),
+        Cause::NearMiss(near_miss) => near_miss.meaning(),
         Cause::WrongAnswer { tests, fails_all, outputs } => {
-            let what = if outputs.is_some() { "the same wrong output" } else { "a wrong answer" };
-            match tests.len() {
-                2.. if *fails_all => format!("{what} on every test"),
-                1 => format!("{what} on test {}", tests[0]),
-                _ => format!("{what} on tests {}", text::some_of(tests, NAMED_TESTS)),
-            }
+            let place = match tests.len() {
+                2.. if *fails_all => "every test".to_owned(),
+                1 => format!("test {}", tests[0]),
+                _ => format!("tests {}", text::some_of(tests, NAMED_TESTS)),
+            };
+            let likeness =
+                if outputs.is_some() { ", where these programs print alike" } else { "" };
+            format!("a wrong answer on {place}{likeness}")
         }
         Cause::Crash(kind) if kind.is_empty() => Verdict::Rte.meaning().to_owned(),
         Cause::Crash(kind) => kind.clone(),

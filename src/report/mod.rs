@@ -28,7 +28,9 @@ pub use submission::{
 use crate::notice::Notice;
 pub use crate::points::Points;
 use crate::settings::Record;
-pub use crate::verdict::{Attempt, NearMiss, NearMissKind, Verdict};
+pub use crate::verdict::{
+    Attempt, ErrorExit, NearMiss, NearMissCause, NearMissKind, Remedy, Verdict,
+};
 
 pub const FORMAT: u32 = 1;
 

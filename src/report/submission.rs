@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Counterexample, Group, Ignored, NearMiss, Points, Verdict, is_default};
+use super::{
+    Attempt, Counterexample, Group, Ignored, NearMiss, NearMissCause, Points, Verdict, is_default,
+};
 use crate::explanation::Explanation;
 use crate::notice::Notice;
 
@@ -157,6 +159,8 @@ pub struct TestDetail {
     pub is_for_judges: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub team_message: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub near_miss: Option<NearMiss>,
     /// The test is no secret.
     pub is_sample: bool,
     pub input: String,
@@ -190,6 +194,10 @@ pub struct Shrunk {
 }
 
 impl TestDetail {
+    pub fn shows(&self, cause: NearMissCause) -> bool {
+        self.near_miss.is_some_and(|own| own.cause() == cause)
+    }
+
     /// A stored file may hold a diff that only repeats two short lines.
     pub fn has_useful_diff(&self) -> bool {
         let is_short = |text: &str| !text.contains('\n') && text.len() < 60;

@@ -33,6 +33,7 @@ pub use values::{Mebibytes, Protocol, Scheme, Seconds, UserFile, positive, read_
 
 use crate::compare::{Compare, Extract};
 use crate::sandbox::{Limits, NamedFiles};
+use crate::tokens::NumberFormat;
 
 /// How one problem is judged. Each field has the name of its key in the course file.
 #[derive(Clone, Serialize)]
@@ -45,6 +46,8 @@ pub struct Settings {
     /// None if the user has not stated it. Tokens are then compared, unless there is a checker.
     pub compare: Option<Compare>,
     pub extract: Option<Extract>,
+    /// None if the user has not stated it. The answers must then leave no doubt.
+    pub number_format: Option<NumberFormat>,
     pub checker: Option<UserFile>,
     pub checker_protocol: Option<Protocol>,
     pub reference: Option<UserFile>,
@@ -78,6 +81,7 @@ impl Settings {
             float_tolerance,
             compare,
             extract,
+            number_format,
             checker,
             checker_protocol,
             reference,
@@ -101,6 +105,7 @@ impl Settings {
             float_tolerance,
             compare,
             extract,
+            number_format,
             checker: checker.map(UserFile::at),
             checker_protocol,
             reference: reference.map(UserFile::at),

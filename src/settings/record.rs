@@ -56,6 +56,7 @@ impl Record {
             "output_limit",
             "compare",
             "extract",
+            "number_format",
             "compile_flags",
         ])
     }

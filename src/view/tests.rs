@@ -53,6 +53,7 @@ fn detail(name: &str, run: &Run) -> TestDetail {
         message: text(),
         is_for_judges: run.is_for_judges,
         team_message: "a hint".into(),
+        near_miss: None,
         is_sample: run.is_sample,
         input: text(),
         expected: text(),

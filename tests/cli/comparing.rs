@@ -51,6 +51,25 @@ fn each_mode_counts_what_it_says() {
         (r"exact --extract is\s(\w)", "it is A\n", "is a", false),
         (r"numbers --extract =.*", "1 = 2.0\n", "7 = about 2", true),
         (r"tokens --extract \d*", "none\n", "", false),
+        (r"tokens --extract :\s(\w+)", "Stadt: München\n", "Stadt: Münster", false),
+        (r"tokens --extract :\s(\w+)", "Stadt: München\n", ": MU\u{308}NCHEN", true),
+        (r"tokens --extract (\w)(?<skip>\w*)", "Yes\n", "y", true),
+        ("tokens", "ÍMPAR Straße\n", "ímpar STRASSE", true),
+        ("tokens", "ÍMPAR\n", "impar", false),
+        ("lines", "é\n", "e\u{301}", true),
+        ("lines", "é\n", "É", false),
+        ("exact", "é\n", "e\u{301}\n", false),
+        ("exact --ignore-case", "ДА\n", "да\n", true),
+        ("numbers", "Balance: -$6.00\n", "$-6.00", true),
+        ("numbers", "Balance: -$6.00\n", "$6.00", false),
+        ("lines --float-tolerance 0.01", "(0.333, 3.000)\n", "(0.3333, 3)", true),
+        ("lines --float-tolerance 0.01", "(0.333, 3.000)\n", "[0.3333, 3]", false),
+        ("tokens --float-tolerance 0.01", "x=0.5,y=-0.00%\n", "X=0.501,Y=0.0%", true),
+        ("tokens --float-tolerance 0.01", "x=0.5\n", "x=0.6", false),
+        ("tokens --float-tolerance 0.01", "-$6.00\n", "$6.00", false),
+        ("tokens --float-tolerance 0.01", "2024-01-05\n", "2025-01-05", false),
+        ("tokens --float-tolerance 0.01 --number-format 1234,5", "3,05\n", "3,049", true),
+        ("tokens --float-tolerance 0.01 --number-format 1.234,5", "1.000\n", "1", false),
     ] {
         let ran = check(answer, output, &format!("--compare {flags}"));
         assert_eq!(ran.code, i32::from(!is_accepted), "{flags}: {answer:?} {output:?}\n{ran:?}");
@@ -178,4 +197,114 @@ fn report_names_a_changed_comparison() {
 
     dir.write("course.toml", "compare = 'exact'\nextract = 'h.*'");
     report().says("judged with another `compare`");
+}
+
+/// A class in which each program prints one fixed text, and a problem `p` with these answers.
+fn class_of(answers: &[&str], outputs: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::new();
+    for (number, answer) in (1..).zip(answers) {
+        dir.write(&format!("p/{number}.in"), format!("{number}\n"));
+        dir.write(&format!("p/{number}.ans"), answer);
+    }
+    for (name, output) in outputs {
+        dir.write(&format!("class/{name}/p.c"), printing(output));
+    }
+    dir
+}
+
+#[test]
+fn a_number_with_two_readings_stops_the_grading_until_one_is_chosen() {
+    for (answer, format, right, wrong) in [
+        ("Média: 3,05", "1234,5", "3,050", "3,5"),
+        ("Total: 1,234,567", "1,234.5", "1234567", "1 234 567"),
+        ("Balance: (6.00)", "(1234.5)", "-6", "6"),
+        ("Pair: 1,2", "1234.5", "1 2", "1.2"),
+        ("1 - 2", "-1234.5", "1 minus 2", "1 -2"),
+    ] {
+        let dir = class_of(&[answer], &[("kiwi", right), ("lime", wrong)]);
+        let ran = dir.run("grade class -p p --compare numbers").exits(2).says(answer);
+        ran.says(&format!("--number-format '{format}'"));
+
+        let results = dir.grade(&format!("class -p p --compare numbers --number-format {format}"));
+        assert_eq!(results.table("submissions", &["verdict"]), ["AC", "WA"], "{answer}");
+    }
+
+    let dir = class_of(&["3,05"], &[("kiwi", "3,049")]);
+    dir.run("grade class -p p --float-tolerance 0.01").exits(2).says("--number-format '1234,5'");
+}
+
+#[test]
+fn a_pattern_that_cuts_a_word_stops_the_grading() {
+    let dir = class_of(&["Stadt:München"], &[("kiwi", "Stadt:Münster"), ("lime", "Stadt:München")]);
+    let ran = dir.run("grade class -p p --extract :([A-Za-z]+)").exits(2);
+    ran.says("cuts `M` out of `München`").says(r"--extract ':(\w+)'");
+
+    let results = dir.grade(r"class -p p --extract :(\w+)");
+    assert_eq!(results.table("submissions", &["verdict"]), ["WA", "AC"]);
+}
+
+#[test]
+fn words_that_change_but_are_not_compared_get_a_warning() {
+    let dir = class_of(&["7 is prime", "8 is not prime"], &[("kiwi", "7 is prime")]);
+    let warning = "the answers differ in words that --compare numbers does not compare";
+    dir.run("grade class -p p --compare numbers").exits(0).says(warning);
+
+    dir.write("p/2.ans", "11 is prime");
+    let ran = dir.run("grade class -p p --compare numbers").exits(0);
+    assert!(!format!("{ran:?}").contains("differ in words"), "{ran:?}");
+}
+
+#[test]
+fn a_package_compares_as_its_format_says_unless_the_user_says_more() {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "validator_flags: float_tolerance 0.1");
+    dir.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "É (1.0)\n");
+    let check = |output: &str, flags: &str| {
+        dir.write("output", output).run(&format!("check p p/data/secret/1.in output {flags}"))
+    };
+
+    check("é (1.0)", "").exits(1);
+    check("é (1.0)", "--ignore-case").exits(0);
+    check("É (1.01)", "").exits(1);
+    check("É (1.01)", "--float-tolerance 0.1").exits(0);
+}
+
+#[test]
+fn a_near_miss_is_named_with_an_example_that_shows_it() {
+    for (answer, output, heading, example) in [
+        (
+            "* - *\n",
+            "*-*\n",
+            "other white space",
+            "a space is missing: expected `* - *`, got `*-*`",
+        ),
+        ("It is odd.\n", "It is odd\n", "other punctuation", "expected odd., got odd"),
+        ("3\n", "Enter 2 numbers: 3\n", "extra text", "it; --extract can forgive it"),
+    ] {
+        let dir = class_of(&[answer], &[("kiwi", output), ("lime", output)]);
+        dir.run("grade class -p p --brief").exits(0).says(heading).says(example);
+    }
+}
+
+#[test]
+fn the_advice_for_a_read_past_the_input_names_both_flags() {
+    if !have("python3") {
+        return;
+    }
+    let dir = class_of(&["1\n"], &[("lime", "1")]);
+    dir.write("class/kiwi/p.py", "print(input())\ninput('Press Enter to leave')\n");
+    let ran = dir.run("grade class -p p --brief").exits(0).says("reads past the end of the input");
+    ran.says("--compare numbers or --extract can forgive it, together with --ignore-exit-code");
+
+    let results = dir.grade("class -p p --compare numbers --ignore-exit-code");
+    assert_eq!(results.table("submissions", &["verdict"]), ["AC", "AC"]);
+}
+
+#[test]
+fn no_rule_of_comparison_is_advised_beside_a_checker() {
+    let dir = class_of(&["3\n"], &[("kiwi", "Sum: 3\n")]);
+    dir.write("check.c", "int main(void) { return 1; }");
+    let ran = dir.run("grade class -p p --checker check.c --checker-protocol testlib");
+    let ran = ran.exits(0).says("extra text");
+    assert!(!ran.out.contains("--extract"), "{ran:?}");
 }
