@@ -11,7 +11,7 @@ use crate::{files, text};
 
 /// Stands where a name or a number was.
 const GAP: &str = "…";
-const MESSAGE_COLUMNS: usize = 300;
+pub(super) const MESSAGE_COLUMNS: usize = 300;
 
 /// Each captures an error's message. The first pattern that matches is used.
 static ERRORS: LazyLock<[Pattern; 6]> = LazyLock::new(|| {
@@ -28,15 +28,20 @@ static ERRORS: LazyLock<[Pattern; 6]> = LazyLock::new(|| {
     .map(Pattern::new)
 });
 
-/// Captures the name of a header, a package or a module that is not installed.
+/// A header, a package or a module was not found. The compiler says the same for a name that is
+/// misspelt and for one that is not installed, so its own words are kept.
 static MISSING_MODULE: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::new(concat!(
-        r"^(\S+): No such file or directory|^'(\S+)' file not found",
-        r"|^package (\S+) (?:does not exist|is not in )|^no required module provides package ([^\s;:]+)",
-        r"|^(?:unresolved import|can't find crate for) `(\w+)`",
-        r"|^Could not (?:find|load) module [‘`]([\w.]+)|^Can't find unit (\w+)",
+        r"^\S+: No such file or directory|^'\S+' file not found",
+        r"|^package \S+ (?:does not exist|is not in \w+)|^no required module provides package [^\s;:]+",
+        r"|^(?:unresolved import|can't find crate for) `[^`]+`",
+        r"|^Could not (?:find|load) module \S+|^Can't find unit \w+",
     ))
 });
+
+/// In these errors the name is the cause: a missing `main` and a call of `scanf_s` need other advice.
+const ABOUT_A_NAME: [&str; 3] =
+    ["undefined reference to ", "multiple definition of ", "implicit declaration of function "];
 
 /// What follows one of these is about the place of the error, or is advice.
 const TAILS: [&str; 7] = [
@@ -101,8 +106,8 @@ fn source_line(said: &str, submission: &SubmissionView<'_>) -> Option<(usize, St
 
 impl CompileError {
     pub(super) fn cause(&self) -> Cause {
-        if let Some(name) = MISSING_MODULE.find_all(&self.message).first() {
-            return Cause::MissingModule((*name).to_owned());
+        if let Some(words) = MISSING_MODULE.find_all(&self.message).first() {
+            return Cause::MissingModule((*words).to_owned());
         }
         let wording: Vec<&str> = self.parts().into_iter().step_by(2).collect();
         Cause::CompileError(wording.join(GAP))
@@ -112,6 +117,9 @@ impl CompileError {
     fn parts(&self) -> Vec<&str> {
         let end = TAILS.iter().filter_map(|tail| self.message.find(tail)).min();
         let message = &self.message[..end.unwrap_or(self.message.len())];
+        if ABOUT_A_NAME.iter().any(|start| message.starts_with(start)) {
+            return vec![message];
+        }
 
         let mut parts = Vec::new();
         let mut start = 0;

@@ -39,7 +39,7 @@ impl Ending {
             },
             Ending::Stopped => "started too many processes".to_owned(),
             Ending::NotStarted(libc::ENOENT) => {
-                "cannot start: its interpreter or loader is not among the system's".to_owned()
+                "cannot start: the interpreter or loader that it names was not found".to_owned()
             }
             Ending::NotStarted(error) => {
                 format!("cannot start: {}", io::Error::from_raw_os_error(error))

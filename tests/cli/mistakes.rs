@@ -37,7 +37,7 @@ fn failures_are_grouped_by_cause_for_the_teacher_alone() {
         .write("class/plum/other.c", "int main() { *(volatile int *)0 = 1; }");
     let ran = dir.run("grade class -p greet -p other --brief --json r.json --html pages");
     ran.says("several 3 CE ‘…’ undeclared kiwi, lime e.g. line 1: int main() { return count; }")
-        .says("needs conio.h, which is not installed")
+        .says("conio.h: No such file or directory")
         .says("SIGSEGV");
 
     let results: Value = serde_json::from_str(&dir.read("r.json")).unwrap();
@@ -48,10 +48,35 @@ fn failures_are_grouped_by_cause_for_the_teacher_alone() {
     assert_eq!(mistakes(&results["mistakes"]), [r#"compile_error ["kiwi","lime"]"#]);
 
     dir.run("report r.json --html public --public").exits(0);
-    assert!(dir.read("pages/index.html").contains("needs conio.h"));
-    for page in ["public/index.html", "pages/contestants/plum.html"] {
-        assert!(!dir.read(page).contains("needs conio.h"), "{page}");
+    assert!(dir.read("pages/index.html").contains("conio.h: No such file"));
+    for page in ["public/index.html", "pages/contestants/kiwi.html"] {
+        assert!(!dir.read(page).contains("conio.h"), "{page}");
     }
+}
+
+#[test]
+fn a_name_that_is_not_found_is_told_in_the_tools_own_words() {
+    let dir = TestDir::new();
+    let calling = |name: &str| format!("int {name}(void); int main(void) {{ return {name}(); }}");
+    dir.write("class/fig/greet.c", calling("print"))
+        .write("class/plum/greet.c", calling("scanf_s"));
+    dir.write("class/yam/greet.c", HELLO.replace("main", "mian"));
+    dir.write("class/kiwi/greet.c", "#include <stido.h>\nint main(void) {}");
+    dir.write("class/lime/greet.py", "import math.sqrt");
+
+    let results = dir.grade("class -p greet");
+    let mistakes = results.0["problems"][0]["mistakes"].as_array().unwrap();
+    let summaries: Vec<String> = mistakes.iter().map(|one| text(&one["summary"])).collect();
+    assert_eq!(
+        summaries,
+        [
+            "undefined reference to `main'",
+            "undefined reference to `print'",
+            "undefined reference to `scanf_s'",
+            "No module named 'math.sqrt'; 'math' is not a package",
+            "stido.h: No such file or directory",
+        ]
+    );
 }
 
 #[test]
