@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,12 @@ struct Fingerprint {
 impl Scratch {
     pub fn new(path: PathBuf, in_memory: bool) -> Self {
         Self { path, in_memory, fresh: None }
+    }
+
+    /// A new file with no name.
+    pub fn nameless_file(&self) -> Option<OwnedFd> {
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        rustix::fs::open(&self.path, flags, Mode::RUSR | Mode::WUSR).ok()
     }
 
     /// Replaces the folder, unless the last run left no trace, as most do. Says whether it did.

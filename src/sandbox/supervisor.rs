@@ -16,6 +16,7 @@ use seccompiler::SeccompCmpArgLen::{Dword, Qword};
 use seccompiler::SeccompCmpOp::{Ge, MaskedEq, Ne};
 
 use super::seccomp::{self, Rules, rule};
+use super::watch::Storage;
 use super::{MIB, allocation, tree};
 
 /// Smaller requests succeed on any machine that can judge, and show as resident memory.
@@ -102,7 +103,7 @@ impl SyscallSupervisor {
     }
 
     /// Answers one waiting call. If its caller has died meanwhile, there is nothing to do.
-    pub fn answer(&self, log: &mut Log, max_tasks: u64, outputs: &[OwnedFd]) {
+    pub fn answer(&self, log: &mut Log, max_tasks: u64, storage: &Storage<'_>) {
         // SAFETY: the structure is plain integers, and the kernel wants it zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: this request fills in exactly that structure.
@@ -111,18 +112,19 @@ impl SyscallSupervisor {
         {
             return;
         }
-        let decision =
-            match seccomp::OPENS.iter().find(|(open, _)| *open == c_long::from(call.data.nr)) {
-                Some(&(_, flags)) => {
-                    let output =
-                        reopened(call.pid, call.data.args[usize::from(flags) - 1], outputs);
-                    if output.is_some_and(|output| self.return_descriptor(call.id, output)) {
-                        return;
-                    }
-                    Ok(())
+        let open = seccomp::OPENS.iter().find(|(open, _)| *open == c_long::from(call.data.nr));
+        let decision = match open {
+            Some(&(_, place)) => {
+                let place = usize::from(place);
+                let (path, flags) = (call.data.args[place - 1], call.data.args[place] as i32);
+                let file = stand_in(call.pid, path, flags, storage);
+                if file.is_some_and(|file| self.return_descriptor(call.id, &file)) {
+                    return;
                 }
-                None => log.decide(call.data.nr.into(), call.data.args, max_tasks),
-            };
+                Ok(())
+            }
+            None => log.decide(call.data.nr.into(), call.data.args, max_tasks),
+        };
         let (error, flags) = match decision {
             Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Err(number) => (-number, 0),
@@ -151,19 +153,24 @@ impl SyscallSupervisor {
     }
 }
 
-/// The one of `outputs` that the path at `address` names. The program has it open already, so
-/// nothing is lost if it changes the path meanwhile.
-fn reopened(thread: u32, address: u64, outputs: &[OwnedFd]) -> Option<&OwnedFd> {
+/// The file that the program gets in place of the path at `address`. It may have such a file anyway,
+/// so nothing is lost if it changes the path meanwhile.
+fn stand_in(thread: u32, address: u64, flags: i32, storage: &Storage<'_>) -> Option<OwnedFd> {
     let mut path = [0; 32];
     File::open(format!("/proc/{thread}/mem")).ok()?.read_at(&mut path, address).ok()?;
     let descriptor = match path.split(|&byte| byte == 0).next()? {
         b"/dev/stdout" | b"/dev/fd/1" | b"/proc/self/fd/1" => 1,
         b"/dev/stderr" | b"/dev/fd/2" | b"/proc/self/fd/2" => 2,
+        // C's `tmpfile` ignores TMPDIR, and only namespaces can make /tmp the scratch folder.
+        b"/tmp" if flags & libc::O_TMPFILE == libc::O_TMPFILE => {
+            return storage.scratch.nameless_file();
+        }
         _ => return None,
     };
     let meant = rustix::fs::stat(format!("/proc/{thread}/fd/{descriptor}")).ok()?;
     let is_meant = |it: rustix::fs::Stat| (it.st_dev, it.st_ino) == (meant.st_dev, meant.st_ino);
-    outputs.iter().find(|output| rustix::fs::fstat(output).is_ok_and(is_meant))
+    let mut outputs = storage.outputs.iter();
+    outputs.find(|output| rustix::fs::fstat(output).is_ok_and(is_meant))?.try_clone().ok()
 }
 
 impl Log {

@@ -108,7 +108,7 @@ impl Watch<'_> {
                 }
             }
             if let Some(supervisor) = self.supervisor.filter(|_| call) {
-                supervisor.answer(&mut progress.calls, self.limits.tasks, &self.storage.outputs);
+                supervisor.answer(&mut progress.calls, self.limits.tasks, &self.storage);
             }
             if Instant::now() >= next_sample {
                 if self.sample_and_must_stop(progress)? {

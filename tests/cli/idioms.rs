@@ -61,12 +61,17 @@ fn the_stack_may_be_raised_and_temporary_files_made() {
         int main() { struct rlimit it; getrlimit(RLIMIT_STACK, &it); it.rlim_cur = 1L << 32;
         if (!setrlimit(RLIMIT_STACK, &it)) puts(\"hello\"); }";
     assert_verdict(&dir.judge_c(raise, ""), "AC", "");
+
+    let temporary = "int main() { FILE *file = tmpfile(); char word[9];
+        fputs(\"hello\", file); rewind(file); puts(fgets(word, 9, file)); }";
+    assert_verdict(&dir.judge_c(temporary, ""), "AC", "");
+    if has_landlock() {
+        assert_verdict(&dir.judge_c(temporary, "--sandbox landlock"), "AC", "");
+        let flood = "int main() { static char block[1 << 20]; for (int i = 0; i < 50; i++)
+            fwrite(block, 1, sizeof block / 2, tmpfile()); sleep(1); }";
+        assert_verdict(&dir.judge_c(flood, "--sandbox landlock --output-limit 1"), "OLE", "");
+    }
     if has_namespaces(&dir) {
-        assert_verdict(
-            &dir.judge_c("int main() { if (tmpfile()) puts(\"hello\"); }", ""),
-            "AC",
-            "",
-        );
         let pool = "import multiprocessing\nif __name__ == '__main__': multiprocessing.Pool(2).close(); print('hello')";
         assert_verdicts("python3", "a.py", "-p greet", &[(pool, "AC")]);
     }
