@@ -16,7 +16,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::namespaces::NOBODY;
 use super::supervisor::{SyscallSupervisor, Watched};
-use super::{Command, Isolation, Limits, seccomp};
+use super::{Command, Isolation, Limits, addresses, seccomp};
 
 const EXEC: &str = "execute the program";
 
@@ -73,6 +73,8 @@ impl Launcher {
         let (tell_ready, ready) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             let mut stack = vec![0u128; 4096];
+            // Before the filters, which forbid it. Where it is refused, `grade` says so.
+            addresses::fix();
             // A send fails only when the helper is on its way out.
             let _ = tell_ready.send(install_filters(isolation, watched, pass));
             for order in inbox {

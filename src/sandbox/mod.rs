@@ -13,6 +13,7 @@
 //! world that holds only what [`Access`] names, while `landlock` and `seccomp` deny the rest.
 #![allow(unsafe_code)]
 
+mod addresses;
 mod allocation;
 mod channel;
 mod client;
@@ -40,6 +41,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use addresses::can_fix_addresses;
 pub use channel::Event;
 pub use client::{Ended, Sandbox};
 pub use helper::{HELPER_ARGUMENT, serve};

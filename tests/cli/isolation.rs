@@ -254,3 +254,22 @@ fn nothing_outlives_a_killed_judge() {
         assert_eq!(fs::read_dir(dir.path("tmp")).unwrap().count(), 0);
     });
 }
+
+#[test]
+fn addresses_are_the_same_in_every_run() {
+    let is_allowed = Command::new("setarch").args(["-R", "true"]).status();
+    if !is_allowed.is_ok_and(|status| status.success()) {
+        let dir = TestDir::new();
+        dir.write("kiwi.c", HELLO).run("grade kiwi.c -p greet").says("address randomisation");
+        return;
+    }
+    for_each_user(|dir, isolations| {
+        let source = "int main() { int local; printf(\"%p %p %p\", &local, malloc(1), main); }";
+        dir.write("kiwi.c", with_headers(source));
+        for isolation in isolations.iter().chain(&["--no-sandbox"]) {
+            let line = format!("run kiwi.c --no-cache {isolation}");
+            let printed = || dir.run(&line).exits(0).out;
+            assert_eq!(printed(), printed(), "{isolation}");
+        }
+    });
+}
