@@ -5,13 +5,13 @@ use anyhow::Result;
 use super::{Grading, best, findings, more_tests};
 use crate::interrupt;
 use crate::judge::{self, Entry, Excerpts, Task};
-use crate::notice;
+use crate::notice::{self, Building, Notice, Subject};
 use crate::problem::{Problem, Scoring, TestInfo};
 use crate::program::{BuildInput, Machine};
 use crate::progress::Progress;
 use crate::report::{Attempt, ProblemInfo, Report, Submission, Verdict};
 use crate::roster::Chosen;
-use crate::sandbox::{CPU_GRACE, MIB};
+use crate::sandbox::{CPU_GRACE, MIB, can_fix_addresses};
 use crate::settings::Scheme;
 use crate::testset::Mode;
 
@@ -23,15 +23,18 @@ impl Grading<'_> {
         interrupt::catch()?;
         let isolation = machine.host.isolation()?;
         let mut tasks = Vec::new();
+        let mut notices = Vec::new();
         for problem in self.selection.problems() {
-            for (id, flags) in &problem.settings.compile_flags {
-                machine.try_compile_flags(&machine.languages.named(id)?, flags)?;
-            }
+            notices.extend(try_compile_flags(machine, problem)?);
             tasks.push(self.task(machine, problem, progress)?);
         }
         let described = tasks.iter().map(|task| (&task.problem, info_of(task)));
         let mut report = self.outline(described.collect())?;
         report.isolation = Some(isolation.mechanisms());
+        report.notices.extend(notices);
+        if !can_fix_addresses() {
+            report.notices.push(Building::RandomAddresses.into());
+        }
 
         // With `--test`, a problem may have no test left.
         let mut submitted: Vec<(&str, usize, &Chosen)> = self.roster.submissions().collect();
@@ -56,6 +59,7 @@ impl Grading<'_> {
                 let is_earlier = rival.is_earlier;
                 submission.rivals.push(Attempt { source, verdict, score, is_earlier });
             }
+            report.notices.extend(flags_not_applied(&tasks[problem].problem, &submission));
             report.submissions.push(submission);
             counted.push(self.entry(contestant, &tasks[problem], chosen));
         }
@@ -99,6 +103,8 @@ impl Grading<'_> {
             load: Box::new(move || {
                 let mut input = BuildInput::load(&chosen.source)?;
                 task.problem.add_compile_flags(&mut input);
+                // Some answers are not stored, but were made just now.
+                input.match_encoding(task.tests.iter().map(|test| &test.answer));
                 Ok(input)
             }),
             skipping: self.request.skipping(),
@@ -159,6 +165,32 @@ impl Grading<'_> {
         }
         Ok(report)
     }
+}
+
+/// An error if the problem's flags do not work here. The notices tell what they do only in part.
+fn try_compile_flags(machine: &Machine, problem: &Problem) -> Result<Vec<Notice>> {
+    let mut notices = Vec::new();
+    for (id, flags) in &problem.settings.compile_flags {
+        for limit in machine.try_compile_flags(&machine.languages.named(id)?, flags)? {
+            notices.push(Building::FlagLimit(limit).into());
+        }
+    }
+    Ok(notices)
+}
+
+/// A contestant can avoid strict flags with another language, or with a ready program.
+fn flags_not_applied(problem: &Problem, submission: &Submission) -> Option<Notice> {
+    let stated = &problem.settings.compile_flags;
+    let has_run = !submission.tests.is_empty();
+    if stated.is_empty() || stated.contains_key(&submission.language) || !has_run {
+        return None;
+    }
+    let kind = Building::FlagsNotApplied {
+        stated_for: stated.keys().cloned().collect(),
+        language: submission.language.clone(),
+    };
+    let (contestant, problem) = (submission.contestant.clone(), submission.problem.clone());
+    Some(Notice::from(kind).about(Subject::Submission { contestant, problem }))
 }
 
 fn info_of(task: &Task) -> ProblemInfo {

@@ -209,11 +209,13 @@ impl Problem {
         self.notices.retain(|notice| !is_about_stale_tests(notice));
     }
 
-    /// Makes it a contestant's program, which is compiled with the flags that the user has stated.
+    /// Makes it a contestant's program, which is compiled with the flags that the user has stated,
+    /// and prints in the encoding of the stored tests.
     pub fn add_compile_flags(&self, input: &mut BuildInput) {
         if let Some(flags) = self.settings.compile_flags.get(&input.language.id) {
             input.compile_flags.clone_from(flags);
         }
+        input.match_encoding(self.tests.iter().flat_map(|test| test.stored.values()));
     }
 
     /// Lays this problem's files for the program's language over it.

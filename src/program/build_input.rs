@@ -8,12 +8,15 @@ use anyhow::{Context, Result};
 
 use super::language::{self, Language};
 use super::recipe::{Prebuilt, Variant};
-use super::{Source, java};
+use super::{Source, StatedFlags, java};
 use crate::blob::Blob;
 use crate::{files, fingerprint, text};
 
 /// Contents by relative name.
 pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// How much of an answer is read to tell its encoding.
+const ENCODING_SAMPLE_BYTES: u64 = 64 << 10;
 
 const PROLOG_SUPPORT: [(&str, &str); 2] = [
     ("verdikt_driver.pl", include_str!("verdikt_driver.pl")),
@@ -34,7 +37,7 @@ pub struct BuildInput {
     /// It is built and run with the recipe's debugging flags.
     pub is_for_debugging: bool,
     /// Those that the user has stated. They follow the language's own.
-    pub compile_flags: Vec<String>,
+    pub compile_flags: StatedFlags,
 }
 
 impl BuildInput {
@@ -83,7 +86,7 @@ impl BuildInput {
             text_fingerprint,
             own_files,
             is_for_debugging: false,
-            compile_flags: Vec::new(),
+            compile_flags: StatedFlags::default(),
         })
     }
 
@@ -97,6 +100,27 @@ impl BuildInput {
         };
         if let Some(driver) = included.keys().find(is_driver) {
             self.entry = driver.clone();
+        }
+    }
+
+    /// A compiler that keeps a source's old encoding makes a program that prints in it. That is
+    /// right if the answers have the same encoding. If they are UTF-8, the source is converted.
+    pub fn match_encoding<'a>(&mut self, answers: impl IntoIterator<Item = &'a Blob>) {
+        // With gcc's `-finput-charset` or `-fexec-charset`, the user has decided.
+        let is_stated = self.compile_flags.iter().any(|flag| flag.contains("-charset="));
+        if !self.language.recipe.keep_legacy_encoding || is_stated {
+            return;
+        }
+        let mut legacy = Vec::new();
+        for (name, content) in self.files.iter_mut().chain(&mut self.surroundings) {
+            if self.language.is_code(name) && str::from_utf8(content).is_err() {
+                legacy.push(content);
+            }
+        }
+        if !legacy.is_empty() && answers.into_iter().any(is_utf8_beyond_ascii) {
+            for content in legacy {
+                *content = text::decode(content).into_owned().into_bytes();
+            }
         }
     }
 
@@ -217,6 +241,11 @@ impl BuildInput {
             self.entry.rsplit('/').next().unwrap_or_default().replace(".java", "")
         })
     }
+}
+
+fn is_utf8_beyond_ascii(answer: &Blob) -> bool {
+    let head = answer.head(ENCODING_SAMPLE_BYTES).unwrap_or_default();
+    head.utf8_chunks().next().is_some_and(|start| !start.valid().is_ascii())
 }
 
 /// Whether a file called `name` cannot be in one folder with `files`.

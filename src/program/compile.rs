@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use super::flags::has_word;
 use super::runner::Fillings;
-use super::{BuildInput, Language, Machine, Program, jar, messages};
+use super::{BuildInput, Language, Machine, Program, StatedFlags, jar, messages};
 use crate::blame::{self, Blame, Blaming};
 use crate::blob::Blob;
 use crate::sandbox::{Access, Ending, Limit, Limits, MIB, NamedFiles, Outcome, Stream, ulimit};
@@ -92,7 +92,7 @@ pub(super) fn build(machine: &Machine, input: &BuildInput, limits: CompileLimits
 
 impl Machine {
     /// Compiles and runs the language's test program, once for each set of the user's flags.
-    pub fn check_toolchain(&self, language: &Arc<Language>, flags: &[String]) -> Result<()> {
+    pub fn check_toolchain(&self, language: &Arc<Language>, flags: &StatedFlags) -> Result<()> {
         language.toolchain()?;
         let check = || {
             let name = &language.recipe.name;
@@ -114,12 +114,14 @@ impl Machine {
         if recipe.unset_variable_flags.is_empty() || !recipe.takes_flags() {
             return Ok(String::new());
         }
-        let last_flags = [&input.compile_flags[..], &recipe.unset_variable_flags].concat();
+        let stated = self.flag_files(&input.language, &input.compile_flags)?;
+        let last_flags = [&stated.words[..], &recipe.unset_variable_flags].concat();
 
         let _shared = self.share_cores();
         let mut said = String::new();
-        for (steps, flags) in ways_to_compile(input)? {
-            let fillings = Fillings { flags, last_flags: &last_flags, ..Fillings::default() };
+        for Way { steps, ref flags, left_out } in ways_to_compile(input)? {
+            let fillings =
+                Fillings { flags, last_flags: &last_flags, left_out, ..Fillings::default() };
             let (_, attempt) = attempt_build(self, input, steps, fillings, limits)?;
             ensure!(!attempt.is_disturbed(input), "the compiler was killed");
             said.push_str(&attempt.said);
@@ -137,7 +139,7 @@ impl Machine {
     fn build_greeting(
         &self,
         language: &Arc<Language>,
-        flags: &[String],
+        flags: &StatedFlags,
     ) -> Result<Option<Arc<Program>>> {
         let Some(extension) = language.recipe.extensions.first() else { return Ok(None) };
         let name = format!("hello.{extension}");
@@ -145,8 +147,12 @@ impl Machine {
         let mut first_failure = None;
         for source in language.recipe.greeting.sources() {
             let mut input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
-            input.compile_flags = flags.to_vec();
+            input.compile_flags = flags.clone();
             let build = compile(self, &input, CompileLimits::default())?;
+            // The flags may bring the course's own `main`, which calls a contestant's functions.
+            if !flags.is_empty() && messages::has_second_main(&build.output) {
+                return Ok(None);
+            }
             match build.into_program(&name, Blame::Judge) {
                 Ok(program) => return Ok(Some(program)),
                 Err(error) => _ = first_failure.get_or_insert(error),
@@ -155,7 +161,7 @@ impl Machine {
         first_failure.map_or(Ok(None), Err)
     }
 
-    fn run_test_program(&self, language: &Arc<Language>, flags: &[String]) -> Result<()> {
+    fn run_test_program(&self, language: &Arc<Language>, flags: &StatedFlags) -> Result<()> {
         let Some(program) = self.build_greeting(language, flags)? else { return Ok(()) };
         let limits = Limits::new(Duration::from_secs(10), 256 * MIB, MIB);
         let mut runner = program.start(&self.host, None)?;
@@ -167,24 +173,38 @@ impl Machine {
     }
 }
 
-/// A list of commands, and the language's own flags for them.
-type Way<'a> = (&'a Vec<Vec<String>>, &'a Vec<String>);
+struct Way<'a> {
+    steps: &'a [Vec<String>],
+    /// The language's own.
+    flags: Vec<String>,
+    /// Words of `steps` to go without.
+    left_out: &'a [String],
+}
 
-/// The variant that applies, and then the usual way.
+/// The variant that applies, and then the usual way. If the user has stated flags, the last way is
+/// the user's own command, so that the language's flags never cause a CE.
 fn ways_to_compile(input: &BuildInput) -> Result<Vec<Way<'_>>> {
     let recipe = &input.language.recipe;
     let mut ways = Vec::new();
     if let Some(variant) = input.variant()? {
         let steps = variant.compile.as_ref().unwrap_or(&recipe.compile);
-        ways.push((steps, variant.flags.as_ref().unwrap_or(&recipe.flags)));
+        let flags = variant.flags.as_ref().unwrap_or(&recipe.flags).clone();
+        ways.push(Way { steps, flags, left_out: &[] });
     }
-    ways.push((&recipe.compile, &recipe.flags));
+    ways.push(Way { steps: &recipe.compile, flags: recipe.flags.clone(), left_out: &[] });
+
+    let left_out = &recipe.optional_flags;
+    if !input.compile_flags.is_empty() && !left_out.is_empty() {
+        let flags = recipe.flags.iter().filter(|flag| !left_out.contains(flag)).cloned().collect();
+        ways.push(Way { steps: &recipe.compile, flags, left_out });
+    }
     Ok(ways)
 }
 
 /// The language's flags, unless one of the others may turn a warning into an error.
 fn safe_warnings<'a>(input: &'a BuildInput, flags: &[String]) -> &'a [String] {
-    let is_strict = flags.iter().chain(&input.compile_flags).any(|flag| flag.contains("error"));
+    let is_strict =
+        flags.iter().chain(&input.compile_flags.words).any(|flag| flag.contains("error"));
     if is_strict { &[] } else { &input.language.recipe.warning_flags }
 }
 
@@ -192,15 +212,16 @@ fn safe_warnings<'a>(input: &'a BuildInput, flags: &[String]) -> &'a [String] {
 fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
     let recipe = &input.language.recipe;
     let debug_flags = if input.is_for_debugging { &recipe.debug_flags[..] } else { &[] };
-    let last_flags = [&input.compile_flags, debug_flags].concat();
+    let stated = machine.flag_files(&input.language, &input.compile_flags)?;
+    let last_flags = [&stated.words, debug_flags].concat();
 
-    let mut first_failure = None;
-    for (steps, flags) in ways_to_compile(input)? {
+    let mut failure: Option<Build> = None;
+    for Way { steps, ref flags, left_out } in ways_to_compile(input)? {
         let warnings =
             if has_word(steps, "{warnings}") { safe_warnings(input, flags) } else { &[] };
         let mut plain =
-            Fillings { flags, last_flags: &last_flags, warnings, ..Fillings::default() };
-        let can_use_prebuilt = first_failure.is_none() && has_word(steps, "{prebuilt}");
+            Fillings { flags, last_flags: &last_flags, warnings, left_out, ..Fillings::default() };
+        let can_use_prebuilt = failure.is_none() && has_word(steps, "{prebuilt}");
         let prebuilt = can_use_prebuilt.then(|| machine.prebuilt_for(input, flags)).flatten();
         let fillings = Fillings { prebuilt: prebuilt.as_ref().map(|it| it.folder.path()), ..plain };
         let (mut program, mut attempt) = attempt_build(machine, input, steps, fillings, limits)?;
@@ -241,9 +262,14 @@ fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Resu
                 reason(outcome, limits)
             }
         };
-        first_failure.get_or_insert(Build { program: Err(reason), output });
+        // The first way knows the most of the language. But its flags may cause warnings that the
+        // user's own command does not give.
+        let is_in_doubt = |first: &Build| messages::has_warning_as_error(&first.output);
+        if failure.as_ref().is_none_or(|first| !left_out.is_empty() && is_in_doubt(first)) {
+            failure = Some(Build { program: Err(reason), output });
+        }
     }
-    first_failure.ok_or_else(|| Blame::Judge.error("there is no way to compile it"))
+    failure.ok_or_else(|| Blame::Judge.error("there is no way to compile it"))
 }
 
 fn attempt_build(
@@ -253,8 +279,8 @@ fn attempt_build(
     fillings: Fillings<'_>,
     limits: CompileLimits,
 ) -> Result<(Program, Attempt)> {
-    let program = Program::new(input, machine.host.workspace.folder()?);
-    for (name, content) in input.visible_files() {
+    let program = Program::new(machine, input)?;
+    for (name, content) in input.visible_files().chain(&program.flag_files.files) {
         program.folder.write(name, &content.clone().into())?;
     }
     let attempt = run_steps(machine, &program, steps, fillings, limits)?;

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use anyhow::{Context, Result, ensure};
 use toml::Table;
 
-use super::flags::UnderFlags;
+use super::flags::{StatedFlags, UnderFlags};
 use super::recipe::Recipe;
 use super::toolchain::Toolchain;
 use super::{lexer, table};
@@ -25,7 +25,7 @@ pub struct Language {
     /// With the fingerprint of it and the recipe.
     toolchain: OnceLock<Result<(Toolchain, String), Blamed>>,
     /// By the compile flags that the user has stated.
-    pub(super) by_flags: Mutex<HashMap<Vec<String>, Arc<UnderFlags>>>,
+    pub(super) by_flags: Mutex<HashMap<StatedFlags, Arc<UnderFlags>>>,
 }
 
 /// The marks of a comment in a built-in language. Any other language has none.

@@ -56,7 +56,9 @@ impl Machine {
     /// Everything that decides what is built from `input`, and how that runs here.
     pub fn fingerprint(&self, input: &BuildInput, limits: CompileLimits) -> Result<String> {
         let settings = (limits, self.host.isolation()?, ulimit::hard_limits());
-        Ok(fingerprint::of_value(&(input.fingerprint()?, settings)))
+        let own = input.fingerprint()?;
+        let flag_files = self.flag_files(&input.language, &input.compile_flags)?;
+        Ok(fingerprint::of_value(&(own, &flag_files.fingerprint, settings)))
     }
 
     pub fn build(&self, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
@@ -104,15 +106,15 @@ impl Machine {
     }
 
     fn unpack(&self, input: &BuildInput, packed: &[u8]) -> Result<Arc<Program>> {
-        let folder = self.host.workspace.folder()?;
+        let program = Program::new(self, input)?;
         let mut archive = ZipArchive::new(Cursor::new(packed))?;
         for index in 0..archive.len() {
             let member = archive.by_index(index)?;
             let name = member.name()?.into_owned();
             ensure!(files::stays_inside(&name), "a cached build leads outside its folder");
-            folder.write(&name, &files::read_all(member)?.into())?;
+            program.folder.write(&name, &files::read_all(member)?.into())?;
         }
-        Ok(Arc::new(Program::new(input, folder)))
+        Ok(Arc::new(program))
     }
 }
 

@@ -49,6 +49,11 @@ pub(super) fn has_warning_as_error(said: &str) -> bool {
     said.lines().any(|line| is_error(line) && line.contains("[-W"))
 }
 
+/// Whether the linker has found all its files, and two of them define `main`.
+pub(super) fn has_second_main(said: &str) -> bool {
+    said.contains("multiple definition of `main'") && !said.contains("cannot find")
+}
+
 /// Up to the end of the last warning before the first error. What follows it leads to the error.
 fn lines_of_leading_warnings(lines: &[&str]) -> usize {
     let Some(first_error) = lines.iter().position(|line| is_error(line)) else { return 0 };

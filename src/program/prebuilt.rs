@@ -46,6 +46,10 @@ impl Machine {
     pub(super) fn prebuilt_for(&self, input: &BuildInput, flags: &[String]) -> Option<Arc<Made>> {
         let recipe = input.language.recipe.prebuilt.as_ref().filter(|_| !input.is_for_debugging)?;
         let wanted = Some(input.wanted_parts(recipe)).filter(|wanted| !wanted.is_empty())?;
+        // The user's own headers may stand in for those that were prebuilt.
+        if !self.flag_files(&input.language, &input.compile_flags).ok()?.files.is_empty() {
+            return None;
+        }
         let all_flags = (flags, &input.compile_flags);
         let identity = (input.language.fingerprint().ok()?, all_flags, self.host.isolation().ok()?);
         let shared = input.language.under(&input.compile_flags);
@@ -102,7 +106,7 @@ impl Machine {
         before: Option<&Made>,
         key: &Key,
     ) -> Result<Made> {
-        let program = Program::new(input, self.host.workspace.folder()?);
+        let program = Program::new(self, input)?;
         for (name, content) in &recipe.files {
             program.folder.write(name, &content.clone().into_bytes().into())?;
         }
@@ -113,7 +117,7 @@ impl Machine {
         let wanted = Vec::from_iter(names.iter().cloned());
         let fillings = Fillings {
             flags,
-            last_flags: &input.compile_flags,
+            last_flags: &program.flag_files.words,
             wanted: &wanted,
             ..Fillings::default()
         };

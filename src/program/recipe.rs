@@ -13,6 +13,7 @@ pub struct Recipe {
     pub install: String,
     pub extensions: Vec<String>,
     pub headers: Vec<String>,
+    pub libraries: Vec<String>,
     pub by_choice: bool,
     pub if_installed: bool,
     pub package_codes: Vec<String>,
@@ -29,6 +30,11 @@ pub struct Recipe {
     pub compile: Vec<Vec<String>>,
     pub flags: Vec<String>,
     pub warning_flags: Vec<String>,
+    pub optional_flags: Vec<String>,
+    pub path_flags: Vec<String>,
+    pub run_flags: Option<Pattern>,
+    pub refused_flags: Vec<FlagRule>,
+    pub limited_flags: Vec<FlagRule>,
     pub variants: Vec<Variant>,
     pub compile_error_note: String,
     pub prebuilt: Option<Prebuilt>,
@@ -94,6 +100,14 @@ pub struct Variant {
     pub compile: Option<Vec<Vec<String>>>,
 }
 
+/// Compiler flags that do not work here as they do elsewhere.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FlagRule {
+    pub flag: Pattern,
+    pub reason: String,
+}
+
 /// What many builds would each make from the toolchain alone, and is made once.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -150,8 +164,11 @@ impl Recipe {
             &self.defines,
             &self.defines_variable,
             &self.declares_variable,
+            &self.run_flags,
         ];
         let of_variants = self.variants.iter().map(|variant| &variant.file);
-        own.into_iter().chain(of_variants).flatten().chain(self.prebuilt.iter().map(|it| &it.wants))
+        let of_prebuilt = self.prebuilt.iter().map(|prebuilt| &prebuilt.wants);
+        let of_rules = self.refused_flags.iter().chain(&self.limited_flags).map(|rule| &rule.flag);
+        own.into_iter().chain(of_variants).flatten().chain(of_prebuilt).chain(of_rules)
     }
 }

@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Result, ensure};
 
-use super::{BuildInput, Language, Machine};
+use super::flag_files::{self, FlagFiles};
+use super::{BuildInput, Language, Machine, StatedFlags};
 use crate::blob::Blob;
 use crate::sandbox::{
     Access, Command, Ended, Folder, Host, Limits, MIB, NamedFiles, Outcome, Paths, Sandbox, Stream,
@@ -23,10 +24,11 @@ pub struct Program {
     data_files: Vec<String>,
     main_class: String,
     is_for_debugging: bool,
-    compile_flags: Vec<String>,
+    compile_flags: StatedFlags,
+    pub(super) flag_files: Arc<FlagFiles>,
 }
 
-/// What the placeholders of a compiler's command stand for.
+/// What the placeholders of a command stand for.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Fillings<'a> {
     pub flags: &'a [String],
@@ -37,6 +39,10 @@ pub(super) struct Fillings<'a> {
     pub prebuilt: Option<&'a Path>,
     /// The parts to prebuild.
     pub wanted: &'a [String],
+    /// Words of the language's own that the command goes without.
+    pub left_out: &'a [String],
+    /// Where a running program finds the libraries that the user's flags name.
+    pub library_folders: &'a [String],
 }
 
 /// A program in its own sandbox, ready for one run after another.
@@ -58,19 +64,26 @@ pub struct Run {
 }
 
 impl Program {
-    /// `folder` holds, or is about to hold, the build of `input`.
-    pub fn new(input: &BuildInput, folder: Folder) -> Self {
-        Self {
+    /// With an empty folder, which is about to hold the build of `input`.
+    pub(super) fn new(machine: &Machine, input: &BuildInput) -> Result<Self> {
+        let flag_files = machine.flag_files(&input.language, &input.compile_flags)?;
+        let mut data_files = input.data_files();
+        // The linker may have noted a library by its relative path.
+        if !flag_files.files.is_empty() && !data_files.iter().any(|it| it == flag_files::FOLDER) {
+            data_files.push(flag_files::FOLDER.to_owned());
+        }
+        Ok(Self {
             language: Arc::clone(&input.language),
-            folder,
+            folder: machine.host.workspace.folder()?,
             entry: input.entry.clone(),
             other_sources: input.other_sources(),
             header_folders: input.header_folders(),
-            data_files: input.data_files(),
+            data_files,
             main_class: input.main_class(),
             is_for_debugging: input.is_for_debugging,
             compile_flags: input.compile_flags.clone(),
-        }
+            flag_files,
+        })
     }
 
     /// `work` is a folder to run in, instead of a fresh scratch folder.
@@ -102,6 +115,7 @@ impl Program {
         let memory_mib = limits.memory / MIB;
         let heap_mib = memory_mib.saturating_sub(recipe.runtime_mib.into()).max(memory_mib / 2);
         let stack_mib = memory_mib.min(1000);
+        let in_program = |name: &String| paths.program.join(name).display().to_string();
         let value = |name: &str| -> Option<String> {
             Some(match name {
                 "tool" => toolchain.tool.display().to_string(),
@@ -112,6 +126,14 @@ impl Program {
                     format!("./{}", self.entry.rsplit_once('/').map_or("", |it| it.0))
                 }
                 "program" => paths.program.display().to_string(),
+                "class_path" => {
+                    let mut list = vec![paths.program.display().to_string()];
+                    list.extend(self.flag_files.paths.iter().map(in_program));
+                    list.join(":")
+                }
+                "library_path" => {
+                    Vec::from_iter(fillings.library_folders.iter().map(in_program)).join(":")
+                }
                 "scratch" => paths.scratch.display().to_string(),
                 "entry" => relative(&self.entry),
                 "main_class" => self.main_class.clone(),
@@ -126,12 +148,14 @@ impl Program {
             })
         };
         let mut arguments = Vec::new();
-        for word in template {
+        let is_kept = |word: &&String| !fillings.left_out.contains(word);
+        for word in template.iter().filter(is_kept) {
             match word.as_str() {
                 "{sources}" => arguments
                     .extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
                 "{flags}" => arguments.extend_from_slice(fillings.flags),
                 "{compile_flags}" => arguments.extend_from_slice(fillings.last_flags),
+                "{run_flags}" => arguments.extend(recipe.flags_for_run(&self.compile_flags)),
                 "{warnings}" => arguments.extend_from_slice(fillings.warnings),
                 "{wanted}" => arguments.extend_from_slice(fillings.wanted),
                 "{prebuilt}" => {
@@ -165,7 +189,7 @@ impl Program {
             .iter()
             .flatten()
             .chain(&recipe.flags)
-            .chain(&self.compile_flags)
+            .chain(&self.compile_flags.words)
             .any(|it| it.starts_with("-fsanitize"));
         Ok(Command {
             arguments,
@@ -228,7 +252,9 @@ impl Runner {
         if let Some(alias) = &self.alias {
             paths.program = paths.scratch.join(alias);
         }
-        let mut command = self.program.command(template, &paths, limits, Fillings::default())?;
+        let library_folders = &self.program.flag_files.folders;
+        let fillings = Fillings { library_folders, ..Fillings::default() };
+        let mut command = self.program.command(template, &paths, limits, fillings)?;
         command.arguments.extend_from_slice(arguments);
         command.environment.extend_from_slice(&self.environment);
         command.links = match &self.alias {

@@ -130,10 +130,11 @@ fn overlaid(mut base: Tables, user: &Tables) -> Tables {
     base
 }
 
-/// Whoever states how to compile gets just that, with no variant tried first.
+/// Whoever states how to compile gets just that, with no other way tried before or after.
 fn overlay(base: &mut Table, changes: Table) {
     if changes.contains_key("compile") || changes.contains_key("flags") {
         base.remove("variants");
+        base.remove("optional_flags");
     }
     base.extend(changes);
 }

@@ -162,3 +162,13 @@ fn kotlin_starts_wherever_its_main_is() {
         &[(in_object, "AC"), (in_companion, "AC"), (renamed, "AC")],
     );
 }
+
+#[test]
+fn a_c_source_in_an_old_encoding_prints_in_that_of_the_answers() {
+    let dir = TestDir::new();
+    dir.write("kiwi.c", b"#include <stdio.h>\nint main() { puts(\"\xedmpar\"); }");
+    for answer in ["ímpar\n".as_bytes(), b"\xedmpar\n"] {
+        dir.write("greet/1.ans", answer);
+        assert_verdict(dir.grade("kiwi.c -p greet").of("kiwi"), "AC", "");
+    }
+}
