@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     languages.sort_by_key(|language| &language.recipe.name);
     // Each language remembers the outcome.
     pool::map(&mut vec![(); machine.jobs], &languages, |(), language| {
-        let _ = machine.check_toolchain(language, &[]);
+        let _ = machine.check_toolchain(language, &Default::default());
         Ok(interrupt::check()?)
     })?;
     console::show(|screen| {
@@ -82,7 +82,7 @@ fn describe_language(screen: &mut Screen, machine: &Machine, language: &Arc<Lang
         Ok(toolchain) => toolchain,
         Err(error) => return screen.finding(name, None, &format!("{error:#}")),
     };
-    match machine.check_toolchain(language, &[]) {
+    match machine.check_toolchain(language, &Default::default()) {
         Ok(()) => screen.finding(name, Some(true), &text::one_line(&toolchain.version, 58)),
         Err(error) => {
             screen.finding(name, Some(false), &text::excerpt(format!("{error:#}"), 8, 600))

@@ -34,6 +34,7 @@ pub struct Mistake<'a> {
 pub enum Cause {
     /// The compiler's first error, with a gap for each name or number.
     CompileError(String),
+    /// In the words of the compiler or the runtime.
     MissingModule(String),
     NearMiss(NearMissCause),
     /// The programs fail these tests and pass the others. With `outputs`, they all print those.

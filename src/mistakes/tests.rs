@@ -87,7 +87,7 @@ fn a_crash_is_named_only_if_its_test_may_be_shown() {
         groups(class(), Secrets::Shown),
         [
             (Cause::Crash("IndexError".to_owned()), "a b".to_owned()),
-            (Cause::MissingModule("secret".to_owned()), "c".to_owned()),
+            (Cause::MissingModule("No module named 'secret.x'".to_owned()), "c".to_owned()),
         ]
     );
     assert_eq!(
@@ -107,8 +107,8 @@ fn a_compile_error_is_the_same_whatever_its_line_and_names() {
         ("a.c:N:3: error: ‘for’ loop needs C99\na.c:9:1: error: X", "‘for’ loop needs C99"),
         ("a.c:N:3: error: expected ';' before 'X'", "expected ';'"),
         (
-            "a.c:(.text+0xN): undefined reference to `X'\ncollect2: error: ld",
-            "undefined reference to `…'",
+            "a.c:(.text+0xN): undefined reference to `main'\ncollect2: error: ld",
+            "undefined reference to `main'",
         ),
         (
             "A.java:N: error: variable X might not have been initialized",

@@ -5,6 +5,7 @@
 //!
 //! To add a kind, add a variant to one of those enums, and an arm to its `wording`.
 
+mod building;
 mod class;
 mod command;
 mod contest;
@@ -23,6 +24,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use building::Building;
 pub use class::Class;
 pub use command::Command;
 pub use contest::{ByProblem, Contest};
@@ -50,6 +52,7 @@ pub enum Kind {
     Coverage(Coverage),
     JuryFlaw(JuryFlaw),
     Class(Class),
+    Building(Building),
     Entry(Entry),
     CourseFile(CourseFile),
     Upload(Upload),
@@ -108,6 +111,7 @@ impl Notice {
             Kind::Coverage(kind) => kind.wording(),
             Kind::JuryFlaw(kind) => kind.wording(),
             Kind::Class(kind) => kind.wording(),
+            Kind::Building(kind) => kind.wording(),
             Kind::Entry(kind) => kind.wording(),
             Kind::CourseFile(kind) => kind.wording(),
             Kind::Upload(kind) => kind.wording(),
@@ -185,6 +189,7 @@ notices_from!(
     Coverage(Coverage),
     JuryFlaw(JuryFlaw),
     Class(Class),
+    Building(Building),
     Entry(Entry),
     CourseFile(CourseFile),
     Upload(Upload),

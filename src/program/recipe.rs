@@ -48,6 +48,7 @@ pub struct Recipe {
     pub tasks: Option<u16>,
     pub out_of_memory: Vec<String>,
     pub uncaught: Vec<String>,
+    pub needs_namespaces: Vec<String>,
     pub innermost_frame_last: bool,
     pub greeting: Greeting,
 

@@ -282,7 +282,15 @@ impl Runner {
             let Program { language, compile_flags, .. } = &*self.program;
             language.under(compile_flags).has_run.store(true, Ordering::Relaxed);
         }
-        Ok(Run { outcome, stdout: stdout.into_blob()?, stderr: stderr.into_blob()?, written })
+        let stderr = stderr.into_blob()?;
+        if !outcome.succeeded() && self.sandbox.lacks_shared_folders() {
+            ensure!(
+                !Self::says(&stderr, &self.program.language.recipe.needs_namespaces)?,
+                "the program needs /dev/shm, which the sandbox has only with namespaces: \
+                 see `verdikt doctor`"
+            );
+        }
+        Ok(Run { outcome, stdout: stdout.into_blob()?, stderr, written })
     }
 
     /// An error if no program in this language could have run here.

@@ -48,8 +48,8 @@ pub fn kind(mistake: &Mistake<'_>) -> &'static str {
 pub fn summary(mistake: &Mistake<'_>) -> String {
     match &mistake.cause {
         Cause::CompileError(_) => mistake.compiler_message(),
-        Cause::MissingModule(name) => format!("needs {name}, which is not installed"),
         Cause::NearMiss(near_miss) => near_miss.meaning(),
+        Cause::MissingModule(message) => message.clone(),
         Cause::WrongAnswer { tests, fails_all, outputs } => {
             let place = match tests.len() {
                 2.. if *fails_all => "every test".to_owned(),

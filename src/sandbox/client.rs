@@ -50,6 +50,11 @@ impl Sandbox {
         self.setup.paths()
     }
 
+    /// Whether `/tmp` and `/dev/shm` are closed to the program, as they are under Landlock alone.
+    pub fn lacks_shared_folders(&self) -> bool {
+        self.setup.isolation.landlock && !self.setup.isolation.namespaces
+    }
+
     /// Runs `command` to its end on the given standard streams.
     pub fn run(&mut self, command: &Command, streams: [BorrowedFd<'_>; 3]) -> Result<Outcome> {
         self.begin(command, &streams)?;

@@ -122,6 +122,7 @@ impl Options {
         Self {
             checker: self.checker.map(|path| folder.join(path)),
             reference: self.reference.map(|path| folder.join(path)),
+            compile_flags: compile_flags::relative_to(self.compile_flags, folder),
             ..self
         }
     }

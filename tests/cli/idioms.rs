@@ -172,3 +172,13 @@ fn a_c_source_in_an_old_encoding_prints_in_that_of_the_answers() {
         assert_verdict(dir.grade("kiwi.c -p greet").of("kiwi"), "AC", "");
     }
 }
+
+#[test]
+fn a_pool_that_landlock_alone_cannot_give_is_the_judges_fault() {
+    if has_landlock() && have("python3") {
+        let dir = TestDir::new();
+        dir.write("kiwi.py", "import multiprocessing\nmultiprocessing.Pool(2)");
+        let results = dir.run("grade kiwi.py -p greet --sandbox landlock --json -").results();
+        assert_verdict(results.of("kiwi"), "JE", "needs /dev/shm");
+    }
+}
