@@ -120,7 +120,9 @@ fn prepare(
         match answer(&mut given, jury, problem) {
             Ok(test) => return Ok(Prepared::Checked(test)),
             Err(error) if Blame::of(&error) == Blame::Judge => return Err(error),
-            Err(error) => console::notice(Command::NoVerdict { error: format!("{error:#}") }),
+            Err(error) => {
+                console::notice(Command::NoVerdict { error: format!("{error:#}").into() })
+            }
         }
     }
     Ok(Prepared::Unchecked(Test::new(given.info, given.input, None)?))

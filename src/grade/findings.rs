@@ -67,7 +67,7 @@ pub fn add_weak_tests(
             }
             Err(error) => {
                 let cause = format!("{error:#}");
-                report.notices.push(Class::CannotStress { problem, cause }.into());
+                report.notices.push(Class::CannotStress { problem, cause: cause.into() }.into());
             }
         }
     }
@@ -92,7 +92,9 @@ fn shrink(machine: &Machine, entries: &[Entry<'_>], report: &mut Report, progres
                 Err(error) => {
                     let source = submission.source.clone();
                     let error = format!("{error:#}");
-                    report.notices.push(Class::ShrinkingFailed { source, error }.into());
+                    report
+                        .notices
+                        .push(Class::ShrinkingFailed { source, error: error.into() }.into());
                 }
             }
         }
@@ -122,7 +124,7 @@ fn diagnose(
             Err(error) => {
                 let source = submission.source.clone();
                 let error = format!("{error:#}");
-                report.notices.push(Class::DebuggingFailed { source, error }.into());
+                report.notices.push(Class::DebuggingFailed { source, error: error.into() }.into());
             }
         }
     }

@@ -110,7 +110,10 @@ impl Gradesheet<'_> {
         }
         if submission.has_judge_error() {
             let message = submission.message.lines().next().unwrap_or_default().to_owned();
-            kinds.push(Entry::JudgeError { source: submission.source.clone(), message });
+            kinds.push(Entry::JudgeError {
+                source: submission.source.clone(),
+                message: message.into(),
+            });
         }
         kinds.into_iter().map(|kind| about(work, kind)).collect()
     }

@@ -1,6 +1,6 @@
 //! What concerns a whole grading: its problems, and whose work is whose.
 
-use super::wording::{Help, Rule, Wording, hold, note, warning};
+use super::wording::{Detail, Help, Rule, Wording, hold, note, warning};
 use crate::points::Points;
 use crate::text::some_of;
 
@@ -36,15 +36,15 @@ pub enum Class {
     },
     CannotStress {
         problem: String,
-        cause: String,
+        cause: Detail,
     },
     ShrinkingFailed {
         source: String,
-        error: String,
+        error: Detail,
     },
     DebuggingFailed {
         source: String,
-        error: String,
+        error: Detail,
     },
 
     // The contestants.

@@ -1,6 +1,6 @@
 //! What a command says on standard error about its own run. No report holds these.
 
-use super::wording::{Wording, note, warning};
+use super::wording::{Detail, Wording, note, warning};
 use crate::text::{count, some_of};
 
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub enum Command {
     TestsAreHidden { problems: Vec<String>, hides_all: bool, has_seed: bool },
     UncheckedInputsAreHidden { inputs: usize },
     OldPagesStay { pages: usize, first: String, is_public: bool },
-    NoVerdict { error: String },
+    NoVerdict { error: Detail },
     GeneratorWithoutSeed { command: String },
     GeneratorIgnoresSeed { command: String },
 }

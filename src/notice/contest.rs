@@ -1,14 +1,14 @@
 //! What lies around a contest's problems, and what several of them have in common.
 
 use super::Notice;
-use super::wording::{Wording, note, warning};
+use super::wording::{Detail, Wording, note, warning};
 use crate::text::some_of;
 
 #[derive(Clone, Debug)]
 pub enum Contest {
     RunsWithPyPy,
     PyPyIsMissing,
-    UnreadableLanguages { error: String },
+    UnreadableLanguages { error: Detail },
     ScriptsNotRun { scripts: Vec<String> },
 }
 

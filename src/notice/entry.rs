@@ -1,6 +1,6 @@
 //! What concerns one contestant's work on one problem.
 
-use super::wording::{Help, Rule, Wording, hold, note, warning};
+use super::wording::{Detail, Help, Rule, Wording, hold, note, warning};
 use crate::points::Points;
 use crate::text::{count, some_of};
 use crate::verdict::{Attempt, NearMiss, NearMissKind, Remedy, Verdict};
@@ -81,7 +81,7 @@ pub enum Entry {
     },
     JudgeError {
         source: String,
-        message: String,
+        message: Detail,
     },
     MayForgiveNearMiss {
         near_miss: NearMiss,

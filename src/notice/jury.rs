@@ -1,6 +1,6 @@
 //! What `verify` finds when it gives damaged files to the checker and the input validators.
 
-use super::wording::{Wording, note, warning};
+use super::wording::{Detail, Wording, note, warning};
 use crate::text;
 
 /// How many bytes of a damaged file are shown from its start, and how many from its end.
@@ -31,7 +31,7 @@ pub struct DamagedFile {
 #[derive(Clone, Debug)]
 pub enum JuryFlaw {
     CheckerAccepts { outputs: Vec<DamagedFile> },
-    CheckerFails { outputs: Vec<DamagedFile>, error: String },
+    CheckerFails { outputs: Vec<DamagedFile>, error: Detail },
     ValidatorsAccept { inputs: Vec<DamagedFile> },
     InteractorNotTested,
 }
@@ -43,7 +43,7 @@ impl JuryFlaw {
                 "checker_accepts_wrong_output",
                 format!("the checker accepts wrong outputs ({})", kinds(outputs)),
             )
-            .with_detail(format!("it accepts {}", example(outputs, "on"))),
+            .with_detail(&format!("it accepts {}", example(outputs, "on")).into()),
             Self::CheckerFails { outputs, error } => warning(
                 "checker_fails_on_wrong_output",
                 format!(
@@ -51,12 +51,12 @@ impl JuryFlaw {
                     kinds(outputs)
                 ),
             )
-            .with_detail(format!("with {}, {error}", example(outputs, "on"))),
+            .with_detail(&error.between(&format!("with {}, ", example(outputs, "on")), "")),
             Self::ValidatorsAccept { inputs } => warning(
                 "validator_accepts_invalid_input",
                 format!("no input validator rejects invalid inputs ({})", kinds(inputs)),
             )
-            .with_detail(format!("{} passes", example(inputs, "in place of"))),
+            .with_detail(&format!("{} passes", example(inputs, "in place of")).into()),
             Self::InteractorNotTested => note(
                 "interactor_not_tested",
                 "the interactor is tested only by the submissions, and gets no damaged outputs",

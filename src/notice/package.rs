@@ -1,6 +1,6 @@
 //! What loading a problem has left out, guessed, or found untidy.
 
-use super::wording::{Wording, note, warning};
+use super::wording::{Detail, Wording, note, warning};
 use crate::text::some_of;
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub enum Package {
     ArchivesAmongTests { files: Vec<String> },
     LinkLeadsOutside { link: String },
     LinkLeadsNowhere { link: String },
-    UnreadableManifest { error: String },
+    UnreadableManifest { error: Detail },
     NotAValidator { file: String },
 
     // Tests that are left out.
@@ -31,10 +31,10 @@ pub enum Package {
 
     // Generators.
     StaleTests,
-    UnusableGenerators { error: String },
+    UnusableGenerators { error: Detail },
     DeclaredBesideStored { declared: usize, stored: usize },
     NoDeclaredTests,
-    AnswersNotChecked { error: String },
+    AnswersNotChecked { error: Detail },
 
     // Settings.
     NoProblemYaml,

@@ -1,6 +1,6 @@
 //! What reading or making a problem's tests has shown about them, and about its limits.
 
-use super::wording::{Wording, note, warning};
+use super::wording::{Detail, Wording, note, warning};
 use crate::text::{count, some_of};
 
 /// How many tests a notice names.
@@ -9,8 +9,8 @@ const NAMED: usize = 3;
 #[derive(Clone, Debug)]
 pub enum TestData {
     // Generators and seeds.
-    NotRepeatable { generator: String, command: String },
-    IgnoresSeed { generator: String, command: String },
+    NotRepeatable { generator: String, command: Detail },
+    IgnoresSeed { generator: String, command: Detail },
     SeedIsAnArgument { generator: String },
     SeedChangesNothing,
     SettingsNeedGen { tests: Vec<String> },
@@ -44,12 +44,12 @@ impl TestData {
                 "generator_not_repeatable",
                 format!("the generator {generator} is not repeatable"),
             )
-            .with_detail(format!("`{command}` gave two different inputs")),
+            .with_detail(&command.between("`", "` gave two different inputs")),
             Self::IgnoresSeed { generator, command } => warning(
                 "generator_ignores_seed",
                 format!("the generator {generator} ignores its seed"),
             )
-            .with_detail(format!("`{command}` gave the same input with four other seeds")),
+            .with_detail(&command.between("`", "` gave the same input with four other seeds")),
             Self::SeedIsAnArgument { generator } => warning(
                 "seed_is_an_argument",
                 format!(
@@ -172,9 +172,10 @@ impl TestData {
                     }
                 ),
             )
-            .with_detail(format!(
-                "`{word}` is in the answer of test {with}, but not of test {without}"
-            )),
+            .with_detail(
+                &format!("`{word}` is in the answer of test {with}, but not of test {without}")
+                    .into(),
+            ),
             Self::TimeLimitTooTight { submission, factor, wanted } => warning(
                 "time_limit_too_tight",
                 format!(

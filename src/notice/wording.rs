@@ -33,6 +33,23 @@ pub struct Wording {
     pub rule: Option<Rule>,
 }
 
+/// Text that may quote a test, the seed, or what a program printed. It cannot be displayed, so it
+/// can only become the part of a notice that is hidden with the tests.
+#[derive(Clone, Debug)]
+pub struct Detail(String);
+
+impl<T: Into<String>> From<T> for Detail {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
+}
+
+impl Detail {
+    pub(super) fn between(&self, before: &str, after: &str) -> Self {
+        Self(format!("{before}{}{after}", self.0))
+    }
+}
+
 /// The most urgent comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -112,7 +129,7 @@ impl Wording {
 
     /// Nothing is known of what such a sentence holds, so all of it counts as secret.
     pub fn of_released_warning(sentence: String) -> Self {
-        warning(ONLY_TEXT, "").with_detail(sentence)
+        warning(ONLY_TEXT, "").with_detail(&sentence.into())
     }
 
     /// Earlier releases showed a submission's notes to its contestant, even with hidden tests.
@@ -124,8 +141,8 @@ impl Wording {
         self.kind == ONLY_TEXT
     }
 
-    pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: Some(detail.into()), ..self }
+    pub(super) fn with_detail(self, detail: &Detail) -> Self {
+        Self { detail: Some(detail.0.clone()), ..self }
     }
 
     pub(super) fn with_help(self, help: impl Into<Option<Help>>) -> Self {

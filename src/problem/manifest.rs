@@ -101,7 +101,9 @@ impl TestFolder {
                 folder
             }
             Err(error) => {
-                notices.push(Package::UnreadableManifest { error: format!("{error:#}") }.into());
+                notices.push(
+                    Package::UnreadableManifest { error: format!("{error:#}").into() }.into(),
+                );
                 Self { manifest: None, ..self }
             }
         }

@@ -57,7 +57,7 @@ impl Lines<'_> {
             Rule::CompareExactly => ("compare".to_owned(), r#""exact"  # or "lines""#),
             Rule::Attempts => ("attempts".to_owned(), r#""latest"  # or "best""#),
             Rule::CompileFlags { language } => {
-                (format!("compile_flags.{}", as_key(language)), r#"["-Wall", "-Werror"]"#)
+                (format!("compile_flags.{}", as_key(language)), r#"["-O0", "-Wall", "-Werror"]"#)
             }
             Rule::Late => ("late.percent".to_owned(), "10  # or percent_per_day"),
         };

@@ -133,7 +133,7 @@ impl<'a> Maker<'a> {
 
         notices.extend(self.check_data(&tests));
         if let Some(error) = tests.iter().find_map(|made| made.history.checker_error.clone()) {
-            notices.push(Package::AnswersNotChecked { error }.into());
+            notices.push(Package::AnswersNotChecked { error: error.into() }.into());
         }
         Ok(TestSet { tests, notices, fixed })
     }

@@ -52,9 +52,11 @@ impl Maker<'_> {
             let command = run.call.command(run.arguments);
             let kind = match fault {
                 Some(GeneratorFault::NotRepeatable) => {
-                    TestData::NotRepeatable { generator, command }
+                    TestData::NotRepeatable { generator, command: command.into() }
                 }
-                Some(GeneratorFault::IgnoresSeed) => TestData::IgnoresSeed { generator, command },
+                Some(GeneratorFault::IgnoresSeed) => {
+                    TestData::IgnoresSeed { generator, command: command.into() }
+                }
                 None => continue,
             };
             notices.push(kind.into());

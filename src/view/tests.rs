@@ -92,7 +92,9 @@ fn report_of(runs: &[Run]) -> Report {
     for run in runs {
         report.searches.push(search(run));
         let cause = run.text.clone();
-        report.notices.push(Class::CannotStress { problem: "sum".into(), cause }.into());
+        report
+            .notices
+            .push(Class::CannotStress { problem: "sum".into(), cause: cause.into() }.into());
         let group = Group { name: "tests".into(), tests: 1, is_public: run.is_public };
         report.problems[0].groups.push(group);
     }
@@ -122,7 +124,9 @@ fn add_findings(submission: &mut Submission, name: &str, run: &Run) {
     let text = || run.text.clone();
     submission.verdict = run.verdict;
     submission.message = text();
-    submission.notices.push(Entry::JudgeError { source: "sum.py".into(), message: text() }.into());
+    submission
+        .notices
+        .push(Entry::JudgeError { source: "sum.py".into(), message: text().into() }.into());
     submission.diagnosis = Some(Diagnosis {
         test: name.into(),
         kind: text(),

@@ -49,7 +49,7 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         .transpose()
     {
         Err(error) if is_shipped => {
-            notices.push(Package::UnusableGenerators { error: format!("{error:#}") }.into());
+            notices.push(Package::UnusableGenerators { error: format!("{error:#}").into() }.into());
             None
         }
         other => other?,

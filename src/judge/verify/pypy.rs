@@ -60,7 +60,7 @@ pub(super) fn follow_contest(machine: &Machine, problem: &mut Problem) {
         Ok(table) => table,
         Err(error) => {
             let error = format!("{error:#}");
-            problem.notices.push(Contest::UnreadableLanguages { error }.into());
+            problem.notices.push(Contest::UnreadableLanguages { error: error.into() }.into());
             return;
         }
     };

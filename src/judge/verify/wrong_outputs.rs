@@ -166,6 +166,8 @@ fn report(findings: Vec<Finding>, verification: &mut Verification) {
         verification.notices.push(JuryFlaw::CheckerAccepts { outputs: accepted }.into());
     }
     if let Some(error) = first_error {
-        verification.notices.push(JuryFlaw::CheckerFails { outputs: failed, error }.into());
+        verification
+            .notices
+            .push(JuryFlaw::CheckerFails { outputs: failed, error: error.into() }.into());
     }
 }
