@@ -36,7 +36,7 @@ pub use jury::{Damage, DamagedFile, JuryFlaw};
 pub use package::Package;
 pub use test_data::TestData;
 pub use upload::Upload;
-pub use wording::{Audience, Detail, Help, Rule, Severity, Wording};
+pub use wording::{Audience, Help, Rule, Severity, Wording};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Stored")]

@@ -112,7 +112,10 @@ fn a_missing_newline_shows_in_the_terminal_and_on_the_page() {
     dir.write("sum/data/secret/1.in", "1 2\n").write("sum/data/secret/1.ans", "3\n");
     dir.write("class/kiwi/sum.c", printing("3"));
     let name = "the newline at the end of the output is missing";
-    dir.run("grade class -p sum --time-limit 1 --html pages").exits(0).says(name).says("- 3↵");
+    dir.run("grade class -p sum --time-limit 1 --show-tests --html pages")
+        .exits(0)
+        .says(name)
+        .says("- 3↵");
 
     let mut pages = dir.snapshot("pages").into_iter().map(|(_, page)| String::from_utf8(page));
     assert!(pages.any(|page| page.is_ok_and(|page| page.contains(name) && page.contains('↵'))));

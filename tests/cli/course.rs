@@ -338,11 +338,3 @@ fn a_file_that_a_later_pin_rejects_gives_no_grade() {
         assert!(ran.results().table("ranking", &["contestant", "total"]).contains(&total.into()));
     }
 }
-
-#[test]
-fn report_warns_where_it_shows_tests_that_grade_hid() {
-    let dir = class();
-    dir.run("grade class -p greet --hide-tests --json results.json").exits(0);
-    dir.run("report results.json --html pages").exits(0).says("shows secret tests");
-    assert!(!dir.run("report results.json --html pages --hide-tests").err.contains("secret"));
-}

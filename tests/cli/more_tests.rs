@@ -267,14 +267,14 @@ fn the_teacher_reads_the_findings_by_input() {
 fn each_reader_sees_only_their_part_of_the_findings() {
     let dir = class();
     with_findings(&dir, |_| {});
-    for flags in ["open", "hidden --hide-tests", "public --public"] {
+    for flags in ["open --show-tests", "hidden --hide-tests", "public --public"] {
         dir.run(&format!("report results.json --html {flags}")).exits(0);
     }
 
     let phrases = ["2 of 3", "4711", "9110", "8127", "equal numbers", "negative", "does not count"];
     for (page, expected) in [
         ("open/index.html", &phrases[..6]),
-        ("open/contestants/fig.html", &["4711", "does not count"]),
+        ("open/contestants/fig.html", &[]),
         ("open/contestants/kiwi.html", &[]),
         ("hidden/index.html", &["2 of 3"]),
         ("hidden/contestants/fig.html", &[]),
@@ -296,7 +296,7 @@ fn one_submission_is_shown_with_its_failing_input() {
     });
     let run = dir.run("report results.json --gradescope feedback.json").exits(0);
     run.says("A failing input that does not count: wrong answer input 4711 4711");
-    assert!(dir.read("feedback.json").contains("It is unchecked"));
+    assert!(!dir.read("feedback.json").contains("4711"));
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn a_contestants_text_stays_text() {
         format!("#warning {MARKUP}\n{}", HELLO.replace("hello", MARKUP)),
     );
     dir.write(&format!("class/kiwi/{MARKUP}.txt"), "");
-    dir.run("grade class -p greet -p chomp --html pages").exits(0);
+    dir.run("grade class -p greet -p chomp --seed 1 --html pages").exits(0);
     let script = "[page.images.length, page.body.textContent.includes('<img src=x'),
         page.querySelectorAll('svg').length > 0, page.documentElement.scrollWidth <= 360]";
     assert_eq!(evaluate(&dir, "pages/index.html", 360, script), "0,true,false,true");
@@ -82,6 +82,6 @@ fn hiding_tests_hides_their_data_and_the_seed() {
         ["pages/index.html", "pages/contestants/kiwi.html", "junit.xml"]
             .map(|name| [&input, "987654"].map(|secret| dir.read(name).contains(secret)))
     };
-    assert_eq!(reports(""), [[true, true], [true, true], [true, false]]);
-    assert_eq!(reports("--hide-tests"), [[false; 2]; 3]);
+    assert_eq!(reports("--show-tests"), [[true, true], [true, true], [true, false]]);
+    assert_eq!(reports(""), [[false; 2]; 3]);
 }

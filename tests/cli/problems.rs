@@ -71,7 +71,8 @@ fn the_statements_come_from_the_binary() {
 fn the_example_class_has_varied_verdicts_and_fits_80_columns() {
     let dir = TestDir::new();
     let ran = succeed(
-        dir.command("grade --json results.json --verbose").arg(in_project("examples/class")),
+        dir.command("grade --seed 1 --json results.json --verbose")
+            .arg(in_project("examples/class")),
     );
     assert!(ran.out.lines().all(|line| line.chars().count() <= 80 && !line.contains('\x1b')));
     let results = Results(serde_json::from_str(&dir.read("results.json")).unwrap());
