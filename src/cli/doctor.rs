@@ -78,12 +78,16 @@ fn describe_sandbox(screen: &mut Screen, probe: Result<&Probe>) {
 
 fn describe_language(screen: &mut Screen, machine: &Machine, language: &Arc<Language>) {
     let name = &language.recipe.name;
+    let purpose = if language.recipe.for_validators { ", for validators" } else { "" };
     let toolchain = match language.toolchain() {
         Ok(toolchain) => toolchain,
         Err(error) => return screen.finding(name, None, &format!("{error:#}")),
     };
     match machine.check_toolchain(language, &Default::default()) {
-        Ok(()) => screen.finding(name, Some(true), &text::one_line(&toolchain.version, 58)),
+        Ok(()) => {
+            let version = text::one_line(&toolchain.version, 58);
+            screen.finding(name, Some(true), &format!("{version}{purpose}"))
+        }
         Err(error) => {
             screen.finding(name, Some(false), &text::excerpt(format!("{error:#}"), 8, 600))
         }

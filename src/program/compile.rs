@@ -19,6 +19,9 @@ use crate::blame::{self, Blame, Blaming};
 use crate::blob::Blob;
 use crate::sandbox::{Access, Ending, Limit, Limits, MIB, NamedFiles, Outcome, Stream, ulimit};
 
+/// The exit code with which a validator accepts its input.
+const VALID: i32 = 42;
+
 /// What compilers say when a part of them was killed, or the machine has run out of something.
 const MACHINE_FAULTS: &[&str] = &[
     "signal terminated program",
@@ -167,6 +170,11 @@ impl Machine {
         let mut runner = program.start(&self.host, None)?;
         let run = runner.run(&[], &Blob::default(), limits, &NamedFiles::default(), &mut || {})?;
         let errors = run.stderr.excerpt(10, 1000)?;
+        if language.recipe.for_validators {
+            let accepts = matches!(run.outcome.ending, Ending::Exited(VALID));
+            ensure!(accepts, "{}\n{errors}", run.outcome.describe(&limits));
+            return Ok(());
+        }
         ensure!(run.outcome.succeeded(), "{}\n{errors}", run.outcome.describe(&limits));
         ensure!(!run.stdout.is_empty(), "it printed nothing\n{errors}");
         Ok(())

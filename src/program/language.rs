@@ -211,7 +211,7 @@ impl Languages {
 
     pub fn named(&self, id: &str) -> Result<Arc<Language>> {
         self.iter().find(|language| language.id == id).cloned().with_context(|| {
-            let known = self.iter().filter(|it| !it.recipe.extensions.is_empty());
+            let known = self.for_submissions().filter(|it| !it.recipe.extensions.is_empty());
             let known: Vec<&str> = known.map(|it| it.id.as_str()).collect();
             format!("no language is called {id}; there are {}", known.join(", "))
         })
@@ -222,6 +222,16 @@ impl Languages {
             !it.recipe.if_installed || self.is_chosen(&it.id) || it.toolchain().is_ok()
         };
         self.iter().find(|language| language.is_source(name) && is_in_use(language)).cloned()
+    }
+
+    /// The languages that a contestant may use.
+    pub fn for_submissions(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.iter().filter(|language| !language.recipe.for_validators)
+    }
+
+    /// As [`Languages::of_file`], for a contestant's file.
+    pub fn of_submitted_file(&self, name: &str) -> Option<Arc<Language>> {
+        self.of_file(name).filter(|language| !language.recipe.for_validators)
     }
 
     /// The language of ready programs, if a file that starts with `head` is one.

@@ -15,6 +15,7 @@ pub mod lexer;
 mod machine;
 mod messages;
 mod prebuilt;
+mod python_tool;
 mod recipe;
 mod runner;
 mod table;

@@ -16,10 +16,12 @@ pub struct Recipe {
     pub libraries: Vec<String>,
     pub by_choice: bool,
     pub if_installed: bool,
+    pub for_validators: bool,
     pub package_codes: Vec<String>,
 
     pub tools: Vec<String>,
     pub runtime: Option<String>,
+    pub python_package: Option<String>,
     pub locate: Vec<String>,
     pub version: Option<Vec<String>>,
     pub slow_version: bool,

@@ -121,6 +121,7 @@ impl Program {
                 "tool" => toolchain.tool.display().to_string(),
                 "bin" => toolchain.bin.display().to_string(),
                 "runtime" => toolchain.runtime.as_ref()?.display().to_string(),
+                "packages" => toolchain.packages.as_ref()?.display().to_string(),
                 "prebuilt_folder" => fillings.prebuilt?.display().to_string(),
                 "entry_folder" => {
                     format!("./{}", self.entry.rsplit_once('/').map_or("", |it| it.0))

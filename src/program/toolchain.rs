@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use super::python_tool::PythonTool;
 use super::recipe::{Recipe, Variant};
 use crate::cache::{Cache, Key};
 use crate::files::{self, Stamp};
@@ -22,6 +23,8 @@ pub struct Toolchain {
     pub bin: PathBuf,
     /// What runs the builds, where that is another program.
     pub runtime: Option<PathBuf>,
+    /// The folder that holds the recipe's Python package.
+    pub(super) packages: Option<PathBuf>,
     pub version: String,
     pub readable: Vec<PathBuf>,
     /// Whether the system has the library of cultures. It is looked for only if the recipe asks.
@@ -82,6 +85,13 @@ impl Toolchain {
             let runtime = beside.or_else(|| on_path(name)).with_context(|| absent(name))?;
             self.runtime = Some(runtime.canonicalize()?);
         }
+        if let Some(package) = &recipe.python_package {
+            let PythonTool { python, packages } =
+                PythonTool::find(&real, package).with_context(broken)?;
+            self.runtime = Some(python);
+            self.readable.push(packages.clone());
+            self.packages = Some(packages);
+        }
         for tool in self.runtime.iter().chain([&real]).filter(|tool| !is_system_path(tool)) {
             self.readable.extend(installation(tool, &recipe.toolchain_parts));
         }
@@ -132,7 +142,7 @@ fn locate(recipe: &Recipe, found: &Path) -> Result<PathBuf> {
 }
 
 /// The first line that the tool prints. It runs in `/`, where no contestant's file can steer a shim.
-fn ask(command: &mut Command) -> Result<String> {
+pub(super) fn ask(command: &mut Command) -> Result<String> {
     let output = command.current_dir("/").stdin(Stdio::null()).output()?;
     ensure!(output.status.success(), "{}", text::one_line(output.stderr.trim_ascii(), 200));
     let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };

@@ -291,7 +291,8 @@ impl Leftover<'_> {
         let name = &self.item.name;
         match self.reason {
             Reason::EarlierAttempt => {
-                self.classifier.languages.of_file(name).is_some() || archive::stem(name).is_some()
+                self.classifier.languages.of_submitted_file(name).is_some()
+                    || archive::stem(name).is_some()
             }
             Reason::NotAProgram | Reason::WindowsProgram | Reason::UnusedHeader => {
                 let is_test_data = [".in", ".out", ".ans"].iter().any(|end| name.ends_with(end));

@@ -109,7 +109,7 @@ impl Classifier<'_> {
     /// `chomp.c (1)` both give `chomp.c`.
     pub fn source_name(&self, name: &str) -> String {
         if let Some(shorter) = without_txt(name).or_else(|| without_copy_number(name))
-            && self.languages.iter().any(|language| language.is_code(shorter))
+            && self.languages.for_submissions().any(|language| language.is_code(shorter))
         {
             return text::composed(shorter);
         }
@@ -126,7 +126,7 @@ impl Classifier<'_> {
         }
 
         let name = self.source_name(&item.name);
-        let by_name = self.languages.of_file(files::base_name(&name));
+        let by_name = self.languages.of_submitted_file(files::base_name(&name));
         let language = by_name.or_else(|| self.languages.of_executable(&item.head(32)))?;
         Some(Candidate::new(item, name, language))
     }
@@ -136,7 +136,7 @@ impl Classifier<'_> {
         let notebook = item.notebook()?;
         let written = notebook.written_entry(self.languages, &self.naming);
         let file_name = written.map_or(&notebook.extension, |file| &file.name);
-        let language = self.languages.of_file(file_name)?;
+        let language = self.languages.of_submitted_file(file_name)?;
         if written.is_none() && !notebook.has_script(&language) {
             return None;
         }
@@ -149,7 +149,7 @@ impl Classifier<'_> {
 
     pub fn has_source_name(&self, item: &Item) -> bool {
         let name = self.source_name(&item.name);
-        self.languages.of_file(&name).is_some() || name.ends_with(".ipynb")
+        self.languages.of_submitted_file(&name).is_some() || name.ends_with(".ipynb")
     }
 
     /// Whether an archive was renamed to get past a filter, as `sum.c` or `work.zip.txt`.
@@ -171,7 +171,7 @@ impl Classifier<'_> {
         let is_diagnostic = |line: &str| {
             let Some((file, _)) = line.split_once(':') else { return false };
             let is_path = !file.starts_with("//") && !file.contains([' ', '\t', '#', '"', '(']);
-            is_path && self.languages.iter().any(|language| language.is_code(file))
+            is_path && self.languages.for_submissions().any(|language| language.is_code(file))
         };
         if text.lines().any(is_diagnostic) {
             return true;
@@ -221,7 +221,7 @@ impl Classifier<'_> {
             Reason::NotAProgram
         } else if item.is_notebook() {
             Reason::UnreadableNotebook
-        } else if self.languages.iter().any(|language| language.is_header(&name)) {
+        } else if self.languages.for_submissions().any(|language| language.is_header(&name)) {
             Reason::UnusedHeader
         } else if extension(&name) == "exe" {
             Reason::WindowsProgram

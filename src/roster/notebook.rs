@@ -125,7 +125,7 @@ impl Notebook {
 
     /// The written file that is the program. None if the script is.
     pub fn written_entry(&self, languages: &Languages, naming: &Naming) -> Option<&WrittenFile> {
-        let script_language = languages.of_file(&self.extension);
+        let script_language = languages.of_submitted_file(&self.extension);
         let has_script = script_language.is_some_and(|language| self.has_script(&language));
         let is_named_for_problem = |file: &WrittenFile| {
             let mention = naming.mention_in(&file.name);
@@ -134,7 +134,7 @@ impl Notebook {
 
         let mut programs = Vec::new();
         for file in &self.files {
-            let Some(language) = languages.of_file(&file.name) else { continue };
+            let Some(language) = languages.of_submitted_file(&file.name) else { continue };
             let has_main = language.recipe.entry.is_none() || language.looks_like_entry(&file.text);
             if !has_main || self.imports(&language, file) {
                 continue;
