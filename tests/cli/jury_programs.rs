@@ -146,14 +146,61 @@ fn answer_validators_check_the_answers_and_the_invalid_ones() {
         .says("no validator rejects invalid_answer/short.ans");
 }
 
+/// The same problem, with validators in Checktestdata.
+fn package_with_ctd() -> TestDir {
+    let dir = package();
+    std::fs::remove_file(dir.path("p/input_validators/valid.py")).unwrap();
+    let digits = "REP(n, SPACE) INT(0, 9) END NEWLINE\n";
+    dir.write("p/input_validators/input.ctd", format!("INT(1, 9, n) NEWLINE\n{digits}")).write(
+        "p/answer_validators/answer.ctd",
+        "WHILE(!MATCH(\"\\n\"), SPACE) INT(0, 9) END NEWLINE",
+    );
+    dir
+}
+
+#[test]
+fn checktestdata_validates_inputs_and_answers() {
+    if !have("pyctd") {
+        return;
+    }
+    let dir = package_with_ctd();
+    dir.write("p/data/test_group.yaml", "input_validator_args: ['--max', '9']\n");
+    dir.run("verify p").exits(0);
+    dir.write("p/data/secret/2.in", "3\n5 3 4\nmore\n").write("p/data/secret/3.ans", "6 7 8 10\n");
+    dir.run("verify p")
+        .exits(1)
+        .says("input.ctd rejects the input of test secret/2")
+        .says("answer.ctd rejects the answer of test secret/3");
+}
+
+#[test]
+fn checktestdata_without_pyctd_is_skipped_with_advice() {
+    let dir = package_with_ctd();
+    dir.write("config/verdikt/languages.toml", "[languages.ctd]\ntools = ['no-pyctd']");
+    dir.run("verify p")
+        .exits(0)
+        .says("input.ctd: Checktestdata is not installed")
+        .says("pipx install checktestdata");
+}
+
+#[test]
+fn checktestdata_is_never_a_submission() {
+    let dir = package();
+    dir.write("class/ann/p.ctd", "EOF\n").write("class/bob/p.ctd", "EOF\n");
+    dir.write("class/bob/sort.py", SOLUTION);
+    let results = dir.grade("class -p p");
+    assert_verdict(results.of("bob"), "AC", "");
+    assert!(results.list("submissions").iter().all(|entry| entry["language"] != "ctd"));
+}
+
 #[test]
 fn validators_that_are_not_run_are_named() {
     let dir = package();
-    dir.write("p/answer_validators/format.ctd", "INT(0, 9) NEWLINE\n")
+    dir.write("p/answer_validators/format.viva", "<x>;\n")
         .write("p/input_validators/built", b"\x7fELF\0");
     dir.run("verify p")
         .exits(0)
-        .says("answer validator format.ctd: not in any of the languages")
+        .says("answer validator format.viva: not in any of the languages")
         .says("input validator built: a compiled program, without its source");
 }
 
