@@ -36,6 +36,16 @@ impl Rng {
         items.get(self.below(items.len()))
     }
 
+    /// The place of one of the weights. None if they are all 0.
+    pub fn pick_weighted(&mut self, weights: &[f64]) -> Option<usize> {
+        const STEPS: usize = 1 << 40;
+        let mut rest = weights.iter().sum::<f64>() * self.below(STEPS) as f64 / STEPS as f64;
+        weights.iter().position(|weight| {
+            rest -= weight;
+            rest < 0.0
+        })
+    }
+
     pub fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
     }

@@ -1,0 +1,92 @@
+//! What kind of sample to make.
+
+use super::graphs::Shape;
+use super::style::Style;
+use crate::rng::Rng;
+use crate::spec::bounds::Side;
+use crate::spec::layout::FieldId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Size {
+    Tiny,
+    Small,
+    Medium,
+    /// As large as the spec allows.
+    Large,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub size: Size,
+    pub style: Style,
+    /// Some columns have other styles.
+    pub is_mixed: bool,
+    pub shape: Shape,
+    /// No count or length is larger, unless it must be.
+    pub largest_count: i64,
+    /// No other number is further from zero or from its bound, unless it must be.
+    pub largest_value: i64,
+    /// A field that must reach one of its bounds.
+    pub extreme: Option<(FieldId, Side)>,
+}
+
+impl Size {
+    /// The limits of counts and of values, of which a recipe takes one each.
+    fn limits(self) -> (&'static [i64], &'static [i64]) {
+        const ANY: i64 = i64::MAX;
+        match self {
+            Self::Tiny => (&[2, 3, 4, 5], &[2, 4, 6, 10, 10, ANY]),
+            Self::Small => (&[7, 10, 14, 20], &[5, 10, 30, 100, ANY, ANY]),
+            Self::Medium => (&[50, 120, 300, 1000], &[100, 10_000, ANY, ANY, ANY]),
+            Self::Large => (&[ANY], &[ANY]),
+        }
+    }
+}
+
+impl Recipe {
+    /// The `turn`th of this size. The first turns have each style in its pure form.
+    pub fn in_turn(size: Size, turn: usize, rng: &mut Rng) -> Self {
+        let (counts, values) = size.limits();
+        Self {
+            size,
+            style: Style::ALL[turn % Style::ALL.len()],
+            is_mixed: turn >= Style::ALL.len() && !rng.one_in(4),
+            shape: Shape::ALL[turn % Shape::ALL.len()],
+            largest_count: counts[rng.below(counts.len())],
+            largest_value: values[rng.below(values.len())],
+            extreme: None,
+        }
+    }
+
+    pub fn random(size: Size, rng: &mut Rng) -> Self {
+        Self::in_turn(size, Style::ALL.len() + rng.below(Style::ALL.len() * Shape::ALL.len()), rng)
+    }
+
+    /// A small input in which the field is at that bound.
+    pub fn reaching(field: FieldId, side: Side, turn: usize, rng: &mut Rng) -> Self {
+        let styles = [
+            Style::Random,
+            Style::Random,
+            Style::Lowest,
+            Style::Rising,
+            Style::Rising,
+            Style::Highest,
+        ];
+        let (style, extreme) = (styles[turn % styles.len()], Some((field, side)));
+        Self {
+            style,
+            extreme,
+            is_mixed: false,
+            largest_value: i64::MAX,
+            ..Self::in_turn(Size::Tiny, turn, rng)
+        }
+    }
+
+    pub(super) fn style_of_column(&self, rng: &mut Rng) -> Style {
+        if self.is_mixed && rng.one_in(2) {
+            Style::ALL[rng.below(Style::ALL.len())]
+        } else {
+            self.style
+        }
+    }
+}
