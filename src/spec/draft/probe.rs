@@ -1,0 +1,356 @@
+//! Asks a validator which of the guesses are rules, and where the bounds really are.
+//!
+//! Every bound that is said to be allowed was in an input that the validator accepted.
+
+use anyhow::Result;
+
+use super::{Draft, Standing, Values};
+use crate::rng::Rng;
+use crate::spec::layout::{Content, FieldId};
+use crate::spec::number::Decimal;
+use crate::spec::{Constants, Maker, Recipe, Sample, Side, Size, Spec};
+
+/// A validator that accepts this number has no bound worth naming.
+const LARGEST_VALUE: i64 = 4_000_000_000_000_000_000;
+/// The same for a count. A longer input would be slow to make and to check.
+const LARGEST_SIZE: i64 = 2_000_000;
+const MOST_DECIMALS: u32 = 8;
+/// So many inputs must break a guess and be rejected, before it is a rule.
+const REJECTIONS: usize = 8;
+const TRIES_TO_BREAK: usize = 150;
+/// So many inputs with a wider pattern must be accepted.
+const ACCEPTANCES: usize = 3;
+/// An input may be invalid for a reason that the draft lacks, so a bound is tried in several ways.
+const WAYS: usize = 6;
+/// Each step for a large count costs a large input.
+const MOST_STEPS_FOR_SIZE: usize = 12;
+
+/// Says whether the validator accepts an input. An error ends the probing.
+pub type Probing<'a> = dyn FnMut(&str) -> Result<bool> + 'a;
+
+struct Prober<'a, 'b> {
+    draft: &'a mut Draft,
+    accepts: &'a mut Probing<'b>,
+    rng: Rng,
+    /// The one that worked last.
+    way: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Accepted,
+    Rejected,
+    /// The other rules allow no such input.
+    Impossible,
+}
+
+impl Draft {
+    /// After an error, the draft has what was found by then.
+    pub fn probe(&mut self, accepts: &mut Probing<'_>) -> Result<()> {
+        // Every pattern of the tests is a rule, until the validator accepts an input without it.
+        for standing in self.standings_mut() {
+            *standing = Standing::FromTests;
+        }
+        for column in &mut self.columns {
+            column.choose_pattern(0);
+        }
+        self.sort_by_strength();
+        let result = Prober { draft: self, accepts, rng: Rng::new(1, "probe"), way: 0 }.run();
+        self.drop_implied();
+        result
+    }
+
+    fn standings_mut(&mut self) -> impl Iterator<Item = &mut Standing> {
+        let limits = self
+            .columns
+            .iter_mut()
+            .filter_map(|column| column.limit.as_mut())
+            .map(|(_, standing)| standing);
+        limits.chain(self.promises.iter_mut().map(|(_, standing)| standing))
+    }
+
+    /// A weaker guess cannot be broken while a stronger one holds, so that is asked first.
+    fn sort_by_strength(&mut self) {
+        let order = [
+            "tree",
+            "symmetric",
+            "sorted",
+            "sum",
+            "len",
+            "acyclic",
+            "connected",
+            "simple",
+            "distinct",
+        ];
+        self.promises.sort_by_key(|(promise, _)| {
+            order.iter().position(|start| promise.rule.starts_with(start)).unwrap_or(order.len())
+        });
+    }
+}
+
+impl Prober<'_, '_> {
+    fn run(&mut self) -> Result<()> {
+        for field in 0..self.draft.columns.len() {
+            self.widen_pattern(field)?;
+            self.widen_decimals(field)?;
+        }
+        // Small samples leave no room to break a guess, and wrong guesses none to reach a bound.
+        self.test_guesses(false)?;
+        self.find_bounds()?;
+        self.test_guesses(true)?;
+        self.find_bounds()
+    }
+
+    /// Small samples of the spec: changed tests and new ones in turn.
+    fn sample(&mut self, spec: &Spec, turn: usize) -> Option<Sample> {
+        let constants = Constants::default();
+        let maker = Maker::new(spec, &constants);
+        if turn.is_multiple_of(2)
+            && let Some(start) = self.rng.pick(&self.draft.starts)
+        {
+            return maker.vary(&spec.read(start).ok()?, &mut self.rng);
+        }
+        let size = if turn.is_multiple_of(3) { Size::Small } else { Size::Tiny };
+        maker.make(&mut Recipe::random(size, &mut self.rng), &mut self.rng)
+    }
+
+    /// Gives the validator inputs that keep `looser` and break the draft, until it has accepted
+    /// so many, or has rejected enough.
+    fn ask(&mut self, looser: &Draft, acceptances: usize) -> Result<Answer> {
+        let (Some(strict), Some(loose)) = (self.draft.spec(), looser.spec()) else {
+            return Ok(Answer::Impossible);
+        };
+        let (mut accepted, mut rejected) = (0, 0);
+        for turn in 0..TRIES_TO_BREAK {
+            let Some(text) = self.sample(&loose, turn).map(|sample| loose.write(&sample)) else {
+                continue;
+            };
+            if strict.check(text.as_bytes()).is_ok() {
+                continue;
+            }
+            if (self.accepts)(&text)? {
+                accepted += 1
+            } else {
+                rejected += 1
+            }
+            if accepted == acceptances || rejected == REJECTIONS / acceptances {
+                break;
+            }
+        }
+        Ok(match (accepted, rejected) {
+            (0, 0) => Answer::Impossible,
+            _ if accepted == acceptances || rejected == 0 => Answer::Accepted,
+            _ => Answer::Rejected,
+        })
+    }
+
+    fn widen_pattern(&mut self, field: FieldId) -> Result<()> {
+        let Values::Words(ladder) = &self.draft.columns[field].values else { return Ok(()) };
+        for wider in 1..ladder.patterns.len() {
+            let mut looser = self.draft.clone();
+            looser.columns[field].choose_pattern(wider);
+            if self.ask(&looser, ACCEPTANCES)? != Answer::Rejected {
+                *self.draft = looser;
+            }
+        }
+        Ok(())
+    }
+
+    fn widen_decimals(&mut self, field: FieldId) -> Result<()> {
+        while let Values::Reals(least, most @ ..MOST_DECIMALS) = self.draft.columns[field].values {
+            let mut looser = self.draft.clone();
+            looser.columns[field].values = Values::Reals(least, most + 1);
+            if self.ask(&looser, 1)? != Answer::Accepted {
+                break;
+            }
+            *self.draft = looser;
+        }
+        Ok(())
+    }
+
+    /// In the `last` round, a guess that no input can break is dropped, since the others imply it.
+    fn test_guesses(&mut self, is_last: bool) -> Result<()> {
+        let mut index = 0;
+        while let Some((_, standing)) = self.draft.promises.get(index) {
+            let mut looser = self.draft.clone();
+            looser.promises.remove(index);
+            let answer = if *standing == Standing::Confirmed {
+                Answer::Rejected
+            } else {
+                self.ask(&looser, 1)?
+            };
+            if answer == Answer::Accepted || (answer == Answer::Impossible && is_last) {
+                *self.draft = looser;
+                continue;
+            }
+            if answer == Answer::Rejected {
+                self.draft.promises[index].1 = Standing::Confirmed;
+            }
+            index += 1;
+        }
+
+        for field in 0..self.draft.columns.len() {
+            if self.draft.columns[field]
+                .limit
+                .as_ref()
+                .is_some_and(|(_, standing)| *standing != Standing::Confirmed)
+            {
+                self.test_limit(field)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn test_limit(&mut self, field: FieldId) -> Result<()> {
+        let mut without = self.draft.clone();
+        let column = &mut without.columns[field];
+        column.limit = None;
+        let mut looser = without.clone();
+        if let Some(high) = &mut looser.columns[field].bounds[1] {
+            high.units = high.units.saturating_add(1);
+        }
+        // The vertices of a graph are what its bounds allow, so those bounds cannot be left out.
+        let is_vertex = self
+            .draft
+            .spec()
+            .is_some_and(|spec| spec.list_rules_of(field).any(|(rule, _)| rule.is_about_graph()));
+        if !is_vertex && self.ask(&looser, 1)? != Answer::Rejected {
+            *self.draft = without;
+        } else if let Some((_, standing)) = &mut self.draft.columns[field].limit {
+            *standing = Standing::Confirmed;
+        }
+        Ok(())
+    }
+
+    /// Values come first, since a long list of different values needs room.
+    fn find_bounds(&mut self) -> Result<()> {
+        let mut fields = self.draft.fields_with_bounds();
+        fields.sort_by_key(|field| self.draft.columns[*field].is_size);
+        for field in fields {
+            for side in [Side::Low, Side::High] {
+                let column = &mut self.draft.columns[field];
+                if side == Side::High && column.limit.is_some() {
+                    column.standings[1] = Standing::Confirmed;
+                }
+                if column.standings[side as usize] != Standing::Confirmed {
+                    self.find_bound(field, side)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn find_bound(&mut self, field: FieldId, side: Side) -> Result<()> {
+        let column = &mut self.draft.columns[field];
+        let decimals = if let Values::Reals(_, most) = column.values { most } else { 0 };
+        let Some(known) = column.bounds[side as usize].and_then(|bound| bound.units_at(decimals))
+        else {
+            return Ok(());
+        };
+        let is_size = column.is_size;
+        column.standings[side as usize] = Standing::AtLeast;
+        let end = match side {
+            Side::Low if is_size => 0,
+            Side::Low => known.min(-LARGEST_VALUE),
+            Side::High if is_size => LARGEST_SIZE.max(known),
+            Side::High => LARGEST_VALUE.max(known),
+        };
+        let step = if side == Side::Low { -1 } else { 1 };
+        let mut try_value = |units: i64| self.try_value(field, side, Decimal { units, decimals });
+
+        // Bounds are usually round, so those come first. A count goes up in small steps.
+        let rounds = round_numbers(known, end);
+        let (mut allowed, mut refused) = (known, None);
+        let mut untried = &rounds[..];
+        while !untried.is_empty() {
+            let index = if is_size { 0 } else { untried.len() / 2 };
+            match try_value(untried[index])? {
+                Answer::Accepted => (allowed, untried) = (untried[index], &untried[index + 1..]),
+                answer => (refused, untried) = (Some((untried[index], answer)), &untried[..index]),
+            }
+        }
+        let Some((mut refused, mut last_answer)) = refused else {
+            self.draft.columns[field].standings[side as usize] =
+                if end == 0 { Standing::Confirmed } else { Standing::AtLeast };
+            return Ok(());
+        };
+
+        let mut steps = 0;
+        while refused.abs_diff(allowed) > 1 && !(is_size && steps == MOST_STEPS_FOR_SIZE) {
+            let next = match steps {
+                0 => allowed + step,
+                1 => refused - step,
+                _ => allowed.midpoint(refused),
+            };
+            match try_value(next)? {
+                Answer::Accepted => allowed = next,
+                answer => (refused, last_answer) = (next, answer),
+            }
+            steps += 1;
+        }
+        // A larger input may have been rejected for another reason, unless the count is a round one.
+        let is_plausible = !is_size
+            || side == Side::Low
+            || allowed.to_string().trim_end_matches('0').len() <= 2
+                && allowed >= 10
+                && allowed % 5 == 0;
+        if refused.abs_diff(allowed) == 1 && last_answer == Answer::Rejected && is_plausible {
+            self.draft.columns[field].standings[side as usize] = Standing::Confirmed;
+        }
+        Ok(())
+    }
+
+    /// If the validator accepts an input with this value, it becomes the draft's bound.
+    fn try_value(&mut self, field: FieldId, side: Side, value: Decimal) -> Result<Answer> {
+        let mut wider = self.draft.clone();
+        wider.columns[field].bounds[side as usize] = Some(value.trimmed(0));
+        let Some(spec) = wider.spec() else { return Ok(Answer::Impossible) };
+        let constants = Constants::default();
+        let maker = Maker::new(&spec, &constants);
+
+        let mut answer = Answer::Impossible;
+        for way in (0..WAYS).map(|turn| (self.way + turn) % WAYS) {
+            let sample = match self
+                .draft
+                .starts
+                .get(way / 3)
+                .filter(|_| way % 3 == 0)
+                .and_then(|start| spec.read(start).ok())
+            {
+                Some(mut rough) if !rough.numbers[field].is_empty() => {
+                    let row = if side == Side::Low { 0 } else { rough.numbers[field].len() - 1 };
+                    rough.numbers[field][row] = value.units;
+                    maker.repair(&rough, &mut self.rng)
+                }
+                _ => maker
+                    .make(&mut Recipe::reaching(field, side, way, &mut self.rng), &mut self.rng),
+            };
+            let is_there = |sample: &Sample| {
+                // A rule can only count the values of all the lines together.
+                if matches!(spec.fields[field].content, Content::RowCount) {
+                    return sample.values(field).sum::<i64>() == value.units;
+                }
+                sample.values(field).any(|own| own == value.units)
+            };
+            let Some(sample) = sample.filter(is_there) else { continue };
+            if (self.accepts)(&spec.write(&sample))? {
+                (*self.draft, self.way) = (wider, way);
+                return Ok(Answer::Accepted);
+            }
+            answer = Answer::Rejected;
+        }
+        Ok(answer)
+    }
+}
+
+/// 1, 2, 5, 10 and so on, with both signs: those after `start` on the way to `end`, and `end`.
+fn round_numbers(start: i64, end: i64) -> Vec<i64> {
+    let mut all = vec![0, end];
+    for power in (0..=18).map(|zeros| 10_i64.pow(zeros)) {
+        all.extend([1, 2, 5, -1, -2, -5].map(|digit| digit * power));
+    }
+    all.retain(|number| *number != start && (start.min(end)..=start.max(end)).contains(number));
+    all.sort_by_key(|number| number.abs_diff(start));
+    all.dedup();
+    all
+}
