@@ -24,6 +24,7 @@
 //! | problems | `problem`, `puzzles` | a problem as data; the mathematics of Chomp and Domino |
 //! | facts | `report`, `notice`, `settings` | what was found, what to tell, and how to judge |
 //! | programs | `program` | the language table, toolchains, compilation |
+//! | inputs | `spec` | which inputs a problem allows: checks, makes, shrinks and guesses them |
 //! | processes | `sandbox` | spawns, confines, measures and reaps |
 //! | basics | the single files, `compare` | `blob`, `blame`, `cache`, `text` and the like; compares outputs |
 //!
@@ -69,6 +70,7 @@ mod roster;
 mod ruling;
 mod sandbox;
 mod settings;
+mod spec;
 mod stress;
 mod template;
 mod testset;

@@ -21,6 +21,7 @@ mod report_flags;
 mod run;
 mod session;
 mod solve;
+mod spec;
 mod stress;
 mod stress_out;
 mod verify;
@@ -66,6 +67,8 @@ enum Command {
     Check(check::Arguments),
     /// Find an input on which a program fails, and shrink it
     Stress(stress::Arguments),
+    /// Print a draft of input.spec, which says what inputs a problem allows
+    Spec(spec::Arguments),
     /// Merge saved results, and render them again
     Report(report::Arguments),
     /// Validate a problem's tests, and judge its sample submissions
@@ -121,6 +124,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::New(arguments) => new::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Spec(arguments) => spec::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),

@@ -16,11 +16,11 @@ use crate::blob::Blob;
 use crate::formats::{self, builtin};
 use crate::judge::Task;
 use crate::jury::Jury;
-use crate::problem::{Family, GeneratorCall, INPUT, InputValidator, Problem, SEED_MARK};
-use crate::program::{BuildInput, Machine};
+use crate::problem::{Family, GeneratorCall, INPUT, Problem, SEED_MARK};
+use crate::program::{BuildInput, Machine, add_constants};
 use crate::report::PUBLIC_SEED;
 use crate::settings::{Options, Seconds};
-use crate::stress::{self, Command, Effort, Material, Obstacle, Stress};
+use crate::stress::{self, Command, Effort, Obstacle, Stress};
 use crate::testset::Mode;
 use crate::{files, interrupt, notice};
 
@@ -36,9 +36,6 @@ pub struct Arguments {
     /// Prints an input; in its arguments, {seed} is a fresh seed and {1..100} a number, low ones first; repeatable
     #[arg(long = "generator", value_name = "'FILE ARG...'")]
     generators: Vec<String>,
-    /// Reads an input, and exits with 0 or 42 if it is valid
-    #[arg(long, value_name = "FILE")]
-    validator: Option<PathBuf>,
     /// An input that is known to fail
     #[arg(long, value_name = "INPUT")]
     start: Option<PathBuf>,
@@ -75,8 +72,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         bail!("cannot search or shrink the inputs of {}: {obstacle}", problem.name);
     }
     ensure!(
-        !typed_commands.is_empty() || !problem.tests.is_empty() || arguments.start.is_some(),
-        "there are no inputs to try: give --generator or --start"
+        !typed_commands.is_empty()
+            || !problem.tests.is_empty()
+            || problem.spec().is_some()
+            || arguments.start.is_some(),
+        "there are no inputs to try: give --spec, --generator or --start"
     );
     let mut start = None;
     if let Some(path) = &arguments.start {
@@ -99,43 +99,58 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Task::new(problem, Vec::new())
     };
 
-    let mut material = Material::of(&task.problem, known_inputs(&task).chain(&start), seed)?;
-    material.constants.add(&source);
+    for validator in stress::skipped_validators(&task.problem) {
+        console::notice(notice::Command::ValidatorSkipped { validator });
+    }
+    let effort = effort(arguments, &task.problem);
+    let mut more_inputs = unloaded_inputs(&task);
+    if let Some(input) = &start {
+        let info = task.problem.tests.last().map(|test| test.info.clone()).unwrap_or_default();
+        if let Some(cause) = Jury::new(machine, &task.problem).rejection(&info, input)? {
+            return Err(
+                Blame::User.error(format!("--start cannot be used: the input is invalid: {cause}"))
+            );
+        }
+        more_inputs.push(input.clone());
+    }
+    let mut material = stress::prepare(machine, &task, &more_inputs, Some(seed), effort.searching)?;
+    add_constants(&mut material.constants, &source);
     if !typed_commands.is_empty() {
         check_seeds(arguments, &typed_commands, &mut Jury::new(machine, &task.problem))?;
         material.use_only(typed_commands);
     }
 
     let mut stress = Stress::new(machine, &task, program, &material, &bar)?;
-    let finding = stress.search(start, effort(arguments, &task.problem))?;
+    let finding = stress.search(start, effort)?;
     bar.clear();
-    if let Some(finding) = &finding {
-        console::show_beside(to_standard_output, |screen| {
-            screen.finding_of_stress(finding, &repeating_command(seed))
-        })?;
-        if let Some(out) = &arguments.out {
-            let mut input = finding.input.reader()?;
-            console::write(out, |out| Ok(std::io::copy(&mut input, out).map(drop)?))?;
+    let is_failure = finding.as_ref().is_some_and(|finding| finding.breaks.is_empty());
+    console::show_beside(to_standard_output, |screen| {
+        if !is_failure {
+            let unit = task.problem.extras().map_or("token", |extras| extras.unit());
+            screen.coverage(stress.coverage(), unit, seed);
         }
-    } else {
-        let unit = task.problem.extras().map_or("token", |extras| extras.unit());
-        console::show_beside(to_standard_output, |screen| {
-            screen.coverage(stress.coverage(), unit, seed)
-        })?;
+        if let Some(finding) = &finding {
+            screen.finding_of_stress(finding, &repeating_command(seed));
+        }
+    })?;
+    if let Some((finding, out)) = finding.as_ref().zip(arguments.out.as_ref()) {
+        let mut input = finding.input.reader()?;
+        console::write(out, |out| Ok(std::io::copy(&mut input, out).map(drop)?))?;
     }
 
-    Ok(match finding {
-        _ if interrupt::requested() => Exit::Interrupted,
-        Some(_) => Exit::No,
-        None => Exit::Done,
+    Ok(if interrupt::requested() {
+        Exit::Interrupted
+    } else if is_failure {
+        Exit::No
+    } else {
+        Exit::Done
     })
 }
 
-/// Those of the tests. If the tests are not loaded, those that need no generator.
-fn known_inputs(task: &Task) -> impl Iterator<Item = &Blob> {
+/// If the tests are not loaded, the inputs of those that need no generator.
+fn unloaded_inputs(task: &Task) -> Vec<Blob> {
     let unloaded = task.problem.tests.iter().skip(task.tests.len());
-    let stored = unloaded.filter_map(|test| test.stored.get(INPUT));
-    task.tests.iter().map(|test| &test.input).chain(stored)
+    unloaded.filter_map(|test| test.stored.get(INPUT)).cloned().collect()
 }
 
 fn effort(arguments: &Arguments, problem: &Problem) -> Effort {
@@ -199,12 +214,6 @@ fn add_tools(
     problem: &mut Problem,
     machine: &Machine,
 ) -> Result<Vec<Command>> {
-    if let Some(path) = &arguments.validator {
-        let tool = formats::own_tool(path, problem, &machine.languages)?;
-        tool.check_runnable()?;
-        problem.input_validators =
-            vec![InputValidator { tool, accepts: &[0, 42], is_only_for_verify: false }];
-    }
     if arguments.generators.is_empty() {
         return Ok(Vec::new());
     }

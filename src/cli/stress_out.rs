@@ -11,14 +11,19 @@ use super::destinations::real;
 use crate::gradesheet::Gradesheet;
 use crate::problem::{ANSWER, INPUT};
 use crate::render::terminal::Screen;
+use crate::render::weak_tests::compact;
 use crate::report::Counterexample;
 use crate::view::{SearchView, Secrets};
 use crate::{files, fingerprint, text};
 
+const INPUT_COLUMNS: usize = 24;
+
 #[derive(Default)]
 pub struct Written {
-    /// The inputs of the new pairs.
-    new: Vec<PathBuf>,
+    /// The file of each new input, and the start of its text.
+    new: Vec<(PathBuf, String)>,
+    /// Inputs that break a rule of the draft are not written.
+    questions: usize,
     /// How many pairs were there already.
     kept: usize,
     has_unchecked_inputs: bool,
@@ -99,9 +104,10 @@ fn write_problem(folder: &Path, search: &SearchView<'_>, written: &mut Written) 
         }
     }
 
+    written.questions += search.questions.len();
     for found in search.failing.iter().filter_map(|input| input.example) {
         if known.insert(found.input.clone().into_bytes()) {
-            written.new.push(write_pair(folder, found)?);
+            written.new.push((write_pair(folder, found)?, compact(&found.input, INPUT_COLUMNS)));
         } else {
             written.kept += 1;
         }
@@ -138,6 +144,10 @@ impl Written {
     /// `results` is the file that holds this grading, if there is one.
     pub fn show(&self, screen: &mut Screen, folder: &Path, results: Option<&Path>) {
         let name = folder.display().to_string();
+        if self.questions > 0 {
+            screen
+                .say("\nThe inputs of the questions are not written, because they may be invalid.");
+        }
         if self.new.is_empty() && self.kept == 0 {
             screen.say(&format!("\nWrote no test in {name}: these results have no failing input."));
             return;
@@ -148,12 +158,12 @@ impl Written {
             summary += &format!(", and left alone {} that it had", text::count(self.kept, "test"));
         }
         screen.say(&format!("{summary}."));
-        for path in &self.new {
-            screen.say(&format!("  {}", path.display()));
+        for (path, input) in &self.new {
+            screen.say(&format!("  {}   {input}", path.display()));
         }
 
         if self.has_unchecked_inputs {
-            screen.say("Read the inputs first: no input validator has checked them.");
+            screen.say("Read the inputs first: no spec or validator has checked them.");
         }
         if self.has_majority_answers {
             screen.say("Read the answers first: they are what most of the class prints.");

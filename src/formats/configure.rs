@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{programs, testlib};
+use super::programs::Hints;
+use super::{input_spec, programs, testlib};
 use crate::notice::Package;
 use crate::problem::{
-    Award, Checker, PARTIAL_SCALE, Problem, Protocol, Scoring, ScoringKind, Tool,
+    Award, Checker, InputValidator, PARTIAL_SCALE, Problem, Protocol, Scoring, ScoringKind, Tool,
 };
 use crate::program::Languages;
 use crate::settings::{Options, Scheme};
@@ -28,6 +29,22 @@ pub(super) fn configure(
     if let Some(reference) = &settings.reference {
         let tool = own_tool(&reference.path, problem, languages)?;
         set_reference(problem, tool);
+    }
+    if let Some(validator) = &settings.validator {
+        let tool = own_program(
+            &validator.path,
+            &Hints { is_validator: true, ..Hints::default() },
+            problem,
+            languages,
+        )?;
+        tool.check_runnable()?;
+        // It takes the place of the problem's programs, and applies on top of a spec.
+        problem.input_validators.retain(|known| matches!(known.tool, Tool::Spec(_)));
+        problem.program_tests.of_validators.clear();
+        problem.input_validators.push(InputValidator::of_user(tool));
+    }
+    if let Some(spec) = &settings.spec {
+        input_spec::add(problem, &spec.path)?;
     }
     if let Some(checker) = &settings.checker {
         ensure!(problem.interactor.is_none(), "it is interactive, so --checker does not apply");
@@ -64,7 +81,16 @@ fn name_partial_scale(problem: &mut Problem) {
 
 /// A program that the user named. It is refused at once if it cannot be used.
 pub fn own_tool(path: &Path, problem: &mut Problem, languages: &Languages) -> Result<Tool> {
-    let program = programs::at(files::name(path), path, &Default::default(), languages);
+    own_program(path, &Hints::default(), problem, languages)
+}
+
+fn own_program(
+    path: &Path,
+    hints: &Hints<'_>,
+    problem: &mut Problem,
+    languages: &Languages,
+) -> Result<Tool> {
+    let program = programs::at(files::name(path), path, hints, languages);
     blame::shared(&program.source).with_context(|| format!("cannot use {}", path.display()))?;
     problem.private.push(path.to_owned());
     Ok(Tool::Program(program))

@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::pairs::{self, Pair};
-use super::{Source, foreign};
+use super::{Source, foreign, programs};
 use crate::blob::Blob;
 use crate::files;
 use crate::notice::{Notice, Package};
-use crate::problem::{INPUT, Problem, TestFolder, TestInfo, TestSpec};
+use crate::problem::{INPUT, InputValidator, Problem, TestFolder, TestInfo, TestSpec, Tool};
 use crate::settings::Options;
 
 const MAX_ENTRIES: usize = 100_000;
@@ -20,6 +20,7 @@ struct Reader<'a> {
     source: &'a Source<'a>,
     /// Where there are `.in` files with answers, a stray `input.txt` is no test.
     has_in_files: bool,
+    has_reference: bool,
     tests: Vec<TestSpec>,
     entries: usize,
     notices: &'a mut Vec<Notice>,
@@ -28,7 +29,18 @@ struct Reader<'a> {
 pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Problem> {
     foreign::check(&source.root, source.options.checker.is_some(), notices)?;
     let has_in_files = pairs::holds_in_files(&source.root);
-    let mut reader = Reader { source, has_in_files, tests: Vec::new(), entries: 0, notices };
+    let references = programs_called(source, "reference", &[])?;
+    let validators = programs_called(source, "validator", &["input_validators"])?;
+    if let [first, second, ..] = &references[..]
+        && source.options.reference.is_none()
+    {
+        let (first, second) = (first.name(), second.name());
+        anyhow::bail!("it has both {first} and {second}: choose one with --reference");
+    }
+
+    let has_reference = source.options.reference.is_some() || !references.is_empty();
+    let mut reader =
+        Reader { source, has_in_files, has_reference, tests: Vec::new(), entries: 0, notices };
     reader.folder(&source.root, "")?;
     let tests = reader.tests;
     let folder = match source.root.join("manifest.json").exists() {
@@ -40,7 +52,33 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         it.stored[INPUT].path() == Some(&source.root.join(folder.file_name(&it.info.name, INPUT)))
     });
     let problem = source.problem(tests, Options::default());
-    Ok(Problem { folder: is_usual.then_some(folder), ..problem })
+    let input_validators = validators.into_iter().map(InputValidator::of_user).collect();
+    Ok(Problem { folder: is_usual.then_some(folder), references, input_validators, ..problem })
+}
+
+/// Those called `stem.*`, and those in the `subfolders`.
+fn programs_called(source: &Source<'_>, stem: &str, subfolders: &[&str]) -> Result<Vec<Tool>> {
+    let languages = &source.machine.languages;
+    let mut paths = files::list(&source.root)?;
+    paths.retain(|path| path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem)));
+    for subfolder in subfolders {
+        paths.extend(files::list(&source.root.join(subfolder))?);
+    }
+
+    let hints = programs::Hints { is_validator: stem == "validator", ..Default::default() };
+    let mut tools = Vec::new();
+    for path in paths {
+        let name = files::name(&path);
+        let is_header = languages.iter().any(|language| language.is_header(&name));
+        if path.is_file()
+            && path.extension().is_some()
+            && foreign::could_be_program(&name)
+            && !is_header
+        {
+            tools.push(Tool::Program(programs::at(name, &path, &hints, languages)));
+        }
+    }
+    Ok(tools)
 }
 
 /// Refuses a tree of tests that is too large or too deep, as a circle of links is.
@@ -89,8 +127,7 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, name: String, group: &str, pair: &Pair) -> Result<()> {
-        let options = self.source.options;
-        if pair.answer.is_none() && options.reference.is_none() && options.checker.is_none() {
+        if pair.answer.is_none() && !self.has_reference && self.source.options.checker.is_none() {
             let file = pair.input.display().to_string();
             self.notices.push(Package::InputWithoutAnswer { file }.into());
             return Ok(());

@@ -60,7 +60,11 @@ pub fn check(root: &Path, has_checker: bool, notices: &mut Vec<Notice>) -> Resul
         }
     }
     if !has_checker {
-        warn_of_checkers(&names, notices);
+        let is_validator = |name: &String| {
+            name.starts_with("input_validators/") || files::stem(name) == "validator"
+        };
+        let others: Vec<String> = names.into_iter().filter(|name| !is_validator(name)).collect();
+        warn_of_checkers(&others, notices);
     }
     Ok(())
 }
@@ -123,7 +127,7 @@ fn warn_of_checkers(names: &[String], notices: &mut Vec<Notice>) {
     }
 }
 
-fn could_be_program(name: &str) -> bool {
+pub fn could_be_program(name: &str) -> bool {
     let data = [
         "in",
         "ans",

@@ -10,6 +10,7 @@ mod constants;
 mod folder;
 mod foreign;
 pub mod icpc;
+mod input_spec;
 mod more_tests;
 mod pairs;
 mod polygon;
@@ -52,6 +53,8 @@ struct Source<'a> {
 enum Usage {
     Judging,
     MakingData,
+    /// The folder's own spec may be the empty file that the draft is about to fill.
+    Drafting,
 }
 
 impl Source<'_> {
@@ -78,6 +81,10 @@ pub fn load(argument: &Path, options: &Options, machine: &Machine) -> Result<Pro
 /// For a command that only makes inputs and answers. The checker may be missing or broken.
 pub fn load_for_data(argument: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
     load_for(Usage::MakingData, argument, options, machine)
+}
+
+pub fn load_for_draft(argument: &Path, options: &Options, machine: &Machine) -> Result<Problem> {
+    load_for(Usage::Drafting, argument, options, machine)
 }
 
 /// A built-in problem's name wins over a folder of that name, which can be given as `./chomp`.
@@ -117,13 +124,19 @@ pub fn expand(argument: &Path) -> Vec<PathBuf> {
 
 /// The folders and archives in `argument` that could each be a problem, unless it is one itself.
 pub fn parts(argument: &Path) -> Vec<PathBuf> {
-    if builtin::is_named_by(argument) || is_package(argument) || pairs::has_own_tests(argument) {
+    if builtin::is_named_by(argument)
+        || is_package(argument)
+        || has_spec(argument)
+        || pairs::has_own_tests(argument)
+    {
         return Vec::new();
     }
     let (folders, files): (Vec<PathBuf>, _) =
         files::list(argument).unwrap_or_default().into_iter().partition(|path| path.is_dir());
-    let mut parts: Vec<PathBuf> =
-        folders.into_iter().filter(|it| is_package(it) || pairs::holds_tests(it)).collect();
+    let mut parts: Vec<PathBuf> = folders
+        .into_iter()
+        .filter(|it| is_package(it) || pairs::holds_tests(it) || has_spec(it))
+        .collect();
     if parts.iter().all(|part| is_package(part)) {
         parts.extend(files.into_iter().filter(|it| archive::stem(&files::name(it)).is_some()));
     }
@@ -132,6 +145,10 @@ pub fn parts(argument: &Path) -> Vec<PathBuf> {
         [only] if only.ends_with("problems") && !is_package(only) => self::parts(only),
         _ => parts,
     }
+}
+
+fn has_spec(root: &Path) -> bool {
+    root.join(input_spec::FILE_NAME).exists()
 }
 
 fn is_package(root: &Path) -> bool {
@@ -174,9 +191,13 @@ fn load_path(usage: Usage, path: &Path, options: &Options, machine: &Machine) ->
     } else {
         folder::load(&source, &mut notices)?
     };
+    let spec_file = source.root.join(input_spec::FILE_NAME);
+    if options.spec.is_none() && usage != Usage::Drafting && spec_file.exists() {
+        input_spec::add(&mut problem, &spec_file)?;
+    }
     let reasons: String = notices.iter().take(5).map(|notice| format!("\n  {notice}")).collect();
     ensure!(
-        !problem.tests.is_empty(),
+        !problem.tests.is_empty() || problem.spec().is_some() || options.spec.is_some(),
         "it has no tests: {}{reasons}",
         place_of_tests(&source.root)
     );

@@ -22,6 +22,8 @@ pub struct Hints<'a> {
     pub entry: Option<&'a str>,
     /// It is a submission, which brings all that it needs and has no scripts.
     pub is_submission: bool,
+    /// It only checks a file's format, which is all that some languages can do.
+    pub is_validator: bool,
 }
 
 pub fn at(name: String, path: &Path, hints: &Hints<'_>, languages: &Languages) -> Arc<JuryProgram> {
@@ -121,6 +123,9 @@ fn language_of(
         originals.iter().filter_map(|(name, _)| languages.of_file(name)).collect();
     found.sort_by(|a, b| a.id.cmp(&b.id));
     found.dedup_by(|a, b| a.id == b.id);
+    if !hints.is_validator || found.len() > 1 {
+        found.retain(|language| !language.recipe.for_validators);
+    }
     match (&found[..], &originals[..]) {
         ([language], _) => Ok(Arc::clone(language)),
         ([], [(_, content)]) => match languages.of_executable(content) {

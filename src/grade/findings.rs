@@ -1,9 +1,11 @@
 //! What is looked for after judging: a small failing input, the line of an error, and inputs that
 //! fail accepted submissions. None of them changes a verdict.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
-use crate::judge::{Entry, Task, debug};
+use crate::judge::{self, Entry, Task, debug};
 use crate::notice::{self, Class};
 use crate::program::Machine;
 use crate::progress::Progress;
@@ -29,37 +31,51 @@ pub fn add(
     notice::remove_repeats(&mut report.notices);
 }
 
-/// Ctrl-C ends the search, and keeps what it has found.
+/// Ctrl-C ends the search, and keeps what it has found. `others` are the entries of the rest of the
+/// class, if only a part of it is graded.
 pub fn add_weak_tests(
     machine: &Machine,
     limits: StressLimits,
     tasks: &[Task],
-    entries: &[Entry<'_>],
+    [entries, others]: [&[Entry<'_>]; 2],
     report: &mut Report,
     progress: &dyn Progress,
 ) {
+    let judged_others =
+        judge::judge_all(machine, others, "Judging the rest of the class", progress);
     for task in tasks {
         let problem = task.problem.name.clone();
-        let mut places = Vec::new();
-        let mut accepted = Vec::new();
-        for (place, (entry, submission)) in entries.iter().zip(&report.submissions).enumerate() {
-            if submission.problem == problem && submission.verdict == Verdict::Ac {
-                places.push(place);
-                accepted.push(Accepted { entry, submission });
-            }
-        }
+        let own = entries
+            .iter()
+            .zip(&report.submissions)
+            .enumerate()
+            .map(|(place, pair)| (Some(place), pair));
+        let rest = others.iter().zip(judged_others.iter().map(|judged| &judged.submission));
+        let mut all: Vec<_> = own.chain(rest.map(|pair| (None, pair))).collect();
+        all.retain(|(_, (_, submission))| {
+            submission.problem == problem && submission.verdict == Verdict::Ac
+        });
+        // Every shard then makes the same search.
+        all.sort_by_key(|(_, (entry, _))| entry.contestant);
+        let places: Vec<Option<usize>> = all.iter().map(|(place, _)| *place).collect();
+        let accepted: Vec<Accepted<'_>> = all
+            .into_iter()
+            .map(|(_, (entry, submission))| Accepted { entry, submission })
+            .collect();
 
-        let programs = accepted.len();
+        let programs = places.iter().flatten().count();
         let untried = Search { problem: problem.clone(), programs, ..Search::default() };
-        if accepted.is_empty() {
+        if programs == 0 {
             report.searches.push(untried);
             continue;
         }
         match stress::search_class(machine, task, &accepted, Group::Class, limits, progress) {
             Ok(found) => {
-                report.searches.push(found.search);
+                report.searches.push(Search { programs, ..found.search });
                 for (place, counterexample) in places.into_iter().zip(found.counterexamples) {
-                    report.submissions[place].counterexample = counterexample;
+                    if let Some(place) = place {
+                        report.submissions[place].counterexample = counterexample;
+                    }
                 }
             }
             Err(_) if interrupt::requested() => {
@@ -75,6 +91,7 @@ pub fn add_weak_tests(
 
 fn shrink(machine: &Machine, entries: &[Entry<'_>], report: &mut Report, progress: &dyn Progress) {
     progress.start("Shrinking", "submissions", entries.len());
+    let mut materials = HashMap::new();
     for (entry, submission) in entries.iter().zip(&mut report.submissions) {
         if interrupt::requested() {
             return;
@@ -86,7 +103,12 @@ fn shrink(machine: &Machine, entries: &[Entry<'_>], report: &mut Report, progres
                 .notices
                 .push(Class::CannotShrink { problem: problem.name.clone(), cause }.into());
         } else {
-            match stress::shrink_failure(machine, entry, submission) {
+            match stress::shrink_failure(
+                machine,
+                entry,
+                submission,
+                materials.entry(&problem.name).or_default(),
+            ) {
                 Ok(shrunk) => submission.shrunk = shrunk,
                 Err(_) if interrupt::requested() => return,
                 Err(error) => {

@@ -13,6 +13,7 @@ use crate::report::{Attempt, ProblemInfo, Report, Submission, Verdict};
 use crate::roster::Chosen;
 use crate::sandbox::{CPU_GRACE, MIB, can_fix_addresses};
 use crate::settings::Scheme;
+use crate::stress::Obstacle;
 use crate::testset::Mode;
 
 /// A dry run reads no test data, but its results file has a hash of the tests where that is cheap.
@@ -81,7 +82,26 @@ impl Grading<'_> {
         if let Some(limits) = self.request.settings.stress
             && !report.interrupted
         {
-            findings::add_weak_tests(machine, limits, &tasks, &counted, &mut report, progress);
+            // With no reference, the answer is what most of the whole class prints.
+            let mut others = Vec::new();
+            for work in &self.others {
+                for (&problem, chosen) in &work.submissions {
+                    if matches!(
+                        Obstacle::to_one_program(&tasks[problem].problem),
+                        Some(Obstacle::NoReference)
+                    ) {
+                        others.push(self.entry(&work.contestant.name, &tasks[problem], chosen));
+                    }
+                }
+            }
+            findings::add_weak_tests(
+                machine,
+                limits,
+                &tasks,
+                [&counted, &others],
+                &mut report,
+                progress,
+            );
         }
         if let Some(course) = &self.request.course
             && self.request.only_tests.is_empty()

@@ -23,7 +23,7 @@ use crate::course::Coverage;
 use crate::formats::builtin;
 use crate::program::Machine;
 use crate::report::{Contestant, PUBLIC_SEED, Report, Shard};
-use crate::roster::{Finder, Roster};
+use crate::roster::{Finder, Roster, Work};
 use crate::{files, fingerprint, text};
 
 /// How many files the error lists if none of them is a submission.
@@ -35,6 +35,8 @@ pub struct Grading<'a> {
     /// How many contestants' own work counts.
     pub authors: usize,
     roster: Roster,
+    /// The work of those who are not graded here.
+    others: Vec<Work>,
     /// Before a shard or some contestants were picked.
     everybody: Vec<Contestant>,
     shard: Option<Shard>,
@@ -63,18 +65,20 @@ impl<'a> Grading<'a> {
                 wanted.extend(team.members());
             }
         }
-        if !wanted.is_empty() {
-            roster.contestants.retain(|work| wanted.contains(&&work.contestant.name));
-        }
+        let is_left_out =
+            |work: &mut Work| !wanted.is_empty() && !wanted.contains(&&work.contestant.name);
+        let mut others: Vec<Work> = roster.contestants.extract_if(.., is_left_out).collect();
         check_test_names(&request.only_tests, &selection)?;
         let shared = teams.iter().filter(|team| !team.partners.is_empty());
         let members: Vec<Vec<&String>> = shared.map(|team| team.members().collect()).collect();
-        let shard = request.shard.map(|(index, count)| roster.keep_shard(index, count, &members));
+        let shard = request
+            .shard
+            .map(|(index, count)| roster.keep_shard(index, count, &members, &mut others));
 
         let is_partner = |name: &String| teams.iter().any(|team| team.partners.contains(name));
         let names = roster.contestants.iter().map(|work| &work.contestant.name);
         let authors = names.filter(|name| !is_partner(name)).count();
-        Ok(Self { request, selection, authors, roster, everybody, shard })
+        Ok(Self { request, selection, authors, roster, others, everybody, shard })
     }
 
     /// A class gets a private seed for each built-in problem whose tests nobody has chosen.

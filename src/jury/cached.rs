@@ -53,7 +53,7 @@ impl Jury<'_> {
         input: &Blob,
     ) -> Result<Option<String>> {
         // A native validator starts no process, so the cache would save little.
-        if matches!(validator.tool, Tool::Native(_)) {
+        if !matches!(validator.tool, Tool::Program(_)) {
             return self.validate(validator, test, input);
         }
 

@@ -104,6 +104,7 @@ impl Jury<'_> {
     ) -> Result<Ruling> {
         let program = match tool {
             Tool::Program(program) => program,
+            Tool::Spec(file) => anyhow::bail!("{} is no checker", file.name),
             Tool::Native(puzzle) => {
                 let mut output = output.read()?;
                 if let Ok(text) = str::from_utf8(&output)

@@ -39,6 +39,7 @@ impl<'a> Jury<'a> {
     pub fn generate(&mut self, call: &GeneratorCall, arguments: &[String]) -> Result<Generated> {
         match self.generator(call)? {
             Tool::Native(puzzle) => self.generate_natively(*puzzle, arguments),
+            Tool::Spec(file) => bail!("{} is no generator", file.name),
             Tool::Program(program) => self.run_generator(program, call, arguments),
         }
     }

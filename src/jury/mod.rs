@@ -102,7 +102,7 @@ impl<'a> Jury<'a> {
 
     /// Everything that decides what `tool` does here.
     pub fn fingerprint(&self, tool: &Tool, role: Role) -> Result<String> {
-        let Tool::Program(program) = tool else { return Ok(tool.name().to_owned()) };
+        let Tool::Program(program) = tool else { return Ok(tool.text_fingerprint().to_owned()) };
         let problem = self.problem;
         let source = source_of(problem, program, role)?;
         let built = self.machine.fingerprint(&source, problem.compile_limits())?;

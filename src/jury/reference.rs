@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::{Jury, Role, describe_failure, start};
 use crate::blame::{Blame, Blaming};
@@ -53,6 +53,7 @@ impl<'a> Jury<'a> {
                 let answer = puzzle.solve(&input.read_text()?, &self.budget).blame(Blame::User)?;
                 Ok(Ok(answer.into_bytes().into()))
             }
+            Tool::Spec(file) => bail!("{} is no solution", file.name),
             Tool::Program(program) => self.run_reference(program, test, input),
         }
     }

@@ -24,6 +24,8 @@ impl<'a> Jury<'a> {
                 usable.push(validator);
             }
         }
+        // A spec starts no process, and says most about what is wrong.
+        usable.sort_by_key(|validator| !matches!(validator.tool, Tool::Spec(_)));
         usable
     }
 
@@ -58,6 +60,9 @@ impl<'a> Jury<'a> {
                 Ok(_) => Ok(None),
                 Err(error) => Ok(Some(format!("at {error}"))),
             },
+            Tool::Spec(file) => {
+                Ok(file.spec.check(&input.read()?).err().map(|invalid| format!("at {invalid}")))
+            }
             Tool::Program(program) => {
                 let arguments = test.arguments_of_validator(&program.name);
                 let role = Role::InputValidator;

@@ -10,6 +10,7 @@ pub enum Command {
     RandomSeed { seed: u64 },
     PrivateSeed { seed: u64, file: String },
     SeedNotKept { seed: u64, failure: String },
+    ValidatorSkipped { validator: String },
     Watching,
     WaitingForFolder { folder: String },
     EarlierReportsKept { paths: Vec<String>, partial_results: Option<String> },
@@ -49,6 +50,9 @@ impl Command {
                      --seed {seed}"
                 ),
             ),
+            Self::ValidatorSkipped { validator } => {
+                warning("validator_skipped", format!("an input validator is skipped: {validator}"))
+            }
             Self::Watching => note("watching", "waiting for a change; Ctrl-C ends"),
             Self::WaitingForFolder { folder } => note(
                 "waiting_for_folder",

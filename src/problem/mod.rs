@@ -22,16 +22,18 @@ pub use manifest::{Manifest, TestFolder};
 pub use program_test::{CheckerResult, CheckerTest, ProgramTests, ValidatorTest};
 pub use scoring::{Award, PARTIAL_SCALE, Scoring, ScoringKind};
 pub use test::*;
-pub use tool::{Checker, InputValidator, JuryProgram, Tool};
+pub use tool::{Checker, InputValidator, JuryProgram, SpecFile, Tool};
 
 pub use crate::settings::Protocol;
 
 use crate::fingerprint;
 use crate::notice::{Kind, Notice, Package, TestData};
+use crate::program::add_constants;
 use crate::program::{BuildInput, CompileLimits, Files};
 use crate::puzzles::Extras;
 use crate::sandbox::{Limits, MIB};
 use crate::settings::{Scheme, Settings};
+use crate::spec::Constants;
 
 #[derive(Clone)]
 pub struct Problem {
@@ -187,6 +189,24 @@ impl Problem {
             Family::BuiltIn(extras) => Some(extras),
             Family::Custom => None,
         }
+    }
+
+    pub fn spec(&self) -> Option<&SpecFile> {
+        self.input_validators.iter().find_map(|validator| match &validator.tool {
+            Tool::Spec(file) => Some(&**file),
+            _ => None,
+        })
+    }
+
+    /// Those in the reference's source.
+    pub fn constants(&self) -> Constants {
+        let mut constants = Constants::default();
+        if let Some(Tool::Program(reference)) = self.references.first()
+            && let Ok(source) = &reference.source
+        {
+            add_constants(&mut constants, source);
+        }
+        constants
     }
 
     /// The samples that earn no points, and so are not among `tests`.

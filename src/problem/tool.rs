@@ -8,11 +8,20 @@ use crate::blame::{self, Blamed};
 use crate::program::{BuildInput, Language};
 use crate::puzzles::Puzzle;
 use crate::settings::Protocol;
+use crate::spec::Spec;
 
 #[derive(Clone)]
 pub enum Tool {
     Native(&'static dyn Puzzle),
     Program(Arc<JuryProgram>),
+    /// It can only validate inputs, and make them.
+    Spec(Arc<SpecFile>),
+}
+
+pub struct SpecFile {
+    pub name: String,
+    pub text: String,
+    pub spec: Spec,
 }
 
 pub struct JuryProgram {
@@ -40,6 +49,13 @@ pub struct InputValidator {
     pub is_only_for_verify: bool,
 }
 
+impl InputValidator {
+    /// One that is no part of a package, and so follows no format's rule for its exit code.
+    pub fn of_user(tool: Tool) -> Self {
+        Self { tool, accepts: &[0, 42], is_only_for_verify: false }
+    }
+}
+
 impl JuryProgram {
     pub fn new(name: String, source: Result<BuildInput>) -> Arc<Self> {
         Arc::new(Self { name, source: source.map_err(Into::into), preferred: None })
@@ -61,6 +77,7 @@ impl Tool {
         match self {
             Self::Native(puzzle) => puzzle.name(),
             Self::Program(program) => &program.name,
+            Self::Spec(file) => &file.name,
         }
     }
 
@@ -75,6 +92,7 @@ impl Tool {
         match self {
             Self::Native(puzzle) => puzzle.name(),
             Self::Program(program) => program.source.as_ref().map_or("", |it| &it.text_fingerprint),
+            Self::Spec(file) => &file.text,
         }
     }
 }

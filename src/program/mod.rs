@@ -6,6 +6,7 @@
 
 mod build_input;
 mod compile;
+mod constants;
 mod flag_files;
 mod flags;
 mod jar;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 
 pub use build_input::{BuildInput, Files};
 pub use compile::{Build, CompileLimits};
+pub use constants::add_constants;
 pub use flags::{FlagLimit, StatedFlags};
 pub use language::{Language, Languages, built_in_comments, module_of};
 pub use machine::Machine;

@@ -8,6 +8,11 @@ pub const TITLE: &str = "Weak tests";
 pub const ADVICE: &str = "These inputs change no score. --stress-out DIR writes them as tests.";
 pub const DISPUTE: &str = "Most of the class agrees against the reference: the reference may be \
     wrong, or the input invalid.";
+pub const QUESTION: &str = "Does your problem allow these? If not, these programs may be right.";
+pub const HOW_TO_SETTLE: &str = "The rules are guessed from the tests. To settle them for good, run \
+    `verdikt spec PROBLEM > PROBLEM/input.spec`, and correct that file.";
+/// A search of fewer inputs misses most errors.
+const FEW_INPUTS: usize = 100;
 const OUTPUT_COLUMNS: usize = 26;
 /// How many bytes are shown before the place where two long outputs differ.
 const CONTEXT: usize = 7;
@@ -19,7 +24,10 @@ pub fn headline(search: &SearchView<'_>) -> String {
     let finding = if failing > 0 {
         let verb = if failing == 1 { "fails" } else { "fail" };
         let inputs = if search.failing.len() == 1 { "an input" } else { "inputs" };
-        format!("{failing} of {programs} {verb} on {inputs} that your tests lack")
+        let kind = if search.is_unchecked { "like your tests" } else { "that your tests lack" };
+        format!("{failing} of {programs} {verb} on {inputs} {kind}")
+    } else if !search.questions.is_empty() {
+        format!("found no input like your tests that fails an accepted program, of {tried} tried")
     } else if tried == 0 {
         "there was no accepted program to try".to_owned()
     } else if search.inputs == 0 {
@@ -33,8 +41,11 @@ pub fn headline(search: &SearchView<'_>) -> String {
 /// Sentences on how far the findings can be trusted, and on how much was covered.
 pub fn notes(search: &SearchView<'_>) -> Vec<String> {
     let mut notes = Vec::from_iter(not_counted(search));
+    for validator in &search.skipped_validators {
+        notes.push(format!("An input validator was skipped: {validator}."));
+    }
     if search.is_unchecked {
-        notes.push("The inputs are unchecked: no input validator has seen them.".to_owned());
+        notes.push("The inputs are unchecked: no spec or validator has seen them.".to_owned());
     }
     if search.inputs > 0 && search.is_by_majority {
         notes.push("With no reference, the answer is what most of the class prints.".into());
@@ -45,6 +56,9 @@ pub fn notes(search: &SearchView<'_>) -> Vec<String> {
     if search.programs > 0 {
         notes.push(coverage(search));
     }
+    if (1..FEW_INPUTS).contains(&search.inputs) && !search.is_exhausted {
+        notes.push("That is too few to mean much; --stress=SECONDS gives more time.".into());
+    }
     notes
 }
 
@@ -53,12 +67,26 @@ fn not_counted(search: &SearchView<'_>) -> Option<String> {
         return None;
     }
     let verb = if search.not_counted == 1 { "differs" } else { "differ" };
-    let kinds = &search.kinds_not_counted;
+    let kinds = Vec::from_iter(search.kinds_not_counted.iter().copied());
     let kinds = if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
     Some(format!(
         "Not counted: {} {verb} only on inputs that the problem may not allow{kinds}.",
         count(search.not_counted, "program")
     ))
+}
+
+/// As in "breaks `1 <= c`".
+pub fn broken_rules(rules: &[String]) -> String {
+    format!("breaks `{}`", rules.join("` and `"))
+}
+
+/// The rules that it breaks, and what else is new about it.
+pub fn remarks(found: &Counterexample) -> Vec<String> {
+    let mut remarks = found.what_is_new.clone();
+    if !found.breaks.is_empty() {
+        remarks.insert(0, broken_rules(&found.breaks));
+    }
+    remarks
 }
 
 fn coverage(search: &SearchView<'_>) -> String {
@@ -174,11 +202,18 @@ mod tests {
                 expected: "6\n".into(),
                 got: got.to_string(),
                 verdict: Verdict::Wa,
+                validated: true,
                 ..Counterexample::default()
             });
             submissions.push(submission);
         }
-        let search = Search { problem: "sum".into(), programs: 9, inputs: 50, ..Search::default() };
+        let search = Search {
+            problem: "sum".into(),
+            programs: 9,
+            inputs: 50,
+            validated: true,
+            ..Search::default()
+        };
         Report { searches: vec![search], ..sample::report(submissions) }
     }
 

@@ -20,7 +20,9 @@ pub use contestant::{Contestant, Decision, LateRule, Lateness, NotFound, Platfor
 pub use load::load;
 pub use merge::merge;
 pub use problem::{Group, LimitsInfo, PUBLIC_SEED, ProblemInfo};
-pub use stress::{Counterexample, Dispute, NotCounted, Search};
+#[cfg(test)]
+pub use stress::NotCounted;
+pub use stress::{Counterexample, Dispute, Search};
 pub use submission::{
     Diagnosis, FromNotebook, Shrunk, SourceText, Submission, TestDetail, TestResult,
 };

@@ -15,8 +15,10 @@ pub struct Counterexample {
     pub expected: String,
     pub got: String,
     pub verdict: Verdict,
-    /// An input validator has accepted the input.
+    /// A spec or an input validator has accepted the input.
     pub validated: bool,
+    /// The rules of the draft that it breaks. If there are any, it is a question and no finding.
+    pub breaks: Vec<String>,
     /// How it differs from all the tests, as in "no test has two equal numbers". May be empty.
     pub what_is_new: Vec<String>,
     /// The same failure, as it is shown.
@@ -38,13 +40,20 @@ pub struct Search {
     pub runs: usize,
     /// There is no reference, so the answer is what most of the accepted programs print.
     pub by_majority: bool,
-    /// An input validator has accepted every input.
+    /// A spec or an input validator has accepted every input that is reported.
     pub validated: bool,
+    /// More time would have found nothing more.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_exhausted: bool,
+    /// Each with the reason why it cannot run here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skipped_validators: Vec<String>,
     /// Ctrl-C ended it.
     #[serde(skip_serializing_if = "is_default")]
     pub interrupted: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disputes: Vec<Dispute>,
+    /// Only stored results have it. Such inputs are now questions.
     #[serde(skip_serializing_if = "is_default")]
     pub not_counted: Option<NotCounted>,
 }

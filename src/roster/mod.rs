@@ -181,21 +181,28 @@ impl Roster {
     }
 
     /// Deals the contestants out to `count` shards in turn, and keeps the one at `index`, counted
-    /// from 1. Each of the `teams` shares a grade, so it takes one turn and stays together.
-    pub fn keep_shard(&mut self, index: usize, count: usize, teams: &[Vec<&String>]) -> Shard {
+    /// from 1. Each of the `teams` shares a grade, so it takes one turn and stays together. The
+    /// rest go to `others`.
+    pub fn keep_shard(
+        &mut self,
+        index: usize,
+        count: usize,
+        teams: &[Vec<&String>],
+        others: &mut Vec<Work>,
+    ) -> Shard {
         let mut class = self.fingerprint();
         if !teams.is_empty() {
             class = fingerprint::of_value(&(class, teams));
         }
 
         let mut turns: HashMap<String, usize> = HashMap::new();
-        self.contestants.retain(|work| {
+        others.extend(self.contestants.extract_if(.., |work| {
             let name = &work.contestant.name;
             let team = teams.iter().find(|team| team.contains(&name));
             let first_member = team.map_or(name, |team| team[0]);
             let next_turn = turns.len();
-            *turns.entry(first_member.clone()).or_insert(next_turn) % count == index - 1
-        });
+            *turns.entry(first_member.clone()).or_insert(next_turn) % count != index - 1
+        }));
         Shard { index, count, class }
     }
 

@@ -53,6 +53,12 @@ pub struct Options {
     /// A right solution, which makes the answers that are missing
     #[arg(long, value_name = "FILE", help_heading = CHECKING)]
     pub reference: Option<PathBuf>,
+    /// Says which inputs the problem allows [default: input.spec in its folder]
+    #[arg(long, value_name = "FILE", help_heading = CHECKING)]
+    pub spec: Option<PathBuf>,
+    /// A program that reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "FILE", help_heading = CHECKING)]
+    pub validator: Option<PathBuf>,
     /// Programs read this file, in place of standard input
     #[arg(long, value_name = "NAME", help_heading = CHECKING)]
     pub input_file: Option<String>,
@@ -103,6 +109,8 @@ impl Options {
             checker: self.checker.or(weaker.checker),
             checker_protocol: self.checker_protocol.or(weaker.checker_protocol),
             reference: self.reference.or(weaker.reference),
+            spec: self.spec.or(weaker.spec),
+            validator: self.validator.or(weaker.validator),
             input_file: self.input_file.or(weaker.input_file),
             output_file: self.output_file.or(weaker.output_file),
             ignore_case: self.ignore_case.or(weaker.ignore_case),
@@ -122,6 +130,8 @@ impl Options {
         Self {
             checker: self.checker.map(|path| folder.join(path)),
             reference: self.reference.map(|path| folder.join(path)),
+            spec: self.spec.map(|path| folder.join(path)),
+            validator: self.validator.map(|path| folder.join(path)),
             compile_flags: compile_flags::relative_to(self.compile_flags, folder),
             ..self
         }
@@ -129,7 +139,7 @@ impl Options {
 
     /// The user's own files that these options name.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.checker.iter().chain(&self.reference)
+        [&self.checker, &self.reference, &self.spec, &self.validator].into_iter().flatten()
     }
 }
 

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// These only choose the tests, and tests are compared by their content.
-const CHOICE_OF_TESTS: [&str; 5] = ["seed", "reference", "no_generate", "tests", "more_tests"];
+const CHOICE_OF_TESTS: [&str; 7] =
+    ["seed", "reference", "spec", "validator", "no_generate", "tests", "more_tests"];
 
 /// By the keys of the course file. A record from an earlier release lacks the later keys.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

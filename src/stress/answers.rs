@@ -1,12 +1,9 @@
 //! What an answer tells about its input, and about a program that differs from it.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 
 use crate::blob::Blob;
 use crate::compare::{numbers_in, without_numbers};
-use crate::problem::Test;
 use crate::tokens;
 
 /// Only the start of an answer is looked at.
@@ -16,73 +13,10 @@ const TOKENS_OF_KIND: usize = 8;
 /// A `float` and a `double` give results that differ by less than this share.
 const FLOAT_ERROR: f64 = 1e-4;
 
-/// What the tests' answers look like.
-#[derive(Default)]
-pub struct Forms {
-    of_tokens: BTreeSet<String>,
-    has_zero: bool,
-    has_nan: bool,
-}
-
-impl Forms {
-    pub fn of(tests: &[Test]) -> Result<Self> {
-        let mut forms = Self::default();
-        for test in tests {
-            forms.of_tokens.extend(forms_in(&test.answer)?);
-            forms.has_zero |= is_zero(&test.answer)?;
-            forms.has_nan |= has_nan(&test.answer)?;
-        }
-        Ok(forms)
-    }
-
-    /// Whether it is unlike any test's answer, as `nan`, `00:-5` or no output would be.
-    pub fn is_odd(&self, answer: &Blob) -> Result<bool> {
-        Ok(!self.of_tokens.is_empty() && !forms_in(answer)?.is_subset(&self.of_tokens))
-    }
-
-    /// Whether it has `nan` or `inf`, as no test's answer has.
-    pub fn is_undefined(&self, answer: &Blob) -> Result<bool> {
-        Ok(!self.has_nan && has_nan(answer)?)
-    }
-
-    /// Whether all its numbers are 0, as in no test's answer.
-    pub fn is_unusually_zero(&self, answer: &Blob) -> Result<bool> {
-        Ok(!self.has_zero && is_zero(answer)?)
-    }
-}
-
-fn has_nan(answer: &Blob) -> Result<bool> {
+/// Whether it has `nan` or `inf`.
+pub fn is_undefined(answer: &Blob) -> Result<bool> {
     let start = answer.head(STUDIED_BYTES)?;
     Ok(tokens::split(&start).any(|token| matches!(token, b"nan" | b"-nan" | b"inf" | b"-inf")))
-}
-
-fn is_zero(answer: &Blob) -> Result<bool> {
-    let mut digits = answer.head(STUDIED_BYTES)?;
-    digits.retain(u8::is_ascii_digit);
-    Ok(!digits.is_empty() && digits.iter().all(|digit| *digit == b'0'))
-}
-
-/// `12:30` has the form `0:0`, and `yes` has the form `a`. No output has the empty form.
-fn forms_in(answer: &Blob) -> Result<BTreeSet<String>> {
-    let mut forms = BTreeSet::new();
-    for token in tokens::split(&answer.head(STUDIED_BYTES)?) {
-        let unsigned = token.strip_prefix(b"-").filter(|rest| !rest.is_empty()).unwrap_or(token);
-        let mut form: Vec<char> = unsigned.iter().map(|byte| class_of(*byte)).collect();
-        form.dedup();
-        forms.insert(String::from_iter(form));
-    }
-    if forms.is_empty() {
-        forms.insert(String::new());
-    }
-    Ok(forms)
-}
-
-fn class_of(byte: u8) -> char {
-    match byte {
-        b'0'..=b'9' => '0',
-        b'a'..=b'z' | b'A'..=b'Z' | 128.. => 'a',
-        _ => char::from(byte),
-    }
 }
 
 /// The same for answers that are alike, such as all those that are `YES` or one large number.
@@ -151,7 +85,6 @@ fn has_overflowed(expected: &str, got: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::TestInfo;
 
     fn blob(text: &'static str) -> Blob {
         text.as_bytes().into()
@@ -171,27 +104,6 @@ mod tests {
             ("1 2", "1  2", false),
         ] {
             assert_eq!(is_excusable(&blob(answer), &blob(output)).unwrap(), is_excused, "{output}");
-        }
-    }
-
-    #[test]
-    fn nan_is_no_answer_unless_a_test_has_it() {
-        let forms = |answer| {
-            Forms::of(&[Test::new(TestInfo::default(), blob(""), Some(blob(answer))).unwrap()])
-        };
-        assert!(forms("mean 1.5").unwrap().is_undefined(&blob("mean -nan")).unwrap());
-        assert!(!forms("mean 1.5").unwrap().is_undefined(&blob("banana 2")).unwrap());
-        assert!(!forms("0 inf").unwrap().is_undefined(&blob("inf 3")).unwrap());
-    }
-
-    #[test]
-    fn an_answer_of_another_form_is_odd() {
-        let test = Test::new(TestInfo::default(), blob(""), Some(blob("01:00 7\n"))).unwrap();
-        let forms = Forms::of(&[test]).unwrap();
-        for (answer, is_odd) in
-            [("123:59 -4", false), ("00:-5 1", true), ("nan", true), ("\n", true)]
-        {
-            assert_eq!(forms.is_odd(&blob(answer)).unwrap(), is_odd, "{answer}");
         }
     }
 }

@@ -14,9 +14,9 @@ use super::trial::Target;
 use super::{Obstacle, what_is_new};
 use crate::blame::Blame;
 use crate::judge::{Entry, Task};
-use crate::program::{BuildInput, Machine};
+use crate::program::{BuildInput, Machine, add_constants};
 use crate::progress::Progress;
-use crate::report::{self, Counterexample, Dispute, NotCounted, Submission};
+use crate::report::{self, Counterexample, Dispute, Submission};
 use crate::settings::StressLimits;
 use crate::{interrupt, pool};
 
@@ -54,6 +54,7 @@ pub struct ClassFindings {
     pub counterexamples: Vec<Option<Counterexample>>,
     /// A valid input that the reference or the checker fails on, and how.
     pub unanswered: Option<(String, String)>,
+    pub material: Material,
 }
 
 /// After Ctrl-C, this is what had been found by then. An [`Obstacle`] is an error.
@@ -70,9 +71,11 @@ pub fn search_class(
         return Err(obstacle.into());
     }
     interrupt::check()?;
-    let seed = problem.settings.seed.unwrap_or(1);
-    let mut material = Material::of(problem, task.tests.iter().map(|test| &test.input), seed)?;
-    if !problem.is_built_in() && material.shape.is_none() && material.commands.is_empty() {
+    progress.start(&format!("Preparing {}", problem.name), "programs", accepted.len());
+    let (targets, target_of) = build_targets(machine, task, accepted, progress)?;
+    let begun = Instant::now();
+    let mut material = super::prepare(machine, task, &[], problem.settings.seed, limits.time)?;
+    if !problem.is_built_in() && material.model.is_none() && material.commands.is_empty() {
         return Err(Obstacle::NoTextInput.into());
     }
     // A report holds its inputs as text, so a generator's binary input would be damaged.
@@ -85,18 +88,19 @@ pub fn search_class(
         }
     }
     for one in accepted.iter().take(SOURCES_READ) {
-        material.constants.add(&one.entry.build_input()?);
+        add_constants(&mut material.constants, &one.entry.build_input()?);
     }
 
-    progress.start(&format!("Preparing {}", problem.name), "programs", accepted.len());
-    let (targets, target_of) = build_targets(machine, task, accepted, progress)?;
     let mut search = Search::new(machine, problem, &task.tests, targets, &material, progress)?;
     if group == Group::Jury && search.authority == Authority::Reference {
         search.authority = Authority::Certain;
     }
 
     progress.start(&format!("Searching {}", problem.name), "inputs", limits.inputs.unwrap_or(0));
-    let begun = Instant::now();
+    // Compiling the jury's programs may have taken most of the time.
+    let begun = limits
+        .time
+        .map_or(begun, |time| begun.max(Instant::now().checked_sub(time / 2).unwrap_or(begun)));
     let deadline = limits.time.map(|time| begun + time.mul_f64(SEARCH_SHARE));
     unless_interrupted(search.run(deadline, limits.inputs.unwrap_or(usize::MAX)))?;
     if let Some((_, cause)) = &search.coverage.unusable
@@ -111,9 +115,13 @@ pub fn search_class(
     let shown = shrink_all(&mut search, limits.time.map(|time| begun + time + OVERTIME))?;
 
     let mut by_target = BTreeMap::new();
-    for (witness, targets) in &shown {
+    for (witness, targets) in shown {
+        let mut new = what_is_new(&search, &witness)?;
+        if !interrupt::requested() {
+            new.extend(Minimiser::new(&mut search, witness.clone(), &targets).threshold()?);
+        }
         for target in targets {
-            by_target.insert(*target, counterexample(&search, witness, *target)?);
+            by_target.insert(target, counterexample(&search, &witness, target, &new)?);
         }
     }
     let counterexamples =
@@ -122,8 +130,9 @@ pub fn search_class(
     if let Some((input, cause)) = &search.unanswered {
         unanswered = Some((super::text_of(input)?, cause.clone()));
     }
+    drop(search);
     let search = report::Search { interrupted: interrupt::requested(), ..summary };
-    Ok(ClassFindings { search, counterexamples, unanswered })
+    Ok(ClassFindings { search, counterexamples, unanswered, material })
 }
 
 fn unless_interrupted(result: Result<()>) -> Result<()> {
@@ -172,7 +181,7 @@ fn shrink_all(
     deadline: Option<Instant>,
 ) -> Result<Vec<(Witness, BTreeSet<usize>)>> {
     let mut witnesses = Vec::new();
-    for (witness, targets) in findings::cover(search.findings.counted().cloned().collect()) {
+    for (witness, targets) in findings::cover(search.findings.witnesses.clone()) {
         let shrunk = shrink(search, &witness, &targets, deadline);
         match shrunk {
             Ok(Some(shrunk)) => witnesses.push(shrunk),
@@ -216,6 +225,7 @@ fn counterexample(
     search: &Search<'_>,
     witness: &Witness,
     target: usize,
+    what_is_new: &[String],
 ) -> Result<Option<Counterexample>> {
     let test = &witness.judged.test;
     let Some(failure) = witness.judged.failures.iter().find(|own| own.target == target) else {
@@ -227,14 +237,16 @@ fn counterexample(
         got: super::text_of(&failure.output)?,
         verdict: failure.detail.verdict,
         validated: search.has_validator,
-        what_is_new: what_is_new(search.shape, &test.input)?,
+        breaks: witness.doubt.breaks.clone(),
+        what_is_new: what_is_new.to_vec(),
         failure: failure.detail.clone(),
     }))
 }
 
 fn summary(search: &Search<'_>, programs: usize) -> Result<report::Search> {
     let mut disputes = Vec::new();
-    for Witness { judged, .. } in &search.disputes {
+    for witness in &search.disputes {
+        let judged = &witness.judged;
         let Some((rival, agreeing)) = search.bench.rival(judged) else { continue };
         let failing = judged.failures.iter().map(|failure| failure.target);
         disputes.push(Dispute {
@@ -243,7 +255,7 @@ fn summary(search: &Search<'_>, programs: usize) -> Result<report::Search> {
             got: super::text_of(&rival.output)?,
             agreeing,
             asked: search.bench.weight(failing.chain(judged.passed.iter().copied())),
-            what_is_new: what_is_new(search.shape, &judged.test.input)?,
+            what_is_new: what_is_new(search, witness)?,
         });
     }
 
@@ -256,21 +268,10 @@ fn summary(search: &Search<'_>, programs: usize) -> Result<report::Search> {
         runs: search.bench.runs(),
         by_majority: search.authority == Authority::Majority,
         validated: search.has_validator,
-        interrupted: false,
         disputes,
-        not_counted: not_counted(search),
-    })
-}
-
-fn not_counted(search: &Search<'_>) -> Option<NotCounted> {
-    let by_target = search.findings.not_counted();
-    if by_target.is_empty() {
-        return None;
-    }
-    let by_kind: BTreeMap<_, _> =
-        by_target.values().map(|novelty| (novelty.kind, novelty)).collect();
-    Some(NotCounted {
-        programs: search.bench.weight(by_target.keys().copied()),
-        kinds: by_kind.values().map(ToString::to_string).collect(),
+        is_exhausted: search.supply.is_dry()
+            || (0..search.bench.targets.len()).all(|target| search.findings.is_caught(target)),
+        skipped_validators: super::skipped_validators(search.bench.problem),
+        ..report::Search::default()
     })
 }

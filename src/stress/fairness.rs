@@ -2,11 +2,10 @@
 //!
 //! An unfair accusation is worse than a miss, so a vote that is not clear accuses nobody.
 
-use super::doubts::{Doubts, Fairness};
-use super::shape::novelty::Doubt;
+use crate::spec::Risk;
 
 /// Fewer programs than this say little about an input by disagreeing.
-pub const SMALLEST_CLASS: usize = 4;
+const SMALLEST_CLASS: usize = 4;
 /// So many must agree before the reference is questioned.
 const SMALLEST_DISPUTE: usize = 3;
 
@@ -17,6 +16,14 @@ pub enum Authority {
     Certain,
     Reference,
     Majority,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fairness {
+    Fair,
+    /// Most programs agree on another answer than the reference's.
+    Disputed,
+    Unclear,
 }
 
 /// How the submissions did on one input.
@@ -31,8 +38,8 @@ pub struct Vote {
 }
 
 impl Vote {
-    /// `doubts` is none for an input that is known to be valid.
-    pub fn fairness(self, authority: Authority, doubts: Option<&Doubts>) -> Fairness {
+    /// `risk` is none for an input that is known to be valid.
+    pub fn fairness(self, authority: Authority, risk: Option<Risk>) -> Fairness {
         let asked = self.agreeing + self.failing;
         match authority {
             Authority::Reference if self.rival >= SMALLEST_DISPUTE && 2 * self.rival > asked => {
@@ -47,17 +54,11 @@ impl Vote {
             _ => {}
         }
 
-        let Some(doubts) = doubts else { return Fairness::Fair };
-        if asked < SMALLEST_CLASS {
-            // Two programs seldom go wrong together on a valid input that is far from the tests.
-            let is_suspect = doubts.level() == Doubt::Serious && self.failing > 1;
-            return if is_suspect { Fairness::Unclear } else { Fairness::Fair };
-        }
-        // The more doubtful the input, the more of the programs must agree with the answer.
-        let least_percent = match doubts.level() {
-            Doubt::None => 20,
-            Doubt::Slight => 40,
-            Doubt::Serious => 75,
+        let Some(risk) = risk.filter(|_| asked >= SMALLEST_CLASS) else { return Fairness::Fair };
+        // Right programs agree on a valid input. The riskier it is, the more of them must.
+        let least_percent = match risk {
+            Risk::None | Risk::Low => 20,
+            Risk::Medium | Risk::High | Risk::Extreme => 40,
         };
         let trusted = self.agreeing + self.newly_failing;
         if 100 * self.agreeing >= least_percent * trusted {
@@ -77,21 +78,9 @@ mod tests {
     use super::Authority::{Certain, Majority, Reference};
     use super::Fairness::{Disputed, Fair, Unclear};
     use super::*;
-    use crate::stress::shape::Shape;
-
-    #[test]
-    fn two_programs_that_fail_far_from_the_tests_speak_against_the_input() {
-        let shape = Shape::of_texts(&["4".to_owned(), "7".to_owned()]).unwrap();
-        let negative = Doubts::of(&shape, &shape.read("-1").unwrap());
-        for (failing, result) in [(1, Fair), (2, Unclear)] {
-            let vote = Vote { agreeing: 1, failing, newly_failing: failing, rival: 1 };
-            assert_eq!(vote.fairness(Reference, Some(&negative)), result);
-        }
-    }
 
     #[test]
     fn only_a_clear_vote_accuses_anybody() {
-        let plain = Doubts::default();
         // The authority, whether the input is validated, agreeing, failing, rival, and the result.
         let cases = [
             (Reference, false, 21, 15, 15, Fair),
@@ -110,8 +99,8 @@ mod tests {
             cases.into_iter().enumerate()
         {
             let vote = Vote { agreeing, failing, newly_failing: failing, rival };
-            let doubts = if is_valid { None } else { Some(&plain) };
-            assert_eq!(vote.fairness(authority, doubts), result, "row {row}");
+            let risk = if is_valid { None } else { Some(Risk::None) };
+            assert_eq!(vote.fairness(authority, risk), result, "row {row}");
         }
     }
 }

@@ -5,16 +5,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::doubts::{Doubts, Fairness};
-use super::findings::Witness;
+use super::fairness::Fairness;
+use super::findings::{Doubt, Witness};
+use super::model::Model;
 use super::search::{BATCH, Search};
-use super::shape::Shape;
-use super::shape::novelty::{Doubt, Kind};
-use super::shrink::{self, Outcome};
 use super::supply::{Draw, Origin};
 use super::trial::{Candidate, Judged, Source, Trial};
 use crate::puzzles::Extras;
 use crate::report::Verdict;
+use crate::spec::{self, Draft, Outcome, Risk, Spec};
 
 /// In bytes. A larger input is not taken apart.
 const MAX_SHRUNK: u64 = 32 << 20;
@@ -30,8 +29,6 @@ pub struct OutOfTime;
 pub struct Minimiser<'m, 'a> {
     search: &'m mut Search<'a>,
     pub best: Witness,
-    /// Whether the first input was made from the tests.
-    was_varied: bool,
     /// The targets that must fail, and how.
     wanted: Vec<(usize, Verdict)>,
     pub deadline: Option<Instant>,
@@ -50,7 +47,6 @@ impl<'m, 'a> Minimiser<'m, 'a> {
         let wanted = failures.map(|failure| (failure.target, failure.detail.verdict)).collect();
         Self {
             search,
-            was_varied: best.origin == Origin::Varied,
             best,
             wanted,
             deadline: None,
@@ -136,8 +132,7 @@ impl<'m, 'a> Minimiser<'m, 'a> {
         let mut last_gain = Instant::now();
         while self.best.judged.test.input.len() > QUICK_TO_SHRINK && last_gain.elapsed() < PATIENCE
         {
-            let is_plain = |doubts: &Doubts| doubts.level() < Doubt::Serious;
-            let draws = self.search.supply.take(BATCH, self.deadline, &is_plain)?;
+            let draws = self.search.supply.take(BATCH, self.deadline, Some(Risk::Low))?;
             if draws.is_empty() {
                 break;
             }
@@ -166,44 +161,74 @@ impl<'m, 'a> Minimiser<'m, 'a> {
             return Ok(());
         }
         let Ok(text) = String::from_utf8(input.read()?) else { return Ok(()) };
-        let seed = self.search.seed;
-        if self.search.has_validator {
-            shrink::shrink(&text, seed, &mut |texts| self.try_texts(texts.into_iter()))?;
-            self.is_finished = true;
-            return Ok(());
-        }
-
-        // With no validator, an input must stay like the tests, or else like the failing input.
-        let mut shape = self.search.shape.filter(|shape| shape.read(&text).is_some());
-        let own_shape = if shape.is_none() { Shape::learn([&input])? } else { None };
-        shape = shape.or(own_shape.as_ref());
-        let Some((shape, sample)) = shape.and_then(|shape| Some((shape, shape.read(&text)?)))
-        else {
-            return Ok(());
+        let (seed, model) = (self.search.seed, self.search.model);
+        let own_model;
+        let spec = match (model, self.best.origin, &self.search.supply.variety) {
+            (Some(model), Origin::Made { way }, Some(variety)) => {
+                Some(model.variant(variety.loosened_of(way)))
+            }
+            (Some(model), ..) if self.search.has_validator && model.spec.read(&text).is_ok() => {
+                Some(&model.spec)
+            }
+            _ => {
+                own_model = self.model_of(&text)?;
+                own_model.as_ref().map(|model| &model.spec)
+            }
         };
-        let allowed = Doubts::of(shape, &sample);
-        shrink::shrink(&text, seed, &mut |texts| self.try_unchecked(texts, shape, &allowed))?;
+
+        let is_stated = self.search.bench.problem.spec().is_some();
+        let may_leave_spec = self.search.has_validator && !is_stated;
+        if let Some(model) = model.filter(|_| self.search.is_unchecked(self.best.origin)) {
+            spec::shrink(spec, false, &text, seed, &mut |texts| self.try_unchecked(texts, model))?;
+        } else if spec.is_some() || may_leave_spec {
+            spec::shrink(spec, may_leave_spec, &text, seed, &mut |texts| {
+                self.try_texts(texts.into_iter())
+            })?;
+        }
         self.is_finished = true;
         Ok(())
     }
 
-    /// A text with a doubt beyond the `allowed` ones is invalid.
-    fn try_unchecked(
-        &mut self,
-        texts: Vec<String>,
-        shape: &Shape,
-        allowed: &Doubts,
-    ) -> Result<Vec<Outcome>> {
-        // An input from the tests or a generator must be free to get shorter than all of them.
-        let ignored = if self.was_varied { None } else { Some(Kind::Shorter) };
+    /// For an input that did not come from the search's model, and so need not keep it.
+    fn model_of(&mut self, text: &str) -> Result<Option<Model>> {
+        let bench = &self.search.bench;
+        if self.search.has_validator {
+            let input = self.best.judged.test.input.clone();
+            let model = Model::of(&mut bench.jury(), bench.problem, [&input], self.deadline)?;
+            // The validator will reject what is too small, so the draft need not.
+            return Ok(match model {
+                Some(Model { draft: Some(draft), .. }) => {
+                    Model::of_draft(draft.with_small_sizes(), Vec::new())
+                }
+                stated => stated,
+            });
+        }
+        let mut texts: Vec<&str> =
+            self.search.model.iter().flat_map(|model| &model.starts).map(String::as_str).collect();
+        texts.retain(|test| *test != text);
+        texts.push(text);
+        let draft = Draft::of(&texts)
+            .map(|draft| if texts.len() == 1 { draft.with_small_sizes() } else { draft });
+        Ok(draft.and_then(|draft| Model::of_draft(draft, Vec::new())))
+    }
+
+    /// A text that breaks one more rule of the draft is invalid.
+    fn try_unchecked(&mut self, texts: Vec<String>, model: &Model) -> Result<Vec<Outcome>> {
         let mut draws = Vec::new();
         let mut is_tried = Vec::new();
-        for text in &texts {
-            let draw = self
-                .unchecked_draw(text, shape)
-                .filter(|own| own.doubts.are_within(allowed, ignored));
-            is_tried.push(draw.is_some());
-            draws.extend(draw);
+        for text in texts {
+            let breaks = model
+                .breaks(&text)
+                .filter(|all| all.iter().all(|rule| self.best.doubt.breaks.contains(rule)));
+            is_tried.push(breaks.is_some());
+            if let Some(breaks) = breaks {
+                let doubt = if breaks.is_empty() {
+                    Doubt::default()
+                } else {
+                    Doubt { breaks, ..self.best.doubt.clone() }
+                };
+                draws.push(Draw { source: self.source_of(text), origin: self.best.origin, doubt });
+            }
         }
 
         let mut results = self.try_draws(draws, u64::MAX)?.into_iter();
@@ -218,20 +243,47 @@ impl<'m, 'a> Minimiser<'m, 'a> {
         Ok(outcomes)
     }
 
-    fn unchecked_draw(&self, text: &str, shape: &Shape) -> Option<Draw> {
-        // `6 6 1` teaches more than `0 0 0`, and is more surely valid.
-        let zeros = |text: &str| text.split_ascii_whitespace().filter(|own| *own == "0").count();
-        if zeros(text) > zeros(&self.best.judged.test.input.read_text().ok()?) {
-            return None;
+    /// If a size beyond the tests' is the cause: from which size on the programs fail.
+    pub fn threshold(&mut self) -> Result<Option<String>> {
+        let (Some(model), Origin::Made { way }, Some(variety)) =
+            (self.search.model, self.best.origin, &self.search.supply.variety)
+        else {
+            return Ok(None);
+        };
+        let loosened: &Spec = model.variant(variety.loosened_of(way));
+        let Ok(sample) = loosened.read(&super::text_of(&self.best.judged.test.input)?) else {
+            return Ok(None);
+        };
+        let is_beyond = |id: &usize| {
+            model.spec.is_size(*id)
+                && sample.values(*id).any(|size| size > model.spec.ranges[*id].high)
+        };
+        let Some(id) = (0..loosened.fields.len())
+            .find(is_beyond)
+            .filter(|_| !self.best.doubt.breaks.is_empty())
+        else {
+            return Ok(None);
+        };
+        let size = sample.values(id).max().unwrap_or(0);
+        let Some(smaller) = loosened.with_size(&sample, id, size - 1) else { return Ok(None) };
+
+        let draw = Draw {
+            source: self.source_of(loosened.write(&smaller)),
+            origin: self.best.origin,
+            doubt: self.best.doubt.clone(),
+        };
+        (self.deadline, self.inputs_left) = (None, 1);
+        let undecided = self.undecided;
+        if self.try_draws(vec![draw], u64::MAX)? != [Outcome::Passes] || self.undecided > undecided
+        {
+            return Ok(None);
         }
-        let sample = shape.read(text)?;
-        let doubts = Doubts::of(shape, &sample);
-        if self.search.findings.experience.rules_out(&doubts) {
-            return None;
-        }
-        // It ends as the tests do, with or without a newline.
-        let source = self.source_of(shape.write(&sample, usize::MAX)?);
-        Some(Draw { source, origin: Origin::Varied, sample: None, doubts })
+        let field = &loosened.fields[id];
+        Ok(Some(if field.is_word() {
+            format!("it fails from {size} characters; {} pass", size - 1)
+        } else {
+            format!("it fails from {} = {size}; {} passes", field.measure(), size - 1)
+        }))
     }
 
     /// The validator gets the arguments of the best input's group.
@@ -242,8 +294,11 @@ impl<'m, 'a> Minimiser<'m, 'a> {
     /// For inputs that a validator will check.
     fn try_texts(&mut self, mut texts: impl Iterator<Item = String>) -> Result<Vec<Outcome>> {
         // A quick trial is for an input that may be too large, which a smaller one is not.
-        let origin =
-            if self.best.origin == Origin::Varied { Origin::Varied } else { Origin::Given };
+        let origin = if let Origin::Made { .. } = self.best.origin {
+            self.best.origin
+        } else {
+            Origin::Given
+        };
         let mut outcomes = Vec::new();
         while outcomes.last() != Some(&Outcome::Fails) {
             let batch = texts.by_ref().take(BATCH);
@@ -275,6 +330,7 @@ impl<'m, 'a> Minimiser<'m, 'a> {
                     first: first.clone(),
                     others: others.clone(),
                     most_bytes,
+                    validates_first: !usual.is_quick && usual.validates_first,
                     ..usual
                 });
             }
@@ -299,9 +355,8 @@ impl<'m, 'a> Minimiser<'m, 'a> {
         let outcome = match trial {
             Trial::Judged(judged) if judged.failures.is_empty() => return Ok(Outcome::Passes),
             Trial::Judged(judged) => {
-                let Draw { origin, doubts, .. } = draw;
                 let mut witness =
-                    Witness { judged: *judged, origin, doubts, found_after: self.best.found_after };
+                    Witness { judged: *judged, origin: draw.origin, doubt: draw.doubt };
                 let is_fair = self.search.weigh(&mut witness)? == Fairness::Fair;
                 if is_fair && fails_as(&witness.judged, &self.wanted) {
                     self.best = witness;

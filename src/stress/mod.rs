@@ -1,48 +1,56 @@
 //! Searches for inputs on which programs fail, and makes them small.
 //!
 //! ```text
-//! tests ──shape──> vary ──┐
-//! generators' commands ───┼─> supply ──> trial ──> weighing ──> findings ──> minimise, shrink
-//! a built-in's inputs ────┘   └───────────────── search ───────────────┘
+//! spec or tests ──model──> variety ──┐
+//! generators' commands ──────────────┼─> supply ──> trial ──> weighing ──> findings ──> minimise
+//! a built-in's inputs ───────────────┘   └───────────────── search ───────────────┘
 //! ```
 //!
 //! `single` searches one program, `class` many, and `audit` those of the jury.
-//! With no input validator, `doubts` and `answers` guess whether an input is valid.
+//!
+//! With no spec and no validator, the draft says what is valid. A failure on an input that keeps
+//! its rules is a finding. A failure on any other is a question for the user.
 
 mod answers;
 pub mod audit;
 mod class;
 mod commands;
-mod doubts;
 mod fairness;
 mod findings;
 mod minimise;
+mod model;
+mod preflight;
 mod search;
-mod shape;
-mod shrink;
 mod single;
 mod supply;
 mod trial;
-mod vary;
+mod variety;
 mod weighing;
+
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 pub use class::{Accepted, Group, search_class};
 pub use commands::Command;
+pub use model::whole_draft;
 pub use search::Coverage;
 pub use single::{Effort, Finding, SHRINKING, Stress, shrink_failure};
 pub use supply::Material;
 
-use self::shape::Shape;
-use self::shape::novelty::{Doubt, Kind};
+use self::findings::Witness;
+use self::search::Search;
 use crate::blob::Blob;
+use crate::judge::Task;
+use crate::jury::Jury;
 use crate::problem::Problem;
+use crate::program::Machine;
+use crate::report::PUBLIC_SEED;
 
+/// Of a search's time, the most that goes into asking a validator for its bounds.
+const PROBING_SHARE: f64 = 0.4;
 /// With fewer programs than this, there is no majority to stand in for a reference.
 const SMALLEST_VOTE: usize = 3;
-/// So many of an input's new features are named.
-const NAMED_NOVELTIES: usize = 2;
 
 /// Why a problem cannot be searched.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -56,7 +64,7 @@ pub enum Obstacle {
          --reference gives one"
     )]
     NoMajority,
-    #[error("it has no generator, and no test whose input is text of 1 byte to 4 MiB")]
+    #[error("it has no spec, no generator, and no test whose input is text of 1 byte to 4 MiB")]
     NoTextInput,
     #[error("its inputs are not text")]
     BinaryInput,
@@ -82,23 +90,49 @@ impl Obstacle {
     }
 }
 
-/// How an input differs from all the tests, as in "no test has two equal numbers".
-fn what_is_new(shape: Option<&Shape>, input: &Blob) -> Result<Vec<String>> {
-    let Some(shape) = shape else { return Ok(Vec::new()) };
-    let Some(sample) = shape.read(&text_of(input)?) else { return Ok(Vec::new()) };
+/// Checks the jury's programs on the tests, and then studies the problem. `more_inputs` are valid
+/// too. `time` is that of the whole search.
+pub fn prepare(
+    machine: &Machine,
+    task: &Task,
+    more_inputs: &[Blob],
+    seed: Option<u64>,
+    time: Option<Duration>,
+) -> Result<Material> {
+    let problem = &task.problem;
+    let mut jury = Jury::new(machine, problem);
+    preflight::check(&mut jury, problem, &task.tests)?;
+    let deadline = time.map(|time| Instant::now() + time.mul_f64(PROBING_SHARE));
+    let inputs = task.tests.iter().map(|test| &test.input).chain(more_inputs);
+    Material::of(&mut jury, problem, inputs, seed.unwrap_or(PUBLIC_SEED), deadline)
+}
 
-    // A serious doubt must be told. After that, a tie is the likeliest cause of a failure.
-    let mut novelties = shape.novelties(&sample);
-    novelties.sort_by_key(|novelty| (novelty.doubt != Doubt::Serious, novelty.kind));
-    let serious = novelties.iter().filter(|novelty| novelty.doubt == Doubt::Serious).count();
-    if novelties.len() > 1 {
-        novelties.retain(|novelty| novelty.kind != Kind::Order || novelty.doubt == Doubt::Serious);
-    }
-    novelties.truncate(serious.max(NAMED_NOVELTIES));
+/// Of an input that keeps the draft: how it differs from all the tests, as in "no test has two
+/// equal numbers".
+fn what_is_new(search: &Search<'_>, witness: &Witness) -> Result<Vec<String>> {
+    let draft = search.model.and_then(|model| model.draft.as_ref());
+    let Some(draft) = draft.filter(|_| witness.doubt.breaks.is_empty() && !search.has_validator)
+    else {
+        return Ok(Vec::new());
+    };
+    let novelties = draft.novelties(&text_of(&witness.judged.test.input)?);
     Ok(novelties.iter().map(|novelty| format!("no test has {novelty}")).collect())
 }
 
 /// Unlike [`Blob::read_text`], it changes no line end, and it works after Ctrl-C.
 fn text_of(content: &Blob) -> Result<String> {
     Ok(String::from_utf8_lossy(&content.read()?).into_owned())
+}
+
+/// Each validator that cannot run here, with the reason.
+pub fn skipped_validators(problem: &Problem) -> Vec<String> {
+    let mut skipped = Vec::new();
+    for validator in
+        problem.input_validators.iter().filter(|validator| !validator.is_only_for_verify)
+    {
+        if let Err(error) = validator.tool.check_runnable() {
+            skipped.push(format!("{}: {error:#}", validator.tool.name()));
+        }
+    }
+    skipped
 }

@@ -1,31 +1,27 @@
 //! The search itself: it draws inputs, tries them, and keeps the failures that are fair.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
-use super::answers::Forms;
-use super::doubts::{Doubts, Fairness};
-use super::fairness::Authority;
+use super::answers;
+use super::fairness::{Authority, Fairness};
 use super::findings::{Findings, Witness};
-use super::shape::Shape;
-use super::shape::novelty::Doubt;
+use super::model::Model;
 use super::supply::{Draw, Material, Origin, Supply};
 use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial};
-use crate::blame::Blame;
 use crate::blob::Blob;
-use crate::jury::{Jury, Role};
+use crate::jury::Jury;
 use crate::problem::{Problem, Test};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::Verdict;
+use crate::spec::Risk;
 
 /// The workers meet after so many inputs. It does not depend on their number, so neither do the
 /// findings. The first batches are smaller, because most programs that fail do so at once.
 const FIRST_BATCH: usize = 8;
 pub(super) const BATCH: usize = 64;
-/// In bytes. Any reference must manage a test of this size.
-const SMALL_TEST: u64 = 100;
 
 /// What a search tried.
 #[derive(Default)]
@@ -36,7 +32,7 @@ pub struct Coverage {
     pub complete_below: usize,
     /// From a generator, or from a built-in problem.
     pub random: usize,
-    /// Made from the tests.
+    /// From the spec or the draft.
     pub varied: usize,
     /// The size of the largest input that passed.
     pub largest: usize,
@@ -53,7 +49,7 @@ pub struct Coverage {
 pub struct Search<'a> {
     pub bench: Bench<'a>,
     pub supply: Supply<'a>,
-    pub shape: Option<&'a Shape>,
+    pub model: Option<&'a Model>,
     pub seed: u64,
     pub has_validator: bool,
     pub authority: Authority,
@@ -68,7 +64,8 @@ pub struct Search<'a> {
     pub unsteady: Option<Witness>,
     /// Whether every input in order has passed so far.
     pub has_passed_all_in_order: bool,
-    pub forms: Forms,
+    /// Some test's answer has `nan` or `inf`.
+    pub has_undefined_answer: bool,
     batch: usize,
 }
 
@@ -88,12 +85,12 @@ impl<'a> Search<'a> {
         material: &'a Material,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let mut jury = Jury::new(machine, problem);
-        build_jury(&jury, problem, material);
+        let jury = Jury::new(machine, problem);
         let has_validator = !jury.validators().is_empty();
         let bench = Bench::new(machine, problem, targets);
-        if let Some(test) = tests.iter().min_by_key(|test| test.input.len()) {
-            try_jury(&mut jury, test, bench.has_reference)?;
+        let mut has_undefined_answer = false;
+        for test in tests {
+            has_undefined_answer |= answers::is_undefined(&test.answer)?;
         }
         let authority = if jury.has_exact_solver() {
             Authority::Certain
@@ -106,7 +103,7 @@ impl<'a> Search<'a> {
         Ok(Self {
             bench,
             supply: Supply::new(problem, material, has_validator),
-            shape: material.shape.as_ref(),
+            model: material.model.as_ref(),
             seed: material.seed,
             has_validator,
             authority,
@@ -117,7 +114,7 @@ impl<'a> Search<'a> {
             unanswered: None,
             unsteady: None,
             has_passed_all_in_order: true,
-            forms: Forms::of(tests)?,
+            has_undefined_answer,
             batch: FIRST_BATCH,
         })
     }
@@ -126,7 +123,7 @@ impl<'a> Search<'a> {
     pub fn try_given(&mut self, sources: Vec<Source>, deadline: Option<Instant>) -> Result<()> {
         let mut draws: Vec<Draw> =
             sources.into_iter().map(|source| Draw::new(source, Origin::Given)).collect();
-        while !draws.is_empty() && self.risks_to_beat().iter().any(|risk| *risk > 0) {
+        while !draws.is_empty() && self.risk_limit() != Some(Risk::None) {
             match self.try_batch(draws, deadline, usize::MAX)? {
                 Some(untried) => draws = untried,
                 None => break,
@@ -140,14 +137,11 @@ impl<'a> Search<'a> {
         // With no time limit, inputs that nobody runs on must not keep it going for ever.
         let most_wasted = most_inputs.saturating_mul(100);
         while self.coverage.inputs() < most_inputs && self.wasted() < most_wasted {
-            let highest = self.risks_to_beat().into_iter().max().unwrap_or(0);
-            if highest == 0 {
+            let limit = self.risk_limit();
+            if limit == Some(Risk::None) {
                 break;
             }
-            let experience = &self.findings.experience;
-            let is_wanted =
-                |doubts: &Doubts| doubts.risk() < highest && !experience.rules_out(doubts);
-            let draws = self.supply.take(self.batch, deadline, &is_wanted)?;
+            let draws = self.supply.take(self.batch, deadline, limit)?;
             if draws.is_empty() {
                 break;
             }
@@ -167,9 +161,11 @@ impl<'a> Search<'a> {
         too_large + discarded + unusable.as_ref().map_or(0, |(count, _)| *count)
     }
 
-    fn risks_to_beat(&self) -> Vec<usize> {
-        let targets = 0..self.bench.targets.len();
-        targets.map(|target| self.findings.risk_to_beat(target, self.coverage.inputs())).collect()
+    /// Only an input that is less risky than this can tell anything new. None if any can.
+    fn risk_limit(&self) -> Option<Risk> {
+        let best = |target: usize| self.findings.best(target).map(|witness| witness.doubt.risk);
+        let risks: Option<Vec<Risk>> = (0..self.bench.targets.len()).map(best).collect();
+        risks?.into_iter().max()
     }
 
     /// Returns the draws that were not tried, or none if the search is over.
@@ -179,11 +175,11 @@ impl<'a> Search<'a> {
         deadline: Option<Instant>,
         most_inputs: usize,
     ) -> Result<Option<Vec<Draw>>> {
-        let risks = self.risks_to_beat();
         let askable = self.askable();
         let mut candidates = Vec::new();
         for draw in &draws {
-            let (first, others) = askable.iter().partition(|own| draw.doubts.risk() < risks[**own]);
+            let (first, others) =
+                askable.iter().partition(|own| self.findings.would_gain(**own, draw.doubt.risk));
             candidates.push(Candidate { first, others, ..self.candidate(draw) });
         }
 
@@ -196,9 +192,18 @@ impl<'a> Search<'a> {
         })?;
 
         let untried = draws.split_off(trials.len());
-        for (draw, trial) in draws.into_iter().zip(trials) {
+        for ((draw, candidate), trial) in draws.into_iter().zip(&candidates).zip(trials) {
             if matches!(trial, Trial::OutOfTime) || self.coverage.inputs() >= most_inputs {
                 return Ok(None);
+            }
+            if let (Origin::Made { way }, Some(variety)) = (draw.origin, &mut self.supply.variety) {
+                match trial {
+                    Trial::Invalid(_) => variety.learn_validity(way, false),
+                    Trial::Judged(_) if candidate.validates_first => {
+                        variety.learn_validity(way, true)
+                    }
+                    _ => {}
+                }
             }
             self.record(draw, trial)?;
         }
@@ -219,14 +224,18 @@ impl<'a> Search<'a> {
 
     /// With no targets yet.
     pub(super) fn candidate(&self, draw: &Draw) -> Candidate {
-        let is_class = self.bench.targets.len() > 1;
-        let is_serious = draw.doubts.level() == Doubt::Serious;
+        let is_trusted = match (draw.origin, &self.supply.variety) {
+            (Origin::Made { way }, Some(variety)) => variety.is_trusted(way),
+            _ => false,
+        };
         Candidate {
             source: draw.source.clone(),
             first: Vec::new(),
             others: Vec::new(),
-            is_quick: draw.origin == Origin::Varied,
-            counts_timeouts: !draw.doubts.are_about_size() && (!is_class || !is_serious),
+            is_quick: matches!(draw.origin, Origin::Made { .. }),
+            // A hang takes a whole time limit to confirm, which a far-fetched input is not worth.
+            counts_timeouts: !draw.doubt.is_larger && draw.doubt.risk <= Risk::Medium,
+            validates_first: !is_trusted,
             most_bytes: u64::MAX,
         }
     }
@@ -240,21 +249,18 @@ impl<'a> Search<'a> {
             self.has_passed_all_in_order = has_passed;
         }
 
-        if matches!(trial, Trial::Judged(_) | Trial::Invalid(_)) {
-            self.supply.learn_validity(&draw, matches!(trial, Trial::Judged(_)));
-        }
         match trial {
             Trial::Judged(judged) => return self.record_judged(draw, *judged),
             Trial::TooLarge(slow) => {
                 self.coverage.too_large += 1;
                 self.coverage.slow = slow;
-                self.learn(&draw, Fairness::Unclear);
                 self.supply.avoid(&draw);
             }
-            Trial::Invalid(_) if draw.origin == Origin::Varied => self.coverage.discarded += 1,
+            Trial::Invalid(_) if matches!(draw.origin, Origin::Made { .. }) => {
+                self.coverage.discarded += 1
+            }
             Trial::Unanswered(_) if self.is_unchecked(draw.origin) => {
                 self.coverage.discarded += 1;
-                self.learn(&draw, Fairness::Unclear);
             }
             Trial::Unanswered(cause) => {
                 if let Source::Input(_, input) = draw.source
@@ -272,18 +278,9 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// If the input looked invalid, others like it may be too.
-    fn learn(&mut self, draw: &Draw, fairness: Fairness) {
-        self.findings.experience.add(&draw.doubts, fairness);
-        let is_suspect = matches!(fairness, Fairness::Disputed | Fairness::Unclear);
-        if is_suspect && draw.doubts.are_only_about_size() {
-            self.supply.avoid(draw);
-        }
-    }
-
     /// Whether nobody but this search vouches for such an input.
     pub(super) fn is_unchecked(&self, origin: Origin) -> bool {
-        origin == Origin::Varied && !self.has_validator
+        matches!(origin, Origin::Made { .. }) && !self.has_validator
     }
 
     fn record_judged(&mut self, draw: Draw, judged: Judged) -> Result<()> {
@@ -291,7 +288,7 @@ impl<'a> Search<'a> {
             Origin::Given => self.coverage.tests += 1,
             Origin::InOrder { .. } => self.coverage.in_order += 1,
             Origin::Random { .. } => self.coverage.random += 1,
-            Origin::Varied => self.coverage.varied += 1,
+            Origin::Made { .. } => self.coverage.varied += 1,
             Origin::Generated { .. } => {
                 if !self.supply.is_new_from_generator(judged.test.input.digest()?) {
                     return Ok(());
@@ -301,25 +298,20 @@ impl<'a> Search<'a> {
         }
         self.progress.advance(1);
 
-        let found_after = self.coverage.inputs();
-        let mut witness =
-            Witness { judged, origin: draw.origin, doubts: draw.doubts.clone(), found_after };
+        let mut witness = Witness { judged, origin: draw.origin, doubt: draw.doubt };
         let fairness = self.weigh(&mut witness)?;
-        let is_serious = draw.doubts.level() == Doubt::Serious;
-        self.learn(&draw, fairness);
         if witness.judged.failures.is_empty() {
             self.coverage.largest = self.coverage.largest.max(witness.judged.size);
         }
 
-        match (fairness, is_serious) {
-            (Fairness::Fair, true) => self.add_if_new(witness)?,
-            (Fairness::Fair, false) => {
-                self.supply.keep(draw, &witness.judged.test)?;
-                self.add_if_new(witness)?;
+        let keeps_rules = witness.doubt.risk == Risk::None;
+        if fairness == Fairness::Fair {
+            if keeps_rules {
+                self.supply.keep(&witness.judged.test)?;
             }
-            (Fairness::Disputed, false) => self.add_dispute(witness),
-            (_, true) => self.findings.set_aside(&witness),
-            (_, false) => {}
+            self.add_if_new(witness)?;
+        } else if fairness == Fairness::Disputed && keeps_rules {
+            self.add_dispute(witness);
         }
         Ok(())
     }
@@ -327,36 +319,4 @@ impl<'a> Search<'a> {
 
 pub(super) fn is_slow(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
-}
-
-/// Compiles the jury's programs side by side.
-fn build_jury(jury: &Jury<'_>, problem: &Problem, material: &Material) {
-    let mut tools = Vec::new();
-    for command in &material.commands {
-        tools.extend(jury.generator(&command.call).map(|tool| (tool.clone(), Role::Generator)));
-    }
-    for validator in jury.validators() {
-        tools.push((validator.tool.clone(), Role::InputValidator));
-    }
-    for checker in problem.checker.tools() {
-        tools.push((checker.clone(), Role::Checker));
-    }
-    tools.extend(jury.reference().map(|tool| (tool.clone(), Role::Reference)));
-    jury.build_all(&tools);
-}
-
-/// A broken reference or validator would only make every new input look invalid.
-fn try_jury(jury: &mut Jury<'_>, test: &Test, has_reference: bool) -> Result<()> {
-    jury.rejection(&test.info, &test.input)?;
-    if !has_reference || jury.has_exact_solver() {
-        return Ok(());
-    }
-
-    jury.patience = Duration::from_secs(1);
-    match jury.try_solve(jury.reference()?, &test.info, &test.input)? {
-        Err(unsolved) if !unsolved.is_over_a_limit && test.input.len() <= SMALL_TEST => {
-            Err(Blame::Judge.error(format!("on test {}, {}", test.info.name, unsolved.cause)))
-        }
-        _ => Ok(()),
-    }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::findings::Witness;
 use super::minimise::{Minimiser, OutOfTime};
 use super::search::{Coverage, Search};
-use super::supply::{Material, Origin};
+use super::supply::Material;
 use super::trial::{Source, Target};
 use crate::blame::Blame;
 use crate::blob::Blob;
@@ -33,6 +33,8 @@ pub struct Finding {
     pub shrunk: Shrunk,
     /// What an unchecked input has, and no test has.
     pub what_is_new: Vec<String>,
+    /// The rules of the draft that it breaks. If there are any, the program may well be right.
+    pub breaks: Vec<String>,
 }
 
 pub struct Stress<'a> {
@@ -134,6 +136,7 @@ impl<'a> Stress<'a> {
         {
             return Err(error);
         }
+        let threshold = if interrupt::requested() { None } else { minimiser.threshold()? };
         let Minimiser { best, is_smallest, is_finished, .. } = minimiser;
 
         let problem = &self.task.problem;
@@ -162,20 +165,24 @@ impl<'a> Stress<'a> {
         }
         let is_unvalidated = !self.search.has_validator;
         let mut what_is_new = Vec::new();
-        if is_unvalidated && best.origin == Origin::Varied {
-            what_is_new = super::what_is_new(self.search.shape, &input)?;
+        if self.search.is_unchecked(best.origin) {
+            what_is_new = super::what_is_new(&self.search, &best)?;
         }
+        what_is_new.extend(threshold);
         let is_unfinished = !is_smallest && !is_finished;
         let shrunk = Shrunk { size, is_smallest, is_unfinished, is_unvalidated, failure };
-        Ok(Finding { input, shrunk, what_is_new })
+        Ok(Finding { input, shrunk, what_is_new, breaks: best.doubt.breaks })
     }
 }
 
+/// `material` is made when it is first needed, and serves all submissions of the task.
+///
 /// For a contestant's feedback: from the smallest test with a wrong answer, or else with a crash.
 pub fn shrink_failure(
     machine: &Machine,
     entry: &Entry<'_>,
     submission: &Submission,
+    material: &mut Option<Material>,
 ) -> Result<Option<Shrunk>> {
     let task = entry.task;
     let smallest = |verdict: Verdict| {
@@ -194,11 +201,12 @@ pub fn shrink_failure(
     machine.cache.remember(&key, || {
         let program =
             machine.build(&source, limits)?.into_program(entry.source, Blame::Contestant)?;
-        let mut material = Material::of(&task.problem, task.tests.iter().map(|own| &own.input), 1)?;
-        material.constants.add(&source);
-
         let time = if task.problem.is_built_in() { SHRINKING_BUILT_IN } else { SHRINKING };
-        let mut stress = Stress::new(machine, task, program, &material, &())?;
+        let material = match material {
+            Some(material) => material,
+            None => material.insert(super::prepare(machine, task, &[], None, Some(time))?),
+        };
+        let mut stress = Stress::new(machine, task, program, material, &())?;
         stress.search.try_given(vec![Source::Test(test.clone())], None)?;
         let Some(witness) = stress.best() else { return Ok(None) };
         let finding = stress.finding(witness, Instant::now() + time)?;

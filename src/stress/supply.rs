@@ -8,25 +8,25 @@ use anyhow::Result;
 
 use super::answers;
 use super::commands::{Command, REACHES, Sizes};
-use super::doubts::Doubts;
-use super::shape::Shape;
-use super::shape::format::Sample;
+use super::findings::Doubt;
+use super::model::{Model, widest_test};
 use super::trial::{Source, is_past};
-use super::vary::{Constants, Varier};
+use super::variety::{Drawn, Made, Variety};
 use crate::blob::Blob;
-use crate::problem::{Problem, Test, TestInfo, Tool};
+use crate::jury::Jury;
+use crate::problem::{Problem, Test, TestInfo};
 use crate::puzzles::Extras;
 use crate::rng::Rng;
+use crate::spec::{Constants, Risk};
 
 /// The inputs of one turn. Those that may be large get a short turn.
 const SHORT_TURN: usize = 8;
 const LONG_TURN: usize = 48;
 /// Of a built-in problem's random inputs, in hundredths of its largest tests.
 const SCALES: [usize; 12] = [5, 10, 20, 15, 30, 25, 45, 10, 60, 35, 80, 100];
-/// After so many draws in a row with no new input, a way has nothing more to give.
-const FRUITLESS_DRAWS: usize = 3000;
+/// After so many runs in a row with no new input, the generators have nothing more to give.
 const FRUITLESS_GENERATOR_RUNS: usize = 200;
-/// A generator's input up to this size is varied too.
+/// An input up to this size may be varied later.
 const KEPT_BYTES: u64 = 1000;
 /// Repeats are told by so many hashes. An old one is overwritten, so memory stays the same.
 const REMEMBERED: usize = 1 << 18;
@@ -34,7 +34,7 @@ const REMEMBERED: usize = 1 << 18;
 /// All that new inputs can be made from.
 pub struct Material {
     pub seed: u64,
-    pub shape: Option<Shape>,
+    pub model: Option<Model>,
     pub constants: Constants,
     pub commands: Vec<Command>,
     /// The user has given generators, and they alone say what an input may be.
@@ -55,25 +55,26 @@ pub enum Origin {
     Generated {
         reach: usize,
     },
-    Varied,
+    /// From the model, in this way.
+    Made {
+        way: usize,
+    },
 }
 
 pub struct Draw {
     pub source: Source,
     pub origin: Origin,
-    /// The values of a varied input.
-    pub sample: Option<Sample>,
-    pub doubts: Doubts,
+    pub doubt: Doubt,
 }
 
 pub struct Supply<'a> {
     material: &'a Material,
     /// The last group usually has the loosest limits.
     pub info: TestInfo,
-    has_validator: bool,
     in_order: Option<InOrder>,
     extras: Option<&'static dyn Extras>,
-    varier: Option<Varier<'a>>,
+    pub variety: Option<Variety<'a>>,
+    has_variety_left: bool,
     turn: usize,
     /// No scale or reach is above this. It falls when an input is too large.
     ceiling: usize,
@@ -89,21 +90,25 @@ struct InOrder {
 }
 
 impl Material {
-    /// The problem's own, with `inputs` to learn the shape from.
+    /// The problem's own, with `inputs` to make a draft from. A validator is asked for its bounds
+    /// until the `deadline`.
     pub fn of<'b>(
+        jury: &mut Jury<'_>,
         problem: &Problem,
         inputs: impl IntoIterator<Item = &'b Blob>,
         seed: u64,
+        deadline: Option<Instant>,
     ) -> Result<Self> {
-        let mut constants = Constants::default();
-        if let Some(Tool::Program(reference)) = problem.references.first()
-            && let Ok(source) = &reference.source
-        {
-            constants.add(source);
-        }
-        let shape = if problem.is_built_in() { None } else { Shape::learn(inputs)? };
+        let model =
+            if problem.is_built_in() { None } else { Model::of(jury, problem, inputs, deadline)? };
         let commands = Command::of_problem(problem);
-        Ok(Self { seed, shape, constants, commands, uses_only_generators: false })
+        Ok(Self {
+            seed,
+            model,
+            constants: problem.constants(),
+            commands,
+            uses_only_generators: false,
+        })
     }
 
     /// Only these generators make inputs from now on.
@@ -115,28 +120,35 @@ impl Material {
 
 impl Draw {
     pub fn new(source: Source, origin: Origin) -> Self {
-        Self { source, origin, sample: None, doubts: Doubts::default() }
+        Self { source, origin, doubt: Doubt::default() }
+    }
+
+    /// The way that made it, and its text.
+    fn made(&self) -> Option<(usize, String)> {
+        match (self.origin, &self.source) {
+            (Origin::Made { way }, Source::Input(_, input)) => {
+                Some((way, super::text_of(input).ok()?))
+            }
+            _ => None,
+        }
     }
 }
 
 impl<'a> Supply<'a> {
     pub fn new(problem: &Problem, material: &'a Material, has_validator: bool) -> Self {
         let extras = problem.extras();
-        let mut varier = None;
-        if let Some(shape) = &material.shape
-            && !material.uses_only_generators
-        {
-            varier = Some(Varier::new(shape, &material.constants, has_validator, material.seed));
-        }
+        let model = material.model.as_ref().filter(|_| !material.uses_only_generators);
+        let variety = model
+            .map(|model| Variety::new(model, &material.constants, has_validator, material.seed));
         let widest_reach = material.commands.iter().map(Command::widest_reach).max();
 
         Self {
             material,
-            info: problem.tests.last().map(|test| test.info.clone()).unwrap_or_default(),
-            has_validator,
+            info: widest_test(problem),
             in_order: extras.map(|extras| InOrder { size: 0, rest_of_size: extras.all_of_size(0) }),
             extras,
-            varier,
+            has_variety_left: variety.is_some(),
+            variety,
             turn: 0,
             ceiling: widest_reach.unwrap_or(100),
             repeats_of_generators: 0,
@@ -146,28 +158,28 @@ impl<'a> Supply<'a> {
     }
 
     pub fn is_dry(&self) -> bool {
-        self.extras.is_none() && self.varier.is_none() && !self.has_generators()
+        self.extras.is_none() && !self.has_variety_left && !self.has_generators()
     }
 
     fn has_generators(&self) -> bool {
         !self.material.commands.is_empty() && self.repeats_of_generators < FRUITLESS_GENERATOR_RUNS
     }
 
-    /// The next inputs that are `wanted`. There are none if no more can be made in time.
+    /// The next inputs that are less risky than `limit`. There are none if no more can be made in time.
     pub fn take(
         &mut self,
         count: usize,
         deadline: Option<Instant>,
-        wanted: &dyn Fn(&Doubts) -> bool,
+        limit: Option<Risk>,
     ) -> Result<Vec<Draw>> {
-        self.pending.retain(|draw| wanted(&draw.doubts));
+        self.pending.retain(|draw| limit.is_none_or(|limit| draw.doubt.risk < limit));
         while self.pending.len() < count && !self.is_dry() {
             if is_past(deadline)? {
                 return Ok(Vec::new());
             }
             self.add_in_order();
             self.add_random();
-            self.add_varied(deadline, wanted)?;
+            self.add_made(deadline, limit)?;
             self.add_generated();
             self.turn += 1;
         }
@@ -188,10 +200,8 @@ impl<'a> Supply<'a> {
         if let Origin::Random { scale: size } | Origin::Generated { reach: size } = draw.origin {
             self.ceiling = self.ceiling.min(size * 2 / 3);
         }
-        if let Some(varier) = &mut self.varier
-            && let Some(sample) = &draw.sample
-        {
-            varier.avoid(sample);
+        if let Some((variety, (way, text))) = self.variety.as_mut().zip(draw.made()) {
+            variety.avoid(way, &text);
         }
         let mut pending = std::mem::take(&mut self.pending);
         pending.retain(|draw| !self.is_avoided(draw));
@@ -199,52 +209,28 @@ impl<'a> Supply<'a> {
     }
 
     fn is_avoided(&self, draw: &Draw) -> bool {
-        match (draw.origin, &draw.sample, &self.varier) {
-            (Origin::Random { scale: size } | Origin::Generated { reach: size }, ..) => {
-                size > self.ceiling
-            }
-            (_, Some(sample), Some(varier)) => varier.is_avoided(sample),
-            _ => false,
+        if let Origin::Random { scale: size } | Origin::Generated { reach: size } = draw.origin {
+            return size > self.ceiling;
         }
-    }
-
-    /// For a varied input that a validator has seen.
-    pub fn learn_validity(&mut self, draw: &Draw, is_valid: bool) {
-        if let (Some(varier), Some(shape)) = (&mut self.varier, &self.material.shape)
-            && let Some(sample) = &draw.sample
-            && self.has_validator
-        {
-            varier.lessons.add(shape, sample, is_valid);
-        }
+        let made = self.variety.as_ref().zip(draw.made());
+        made.is_some_and(|(variety, (way, text))| variety.is_avoided(way, &text))
     }
 
     /// Later inputs may be made from this valid one.
-    pub fn keep(&mut self, draw: Draw, test: &Test) -> Result<()> {
-        let (Some(varier), Some(shape)) = (&mut self.varier, &self.material.shape) else {
-            return Ok(());
-        };
-        let mut sample = draw.sample;
-        if matches!(draw.origin, Origin::Generated { .. }) && test.input.len() <= KEPT_BYTES {
-            sample = shape.read(&test.input.read_text()?);
-        }
-        if let Some(sample) = sample {
-            varier.keep(sample, answers::kind_of(&test.answer)?);
+    pub fn keep(&mut self, test: &Test) -> Result<()> {
+        if let Some(variety) = &mut self.variety
+            && test.input.len() <= KEPT_BYTES
+        {
+            variety.keep(&super::text_of(&test.input)?, answers::kind_of(&test.answer)?);
         }
         Ok(())
     }
 
     /// A generator's input is known only after it has been tried.
     pub fn is_new_from_generator(&mut self, digest: &str) -> bool {
-        let is_new = self.is_new(digest);
+        let is_new = is_new(&mut self.hashes, digest);
         self.repeats_of_generators = if is_new { 0 } else { self.repeats_of_generators + 1 };
         is_new
-    }
-
-    fn is_new(&mut self, text: &str) -> bool {
-        let mut hasher = DefaultHasher::new();
-        text.hash(&mut hasher);
-        let hash = hasher.finish();
-        std::mem::replace(&mut self.hashes[hash as usize % REMEMBERED], hash) != hash
     }
 
     fn source_of(&self, text: String) -> Source {
@@ -308,39 +294,26 @@ impl<'a> Supply<'a> {
         }
     }
 
-    fn add_varied(
-        &mut self,
-        deadline: Option<Instant>,
-        wanted: &dyn Fn(&Doubts) -> bool,
-    ) -> Result<()> {
+    fn add_made(&mut self, deadline: Option<Instant>, limit: Option<Risk>) -> Result<()> {
         let full = self.pending.len() + LONG_TURN;
-        let mut fruitless = 0;
-        while self.varier.is_some() && self.pending.len() < full && !is_past(deadline)? {
-            if let Some(draw) = self.draw_varied(wanted) {
-                self.pending.push_back(draw);
-                fruitless = 0;
-            } else if fruitless == FRUITLESS_DRAWS {
-                self.varier = None;
-            } else {
-                fruitless += 1;
+        while self.has_variety_left && self.pending.len() < full && !is_past(deadline)? {
+            let Self { variety: Some(variety), hashes, .. } = self else { break };
+            match variety.draw(limit, |text| is_new(hashes, text)) {
+                Drawn::New(Made { text, way, doubt }) => {
+                    let source = self.source_of(text);
+                    self.pending.push_back(Draw { source, origin: Origin::Made { way }, doubt });
+                }
+                Drawn::Nothing => {}
+                Drawn::NoMore => self.has_variety_left = false,
             }
         }
         Ok(())
     }
+}
 
-    fn draw_varied(&mut self, wanted: &dyn Fn(&Doubts) -> bool) -> Option<Draw> {
-        let (text, sample) = self.varier.as_mut()?.draw()?;
-        if !self.is_new(&text) {
-            return None;
-        }
-        let mut doubts = Doubts::default();
-        if !self.has_validator {
-            doubts = Doubts::of(self.material.shape.as_ref()?, &sample);
-        }
-        if doubts.break_a_rule() || !wanted(&doubts) {
-            return None;
-        }
-        let source = self.source_of(text);
-        Some(Draw { source, origin: Origin::Varied, sample: Some(sample), doubts })
-    }
+fn is_new(hashes: &mut [u64], text: &str) -> bool {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    let hash = hasher.finish();
+    std::mem::replace(&mut hashes[hash as usize % REMEMBERED], hash) != hash
 }

@@ -59,6 +59,8 @@ pub struct Candidate {
     pub is_quick: bool,
     /// Whether exceeding a limit on a tiny input is a failure.
     pub counts_timeouts: bool,
+    /// If not, the validators see the input only if it turns out to matter.
+    pub validates_first: bool,
     /// A longer input is not tried.
     pub most_bytes: u64,
 }
@@ -145,6 +147,10 @@ impl<'a> Bench<'a> {
         }
     }
 
+    pub fn jury(&self) -> Jury<'a> {
+        Jury::new(self.machine, self.problem)
+    }
+
     /// How often a target has run so far.
     pub fn runs(&self) -> usize {
         self.runs.load(Ordering::Relaxed)
@@ -191,6 +197,28 @@ impl<'a> Bench<'a> {
 
 impl<'a> Work<'_, 'a> {
     fn try_one(&mut self) -> Step<Judged> {
+        let result = self.judge_candidate();
+        let has_passed = matches!(&result, Ok(Ok(judged)) if judged.failures.is_empty());
+        if let Source::Input(info, input) = &self.candidate.source
+            && !self.candidate.validates_first
+            && !has_passed
+            && !matches!(result, Ok(Err(Trial::OutOfTime | Trial::Skipped)))
+            && let Some(invalid) = self.rejection(info, input)?
+        {
+            return Ok(Err(invalid));
+        }
+        result
+    }
+
+    fn rejection(&mut self, info: &TestInfo, input: &Blob) -> Result<Option<Trial>> {
+        // A validator that hangs on an odd input has not accepted it.
+        let rejection = self.jury.rejection(info, input);
+        interrupt::check()?;
+        let cause = rejection.unwrap_or_else(|error| Some(format!("{error:#}")));
+        Ok(cause.map(|cause| Trial::Invalid(format!("the input is invalid: {cause}"))))
+    }
+
+    fn judge_candidate(&mut self) -> Step<Judged> {
         let test = match self.make_test()? {
             Ok(test) => test,
             Err(ending) => return Ok(Err(ending)),
@@ -245,11 +273,10 @@ impl<'a> Work<'_, 'a> {
         if input.len() > self.candidate.most_bytes {
             return Ok(Err(Trial::Skipped));
         }
-        // A validator that hangs on an odd input has not accepted it.
-        let rejection = self.jury.rejection(info, &input);
-        interrupt::check()?;
-        if let Some(cause) = rejection.unwrap_or_else(|error| Some(format!("{error:#}"))) {
-            return Ok(Err(Trial::Invalid(format!("the input is invalid: {cause}"))));
+        if self.candidate.validates_first
+            && let Some(invalid) = self.rejection(info, &input)?
+        {
+            return Ok(Err(invalid));
         }
 
         let info = TestInfo { name: String::new(), is_sample: false, ..info.clone() };

@@ -3,28 +3,26 @@
 use anyhow::Result;
 
 use super::answers;
-use super::doubts::Fairness;
-use super::fairness::{SMALLEST_CLASS, Vote};
+use super::fairness::{Fairness, Vote};
 use super::findings::Witness;
 use super::search::{Search, is_slow};
-use super::shape::novelty::Doubt;
 use super::supply::{Draw, Origin};
 use super::trial::{Candidate, Source, Trial};
+use crate::problem::Test;
 use crate::report::Verdict;
 
+/// How often the line that ends an input is added again, to see if a program only wanted more.
+const EXTRA_LAST_LINES: usize = 3;
 const MAX_DISPUTES: usize = 2;
 
 impl Search<'_> {
     /// Takes out the failures that can be excused, and says whether the others are fair.
     pub(super) fn weigh(&self, witness: &mut Witness) -> Result<Fairness> {
-        let Witness { judged, doubts, origin, .. } = witness;
+        let Witness { judged, doubt, origin } = witness;
         let is_unchecked = self.is_unchecked(*origin);
         if is_unchecked {
-            if doubts.level() == Doubt::Serious && self.forms.is_odd(&judged.test.answer)? {
+            if !self.has_undefined_answer && answers::is_undefined(&judged.test.answer)? {
                 return Ok(Fairness::Unclear);
-            }
-            if self.forms.is_undefined(&judged.test.answer)? {
-                return Ok(Fairness::Meaningless);
             }
             for failure in std::mem::take(&mut judged.failures) {
                 let is_wrong_answer = failure.detail.verdict == Verdict::Wa;
@@ -48,34 +46,22 @@ impl Search<'_> {
                 .weight(failing().filter(|own| !self.findings.is_caught(*own))),
             rival: self.bench.rival(judged).map_or(0, |(_, weight)| weight),
         };
-        let fairness = vote.fairness(self.authority, is_unchecked.then_some(doubts));
-
-        // A loop that never ran gives 0. A class may agree on that, and it still means nothing.
-        let is_class = vote.agreeing + vote.failing >= SMALLEST_CLASS;
-        if fairness == Fairness::Fair
-            && is_class
-            && doubts.level() == Doubt::Serious
-            && self.forms.is_unusually_zero(&judged.test.answer)?
-        {
-            return Ok(Fairness::Meaningless);
-        }
-        Ok(fairness)
+        Ok(vote.fairness(self.authority, is_unchecked.then_some(doubt.risk)))
     }
 
     pub(super) fn add_if_new(&mut self, witness: Witness) -> Result<()> {
-        let inputs = self.coverage.inputs();
         let is_news = |witness: &Witness| {
-            let risk = witness.doubts.risk();
-            witness.targets().any(|target| risk < self.findings.risk_to_beat(target, inputs))
+            witness.targets().any(|target| self.findings.would_gain(target, witness.doubt.risk))
         };
-        if !is_news(&witness) || self.findings.experience.rules_out(&witness.doubts) {
+        if !is_news(&witness) {
             return Ok(());
         }
 
         let repeated = self.repeat(&witness)?;
         if is_news(&repeated) {
-            self.findings.add(repeated);
+            self.findings.witnesses.push(repeated);
         } else if self.unsteady.is_none()
+            && self.last_line(witness.origin).is_none()
             && !witness.judged.failures.iter().any(|own| is_slow(own.detail.verdict))
         {
             self.unsteady = Some(witness);
@@ -84,7 +70,7 @@ impl Search<'_> {
     }
 
     pub(super) fn add_dispute(&mut self, witness: Witness) {
-        let rank = |one: &Witness| (one.doubts.risk(), one.judged.test.input.len());
+        let rank = |one: &Witness| one.judged.test.input.len();
         let has_room = self.disputes.len() < MAX_DISPUTES;
         if has_room || self.disputes.last().is_some_and(|last| rank(&witness) < rank(last)) {
             self.disputes.push(witness);
@@ -98,10 +84,17 @@ impl Search<'_> {
     pub(super) fn repeat(&self, witness: &Witness) -> Result<Witness> {
         let test = &witness.judged.test;
         let is_stored = witness.origin == Origin::Given && !test.info.name.is_empty();
-        let source = if is_stored || !self.bench.has_reference {
-            Source::Test(test.clone())
+        let mut input = test.input.clone();
+        // In a menu, the line that seems to end the input may have been read as an amount.
+        if let Some(line) = self.last_line(witness.origin) {
+            input = [input.read()?, format!("{line}\n").repeat(EXTRA_LAST_LINES).into_bytes()]
+                .concat()
+                .into();
+        }
+        let source = if is_stored || !self.bench.has_reference || input.len() > test.input.len() {
+            Source::Test(Test::new(test.info.clone(), input, Some(test.answer.clone()))?)
         } else {
-            Source::Input(test.info.clone(), test.input.clone())
+            Source::Input(test.info.clone(), input)
         };
         let plain = self.candidate(&Draw::new(source, Origin::Given));
         let candidates: Vec<Candidate> = witness
@@ -116,9 +109,23 @@ impl Search<'_> {
             let is_steady = !self.bench.problem.checker.has_one_right_answer()
                 || again.test.answer.digest()? == test.answer.digest()?;
             if is_steady {
-                repeated.judged.failures.extend(again.failures);
+                for failure in again.failures {
+                    let first =
+                        witness.judged.failures.iter().find(|own| own.target == failure.target);
+                    let is_same_input = again.test.input.len() == test.input.len();
+                    repeated.judged.failures.extend(if is_same_input {
+                        Some(failure)
+                    } else {
+                        first.cloned()
+                    });
+                }
             }
         }
         Ok(repeated)
+    }
+
+    /// The line that ends every input, if that is only a guess.
+    fn last_line(&self, origin: Origin) -> Option<String> {
+        self.model.filter(|_| self.is_unchecked(origin))?.spec.last_line()
     }
 }

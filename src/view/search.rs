@@ -14,12 +14,15 @@ pub struct SearchView<'a> {
     pub problem: &'a str,
     /// The one that fails the most programs comes first.
     pub failing: Vec<FailingInput<'a>>,
+    /// The inputs that break a rule of the draft, in the same order. Nobody is said to fail on them.
+    pub questions: Vec<FailingInput<'a>>,
     pub has_disputes: bool,
     /// Each input once. Empty if they are hidden.
     pub disputes: Vec<&'a Dispute>,
     pub not_counted: usize,
     /// Empty if they are hidden.
-    pub kinds_not_counted: Vec<&'a str>,
+    pub kinds_not_counted: BTreeSet<&'a str>,
+    pub skipped_validators: BTreeSet<&'a str>,
     /// Empty if they are hidden.
     pub seeds: BTreeSet<u64>,
     pub programs: usize,
@@ -29,6 +32,7 @@ pub struct SearchView<'a> {
     pub unusable: usize,
     pub is_unchecked: bool,
     pub is_by_majority: bool,
+    pub is_exhausted: bool,
     pub interrupted: bool,
 }
 
@@ -61,7 +65,7 @@ impl<'a> SearchView<'a> {
                 }
             }
             view.has_shard_with_fewer_inputs = searches.iter().any(|own| own.inputs < view.inputs);
-            if !searches.is_empty() || !view.failing.is_empty() {
+            if !searches.is_empty() || !view.failing.is_empty() || !view.questions.is_empty() {
                 views.push(view);
             }
         }
@@ -85,7 +89,12 @@ impl<'a> SearchView<'a> {
                 ways.entry((found.verdict, output)).or_default().push(found);
             }
             if let Some(usual) = ways.into_values().min_by_key(|alike| Reverse(alike.len())) {
-                self.failing.push(FailingInput {
+                let list = if usual[0].breaks.is_empty() {
+                    &mut self.failing
+                } else {
+                    &mut self.questions
+                };
+                list.push(FailingInput {
                     contestants: failures.iter().map(|(name, _)| *name).collect(),
                     verdict: usual[0].verdict,
                     alike: usual.len(),
@@ -93,10 +102,12 @@ impl<'a> SearchView<'a> {
                 });
             }
         }
-        self.failing.sort_by_key(|input| Reverse(input.contestants.len()));
+        for list in [&mut self.failing, &mut self.questions] {
+            list.sort_by_key(|input| Reverse(input.contestants.len()));
+        }
     }
 
-    fn add_counts(&mut self, search: &Search) {
+    fn add_counts(&mut self, search: &'a Search) {
         self.programs = self.programs.saturating_add(search.programs);
         self.inputs = self.inputs.max(search.inputs);
         self.unusable = self.unusable.max(search.unusable);
@@ -104,21 +115,21 @@ impl<'a> SearchView<'a> {
         self.is_by_majority |= search.by_majority;
         self.interrupted |= search.interrupted;
         self.has_disputes |= !search.disputes.is_empty();
+        self.is_exhausted |= search.is_exhausted;
         if let Some(not_counted) = &search.not_counted {
             self.not_counted = self.not_counted.saturating_add(not_counted.programs);
         }
+        self.skipped_validators.extend(search.skipped_validators.iter().map(String::as_str));
     }
 
     fn add_secrets(&mut self, search: &'a Search) {
         self.seeds.insert(search.seed);
+        if let Some(not_counted) = &search.not_counted {
+            self.kinds_not_counted.extend(not_counted.kinds.iter().map(String::as_str));
+        }
         for dispute in &search.disputes {
             if self.disputes.iter().all(|known| known.input != dispute.input) {
                 self.disputes.push(dispute);
-            }
-        }
-        for kind in search.not_counted.iter().flat_map(|not_counted| &not_counted.kinds) {
-            if !self.kinds_not_counted.contains(&kind.as_str()) {
-                self.kinds_not_counted.push(kind);
             }
         }
     }

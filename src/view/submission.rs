@@ -245,7 +245,10 @@ impl<'a> Reader<'a> {
         let found = submission.counterexample.as_ref()?;
         let mut searches = sheet.searches.iter().filter(|own| own.problem == submission.problem);
         let is_certain = found.validated && !searches.any(|search| search.by_majority);
-        if self.has_secrets || (self.audience == Audience::Contestant && !is_certain) {
+        if self.has_secrets
+            || !found.breaks.is_empty()
+            || (self.audience == Audience::Contestant && !is_certain)
+        {
             return None;
         }
         Some(self.detail(&found.failure))

@@ -149,6 +149,7 @@ fn add_findings(submission: &mut Submission, name: &str, run: &Run) {
         got: text(),
         verdict: run.verdict,
         validated: true,
+        breaks: Vec::new(),
         what_is_new: vec![FOR_THE_TEACHER.into()],
         failure: TestDetail { input: FOUND_INPUT.into(), ..detail(name, run) },
     });

@@ -49,6 +49,7 @@ mod shortcuts;
 mod shrinking;
 mod snapshots;
 mod solve;
+mod specs;
 mod stopped_gen;
 mod stress;
 mod strict_flags;

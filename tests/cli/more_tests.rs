@@ -250,7 +250,7 @@ fn the_teacher_reads_the_findings_by_input() {
     with_findings(&dir, |_| {});
     let mut run = dir.run("report results.json --brief").exits(0);
     for phrase in [
-        "max: 2 of 3 accepted programs fail on an input that your tests lack",
+        "max: 2 of 3 accepted programs fail on an input like your tests",
         "4711 ↵ 4711 expected 4711, got 0 2 programs no test has two equal numbers fig, lime",
         "the reference may be wrong",
         "9 9110 the reference prints 9, but 3 of 3 print 9110",

@@ -115,7 +115,9 @@ fn a_search_that_tried_nothing_does_not_say_that_all_is_well() {
 fn ctrl_c_prints_the_best_so_far() {
     let dir = by_hand();
     let name = ProcessName::new(&dir);
-    let stuck = format!("if (n < 3) prctl(PR_SET_NAME, {:?}), sleep(50); while (n--)", name.0);
+    let hang = format!("prctl(PR_SET_NAME, {:?}), sleep(50)", name.0);
+    let right = "return scanf(\"%d\", &x), !printf(\"%d\", x)";
+    let stuck = format!("if (n == 1) {right}; if (n == 2) {hang}; while (n--)");
     dir.write("wrong.c", dir.read("wrong.c").replace("while (n--)", &stuck))
         .write("start.in", "8\n7 7 7 7 7 7 7 7\n");
     let mut command = dir.command("stress wrong.c --reference right.c --validator valid.c --start start.in --out found.in --time-limit 30 -j1");

@@ -48,7 +48,7 @@ fn terminal() {
 fn files() {
     let dir = with_results();
     assert_snapshot!("csv", dir.run("report results.json --csv -").out);
-    assert_snapshot!("junit", dir.run("report results.json --junit -").out);
+    assert_snapshot!("junit", dir.run("report results.json --junit - --show-tests").out);
     dir.write("book.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,kiwi,3,20\n");
     let shown = dir.run("report results.json --brief --gradebook book.csv").out;
     assert_snapshot!("gradebook", shown + &dir.read("book-graded.csv"));
@@ -57,7 +57,7 @@ fn files() {
 #[test]
 fn pages() {
     let dir = with_results();
-    dir.run("report results.json --html pages").exits(0);
+    dir.run("report results.json --html pages --show-tests").exits(0);
     assert_snapshot!("scoreboard", page(&dir, "pages/index.html"));
     assert_snapshot!("feedback", page(&dir, "pages/contestants/kiwi.html"));
 }

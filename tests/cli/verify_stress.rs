@@ -33,7 +33,7 @@ fn the_validators_bounds_that_no_test_reaches_are_listed() {
     let run = package("1500", &WEAK).run("verify max --time-limit 1 --stress-inputs 10").exits(0);
     let run = run.says("n may be 1 to 1,500, but the tests have 3 to 4");
     let run = run.says("a may be -7 to 1,234, but the tests have 1 to 30");
-    assert!(!run.says("a (n times)").out.contains("All is as expected"));
+    assert!(!run.says("a[n]").out.contains("All is as expected"));
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_plain_folder_gets_the_kinds_of_input_that_it_lacks() {
     dir.run(&format!("verify {lab}/tests/largest --reference {lab}/reference.c --stress-inputs 9"))
         .exits(0)
         .says("No test has two equal numbers, as in")
-        .says("only negative numbers, as in");
+        .says("a negative number as c, as in");
 }
 
 #[test]

@@ -95,11 +95,21 @@ fn a_class_that_agrees_against_the_reference_is_not_accused() {
 }
 
 #[test]
-fn nobody_is_accused_on_a_kind_of_input_that_the_reference_cannot_take() {
+fn an_input_that_breaks_a_rule_of_the_draft_is_only_a_question() {
     let only_positive = format!("if (a < 1) return 1; {RIGHT}");
     let dir = class(&[RIGHT, RIGHT, RIGHT, RIGHT, &only_positive]);
     dir.write("picky.c", program(&format!("if (b < 1) abort(); {RIGHT}")));
-    assert_eq!(inputs(&search(&dir, "--stress-inputs 300 --reference picky.c")), [""; 5]);
+    let flags = "--stress-inputs 300 --reference picky.c --stress-out more";
+    let results = search(&dir, flags);
+    assert_eq!(inputs(&results)[..4], [""; 4]);
+    assert!(text(&results.of("c4x")["counterexample"]["breaks"][0]).starts_with("1 <= a"));
+    assert!(!dir.path("more/max").exists());
+
+    let run = dir.run(&format!("grade class --layout class -p max {flags}")).exits(0);
+    run.says("found no input like your tests that fails").says("Does your problem allow these?");
+    dir.run("stress class/c4x/max.c -p max --reference picky.c --inputs 300")
+        .exits(0)
+        .says("Does your problem allow this input?");
 }
 
 #[test]
@@ -192,7 +202,7 @@ fn a_contestant_needs_only_the_samples_and_a_brute_force() {
 
     dir.run("stress right.c -p max --reference right.c --inputs 30")
         .exits(0)
-        .says("28 different inputs made from the tests");
+        .says("28 different inputs made from the spec or the tests");
 }
 
 #[test]
@@ -209,6 +219,6 @@ fn shrinking_with_no_validator_keeps_the_counts_and_says_that_it_is_unchecked() 
     let shrunk = &results.of("kiwi")["shrunk"];
     assert_eq!(
         (&shrunk["failure"]["input"], &shrunk["is_unvalidated"]),
-        (&"1\n7".into(), &true.into())
+        (&"2\n1 7".into(), &true.into())
     );
 }

@@ -77,6 +77,7 @@ pub fn load(
                 language: own.iter().find_map(|it| it.section.language.as_deref()),
                 entry: own.iter().find_map(|it| it.section.entrypoint.as_deref()),
                 is_submission: true,
+                is_validator: false,
             };
             let program = programs::at(name.clone(), &path, &hints, &source.machine.languages);
             let mut expectation = expectation(&name, settings.version, &own);

@@ -27,6 +27,12 @@ fn tool(source: &Source<'_>, settings: &ProblemYaml, path: &Path) -> Tool {
     Tool::Program(programs::at(files::name(path), path, &hints, &source.machine.languages))
 }
 
+fn format_validator(source: &Source<'_>, settings: &ProblemYaml, path: &Path) -> Tool {
+    let hints =
+        Hints { constants: Some(&settings.constants), is_validator: true, ..Hints::default() };
+    Tool::Program(programs::at(files::name(path), path, &hints, &source.machine.languages))
+}
+
 /// The programs in a folder, without notes, headers and what somebody has built from them.
 fn programs_in(source: &Source<'_>, folder: &str) -> Result<Vec<PathBuf>> {
     let is_clutter = |path: &PathBuf| {
@@ -71,7 +77,7 @@ pub fn answer_validators(source: &Source<'_>, settings: &ProblemYaml) -> Vec<Too
     for folder in ["answer_validators", "answer_format_validators"] {
         match (programs_in(source, folder), executables_in(source, folder)) {
             (Ok(paths), Ok(executables)) => {
-                tools.extend(paths.iter().map(|path| tool(source, settings, path)));
+                tools.extend(paths.iter().map(|path| format_validator(source, settings, path)));
                 tools.extend(executables);
             }
             (Err(error), _) | (_, Err(error)) => {
@@ -89,7 +95,7 @@ pub fn input_validators(
     let mut validators = Vec::new();
     for folder in ["input_validators", "input_format_validators"] {
         for path in programs_in(source, folder)? {
-            let tool = tool(source, settings, &path);
+            let tool = format_validator(source, settings, &path);
             validators.push(InputValidator { tool, accepts: &[42], is_only_for_verify: false });
         }
         for tool in executables_in(source, folder)? {

@@ -19,6 +19,11 @@ pub fn section(searches: &[SearchView<'_>]) -> Markup {
             h3 { (weak_tests::headline(search)) }
             .weak {
                 @for one in &search.failing { (failing_input(one)) }
+                @if !search.questions.is_empty() {
+                    p.notice { (weak_tests::QUESTION) }
+                    @for one in &search.questions { (failing_input(one)) }
+                    p.muted { (weak_tests::HOW_TO_SETTLE) }
+                }
                 @if search.has_disputes { p.notice { (weak_tests::DISPUTE) } }
                 @for one in &search.disputes { (dispute(one)) }
                 p.muted { (weak_tests::notes(search).join(" ")) }
@@ -37,7 +42,7 @@ fn failing_input(input: &FailingInput<'_>) -> Markup {
                 b.count { (input.contestants.len()) } " " (badge(input.verdict)) " "
                 @match input.example {
                     Some(found) => {
-                        (summary(&found.input, &weak_tests::outcome(input, found), &found.what_is_new))
+                        (summary(&found.input, &weak_tests::outcome(input, found), &weak_tests::remarks(found)))
                     },
                     None => (HIDDEN),
                 }

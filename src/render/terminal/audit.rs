@@ -2,7 +2,7 @@
 
 use super::data::Extent;
 use super::screen::{BOLD, PLAIN, Screen};
-use crate::render::weak_tests::compact;
+use crate::render::weak_tests::{self, compact};
 use crate::stress::audit::{Audit, Disagreement, Unreached};
 use crate::text::{self, count};
 
@@ -29,9 +29,13 @@ impl Screen {
             self.messages(2, "cause", cause, LINES_OF_DATA);
         }
 
+        let uses_names = !audit.unreached.is_empty() || !audit.lacking.is_empty();
+        if uses_names && !audit.format.is_empty() {
+            self.heading("The inputs, as verdikt reads them");
+            self.data(2, "format", &excerpt(&audit.format), LINES_OF_DATA);
+        }
         if !audit.unreached.is_empty() {
             self.heading("Bounds that no test reaches");
-            self.data(2, "format", &excerpt(&audit.format.join("\n")), LINES_OF_DATA);
             for unreached in &audit.unreached {
                 self.hanging(2, 2, 4, PLAIN, &sentence(unreached));
             }
@@ -45,6 +49,9 @@ impl Screen {
     fn disagreement(&mut self, Disagreement { solutions, example }: &Disagreement) {
         self.heading(&format!("The reference disagrees with {}", solutions.join(", ")));
         self.detail("On a new input", &example.failure, LINES_OF_DATA);
+        if !example.breaks.is_empty() {
+            self.paragraph(2, PLAIN, &weak_tests::broken_rules(&example.breaks));
+        }
         if !example.what_is_new.is_empty() {
             self.paragraph(2, PLAIN, &example.what_is_new.join("; "));
         }
@@ -56,15 +63,19 @@ fn excerpt(data: &str) -> String {
 }
 
 /// As in "n may be 1 to 200,000, but the tests have 3 to 1,000".
-fn sentence(Unreached { name, is_length_of_word, allowed, tested }: &Unreached) -> String {
-    let subject = if *is_length_of_word { format!("the length of {name}") } else { name.clone() };
+fn sentence(Unreached { name, allowed, is_confirmed, tested }: &Unreached) -> String {
     let allowed = match allowed {
-        [Some(least), Some(most)] => range(least, most),
+        [Some(least), Some(most)] if *is_confirmed == [true; 2] => range(least, most),
+        [Some(least), Some(most)] => {
+            let or_less = if is_confirmed[0] { "" } else { " or less" };
+            let at_least = if is_confirmed[1] { "" } else { "at least " };
+            format!("{}{or_less} to {at_least}{}", grouped(least), grouped(most))
+        }
         [Some(least), None] => format!("{} or more, with no limit found", grouped(least)),
         [None, Some(most)] => format!("{} or less, with no limit found", grouped(most)),
         [None, None] => "anything".to_owned(),
     };
-    format!("{subject} may be {allowed}, but the tests have {}", range(&tested[0], &tested[1]))
+    format!("{name} may be {allowed}, but the tests have {}", range(&tested[0], &tested[1]))
 }
 
 fn range(least: &str, most: &str) -> String {

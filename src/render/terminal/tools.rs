@@ -4,6 +4,7 @@ use super::data::Extent;
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, verdict_style};
 use crate::gradesheet::Gradesheet;
 use crate::judge::Evidence;
+use crate::render::weak_tests;
 use crate::render::words::{self, memory, time};
 use crate::report::{Diagnosis, TestResult, Verdict};
 use crate::ruling::Ruling;
@@ -50,15 +51,28 @@ impl Screen {
 
     /// The command stays on one line, so that it can be copied.
     pub fn finding_of_stress(&mut self, finding: &Finding, command: &str) {
-        self.shrunk(&finding.shrunk, Extent::Lines(24));
-        if !finding.what_is_new.is_empty() {
-            let new = finding.what_is_new.join("; ");
-            self.gap();
+        let new = finding.what_is_new.join("; ");
+        if finding.breaks.is_empty() {
+            self.shrunk(&finding.shrunk, Extent::Lines(24));
+            if !new.is_empty() {
+                self.gap();
+                self.paragraph(
+                    2,
+                    WARNING,
+                    &format!("Check that the problem allows this input: {new}."),
+                );
+            }
+        } else {
+            self.heading("Does your problem allow this input? If so, the program is wrong.");
+            let rules = weak_tests::broken_rules(&finding.breaks);
             self.paragraph(
                 2,
                 WARNING,
-                &format!("Check that the problem allows this input: {new}."),
+                &format!("It {rules}{}{new}.", if new.is_empty() { "" } else { "; " }),
             );
+            self.detail("On that input", &finding.shrunk.failure, Extent::Lines(24));
+            self.gap();
+            self.paragraph(2, DIM, weak_tests::HOW_TO_SETTLE);
         }
         self.heading("To repeat it");
         self.plain("  ").plain(command).end_line();
@@ -83,11 +97,15 @@ impl Screen {
         }
         if coverage.varied > 0 {
             let varied = inputs(coverage.varied);
-            self.field(2, "varied", &format!("{varied} made from the tests, with seed {seed}"));
+            self.field(
+                2,
+                "varied",
+                &format!("{varied} made from the spec or the tests, with seed {seed}"),
+            );
         }
         if coverage.discarded > 0 {
             let invalid = text::count(coverage.discarded, "more input");
-            self.field(2, "invalid", &format!("{invalid} made from the tests could not be used"));
+            self.field(2, "invalid", &format!("{invalid} could not be used"));
         }
         self.field(2, "largest", &format!("{} passed", text::count(coverage.largest, unit)));
 
@@ -141,8 +159,8 @@ impl Screen {
             Some(false) => (BAD, "fails"),
             None => (DIM, "no"),
         };
-        self.plain("  ").cell(PLAIN, name, 13).cell(style, word, 5);
-        self.hanging(2, 22, 22, PLAIN, detail);
+        self.plain("  ").cell(PLAIN, name, 14).cell(style, word, 5);
+        self.hanging(2, 23, 23, PLAIN, detail);
     }
 
     pub fn heading(&mut self, title: &str) {

@@ -7,7 +7,7 @@ use crate::gradesheet::Gradesheet;
 use crate::render::weak_tests::{self, compact};
 use crate::report::Dispute;
 use crate::text;
-use crate::view::{SearchView, Secrets};
+use crate::view::{FailingInput, SearchView, Secrets};
 
 /// How many inputs of a problem a short report shows.
 const SHOWN: usize = 8;
@@ -29,7 +29,12 @@ impl Screen {
         for search in &searches {
             let style = if search.failing.is_empty() { PLAIN } else { BOLD };
             self.hanging(2, 2, INDENT, style, &weak_tests::headline(search));
-            self.failing_inputs(search, is_verbose);
+            self.failing_inputs(&search.failing, is_verbose);
+            if !search.questions.is_empty() {
+                self.gap();
+                self.paragraph(INDENT, WARNING, weak_tests::QUESTION);
+                self.failing_inputs(&search.questions, is_verbose);
+            }
             self.disputes(&search.disputes, is_verbose);
             for note in weak_tests::notes(search) {
                 self.paragraph(INDENT, DIM, &note);
@@ -38,15 +43,18 @@ impl Screen {
                 self.gap();
             }
         }
+        if searches.iter().any(|search| !search.questions.is_empty()) {
+            self.paragraph(2, DIM, weak_tests::HOW_TO_SETTLE);
+        }
         if searches.iter().any(|search| !search.failing.is_empty()) {
             self.paragraph(2, DIM, weak_tests::ADVICE);
         }
     }
 
-    fn failing_inputs(&mut self, search: &SearchView<'_>, is_verbose: bool) {
+    fn failing_inputs(&mut self, all: &[FailingInput<'_>], is_verbose: bool) {
         let most = if is_verbose { usize::MAX } else { SHOWN };
         let mut rows = Vec::new();
-        for failing in search.failing.iter().take(most) {
+        for failing in all.iter().take(most) {
             if let Some(example) = failing.example {
                 let input = compact(&example.input, WIDEST_INPUT);
                 rows.push((input, weak_tests::outcome(failing, example), failing, example));
@@ -65,14 +73,14 @@ impl Screen {
             if !fits_one_line {
                 self.paragraph(DEEPER, PLAIN, outcome);
             }
-            self.about_input(&example.input, &example.what_is_new, is_verbose);
+            self.about_input(&example.input, &weak_tests::remarks(example), is_verbose);
 
             let names = &failing.contestants;
             let names =
                 if is_verbose { names.join(", ") } else { names_that_fit(names, WIDTH / 2) };
             self.paragraph(DEEPER, DIM, &names);
         }
-        self.more_inputs(search.failing.len() - rows.len());
+        self.more_inputs(all.len() - rows.len());
     }
 
     fn disputes(&mut self, disputes: &[&Dispute], is_verbose: bool) {

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::jury::Jury;
-use crate::problem::{Test, TestInfo};
-use crate::stress::answers::Forms;
-use crate::stress::doubts::Doubts;
-use crate::stress::shape::Shape;
-use crate::stress::shape::novelty::{Doubt, Kind, Novelty};
-use crate::stress::vary::Varier;
+use crate::problem::TestInfo;
+use crate::rng::Rng;
+use crate::spec::{Constants, FieldId, Maker, Range};
+use crate::stress::answers;
+use crate::stress::model::Model;
 
-const DRAWS: usize = 3000;
+/// So many changed tests are looked at for ties.
+const DRAWS: usize = 100;
 
 /// One kind of input, with an example that the reference can answer.
 pub struct Lacking {
@@ -22,46 +22,56 @@ pub struct Lacking {
 }
 
 pub fn find(
-    shape: &Shape,
-    mut varier: Varier<'_>,
+    model: &Model,
+    tested: &BTreeMap<FieldId, Range>,
     jury: &mut Jury<'_>,
     info: &TestInfo,
-    tests: &[Test],
 ) -> Result<Vec<Lacking>> {
-    // For each kind, the input that has the least else that is new, and is the shortest.
-    let mut plainest: BTreeMap<Kind, (usize, String, String)> = BTreeMap::new();
-    for (text, sample) in (0..DRAWS).filter_map(|_| varier.draw()) {
-        let doubts = Doubts::of(shape, &sample);
-        if doubts.break_a_rule() {
+    let spec = &model.spec;
+    let starts: Vec<_> = model.starts.iter().filter_map(|start| spec.read(start).ok()).collect();
+    let mut examples: Vec<(String, String)> = Vec::new();
+
+    let constants = Constants::default();
+    let (maker, mut rng) = (Maker::new(spec, &constants), Rng::new(1, "lacking"));
+    for (start, draft) in starts.iter().cycle().take(DRAWS).zip(model.draft.iter().cycle()) {
+        let Some(text) = maker.vary(start, &mut rng).map(|sample| spec.write(&sample)) else {
             continue;
-        }
-        for novelty in doubts.novelties().iter().filter(|novelty| is_worth_a_test(novelty)) {
-            let rank = (doubts.risk(), text.len());
-            if plainest.get(&novelty.kind).is_none_or(|(risk, best, _)| rank < (*risk, best.len()))
-            {
-                plainest.insert(novelty.kind, (doubts.risk(), text.clone(), novelty.to_string()));
+        };
+        for kind in draft.novelties(&text).into_iter().filter(|kind| kind.starts_with("two equal"))
+        {
+            if examples.iter().all(|(known, _)| *known != kind) {
+                examples.push((kind, text.clone()));
             }
         }
     }
 
-    let forms = Forms::of(tests)?;
+    for (&id, range) in
+        tested.iter().filter(|(id, _)| spec.fields[**id].is_number() && !spec.is_size(**id))
+    {
+        let field = &spec.fields[id];
+        let Some(start) =
+            starts.iter().find(|start| start.values(id).count() == start.numbers[id].len().max(1))
+        else {
+            continue;
+        };
+        for (value, kind) in [(0, "a zero"), (-1, "a negative number")] {
+            if value < range.low {
+                let mut sample = start.clone();
+                sample.numbers[id][0] = value * 10_i64.pow(field.decimals());
+                examples.push((format!("{kind} as {}", field.name), spec.write(&sample)));
+            }
+        }
+    }
+
     let mut lacking = Vec::new();
-    for (_, example, kind) in plainest.into_values() {
+    for (kind, example) in examples {
         let input = example.clone().into_bytes().into();
         if let Ok(answer) = jury.try_solve(jury.reference()?, info, &input)?
-            && !forms.is_odd(&answer)?
+            && !answer.is_empty()
+            && !answers::is_undefined(&answer)?
         {
             lacking.push(Lacking { kind, example });
         }
     }
     Ok(lacking)
-}
-
-/// Any tests lack some order, some letter, and the number just above their largest.
-fn is_worth_a_test(novelty: &Novelty) -> bool {
-    match novelty.kind {
-        Kind::Order | Kind::Pattern | Kind::Word | Kind::Character | Kind::Smaller => false,
-        Kind::Larger | Kind::Longer => novelty.doubt == Doubt::Serious,
-        _ => true,
-    }
 }

@@ -1,24 +1,18 @@
 //! Tests a problem's tests, for `verify --stress`.
 
-mod bounds;
 mod lacking;
-mod picture;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::time::Duration;
 
 use anyhow::Result;
 
 pub use lacking::Lacking;
 
-use self::bounds::{Gap, Prober};
 use super::Obstacle;
 use super::class::{Accepted, Group, search_class};
-use super::shape::Shape;
-use super::shape::format::FieldId;
-use super::shape::input::Token;
-use super::shape::seen::size_of;
-use super::vary::{Constants, Varier};
+use super::model::{Model, widest_test};
+use super::supply::Material;
 use crate::interrupt;
 use crate::judge::Task;
 use crate::jury::Jury;
@@ -27,11 +21,15 @@ use crate::program::Machine;
 use crate::progress::Progress;
 use crate::report::{Counterexample, Search};
 use crate::settings::StressLimits;
+use crate::spec::{FieldId, Range, Side, Spec};
 
 /// A larger test is not read, so nothing can be said about what the tests reach.
 const MAX_READ_MIB: u64 = 64;
-/// The validator or the reference gets so long for one input.
+/// The reference gets so long for one input.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// A large bound counts as reached by a test that has this share of it.
+const NEAR_ENOUGH: f64 = 0.9;
+const LARGE_BOUND: u64 = 100;
 
 #[derive(Default)]
 pub struct Audit {
@@ -41,7 +39,7 @@ pub struct Audit {
     /// A valid input that the reference or the checker fails on, and how.
     pub unanswered: Option<(String, String)>,
     /// The format of the inputs, with the names that `unreached` uses.
-    pub format: Vec<String>,
+    pub format: String,
     pub has_probed_bounds: bool,
     pub unreached: Vec<Unreached>,
     pub lacking: Vec<Lacking>,
@@ -56,10 +54,12 @@ pub struct Disagreement {
 
 /// A number, or the length of a word, that may go further than in any test.
 pub struct Unreached {
+    /// As a rule names it.
     pub name: String,
-    pub is_length_of_word: bool,
-    /// As they are written in an input. None where the validator has no bound.
+    /// As they are written in an input. None where there is no bound.
     pub allowed: [Option<String>; 2],
+    /// If not, the validator may allow more on that side.
+    pub is_confirmed: [bool; 2],
     pub tested: [String; 2],
 }
 
@@ -73,10 +73,6 @@ pub enum LeftOut {
         "test {0} is over {MAX_READ_MIB} MiB, or lacks the format that verdikt sees in the others"
     )]
     UnreadTest(String),
-    #[error("the validator accepts no input in the format that verdikt sees in the tests")]
-    NoValidInput,
-    #[error("the tests are too large to be studied in full")]
-    LargeTests,
     #[error("not all were found: {0:#}")]
     Unfinished(anyhow::Error),
 }
@@ -97,15 +93,17 @@ pub fn audit(
         return audit;
     }
 
-    if !accepted.is_empty()
-        && let Err(error) = audit.search(machine, task, accepted, limits, progress)
-    {
-        audit.left_out.push(LeftOut::Search(error));
+    let mut material = None;
+    if !accepted.is_empty() {
+        match audit.search(machine, task, accepted, limits, progress) {
+            Ok(used) => material = Some(used),
+            Err(error) => audit.left_out.push(LeftOut::Search(error)),
+        }
     }
     // A built-in problem's own tests check how its inputs are chosen.
     if !task.problem.is_built_in() && !interrupt::requested() {
-        progress.start("Probing", "bounds", 0);
-        if let Err(error) = audit.study_inputs(machine, task, limits, progress) {
+        progress.start("Studying", "tests", 0);
+        if let Err(error) = audit.study_inputs(machine, task, material, limits) {
             audit.left_out.push(error.downcast().unwrap_or_else(LeftOut::Unfinished));
         }
     }
@@ -120,7 +118,7 @@ impl Audit {
         accepted: &[Accepted<'_>],
         limits: StressLimits,
         progress: &dyn Progress,
-    ) -> Result<()> {
+    ) -> Result<Material> {
         let found = search_class(machine, task, accepted, Group::Jury, limits, progress)?;
         let mut by_input = BTreeMap::new();
         for (one, example) in accepted.iter().zip(found.counterexamples) {
@@ -134,71 +132,53 @@ impl Audit {
             self.unanswered = found.unanswered;
         }
         self.search = Some(found.search);
-        Ok(())
+        Ok(found.material)
     }
 
     fn study_inputs(
         &mut self,
         machine: &Machine,
         task: &Task,
+        material: Option<Material>,
         limits: StressLimits,
-        progress: &dyn Progress,
     ) -> Result<()> {
-        let shape = Shape::learn(task.tests.iter().map(|test| &test.input))?;
-        let shape = shape.ok_or(LeftOut::NoFormat)?;
-        let tested = tested_ranges(&shape, &task.tests)?;
+        let material = match material {
+            Some(material) => material,
+            None => super::prepare(machine, task, &[], None, limits.time)?,
+        };
+        let model = material.model.ok_or(LeftOut::NoFormat)?;
+        let tested = tested_ranges(&model.spec, &task.tests)?;
+        self.format =
+            model.draft.as_ref().map(|draft| draft.picture().to_owned()).unwrap_or_default();
 
-        let constants = Constants::default();
-        let varier = Varier::new(&shape, &constants, false, 1);
         let mut jury = Jury::new(machine, &task.problem);
         jury.patience = PATIENCE;
-        // The last group usually has the loosest limits.
-        let info = task.tests.last().map(|test| test.info.clone()).unwrap_or_default();
-
         if jury.validators().is_empty() {
-            if !Shape::studies_all(task.tests.iter().map(|test| &test.input)) {
-                return Err(LeftOut::LargeTests.into());
-            }
-            self.lacking = lacking::find(&shape, varier, &mut jury, &info, &task.tests)?;
-            return Ok(());
+            self.lacking = lacking::find(&model, &tested, &mut jury, &widest_test(&task.problem))?;
+        } else {
+            self.unreached.extend(
+                tested.iter().filter_map(|(field, range)| Unreached::of(&model, *field, *range)),
+            );
+            self.has_probed_bounds = true;
         }
-
-        let deadline = limits.time.map(|time| Instant::now() + time.max(PATIENCE));
-        let prober = Prober::new(&shape, varier, &mut jury, &info, deadline)?;
-        let mut prober = prober.ok_or(LeftOut::NoValidInput)?;
-        self.format = picture::lines(&shape.format);
-        for (field, range) in tested {
-            if let Some(gap) = prober.gap(field, range)? {
-                self.unreached.push(Unreached::of(&shape, gap));
-            }
-            progress.advance(1);
-        }
-        self.has_probed_bounds = true;
         Ok(())
     }
 }
 
-/// For each field, the least and the most in all the tests, however large.
-fn tested_ranges(shape: &Shape, tests: &[Test]) -> Result<BTreeMap<FieldId, (i64, i64)>> {
+/// For each field that has values, the least and the most in all the tests, however large.
+fn tested_ranges(spec: &Spec, tests: &[Test]) -> Result<BTreeMap<FieldId, Range>> {
     let mut ranges = BTreeMap::new();
-    let mut digests = BTreeSet::new();
     for test in tests {
         interrupt::check()?;
-        if !digests.insert(test.input.digest()?) {
-            continue;
-        }
         let mut sample = None;
         if test.input.len() <= MAX_READ_MIB << 20 {
-            sample = shape.read(&test.input.read_text()?);
+            sample = spec.read(&test.input.read_text()?).ok();
         }
-
-        for case in sample.ok_or_else(|| LeftOut::UnreadTest(test.info.name.clone()))?.cases {
-            for (field, column) in case.iter().enumerate() {
-                for size in column.iter().map(size_of) {
-                    let (least, most) = ranges.entry(field).or_insert((size, size));
-                    *least = size.min(*least);
-                    *most = size.max(*most);
-                }
+        let sample = sample.ok_or_else(|| LeftOut::UnreadTest(test.info.name.clone()))?;
+        for field in (0..spec.fields.len()).filter(|field| !spec.fields[*field].name.is_empty()) {
+            if let Some((low, high)) = sample.values(field).min().zip(sample.values(field).max()) {
+                let known = ranges.entry(field).or_insert(Range { low, high });
+                *known = Range { low: low.min(known.low), high: high.max(known.high) };
             }
         }
     }
@@ -206,14 +186,29 @@ fn tested_ranges(shape: &Shape, tests: &[Test]) -> Result<BTreeMap<FieldId, (i64
 }
 
 impl Unreached {
-    fn of(shape: &Shape, gap: Gap) -> Self {
-        let field = &shape.format.fields[gap.field];
-        let written = |size: i64| field.write(&Token::Number(size));
-        Self {
-            name: picture::name(&shape.format, gap.field),
-            is_length_of_word: !field.is_number(),
-            allowed: <[_; 2]>::from(gap.allowed).map(|bound| bound.map(written)),
-            tested: <[_; 2]>::from(gap.tested).map(written),
+    /// None if the tests reach both bounds of the field.
+    fn of(model: &Model, id: FieldId, tested: Range) -> Option<Self> {
+        let (field, range) = (&model.spec.fields[id], model.spec.ranges[id]);
+        let allowed = Range { low: range.low.min(tested.low), high: range.high.max(tested.high) };
+        let is_reached = |side: Side| {
+            let (bound, reached) = (allowed.end(side), tested.end(side));
+            let is_near = bound.unsigned_abs() > LARGE_BOUND
+                && (NEAR_ENOUGH..=1.0).contains(&(reached as f64 / bound as f64));
+            // A position is limited by a count, whose own bound is reported.
+            bound == reached || is_near || model.spec.is_bounded_by_other(id, side)
+        };
+        if is_reached(Side::Low) && is_reached(Side::High) {
+            return None;
         }
+        let written = |units: i64| field.written(units).trimmed(0).to_string();
+        Some(Self {
+            name: field.measure(),
+            allowed: [Side::Low, Side::High].map(|side| allowed.stated(side).map(written)),
+            is_confirmed: model
+                .draft
+                .as_ref()
+                .map_or([true; 2], |draft| draft.has_confirmed_bounds(id)),
+            tested: [tested.low, tested.high].map(written),
+        })
     }
 }
