@@ -177,6 +177,18 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// With a comma before each three digits of the whole part.
+pub fn grouped(number: &str) -> String {
+    let mut text = number.to_owned();
+    let first_digit = usize::from(number.starts_with('-'));
+    let mut place = number.find('.').unwrap_or(number.len());
+    while place > first_digit + 3 {
+        place -= 3;
+        text.insert(place, ',');
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

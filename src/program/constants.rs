@@ -25,7 +25,7 @@ pub fn add_constants(constants: &mut Constants, source: &BuildInput) {
         for (kind, token) in lexer::tokens(&code, &[]) {
             let word = token.trim_matches(['"', '\'']);
             let is_plain =
-                word.chars().all(|letter| letter.is_ascii_graphic() && !"%\\".contains(letter));
+                word.chars().all(|letter| matches!(letter, ' '..='~') && !"%\\".contains(letter));
             if kind == lexer::Kind::Literal && (1..=MAX_LETTERS).contains(&word.len()) && is_plain {
                 add_new(&mut constants.words, word.to_owned());
             }

@@ -69,10 +69,10 @@ fn sentence(Unreached { name, allowed, is_confirmed, tested }: &Unreached) -> St
         [Some(least), Some(most)] => {
             let or_less = if is_confirmed[0] { "" } else { " or less" };
             let at_least = if is_confirmed[1] { "" } else { "at least " };
-            format!("{}{or_less} to {at_least}{}", grouped(least), grouped(most))
+            format!("{}{or_less} to {at_least}{}", text::grouped(least), text::grouped(most))
         }
-        [Some(least), None] => format!("{} or more, with no limit found", grouped(least)),
-        [None, Some(most)] => format!("{} or less, with no limit found", grouped(most)),
+        [Some(least), None] => format!("{} or more, with no limit found", text::grouped(least)),
+        [None, Some(most)] => format!("{} or less, with no limit found", text::grouped(most)),
         [None, None] => "anything".to_owned(),
     };
     format!("{name} may be {allowed}, but the tests have {}", range(&tested[0], &tested[1]))
@@ -80,19 +80,7 @@ fn sentence(Unreached { name, allowed, is_confirmed, tested }: &Unreached) -> St
 
 fn range(least: &str, most: &str) -> String {
     if least == most {
-        return format!("only {}", grouped(least));
+        return format!("only {}", text::grouped(least));
     }
-    format!("{} to {}", grouped(least), grouped(most))
-}
-
-/// With a comma before each three digits of the whole part.
-fn grouped(number: &str) -> String {
-    let mut text = number.to_owned();
-    let first_digit = usize::from(number.starts_with('-'));
-    let mut place = number.find('.').unwrap_or(number.len());
-    while place > first_digit + 3 {
-        place -= 3;
-        text.insert(place, ',');
-    }
-    text
+    format!("{} to {}", text::grouped(least), text::grouped(most))
 }

@@ -52,6 +52,8 @@ struct Column {
     /// Low and high. None if there is no such bound.
     bounds: [Option<Decimal>; 2],
     standings: [Standing; 2],
+    /// The bounds before any probing.
+    tested: [Option<Decimal>; 2],
     /// As in `<= n`.
     limit: Option<(String, Standing)>,
 }
@@ -74,6 +76,8 @@ enum Standing {
     Confirmed,
     /// Of a bound: the validator allows this much, and may allow more.
     AtLeast,
+    /// Of a bound: the validator has rejected nothing on this side.
+    Open,
 }
 
 impl Draft {
@@ -217,6 +221,17 @@ impl Draft {
         Spec::parse(&self.to_string()).ok()
     }
 
+    /// With the tests' bound wherever the validator has none, since the statement surely has one.
+    pub fn closed_spec(&self) -> Option<Spec> {
+        let mut closed = self.clone();
+        for column in &mut closed.columns {
+            for side in (0..2).filter(|side| column.standings[*side] == Standing::Open) {
+                column.bounds[side] = column.tested[side];
+            }
+        }
+        closed.spec()
+    }
+
     /// For the low bound and the high one.
     pub fn has_confirmed_bounds(&self, field: FieldId) -> [bool; 2] {
         self.columns[field].standings.map(|standing| standing == Standing::Confirmed)
@@ -288,6 +303,7 @@ impl Column {
             bounds: [range.low, range.high]
                 .map(|end| has_bounds.then(|| field.written(end).trimmed(0))),
             standings: [Standing::FromTests; 2],
+            tested: [None; 2],
             limit: study.limit_of(id).map(|(limit, chance)| {
                 (limit, if chance < RULE_CHANCE { Standing::FromTests } else { Standing::Weak })
             }),

@@ -53,6 +53,7 @@ impl Draft {
         }
         for column in &mut self.columns {
             column.choose_pattern(0);
+            column.tested = column.bounds;
         }
         self.sort_by_strength();
         let result = Prober { draft: self, accepts, rng: Rng::new(1, "probe"), way: 0 }.run();
@@ -248,7 +249,7 @@ impl Prober<'_, '_> {
             return Ok(());
         };
         let is_size = column.is_size;
-        column.standings[side as usize] = Standing::AtLeast;
+        column.standings[side as usize] = Standing::Open;
         let end = match side {
             Side::Low if is_size => 0,
             Side::Low => known.min(-LARGEST_VALUE),
@@ -256,7 +257,7 @@ impl Prober<'_, '_> {
             Side::High => LARGEST_VALUE.max(known),
         };
         let step = if side == Side::Low { -1 } else { 1 };
-        let mut try_value = |units: i64| self.try_value(field, side, Decimal { units, decimals });
+        let value = |units: i64| Decimal { units, decimals };
 
         // Bounds are usually round, so those come first. A count goes up in small steps.
         let rounds = round_numbers(known, end);
@@ -264,16 +265,17 @@ impl Prober<'_, '_> {
         let mut untried = &rounds[..];
         while !untried.is_empty() {
             let index = if is_size { 0 } else { untried.len() / 2 };
-            match try_value(untried[index])? {
+            match self.try_value(field, side, value(untried[index]))? {
                 Answer::Accepted => (allowed, untried) = (untried[index], &untried[index + 1..]),
                 answer => (refused, untried) = (Some((untried[index], answer)), &untried[..index]),
             }
         }
         let Some((mut refused, mut last_answer)) = refused else {
             self.draft.columns[field].standings[side as usize] =
-                if end == 0 { Standing::Confirmed } else { Standing::AtLeast };
+                if end == 0 { Standing::Confirmed } else { Standing::Open };
             return Ok(());
         };
+        self.draft.columns[field].standings[side as usize] = Standing::AtLeast;
 
         let mut steps = 0;
         while refused.abs_diff(allowed) > 1 && !(is_size && steps == MOST_STEPS_FOR_SIZE) {
@@ -282,7 +284,7 @@ impl Prober<'_, '_> {
                 1 => refused - step,
                 _ => allowed.midpoint(refused),
             };
-            match try_value(next)? {
+            match self.try_value(field, side, value(next))? {
                 Answer::Accepted => allowed = next,
                 answer => (refused, last_answer) = (next, answer),
             }

@@ -3,8 +3,6 @@
 //! The wish comes from a rough sample if there is one, and else from the recipe. So making,
 //! varying and shrinking all keep the rules in the same way.
 
-use std::collections::HashSet;
-
 use super::column::Column;
 use super::recipe::{Recipe, Size};
 use super::style::{Drawer, Position, Style, of_any_magnitude};
@@ -25,7 +23,7 @@ const LETTERS_PER_VALUE: usize = 4;
 pub const UNBOUNDED_SIZE: i64 = 100;
 pub const UNBOUNDED_VALUE: i64 = 1000;
 /// For one value, before the sample is given up.
-const TRIES: usize = 60;
+pub const TRIES: usize = 60;
 
 pub struct Builder<'a> {
     pub spec: &'a Spec,
@@ -46,7 +44,9 @@ pub struct Manner {
     /// Real numbers tie more often with few decimals, so they are multiples of so many units.
     grain: i64,
     constants: Vec<i64>,
-    speller: Speller,
+    /// Words of the programs' sources that fit the column. Often none are used.
+    pub known_words: Vec<String>,
+    pub speller: Speller,
 }
 
 impl<'a> Builder<'a> {
@@ -178,8 +178,20 @@ impl<'a> Builder<'a> {
         let decimals = field.decimals();
         let wanted = [0, 1, decimals, decimals][self.rng.below(4)];
         let one = 10_f64.powi(decimals as i32);
+        let style = self.recipe.style_of_column(self.rng);
+        let mut known_words = Vec::new();
+        if let Some(pattern) = field.pattern()
+            && self.rough.is_none()
+        {
+            let fits = |word: &&String| word.len() > 1 && pattern.matches(word);
+            known_words.extend(self.constants.words.iter().filter(fits).cloned());
+            if !known_words.is_empty() && style != Style::Special && self.rng.one_in(2) {
+                known_words.clear();
+            }
+        }
         Manner {
-            style: self.recipe.style_of_column(self.rng),
+            style,
+            known_words,
             grain: 10_i64.pow(decimals.saturating_sub(wanted)),
             constants: self
                 .constants
@@ -302,7 +314,7 @@ impl<'a> Builder<'a> {
         column.conditions.iter().all(|condition| evaluator.keeps(condition, place))
     }
 
-    fn wish(
+    pub fn wish(
         &mut self,
         column: &Column<'_>,
         manner: &Manner,
@@ -377,92 +389,6 @@ impl<'a> Builder<'a> {
             (false, _) if self.rng.one_in(4) => self.rng.between_signed(low, high),
             (false, _) => self.rng.between_signed(allowed.clamp(high / 2), high),
         }
-    }
-
-    fn add_word(&mut self, column: &Column<'a>, manner: &Manner, row: usize) -> Result<(), Stuck> {
-        let (id, field) = (column.field, &self.spec.fields[column.field]);
-        self.sample.words[id].push(String::new());
-        let length = self.sample.numbers[id][row];
-        if length == ABSENT {
-            return Ok(());
-        }
-
-        let place = self.sample.place(self.spec, field.repeat, row);
-        let old_word =
-            self.origin(column, row).map(|(rough, old_row)| rough.words[id][old_row].as_str());
-        let word = match old_word {
-            Some(word) => manner.speller.fitted(self.rng, field, word, length as usize),
-            None => manner.speller.styled(
-                self.rng,
-                field,
-                manner.style,
-                length as usize,
-                &self.sample.words,
-                self.constants,
-            ),
-        };
-        self.sample.set_word(id, row, word);
-        for _ in 0..TRIES {
-            if self.is_word_allowed(column, &place) {
-                return Ok(());
-            }
-            let word = Speller::plain(self.rng, field, length as usize);
-            self.sample.set_word(id, row, word);
-        }
-        Err(Stuck::NoValue(id))
-    }
-
-    fn is_word_allowed(&self, column: &Column<'a>, place: &Place) -> bool {
-        let (id, field) = (column.field, &self.spec.fields[column.field]);
-        let word = &self.sample.words[id][place[field.depth]];
-        let is_tidy = word.trim_ascii().len() == word.len()
-            && (field.takes_rest_of_line() || !word.is_empty());
-        is_tidy
-            && field.pattern().is_none_or(|pattern| pattern.matches(word))
-            && self.keeps_conditions(column, place)
-    }
-
-    /// Draws again each row that is the same as an earlier one in all these fields.
-    pub fn redraw_repeats(
-        &mut self,
-        column: &Column<'a>,
-        manner: &Manner,
-        fields: &[usize],
-        rows: std::ops::Range<usize>,
-    ) -> Result<(), Stuck> {
-        let (id, field) = (column.field, &self.spec.fields[column.field]);
-        let mut seen = HashSet::new();
-        for row in rows.clone() {
-            let place = self.sample.place(self.spec, field.repeat, row);
-            let mut attempts = 0..TRIES;
-            while self.sample.numbers[id][row] != ABSENT {
-                let key = fields.iter().map(|own| {
-                    (self.sample.numbers[*own][row], self.sample.words[*own].get(row).cloned())
-                });
-                let is_allowed = if field.is_word() {
-                    self.is_word_allowed(column, &place)
-                } else {
-                    self.keeps_conditions(column, &place)
-                };
-                if is_allowed && seen.insert(key.collect::<Vec<_>>()) {
-                    break;
-                }
-                let attempt = attempts.next().ok_or(Stuck::NoValue(id))?;
-                let at = Position { index: 0, length: rows.len(), odd_one: 0, column: 0 };
-                let allowed = self.allowed_again(column, &place);
-                let value = match attempt {
-                    ..4 => self.wish(column, manner, Style::Random, allowed, at),
-                    _ if field.is_word() => allowed.clamp(self.sample.numbers[id][row] + 1),
-                    _ => self.rng.between_signed(allowed.low, allowed.high),
-                };
-                self.sample.numbers[id][row] = on_step(column, allowed, value);
-                if field.is_word() {
-                    let word = Speller::plain(self.rng, field, value.max(0) as usize);
-                    self.sample.set_word(id, row, word);
-                }
-            }
-        }
-        Ok(())
     }
 
     /// For a row that has a value already.

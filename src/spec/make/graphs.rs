@@ -42,6 +42,17 @@ impl Shape {
         Self::Deep,
     ];
 
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Random | Self::Bushy => None,
+            Self::Path => Some("path"),
+            Self::Star => Some("star"),
+            Self::Caterpillar => Some("caterpillar"),
+            Self::Binary => Some("binary"),
+            Self::Deep => Some("deep"),
+        }
+    }
+
     fn parent_of(self, vertex: usize, rng: &mut Rng) -> usize {
         match self {
             Self::Path => vertex - 1,

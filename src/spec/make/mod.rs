@@ -5,6 +5,8 @@ mod builder;
 mod column;
 mod graphs;
 mod recipe;
+mod redraw;
+mod series;
 mod style;
 mod vary;
 mod words;
@@ -12,6 +14,7 @@ mod words;
 use std::sync::Arc;
 
 pub use recipe::{Recipe, Size};
+pub use series::{Aim, Label, SMALLEST, Setbacks};
 
 use self::builder::Builder;
 use self::column::Column;

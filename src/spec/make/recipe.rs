@@ -31,6 +31,15 @@ pub struct Recipe {
 }
 
 impl Size {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tiny => "tiny",
+            Self::Small => "small",
+            Self::Medium => "medium",
+            Self::Large => "large",
+        }
+    }
+
     /// The limits of counts and of values, of which a recipe takes one each.
     fn limits(self) -> (&'static [i64], &'static [i64]) {
         const ANY: i64 = i64::MAX;
@@ -82,11 +91,23 @@ impl Recipe {
         }
     }
 
+    pub fn smallest(rng: &mut Rng) -> Self {
+        Self {
+            style: Style::Lowest,
+            largest_count: 0,
+            largest_value: i64::MAX,
+            ..Self::in_turn(Size::Tiny, 0, rng)
+        }
+    }
+
     pub(super) fn style_of_column(&self, rng: &mut Rng) -> Style {
-        if self.is_mixed && rng.one_in(2) {
-            Style::ALL[rng.below(Style::ALL.len())]
-        } else {
+        if !self.is_mixed || rng.one_in(3) {
             self.style
+        } else if rng.one_in(3) {
+            // Values of different magnitudes meet only if each column draws its own.
+            Style::AnyMagnitude
+        } else {
+            Style::ALL[rng.below(Style::ALL.len())]
         }
     }
 }

@@ -60,6 +60,27 @@ impl Style {
             AnyMagnitude,
         ]
     };
+
+    /// For a test's name, and for a sentence.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Random => ("random", "random values"),
+            Self::Lowest => ("lowest", "all values at their lowest"),
+            Self::Highest => ("highest", "all values at their highest"),
+            Self::NearLow => ("low", "values near the lowest"),
+            Self::NearHigh => ("high", "values near the highest"),
+            Self::Equal => ("equal", "all values equal"),
+            Self::AllButOneEqual => ("nearly-equal", "all values equal but one"),
+            Self::Few => ("few-values", "few different values"),
+            Self::Rising => ("sorted", "rising values"),
+            Self::Falling => ("reversed", "falling values"),
+            Self::AnyMagnitude => ("spread", "values of every magnitude"),
+            Self::Ends => ("extremes", "only the lowest and the highest values"),
+            Self::AroundZero => ("near-zero", "values near zero"),
+            Self::Special => ("special", "values such as powers and primes"),
+            Self::Wide => ("wide", "the lowest and the highest value in each row"),
+        }
+    }
 }
 
 /// Where a value stands.

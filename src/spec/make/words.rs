@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::Constants;
 use super::style::Style;
 use crate::rng::Rng;
 use crate::spec::layout::Field;
@@ -48,7 +47,6 @@ impl Speller {
         style: Style,
         length: usize,
         earlier: &[Vec<String>],
-        constants: &Constants,
     ) -> String {
         let has_keywords = field.pattern().is_some_and(|pattern| pattern.keywords.is_some());
         let known = |rng: &mut Rng, among: usize| {
@@ -64,7 +62,6 @@ impl Speller {
             Style::Equal => known(rng, 1),
             Style::Few if !rng.one_in(4) => known(rng, usize::MAX),
             Style::AllButOneEqual => known(rng, 1).map(|word| self.changed(rng, field, &word)),
-            Style::Special if rng.one_in(2) => rng.pick(&constants.words).cloned(),
             _ => None,
         };
         if let Some(word) = reused {
