@@ -14,15 +14,18 @@ use crate::formats::{self, builtin};
 use crate::notice::{ByProblem, Command, Contest, Kind, Notice, TestData};
 use crate::problem::{Problem, Purpose, TestFolder, TestSpec};
 use crate::program::Machine;
+use crate::report::PUBLIC_SEED;
 use crate::settings::Options;
-use crate::testset::{self, Destination, Maker, Mode};
+use crate::testset::{self, Destination, Maker, Mode, from_spec};
 use crate::{files, text};
 
 const LISTED_DIFFERENCES: usize = 10;
+/// More tests than this get a warning before they are written.
+const LARGE_MEGABYTES: u64 = 200;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// chomp, domino, or the path of a package or a folder of tests [default: both built-in problems]
+    /// chomp, domino, or the path of a package or a folder with tests or a spec [default: both built-in problems]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// A number, or `random` [default: 1, or a package's own tests; with --check, the manifest's]
@@ -31,6 +34,9 @@ pub struct Arguments {
     /// The tests go in DIR/PROBLEM [default: testdata; for a package, its own folder of tests]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// How many tests to make from a spec [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    count: Option<u16>,
     /// Write nothing; compare the folder with what the seed gives
     #[arg(long)]
     check: bool,
@@ -67,12 +73,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let mut exit = Exit::Done;
     for path in &paths {
-        let (problem, lock) = load(arguments, &session.machine, path, here.as_deref())?;
+        let (mut problem, lock) = load(arguments, &session.machine, path, here.as_deref())?;
+        let name = problem.name.clone();
         let mut tell = |notices: &[Notice]| {
             for notice in notices {
-                if !shown.has(&problem.name, notice) {
-                    console::notice(notice.clone().about_problem(&problem.name));
-                    shown.add(&problem.name, [notice.clone()]);
+                if !shown.has(&name, notice) {
+                    console::notice(notice.clone().about_problem(&name));
+                    shown.add(&name, [notice.clone()]);
                 }
             }
         };
@@ -80,9 +87,53 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
         let private = problem.private.iter().cloned().chain(arguments.out.clone());
         let machine = session.prepare(private, problem.limits().memory);
+        let mut seed = seed;
+        if let Some(own) = seed_for_spec(arguments, &problem, seed)? {
+            let count = arguments.count.map_or(from_spec::USUAL_COUNT, usize::from);
+            let tests = from_spec::make(machine, &mut problem, own, count, &Bar::default());
+            (problem.tests, seed) = (tests.with_context(|| name.clone())?, Some(own));
+            // The problem's own folder keeps only what its author put there.
+            problem.folder = None;
+            tell(&problem.notices);
+        }
         exit = exit.max(generate(arguments, machine, &problem, seed, lock, &mut tell)?);
     }
     Ok(exit)
+}
+
+/// None if the tests do not come from a spec.
+fn seed_for_spec(
+    arguments: &Arguments,
+    problem: &Problem,
+    seed: Option<u64>,
+) -> Result<Option<u64>> {
+    let (name, has_spec) = (&problem.name, problem.spec().is_some());
+    let is_asked = arguments.count.is_some() || (has_spec && arguments.out.is_some());
+    if !problem.can_make_tests_from_spec() {
+        ensure!(
+            arguments.count.is_none(),
+            "--count needs a problem with a spec and a reference, and no generator: {name} is none"
+        );
+        return Ok(None);
+    }
+
+    let mut seed = seed;
+    if arguments.check {
+        seed = seed.or(out_folder(arguments, name).manifest.and_then(|manifest| manifest.seed));
+    }
+    let needs_seed = is_asked || problem.tests.is_empty();
+    Ok(if needs_seed { seed.or(Some(PUBLIC_SEED)) } else { seed })
+}
+
+fn out_folder(arguments: &Arguments, name: &str) -> TestFolder {
+    let out = arguments.out.as_deref().unwrap_or(Path::new(builtin::USUAL_TESTS));
+    TestFolder::own(&out.join(name)).with_manifest(&mut Vec::new())
+}
+
+/// Whether its tests go to a folder of their own, even without `--out`.
+fn has_no_place_for_tests(problem: &Problem) -> bool {
+    let mut generations = problem.tests.iter().filter_map(|test| test.generation.as_ref());
+    problem.is_built_in() || generations.any(|generation| generation.is_from_spec)
 }
 
 /// No other `gen` changes the problem while the lock is held. `here` is the working directory.
@@ -159,7 +210,7 @@ fn generate(
     let set = maker.make(&specs, &Bar::default())?;
     tell(&set.notices);
 
-    let _locks = if arguments.out.is_some() || problem.is_built_in() {
+    let _locks = if arguments.out.is_some() || has_no_place_for_tests(problem) {
         // Two commands that each kept one lock and asked for the other's would wait for ever.
         drop(problem_lock);
         lock_out_folder(&folder.path, arguments.check)?
@@ -177,6 +228,11 @@ fn generate(
         return check(arguments, &destination, problem, &path, &of_seed);
     }
 
+    let bytes: u64 =
+        set.tests.iter().map(|made| made.test.input.len() + made.test.answer.len()).sum();
+    if bytes > LARGE_MEGABYTES * 1_000_000 && set.has_new_files() {
+        tell(&[TestData::LargeTests { megabytes: bytes / 1_000_000 }.into()]);
+    }
     let kept = destination.write().with_context(|| format!("cannot write the tests in {path}"))?;
     for name in kept {
         console::notice(TestData::EditedFileKept { path: format!("{path}/{name}") });
@@ -188,7 +244,7 @@ fn generate(
             done = format!("wrote no test in {path}");
         }
         done += "; verdikt knows no generator here, so the inputs are the stored ones";
-    } else if seed.is_some() && !problem.is_built_in() {
+    } else if seed.is_some() && !has_no_place_for_tests(problem) {
         done += &format!("; a seed cannot change {} of them", set.fixed);
     }
     console::show(|screen| screen.field(0, &problem.name, &done))?;
@@ -227,17 +283,13 @@ fn folder_and_tests(
     problem: &Problem,
 ) -> Result<(TestFolder, Vec<TestSpec>)> {
     let name = &problem.name;
-    let out = match &arguments.out {
-        Some(out) => out,
-        None if problem.is_built_in() => Path::new(builtin::USUAL_TESTS),
-        None => {
-            let Some(folder) = problem.folder.clone() else {
-                bail!("the tests of {name} cannot be written in place: give --out")
-            };
-            return Ok((folder, [&problem.tests[..], &problem.other_tests].concat()));
-        }
+    if arguments.out.is_some() || has_no_place_for_tests(problem) {
+        return Ok((out_folder(arguments, name), problem.tests.clone()));
+    }
+    let Some(folder) = problem.folder.clone() else {
+        bail!("the tests of {name} cannot be written in place: give --out")
     };
-    Ok((TestFolder::own(&out.join(name)).with_manifest(&mut Vec::new()), problem.tests.clone()))
+    Ok((folder, [&problem.tests[..], &problem.other_tests].concat()))
 }
 
 fn check(

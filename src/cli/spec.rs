@@ -15,7 +15,7 @@ use crate::notice::Command;
 use crate::problem::{INPUT, Purpose};
 use crate::progress::Progress;
 use crate::settings::Options;
-use crate::testset::{Maker, Mode};
+use crate::testset::{Maker, Mode, drafting};
 use crate::{formats, interrupt, stress};
 
 #[derive(Args)]
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let mut inputs: Vec<&Blob> = tests.iter().map(|made| &made.test.input).collect();
     inputs.sort_by_key(|input| input.len());
-    let draft = stress::whole_draft(&mut jury, &problem, &inputs)?;
+    let draft = drafting::whole_draft(&mut jury, &problem, &inputs)?;
     interrupt::check()?;
     bar.clear();
 

@@ -5,10 +5,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::{Usage, is_package, load_path};
-use crate::notice::Class;
-use crate::problem::{Problem, Scoring, ScoringKind, TestInfo, TestSpec};
+use crate::problem::{Problem, TestInfo, TestSpec};
 use crate::program::Machine;
-use crate::settings::{Options, Scheme};
+use crate::settings::Options;
 
 const GROUP: &str = "more";
 
@@ -49,7 +48,7 @@ pub fn add(
     problem.more_tests = pairs.location;
     problem.private.extend(pairs.private);
     problem.notices.extend(pairs.notices);
-    rescore(problem);
+    problem.rescore();
     Ok(())
 }
 
@@ -59,19 +58,4 @@ fn free_group_name(tests: &[TestSpec]) -> String {
         name += "+";
     }
     name
-}
-
-/// The new tests count as they would if they were the problem's own.
-fn rescore(problem: &mut Problem) {
-    let scoring = match problem.scoring.kind {
-        ScoringKind::ByTest => Scoring::of(Scheme::Test, &problem.tests),
-        ScoringKind::ByGroup => Scoring::of(Scheme::Group, &problem.tests),
-        ScoringKind::PassFail => Scoring::pass_fail(problem.tests.len()),
-        // Only the author knows which of the package's groups an input belongs to.
-        ScoringKind::ByPackage => {
-            problem.notices.push(Class::MoreTestsEarnNothing.into());
-            return;
-        }
-    };
-    problem.scoring = Scoring { takes_points: problem.scoring.takes_points, ..scoring };
 }

@@ -81,14 +81,16 @@ impl<'a> Grading<'a> {
         Ok(Self { request, selection, authors, roster, others, everybody, shard })
     }
 
-    /// A class gets a private seed for each built-in problem whose tests nobody has chosen.
+    /// A class gets a private seed for each problem whose tests nobody has chosen.
     pub fn replace_public_seed(
         &mut self,
         private_seed: impl FnOnce() -> Result<u64>,
     ) -> Result<()> {
         let mut unchosen = Vec::new();
         for Selected { problem, options, .. } in &mut self.selection.selected {
-            if problem.is_built_in() && problem.location.is_none() && options.seed.is_none() {
+            let has_no_stored_tests =
+                problem.tests.is_empty() || (problem.is_built_in() && problem.location.is_none());
+            if has_no_stored_tests && options.seed.is_none() {
                 unchosen.push(problem);
             }
         }

@@ -12,6 +12,7 @@ use crate::formats::{self, builtin};
 use crate::notice::{Class, Notice};
 use crate::problem::Problem;
 use crate::program::Machine;
+use crate::report::PUBLIC_SEED;
 use crate::roster::{Finder, Rules};
 use crate::settings::Options;
 
@@ -89,6 +90,9 @@ impl Selection {
         }
         // The seed of the stored tests is the package's layer of this setting.
         problem.settings.seed = problem.settings.seed.or(problem.seed);
+        if problem.tests.is_empty() {
+            problem.settings.seed.get_or_insert(PUBLIC_SEED);
+        }
         self.selected.push(Selected {
             problem,
             worth: named.worth,

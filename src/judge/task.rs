@@ -16,6 +16,7 @@ use crate::puzzles::Budget;
 use crate::report::Submission;
 use crate::sandbox::{CPU_GRACE, MIB};
 use crate::settings::Mebibytes;
+use crate::testset::from_spec::{self, USUAL_COUNT};
 use crate::testset::{Maker, Mode};
 
 /// Lets a built-in solver solve any generated test, but never makes a report wait long.
@@ -55,6 +56,14 @@ impl Task {
         mode: Mode,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        if let Some(seed) = seed.filter(|seed| Some(*seed) != problem.seed)
+            && problem.can_make_tests_from_spec()
+        {
+            let name = problem.name.clone();
+            let tests = from_spec::make(machine, &mut problem, seed, USUAL_COUNT, progress);
+            problem.tests.extend(tests.context(name)?);
+            problem.rescore();
+        }
         let maker = Maker { machine, problem: &problem, seed: seed.or(problem.seed), mode };
         let set = maker.make(&problem.tests, progress)?;
         let tests: Vec<Test> = set.tests.into_iter().map(|made| made.test).collect();

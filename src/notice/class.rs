@@ -159,7 +159,7 @@ impl Class {
             }
             Self::MoreTestsEarnNothing => warning(
                 "more_tests_earn_nothing",
-                "the tests of --more-tests change verdicts but no score, because they are in none \
+                "the added tests change verdicts but no score, because they are in none \
                  of the package's groups; to give them points, move them into a group, or give \
                  --scoring",
             ),

@@ -15,6 +15,11 @@ pub enum TestData {
     SeedChangesNothing,
     SettingsNeedGen { tests: Vec<String> },
     ValidatorSkipped { validator: String, error: String },
+    SpecIsDrafted,
+    NoBounds { names: Vec<String> },
+    FewInputs { tests: usize },
+    FewValidInputs { tests: usize, cause: Detail },
+    LargeTests { megabytes: u64 },
 
     // Files.
     ConvertedFromWindows { files: usize },
@@ -60,6 +65,34 @@ impl TestData {
             Self::SeedChangesNothing => {
                 warning("seed_changes_nothing", "the seed changes none of its tests")
             }
+            Self::SpecIsDrafted => note(
+                "spec_is_drafted",
+                "there is no input.spec, so the tests come from the draft that `verdikt spec` prints",
+            ),
+            Self::NoBounds { names } => warning(
+                "no_bounds",
+                format!(
+                    "the spec lacks a bound for {}, so counts stop at 100 and values at 1000; \
+                     add the bounds of the statement",
+                    some_of(names, NAMED)
+                ),
+            ),
+            Self::FewInputs { tests } => note(
+                "few_inputs",
+                format!("the spec gave only {}", count(*tests, "different input")),
+            ),
+            Self::FewValidInputs { tests, cause } => warning(
+                "few_valid_inputs",
+                format!(
+                    "only {} could be made, because the validator has a rule that the spec lacks",
+                    count(*tests, "test")
+                ),
+            )
+            .with_detail(cause),
+            Self::LargeTests { megabytes } => warning(
+                "large_tests",
+                format!("the tests take {megabytes} MB; they are being written now"),
+            ),
             Self::SettingsNeedGen { tests } => warning(
                 "settings_need_gen",
                 format!(

@@ -11,7 +11,7 @@ use crate::files;
 use crate::notice::{Notice, Package, TestData};
 
 const FORMAT: u32 = 1;
-/// It would change only if a seed's inputs did.
+/// It changes if a seed's inputs do, for a built-in problem or for a spec.
 const GENERATOR: u32 = 1;
 /// See [`TestFolder::next_manifest_path`].
 const NEXT_MANIFEST: &str = ".verdikt-next-manifest.json";

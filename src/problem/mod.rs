@@ -27,7 +27,7 @@ pub use tool::{Checker, InputValidator, JuryProgram, SpecFile, Tool};
 pub use crate::settings::Protocol;
 
 use crate::fingerprint;
-use crate::notice::{Kind, Notice, Package, TestData};
+use crate::notice::{Class, Kind, Notice, Package, TestData};
 use crate::program::add_constants;
 use crate::program::{BuildInput, CompileLimits, Files};
 use crate::puzzles::Extras;
@@ -198,6 +198,40 @@ impl Problem {
         })
     }
 
+    /// Whether a seed gives it new tests from its spec. If it has only samples, a draft from its
+    /// validator will do.
+    pub fn can_make_tests_from_spec(&self) -> bool {
+        let has_generator = self.tests.iter().any(|test| test.generation.is_some());
+        if self.is_built_in() || self.interactor.is_some() || has_generator {
+            return false;
+        }
+        let has_only_samples = self.tests.iter().all(|test| test.info.is_sample);
+        let has_rules =
+            self.spec().is_some() || (has_only_samples && !self.input_validators.is_empty());
+        has_rules && (self.tests.is_empty() || !self.references.is_empty())
+    }
+
+    /// The last group usually has the loosest limits.
+    pub fn widest_test(&self) -> TestInfo {
+        let last = self.tests.last().or(self.samples_apart().last());
+        last.map(|test| test.info.clone()).unwrap_or_default()
+    }
+
+    /// After tests were added, they count as they would if they were the problem's own.
+    pub fn rescore(&mut self) {
+        let scoring = match self.scoring.kind {
+            ScoringKind::ByTest => Scoring::of(Scheme::Test, &self.tests),
+            ScoringKind::ByGroup => Scoring::of(Scheme::Group, &self.tests),
+            ScoringKind::PassFail => Scoring::pass_fail(self.tests.len()),
+            // Only the author knows which of the package's groups an input belongs to.
+            ScoringKind::ByPackage => {
+                self.notices.push(Class::MoreTestsEarnNothing.into());
+                return;
+            }
+        };
+        self.scoring = Scoring { takes_points: self.scoring.takes_points, ..scoring };
+    }
+
     /// Those in the reference's source.
     pub fn constants(&self) -> Constants {
         let mut constants = Constants::default();
@@ -255,7 +289,7 @@ impl Problem {
         }
         self.seed = seed;
         self.fixed_tests = Some(fixed);
-        if fixed == self.tests.len() {
+        if fixed == self.tests.len() && !self.can_make_tests_from_spec() {
             self.notices.push(TestData::SeedChangesNothing.into());
         }
     }

@@ -72,6 +72,8 @@ pub struct Generation {
     pub solution: Option<Tool>,
     /// The name of another test, whose files it shares.
     pub link: Option<String>,
+    /// Its `files` are from a spec and the seed, and not from the author.
+    pub is_from_spec: bool,
 }
 
 #[derive(Clone, Default, PartialEq, serde::Serialize)]

@@ -6,6 +6,8 @@
 mod clean;
 mod compare;
 mod destination;
+pub mod drafting;
+pub mod from_spec;
 mod generate;
 mod notices;
 mod perform;

@@ -243,7 +243,13 @@ impl Reader<'_> {
             let call =
                 node.generate.as_ref().map(|it| self.call(it, value, &inherited)).transpose()?;
             let files = self.stated_files(&node)?;
-            let plan = Generation { call, files, solution: inherited.solution.clone(), link: None };
+            let plan = Generation {
+                call,
+                files,
+                solution: inherited.solution.clone(),
+                link: None,
+                is_from_spec: false,
+            };
             self.declare(
                 &name,
                 Some(plan).filter(|plan| plan.call.is_some() || !plan.files.is_empty()),

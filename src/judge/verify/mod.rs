@@ -25,6 +25,7 @@ use crate::notice::{Kind, Notice, Package, TestData};
 use crate::problem::{Problem, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
+use crate::report::PUBLIC_SEED;
 use crate::report::{ProblemInfo, Submission};
 use crate::testset::Mode;
 
@@ -118,6 +119,7 @@ pub fn verify(
     progress.start("Compiling", "programs", 0);
     Jury::new(machine, &problem).build_all(&all_programs(&problem, scope));
 
+    let seed = if problem.tests.is_empty() { seed.or(Some(PUBLIC_SEED)) } else { seed };
     let mut task = Task::load(machine, problem, seed, Mode::Verify, progress)?;
     let has_time_limit = unless_interrupted(task.derive_time_limit(machine, progress))?;
     let mut task = scope.narrow(task);

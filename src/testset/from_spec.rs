@@ -1,0 +1,327 @@
+//! The tests of a seed, for a problem that has a spec and a reference but no generator.
+//!
+//! It works in rounds. The workers make an input for each aim that is still open, and solve it. The
+//! results are then taken or refused in order, so the tests do not depend on the number of workers.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Context, Result};
+
+use super::drafting;
+use crate::blame::Blame;
+use crate::blob::Blob;
+use crate::jury::{Jury, Role};
+use crate::notice::TestData;
+use crate::problem::{ANSWER, Generation, INPUT, Problem, TestFiles, TestInfo, TestSpec};
+use crate::program::Machine;
+use crate::progress::Progress;
+use crate::rng::Rng;
+use crate::spec::{Aim, Label, Maker, SMALLEST, Setbacks, Size, Spec};
+use crate::{fingerprint, interrupt, pool, text};
+
+pub const USUAL_COUNT: usize = 100;
+/// For one aim. A problem may have few inputs, and then the last ones are hard to hit.
+const MOST_REPEATS: usize = 3000;
+/// A repeat counts once more for each so many bytes, since it takes longer to make.
+const BYTES_PER_REPEAT: usize = 2000;
+const MOST_REJECTIONS: usize = 40;
+/// So many more inputs are tried for one aim, to get a rarer answer.
+const MORE_FOR_ANSWER: usize = 6;
+const MORE_FOR_LARGE_ANSWER: usize = 3;
+/// Within a size, an answer is common if it has more than one part in so many. If there are fewer
+/// answers, each may have an equal part.
+const PARTS: usize = 6;
+
+struct Slot {
+    number: usize,
+    aim: Aim,
+    setbacks: Setbacks,
+    /// How many inputs have been made for it.
+    attempts: usize,
+    /// Its test, which a later one with a rarer answer may replace.
+    test: Option<Made>,
+    is_open: bool,
+}
+
+#[derive(Clone)]
+struct Made {
+    label: Label,
+    input: Blob,
+    answer: Blob,
+}
+
+enum Attempt {
+    Made(Made),
+    /// By a validator, for this reason.
+    Rejected(String),
+    NothingNew,
+}
+
+/// What all the workers read.
+struct Series<'a> {
+    machine: &'a Machine,
+    maker: Maker<'a>,
+    starts: &'a [String],
+    info: TestInfo,
+    seed: u64,
+    /// The digests of the inputs that are taken.
+    taken: HashSet<String>,
+}
+
+/// The tests, from the smallest to the largest. What there is to say of them goes to the problem's
+/// notices.
+pub fn make(
+    machine: &Machine,
+    problem: &mut Problem,
+    seed: u64,
+    count: usize,
+    progress: &dyn Progress,
+) -> Result<Vec<TestSpec>> {
+    progress.start("Generating", "tests", count);
+    let mut juries = Jury::for_each_worker(machine, problem);
+    let reference = juries[0].reference()?;
+    let mut tools = vec![(reference.clone(), Role::Reference)];
+    tools.extend(juries[0].validators().iter().map(|own| (own.tool.clone(), Role::InputValidator)));
+    juries[0].build_all(&tools);
+
+    let mut notices = Vec::new();
+    let (spec, starts) = spec_and_starts(machine, problem, &mut notices)?;
+    let constants = problem.constants();
+    let maker = Maker::new(&spec, &constants);
+    if let Some(cause) = maker.obstacle() {
+        return Err(Blame::User.error(format!("no input can be made from the spec: {cause}")));
+    }
+
+    let mut slots: Vec<Slot> = maker.aims(count).into_iter().enumerate().map(Slot::new).collect();
+    let info = problem.widest_test();
+    let mut series = Series { machine, maker, starts: &starts, info, seed, taken: HashSet::new() };
+    let rejection = series.fill(&mut slots, &mut juries, problem, progress)?;
+
+    let mut tests: Vec<Made> = slots.into_iter().filter_map(|slot| slot.test).collect();
+    tests.sort_by_key(|made| (made.label.size, made.label.name != SMALLEST, made.input.len()));
+    match rejection {
+        Some(cause) if tests.is_empty() => {
+            return Err(Blame::User.error(format!("every input from the spec is invalid: {cause}")));
+        }
+        _ if tests.len() == count => {}
+        Some(cause) => {
+            notices.push(TestData::FewValidInputs { tests: tests.len(), cause: cause.into() })
+        }
+        None => notices.push(TestData::FewInputs { tests: tests.len() }),
+    }
+
+    // Stored tests of another seed have names of the same kind.
+    let prefix = if problem.seed.is_some() { "new-" } else { "" };
+    let digits = count.to_string().len();
+    let mut specs = Vec::new();
+    for (index, Made { label, input, answer }) in tests.into_iter().enumerate() {
+        let size = label.size.name();
+        let group = format!("{prefix}{}-{size}", label.size as usize + 1);
+        let name = format!("{group}/{:0digits$}-{size}-{}", index + 1, label.name);
+        let info =
+            TestInfo { name, group, is_sample: false, is_secret: true, ..series.info.clone() };
+        let files = TestFiles::from([(INPUT.to_owned(), input), (ANSWER.to_owned(), answer)]);
+        let generation = Generation { files, is_from_spec: true, ..Generation::default() };
+        specs.push(TestSpec { info, stored: TestFiles::new(), generation: Some(generation) });
+    }
+    drop(juries);
+    problem.notices.extend(notices.into_iter().map(Into::into));
+    Ok(specs)
+}
+
+/// The stated spec, or else a draft with the samples that it was made from.
+fn spec_and_starts(
+    machine: &Machine,
+    problem: &Problem,
+    notices: &mut Vec<TestData>,
+) -> Result<(Spec, Vec<String>)> {
+    if let Some(file) = problem.spec() {
+        let names = file.spec.unbounded();
+        if !names.is_empty() {
+            notices.push(TestData::NoBounds { names });
+        }
+        return Ok((file.spec.clone(), Vec::new()));
+    }
+
+    let mut jury = Jury::new(machine, problem);
+    if jury.validators().is_empty() {
+        return Err(
+            Blame::User.error("no input validator can run here, and there is no input.spec")
+        );
+    }
+    let samples = problem.tests.iter().chain(problem.samples_apart());
+    let inputs: Vec<&Blob> = samples.filter_map(|test| test.stored.get(INPUT)).collect();
+    let draft = drafting::whole_draft(&mut jury, problem, &inputs)?;
+    let found = draft.and_then(|draft| Some((draft.closed_spec()?, draft.starts)));
+    notices.push(TestData::SpecIsDrafted);
+    found.context("its samples are empty or are not text, so it needs an input.spec")
+}
+
+impl Slot {
+    fn new((number, aim): (usize, Aim)) -> Self {
+        Self { number, aim, setbacks: Setbacks::default(), attempts: 0, test: None, is_open: true }
+    }
+
+    /// The tests whose answers should differ share a size. The others have none.
+    fn size(&self) -> Option<Size> {
+        if let Aim::InTurn(size, _) = self.aim { Some(size) } else { None }
+    }
+}
+
+impl Series<'_> {
+    /// Returns a validator's reason, if it has left a slot empty.
+    fn fill(
+        &mut self,
+        slots: &mut [Slot],
+        juries: &mut [Jury<'_>],
+        problem: &Problem,
+        progress: &dyn Progress,
+    ) -> Result<Option<String>> {
+        let mut rejection = None;
+        let mut answers = Answers::default();
+        for slot in slots.iter() {
+            *answers.slots.entry(slot.size()).or_default() += 1;
+        }
+
+        loop {
+            let open: Vec<&Slot> = slots.iter().filter(|slot| slot.is_open).collect();
+            if open.is_empty() {
+                return Ok(rejection);
+            }
+            let attempts = pool::map(juries, &open, |jury, slot| {
+                let attempt = self.attempt(jury, problem, slot)?;
+                progress.advance(usize::from(slot.attempts == 0));
+                Ok(attempt)
+            })?;
+
+            let open = slots.iter_mut().filter(|slot| slot.is_open);
+            for (slot, (attempt, repeats)) in open.zip(attempts) {
+                slot.attempts += 1;
+                slot.setbacks.repeats = repeats;
+                match attempt {
+                    Attempt::Made(made) => self.offer(slot, made, &mut answers)?,
+                    Attempt::NothingNew => slot.is_open = false,
+                    Attempt::Rejected(cause) => {
+                        slot.setbacks.rejections += 1;
+                        slot.is_open =
+                            slot.test.is_none() && slot.setbacks.rejections < MOST_REJECTIONS;
+                        if !slot.is_open && slot.test.is_none() {
+                            rejection = Some(cause);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Also returns the slot's repeats so far.
+    fn attempt(
+        &self,
+        jury: &mut Jury<'_>,
+        problem: &Problem,
+        slot: &Slot,
+    ) -> Result<(Attempt, usize)> {
+        let rng = &mut Rng::new(self.seed, &format!("test {} {}", slot.number, slot.attempts));
+        let mut setbacks = slot.setbacks;
+        // A slot that has a test only hopes for a better one.
+        let most_repeats = if slot.test.is_some() { setbacks.repeats + 3 } else { MOST_REPEATS };
+        let (text, label) = loop {
+            interrupt::check()?;
+            if setbacks.repeats >= most_repeats {
+                return Ok((Attempt::NothingNew, setbacks.repeats));
+            }
+            match self.maker.make_for(slot.aim, setbacks, self.starts, rng) {
+                Some((text, label)) if !self.taken.contains(&fingerprint::of(&text)) => {
+                    break (text, label);
+                }
+                Some((text, _)) => setbacks.repeats += 1 + text.len() / BYTES_PER_REPEAT,
+                None => setbacks.repeats += MOST_REPEATS / MOST_REJECTIONS,
+            }
+        };
+        let input = Blob::collect(text.as_bytes())?;
+        drop(text);
+
+        jury.patience = problem.generator_limits.cpu;
+        if let Some(cause) = jury.rejection_cached(&self.info, &input)? {
+            return Ok((Attempt::Rejected(cause), setbacks.repeats));
+        }
+        // Right programs would get TLE on a test that is too hard for the reference.
+        if problem.time_rule.is_stated {
+            jury.patience = problem.limits().cpu;
+        }
+        let answer = jury
+            .solve_cached(jury.reference()?, &self.info, &input)
+            .map_err(|error| self.unsolved(&error, &label, &input))?;
+        Ok((Attempt::Made(Made { label, input, answer }), setbacks.repeats))
+    }
+
+    fn unsolved(&self, error: &anyhow::Error, label: &Label, input: &Blob) -> anyhow::Error {
+        if let Err(interrupted) = interrupt::check() {
+            return interrupted.into();
+        }
+        let start = input.head(400).unwrap_or_default();
+        let shown = text::excerpt_of_start(&start, input.len() as usize, 8, 300);
+        let mut message = format!(
+            "{error:#}\nCorrect the reference, the spec or the limits. \
+             This input is valid ({}):\n{}",
+            label.description,
+            shown.trim_end()
+        );
+        let cache = &self.machine.cache;
+        let kept = cache.keep_blob(input).ok().and_then(|digest| cache.blob(&digest));
+        if let Some(path) = kept.as_ref().and_then(Blob::path) {
+            message += &format!("\nThe whole input is in {}", path.display());
+        }
+        Blame::Judge.error(message)
+    }
+
+    /// The slot takes the test, unless an earlier slot has just taken that input, or its own test
+    /// has a rarer answer.
+    fn offer(&mut self, slot: &mut Slot, made: Made, answers: &mut Answers) -> Result<()> {
+        let digest = made.input.digest()?.to_owned();
+        if self.taken.contains(&digest) {
+            slot.setbacks.repeats += 1;
+            return Ok(());
+        }
+
+        let size = slot.size();
+        let mut best = made;
+        if let Some(old) = slot.test.take() {
+            self.taken.remove(old.input.digest()?);
+            *answers.count(size, &old)? -= 1;
+            if *answers.count(size, &old)? <= *answers.count(size, &best)? {
+                best = old;
+            }
+        }
+        self.taken.insert(best.input.digest()?.to_owned());
+        *answers.count(size, &best)? += 1;
+
+        let more = if size == Some(Size::Large) { MORE_FOR_LARGE_ANSWER } else { MORE_FOR_ANSWER };
+        slot.is_open = size.is_some()
+            && slot.setbacks.common_answers < more
+            && answers.is_common(size, &best)?;
+        slot.setbacks.common_answers += 1;
+        slot.test = Some(best);
+        Ok(())
+    }
+}
+
+/// For each size: how many slots there are, and how many have each answer.
+#[derive(Default)]
+struct Answers {
+    slots: BTreeMap<Option<Size>, usize>,
+    counts: BTreeMap<Option<Size>, BTreeMap<String, usize>>,
+}
+
+impl Answers {
+    fn count(&mut self, size: Option<Size>, made: &Made) -> Result<&mut usize> {
+        let digest = made.answer.digest()?.to_owned();
+        Ok(self.counts.entry(size).or_default().entry(digest).or_default())
+    }
+
+    fn is_common(&mut self, size: Option<Size>, made: &Made) -> Result<bool> {
+        let count = *self.count(size, made)?;
+        let parts = self.counts[&size].len().clamp(2, PARTS);
+        Ok(count > self.slots[&size].div_ceil(parts))
+    }
+}
