@@ -85,7 +85,9 @@ impl Case {
             if submission["verdict"] == "AC" {
                 outcome.accepted.push(name.to_owned());
             }
-            if let Some(input) = submission["counterexample"]["input"].as_str() {
+            let found = &submission["counterexample"];
+            let is_question = found["breaks"].as_array().is_some_and(|rules| !rules.is_empty());
+            if let Some(input) = found["input"].as_str().filter(|_| !is_question) {
                 outcome.failing_inputs.insert(name.to_owned(), input.to_owned());
             }
         }

@@ -95,7 +95,7 @@ impl<'a> GivenInput<'a> {
             solved = solved.with_context(|| self.file.clone());
         }
         let failure = match solved? {
-            Ok(answer) => return Ok(answer),
+            Ok(solved) => return Ok(solved.answer),
             Err(unsolved) => unsolved.cause,
         };
         match jury.rejection(&self.info, &self.input)? {

@@ -1,6 +1,7 @@
 //! Solving a test with a reference solution.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
@@ -14,6 +15,20 @@ use crate::sandbox::{Limits, MIB};
 pub struct Unsolved {
     pub cause: String,
     pub is_over_a_limit: bool,
+}
+
+/// An answer, and what it cost.
+pub struct Solved {
+    pub answer: Blob,
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+impl Solved {
+    /// Where no program's run was measured.
+    fn free(answer: Blob) -> Self {
+        Self { answer, cpu: Duration::ZERO, memory: 0 }
+    }
 }
 
 impl<'a> Jury<'a> {
@@ -37,8 +52,10 @@ impl<'a> Jury<'a> {
     }
 
     pub fn solve(&mut self, solution: &Tool, test: &TestInfo, input: &Blob) -> Result<Blob> {
-        self.try_solve(solution, test, input)?
-            .map_err(|unsolved| Blame::Judge.error(unsolved.cause))
+        match self.try_solve(solution, test, input)? {
+            Ok(solved) => Ok(solved.answer),
+            Err(unsolved) => Err(Blame::Judge.error(unsolved.cause)),
+        }
     }
 
     /// The answer, or how the solution failed on this input.
@@ -47,11 +64,11 @@ impl<'a> Jury<'a> {
         solution: &Tool,
         test: &TestInfo,
         input: &Blob,
-    ) -> Result<Result<Blob, Unsolved>> {
+    ) -> Result<Result<Solved, Unsolved>> {
         match solution {
             Tool::Native(puzzle) => {
                 let answer = puzzle.solve(&input.read_text()?, &self.budget).blame(Blame::User)?;
-                Ok(Ok(answer.into_bytes().into()))
+                Ok(Ok(Solved::free(answer.into_bytes().into())))
             }
             Tool::Spec(file) => bail!("{} is no solution", file.name),
             Tool::Program(program) => self.run_reference(program, test, input),
@@ -63,7 +80,7 @@ impl<'a> Jury<'a> {
         program: &Arc<JuryProgram>,
         test: &TestInfo,
         input: &Blob,
-    ) -> Result<Result<Blob, Unsolved>> {
+    ) -> Result<Result<Solved, Unsolved>> {
         let problem = self.problem;
         let limits = self.reference_limits();
         let failed = |cause: &str, is_over_a_limit: bool| Unsolved {
@@ -72,7 +89,7 @@ impl<'a> Jury<'a> {
         };
 
         let (run, answer) = match &problem.interactor {
-            Some((_, Protocol::Icpc)) => return Ok(Ok(Blob::default())),
+            Some((_, Protocol::Icpc)) => return Ok(Ok(Solved::free(Blob::default()))),
             Some(_) => {
                 let mut runner = start(self.machine, problem, program, Role::Reference)?.runner;
                 let test = Test::new(test.clone(), input.clone(), Some(Blob::default()))?;
@@ -100,7 +117,8 @@ impl<'a> Jury<'a> {
             let cause = describe_failure(&run, &limits)?;
             return Ok(Err(failed(&cause, run.outcome.exceeded.is_some())));
         }
-        Ok(Ok(Blob::collect(answer.reader()?)?))
+        let answer = Blob::collect(answer.reader()?)?;
+        Ok(Ok(Solved { answer, cpu: run.outcome.cpu, memory: run.outcome.memory }))
     }
 
     fn reference_limits(&self) -> Limits {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use super::supply::Origin;
 use super::trial::Judged;
+use crate::report::Verdict;
 use crate::spec::Risk;
 
 /// Why an input that nothing has checked may be invalid. The default is no doubt at all.
@@ -34,6 +35,12 @@ pub struct Findings {
 impl Witness {
     pub fn targets(&self) -> impl Iterator<Item = usize> {
         self.judged.failures.iter().map(|failure| failure.target)
+    }
+
+    /// Shrinking it would cost a time limit for each try.
+    pub fn is_too_slow(&self, target: usize) -> bool {
+        let mut own = self.judged.failures.iter().filter(|failure| failure.target == target);
+        own.any(|failure| matches!(failure.detail.verdict, Verdict::Tle | Verdict::Mle))
     }
 
     pub fn catches(&self, target: usize) -> bool {

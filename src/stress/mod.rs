@@ -17,6 +17,7 @@ mod class;
 mod commands;
 mod fairness;
 mod findings;
+mod largest;
 mod minimise;
 mod model;
 mod preflight;
@@ -33,13 +34,13 @@ use anyhow::Result;
 
 pub use class::{Accepted, Group, search_class};
 pub use commands::Command;
-pub use model::whole_draft;
 pub use search::Coverage;
 pub use single::{Effort, Finding, SHRINKING, Stress, shrink_failure};
 pub use supply::Material;
 
 use self::findings::Witness;
 use self::search::Search;
+use self::supply::Origin;
 use crate::blob::Blob;
 use crate::judge::Task;
 use crate::jury::Jury;
@@ -108,8 +109,20 @@ pub fn prepare(
 }
 
 /// Of an input that keeps the draft: how it differs from all the tests, as in "no test has two
-/// equal numbers".
+/// equal numbers". One of the largest inputs is described instead.
 fn what_is_new(search: &Search<'_>, witness: &Witness) -> Result<Vec<String>> {
+    if let (Origin::Largest { turn }, Some(largest)) = (witness.origin, &search.largest) {
+        let mut sentences = vec![largest.descriptions[turn].clone()];
+        if let Some(cpu) = witness.judged.reference_cpu
+            && witness.targets().any(|target| witness.is_too_slow(target))
+        {
+            let limit = search.bench.problem.limits().cpu.as_secs_f64();
+            let own = cpu.as_secs_f64();
+            sentences
+                .push(format!("the reference needs {own:.2} s, and the limit is {limit:.2} s"));
+        }
+        return Ok(sentences);
+    }
     let draft = search.model.and_then(|model| model.draft.as_ref());
     let Some(draft) = draft.filter(|_| witness.doubt.breaks.is_empty() && !search.has_validator)
     else {

@@ -72,8 +72,8 @@ fn try_reference<'t>(jury: &mut Jury<'_>, tests: impl Iterator<Item = &'t Test>)
             // A short input can still hold a large number.
             Err(unsolved) if unsolved.is_over_a_limit => return Ok(()),
             Err(unsolved) => unsolved.cause,
-            Ok(output) => {
-                let ruling = jury.check(test, &output)?;
+            Ok(solved) => {
+                let ruling = jury.check(test, &solved.answer)?;
                 if ruling.accepted {
                     continue;
                 }

@@ -7,9 +7,10 @@ use anyhow::Result;
 use super::answers;
 use super::fairness::{Authority, Fairness};
 use super::findings::{Findings, Witness};
+use super::largest::Largest;
 use super::model::Model;
 use super::supply::{Draw, Material, Origin, Supply};
-use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial};
+use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial, is_past};
 use crate::blob::Blob;
 use crate::jury::Jury;
 use crate::problem::{Problem, Test};
@@ -22,6 +23,8 @@ use crate::spec::Risk;
 /// findings. The first batches are smaller, because most programs that fail do so at once.
 const FIRST_BATCH: usize = 8;
 pub(super) const BATCH: usize = 64;
+/// So many of the largest inputs follow each batch but the first.
+const LARGEST_PER_BATCH: usize = 4;
 
 /// What a search tried.
 #[derive(Default)]
@@ -50,6 +53,8 @@ pub struct Search<'a> {
     pub bench: Bench<'a>,
     pub supply: Supply<'a>,
     pub model: Option<&'a Model>,
+    /// None if slowness cannot be judged.
+    pub largest: Option<Largest<'a>>,
     pub seed: u64,
     pub has_validator: bool,
     pub authority: Authority,
@@ -100,7 +105,17 @@ impl<'a> Search<'a> {
             Authority::Majority
         };
 
+        let mut largest = None;
+        if let Some(model) = &material.model
+            && has_validator
+            && bench.has_reference
+            && !material.uses_only_generators
+        {
+            largest = Largest::of(model, &material.constants, material.seed);
+        }
+
         Ok(Self {
+            largest,
             bench,
             supply: Supply::new(problem, material, has_validator),
             model: material.model.as_ref(),
@@ -146,11 +161,27 @@ impl<'a> Search<'a> {
                 break;
             }
 
+            let is_first = self.batch == FIRST_BATCH;
             self.batch = BATCH.min(2 * self.batch);
             match self.try_batch(draws, deadline, most_inputs)? {
                 Some(untried) => self.supply.put_back(untried),
                 None => break,
             }
+            if !is_first {
+                self.try_largest(deadline, most_inputs)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_largest(&mut self, deadline: Option<Instant>, most_inputs: usize) -> Result<()> {
+        if is_past(deadline)? || self.risk_limit() == Some(Risk::None) {
+            return Ok(());
+        }
+        let Some(largest) = &mut self.largest else { return Ok(()) };
+        let mut draws = largest.take(LARGEST_PER_BATCH, &self.supply.info)?;
+        while !draws.is_empty() && self.risk_limit() != Some(Risk::None) {
+            draws = self.try_batch(draws, deadline, most_inputs)?.unwrap_or_default();
         }
         Ok(())
     }
@@ -235,6 +266,7 @@ impl<'a> Search<'a> {
             is_quick: matches!(draw.origin, Origin::Made { .. }),
             // A hang takes a whole time limit to confirm, which a far-fetched input is not worth.
             counts_timeouts: !draw.doubt.is_larger && draw.doubt.risk <= Risk::Medium,
+            counts_slowness: matches!(draw.origin, Origin::Largest { .. }),
             validates_first: !is_trusted,
             most_bytes: u64::MAX,
         }
@@ -256,7 +288,9 @@ impl<'a> Search<'a> {
                 self.coverage.slow = slow;
                 self.supply.avoid(&draw);
             }
-            Trial::Invalid(_) if matches!(draw.origin, Origin::Made { .. }) => {
+            Trial::Invalid(_)
+                if matches!(draw.origin, Origin::Made { .. } | Origin::Largest { .. }) =>
+            {
                 self.coverage.discarded += 1
             }
             Trial::Unanswered(_) if self.is_unchecked(draw.origin) => {
@@ -288,7 +322,7 @@ impl<'a> Search<'a> {
             Origin::Given => self.coverage.tests += 1,
             Origin::InOrder { .. } => self.coverage.in_order += 1,
             Origin::Random { .. } => self.coverage.random += 1,
-            Origin::Made { .. } => self.coverage.varied += 1,
+            Origin::Made { .. } | Origin::Largest { .. } => self.coverage.varied += 1,
             Origin::Generated { .. } => {
                 if !self.supply.is_new_from_generator(judged.test.input.digest()?) {
                     return Ok(());

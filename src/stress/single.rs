@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::findings::Witness;
 use super::minimise::{Minimiser, OutOfTime};
 use super::search::{Coverage, Search};
-use super::supply::Material;
+use super::supply::{Material, Origin};
 use super::trial::{Source, Target};
 use crate::blame::Blame;
 use crate::blob::Blob;
@@ -35,6 +35,8 @@ pub struct Finding {
     pub what_is_new: Vec<String>,
     /// The rules of the draft that it breaks. If there are any, the program may well be right.
     pub breaks: Vec<String>,
+    /// It is one of the largest inputs, and `what_is_new` describes it.
+    pub is_too_slow: bool,
 }
 
 pub struct Stress<'a> {
@@ -128,9 +130,12 @@ impl<'a> Stress<'a> {
 
     fn finding(&mut self, witness: Witness, deadline: Instant) -> Result<Finding> {
         self.search.progress.start("Shrinking", "inputs", 0);
+        let is_too_slow =
+            matches!(witness.origin, Origin::Largest { .. }) && witness.is_too_slow(0);
         let mut minimiser = Minimiser::new(&mut self.search, witness, &BTreeSet::from([0]));
         minimiser.deadline = Some(deadline);
-        if let Err(error) = minimiser.shrink_thoroughly()
+        if !is_too_slow
+            && let Err(error) = minimiser.shrink_thoroughly()
             && !error.is::<OutOfTime>()
             && !interrupt::requested()
         {
@@ -142,7 +147,7 @@ impl<'a> Stress<'a> {
         let problem = &self.task.problem;
         let input = best.judged.test.input.clone();
         let mut failure = best.judged.failures[0].detail.clone();
-        if !interrupt::requested() {
+        if !interrupt::requested() && !is_too_slow {
             match self.search.repeat(&best)?.judged.failures.pop() {
                 Some(again) => failure = again.detail,
                 None => {
@@ -165,13 +170,13 @@ impl<'a> Stress<'a> {
         }
         let is_unvalidated = !self.search.has_validator;
         let mut what_is_new = Vec::new();
-        if self.search.is_unchecked(best.origin) {
+        if is_too_slow || self.search.is_unchecked(best.origin) {
             what_is_new = super::what_is_new(&self.search, &best)?;
         }
         what_is_new.extend(threshold);
         let is_unfinished = !is_smallest && !is_finished;
         let shrunk = Shrunk { size, is_smallest, is_unfinished, is_unvalidated, failure };
-        Ok(Finding { input, shrunk, what_is_new, breaks: best.doubt.breaks })
+        Ok(Finding { input, shrunk, what_is_new, breaks: best.doubt.breaks, is_too_slow })
     }
 }
 

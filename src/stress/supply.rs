@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::answers;
 use super::commands::{Command, REACHES, Sizes};
 use super::findings::Doubt;
-use super::model::{Model, widest_test};
+use super::model::Model;
 use super::trial::{Source, is_past};
 use super::variety::{Drawn, Made, Variety};
 use crate::blob::Blob;
@@ -38,7 +38,7 @@ pub struct Material {
     pub constants: Constants,
     pub commands: Vec<Command>,
     /// The user has given generators, and they alone say what an input may be.
-    uses_only_generators: bool,
+    pub uses_only_generators: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +58,10 @@ pub enum Origin {
     /// From the model, in this way.
     Made {
         way: usize,
+    },
+    /// As large as the problem allows.
+    Largest {
+        turn: usize,
     },
 }
 
@@ -144,7 +148,7 @@ impl<'a> Supply<'a> {
 
         Self {
             material,
-            info: widest_test(problem),
+            info: problem.widest_test(),
             in_order: extras.map(|extras| InOrder { size: 0, rest_of_size: extras.all_of_size(0) }),
             extras,
             has_variety_left: variety.is_some(),

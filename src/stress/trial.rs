@@ -59,6 +59,8 @@ pub struct Candidate {
     pub is_quick: bool,
     /// Whether exceeding a limit on a tiny input is a failure.
     pub counts_timeouts: bool,
+    /// Whether it is one on any input, if the reference needs at most half of the limits.
+    pub counts_slowness: bool,
     /// If not, the validators see the input only if it turns out to matter.
     pub validates_first: bool,
     /// A longer input is not tried.
@@ -99,6 +101,8 @@ pub struct Judged {
     pub test: Test,
     /// In the problem's own unit, or else in tokens.
     pub size: usize,
+    /// The reference's time, if slowness counts on this input.
+    pub reference_cpu: Option<Duration>,
     pub passed: Vec<usize>,
     pub failures: Vec<Failure>,
 }
@@ -129,6 +133,7 @@ struct Work<'w, 'a> {
     jury: &'w mut Jury<'a>,
     candidate: &'w Candidate,
     deadline: Option<Instant>,
+    reference_cpu: Option<Duration>,
 }
 
 /// What a step gives, or how the trial ends there.
@@ -168,7 +173,7 @@ impl<'a> Bench<'a> {
         is_last: impl Fn(&Trial) -> bool + Sync,
     ) -> Result<Vec<Trial>> {
         let try_one = |jury: &mut Jury<'a>, candidate: &Candidate| {
-            match (Work { bench: self, jury, candidate, deadline }).try_one() {
+            match (Work { bench: self, jury, candidate, deadline, reference_cpu: None }).try_one() {
                 Ok(Ok(judged)) => Ok(Trial::Judged(Box::new(judged))),
                 Ok(Err(trial)) => Ok(trial),
                 Err(error) => {
@@ -294,7 +299,14 @@ impl<'a> Work<'_, 'a> {
             return self.answer_of_stand_in(&Test::new(info.clone(), input.clone(), None)?);
         }
         Ok(match self.jury.try_solve(self.jury.reference()?, info, input)? {
-            Ok(answer) => Ok(answer),
+            Ok(solved) => {
+                let limits = self.bench.problem.limits();
+                let is_easy = 2 * solved.cpu <= limits.cpu && 2 * solved.memory <= limits.memory;
+                if self.candidate.counts_slowness && is_easy {
+                    self.reference_cpu = Some(solved.cpu);
+                }
+                Ok(solved.answer)
+            }
             Err(unsolved) if unsolved.is_over_a_limit => Err(Trial::TooLarge(Slow::Reference)),
             Err(unsolved) => Err(Trial::Unanswered(unsolved.cause)),
         })
@@ -317,7 +329,9 @@ impl<'a> Work<'_, 'a> {
 
     fn judge_all(&mut self, test: Test) -> Step<Judged> {
         let size = size_of(self.bench.problem, &test.input)?;
-        let mut judged = Judged { test, size, passed: Vec::new(), failures: Vec::new() };
+        let reference_cpu = self.reference_cpu;
+        let mut judged =
+            Judged { test, size, reference_cpu, passed: Vec::new(), failures: Vec::new() };
         for targets in [&self.candidate.first, &self.candidate.others] {
             for &target in targets {
                 if let Err(ending) = self.judge(target, &mut judged)? {
@@ -346,9 +360,15 @@ impl<'a> Work<'_, 'a> {
         }
         let trivial_size = problem.extras().map_or(TRIVIAL_TOKENS, |extras| extras.trivial_size());
         let is_trivial = judged.size <= trivial_size && test.input.len() <= TRIVIAL_BYTES;
-        let counts_timeouts = self.candidate.counts_timeouts && is_trivial;
+        let counts_timeouts =
+            (self.candidate.counts_timeouts && is_trivial) || judged.reference_cpu.is_some();
         if matches!(verdict, Verdict::Tle | Verdict::Mle) && !counts_timeouts {
             return Ok(Err(Trial::TooLarge(Slow::Program)));
+        }
+
+        // The output limit was only fitted to the answers of the tests.
+        if verdict == Verdict::Ole && 2 * test.answer.len() > problem.limits().output {
+            return Ok(Err(Trial::TooLarge(Slow::Reference)));
         }
 
         let output = run.output(&problem.settings.named_files()).head(KEPT_BYTES)?;

@@ -151,6 +151,8 @@ impl<'a> Variety<'a> {
         let text = spec.write(&sample);
         if text.len() > LARGEST_INPUT || !way.allows(&text) {
             way.avoid(&text);
+            // Such an input is slow to make, and the rules may allow no smaller one.
+            way.fruitless += usize::from(text.len() > LARGEST_INPUT) * FRUITLESS_DRAWS / 2;
             return None;
         }
 

@@ -96,7 +96,8 @@ impl Search<'_> {
         } else {
             Source::Input(test.info.clone(), input)
         };
-        let plain = self.candidate(&Draw::new(source, Origin::Given));
+        let mut plain = self.candidate(&Draw::new(source, Origin::Given));
+        plain.counts_slowness = matches!(witness.origin, Origin::Largest { .. });
         let candidates: Vec<Candidate> = witness
             .targets()
             .map(|target| Candidate { first: vec![target], ..plain.clone() })

@@ -36,6 +36,7 @@ fn the_manuals_walk_ends_in_a_graded_class() {
     assert!(ran.out.lines().any(|line| line == "12"), "{}", ran.out);
     ran.says("All is as expected").says("1 kiwi AC 9 9/9").says("2 lime WA").says("(3 tokens)");
     assert!(dir.read("pages/contestants/lime.html").contains("A failing input"));
+    assert_eq!(dir.read("tests/twosum/1-tiny/001-tiny-smallest.ans"), "-2000000000\n");
 }
 
 fn assert_templates_verify(templates: &[(&str, &str)]) {

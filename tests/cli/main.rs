@@ -49,6 +49,7 @@ mod shortcuts;
 mod shrinking;
 mod snapshots;
 mod solve;
+mod spec_tests;
 mod specs;
 mod stopped_gen;
 mod stress;

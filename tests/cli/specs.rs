@@ -33,24 +33,27 @@ fn assert_only_plum_fails(results: &Results) {
 }
 
 #[test]
-fn the_manuals_page_shows_what_its_commands_print() {
+fn the_readme_and_the_manual_show_what_their_commands_print() {
     let dir = TestDir::new();
     std::os::unix::fs::symlink(in_project("examples"), dir.path("examples")).unwrap();
-    let page = std::fs::read_to_string(in_project("docs/specs.md")).unwrap();
+    let pages =
+        ["README.md", "docs/specs.md"].map(|page| std::fs::read_to_string(in_project(page)));
+    let pages = pages.map(Result::unwrap).concat();
 
-    let blocks: Vec<&str> = page.split("```console\n").skip(1).collect();
-    assert!(blocks.len() >= 3);
+    let blocks: Vec<&str> = pages.split("```console\n").skip(1).collect();
+    assert!(blocks.len() >= 4);
     for block in blocks {
         let mut script = format!("verdikt() {{ '{}' \"$@\"; }}\n", dir.binary().display());
-        let mut shown = String::new();
+        let mut shown = Vec::new();
         for line in block.lines().take_while(|line| *line != "```") {
             match line.strip_prefix("$ ") {
                 Some(command) => script += &format!("{command}\n"),
-                None => shown += &format!("{line}\n"),
+                None => shown.push(line),
             }
         }
         let printed = run(dir.tool("bash").args(["-ec", &script])).out;
-        assert!(printed.contains(&shown), "{printed}");
+        let mut lines = printed.lines();
+        assert!(shown.iter().all(|line| lines.any(|own| own == *line)), "{printed}");
     }
 }
 

@@ -71,10 +71,12 @@ fn a_reference_that_crashes_on_a_valid_input_is_a_difference() {
 fn a_plain_folder_gets_the_kinds_of_input_that_it_lacks() {
     let dir = TestDir::new();
     let lab = in_project("examples/lab");
-    dir.run(&format!("verify {lab}/tests/largest --reference {lab}/reference.c --stress-inputs 9"))
-        .exits(0)
-        .says("No test has two equal numbers, as in")
-        .says("a negative number as c, as in");
+    dir.run(&format!(
+        "verify {lab}/tests/largest --reference {lab}/largest/reference.c --stress-inputs 9"
+    ))
+    .exits(0)
+    .says("No test has two equal numbers, as in")
+    .says("a negative number as c, as in");
 }
 
 #[test]

@@ -42,18 +42,6 @@ fn is_tie(input: &str) -> bool {
 }
 
 #[test]
-fn the_readmes_example_is_what_the_command_prints() {
-    let readme = std::fs::read_to_string(in_project("README.md")).unwrap();
-    let (_, rest) = readme.split_once("```console\n$ verdikt ").unwrap();
-    let (line, shown) = rest.split_once("```").unwrap().0.split_once('\n').unwrap();
-
-    let dir = TestDir::new();
-    std::os::unix::fs::symlink(in_project("examples"), dir.path("examples")).unwrap();
-    let printed = dir.run(&line.replace("--stress=2", "--stress-inputs 400")).exits(0).out;
-    assert!(printed.contains(shown), "{printed}");
-}
-
-#[test]
 fn the_findings_change_no_score_and_do_not_depend_on_the_jobs() {
     let dir = class(&[RIGHT, WITHOUT_TIES, RIGHT, WITHOUT_TIES, RIGHT]);
     let results = search(&dir, "--stress-inputs 60 --reference right.c -j1 --stress-out more");

@@ -52,7 +52,15 @@ impl Screen {
     /// The command stays on one line, so that it can be copied.
     pub fn finding_of_stress(&mut self, finding: &Finding, command: &str) {
         let new = finding.what_is_new.join("; ");
-        if finding.breaks.is_empty() {
+        if finding.is_too_slow {
+            self.detail(
+                "One of the largest valid inputs",
+                &finding.shrunk.failure,
+                Extent::Lines(4),
+            );
+            self.gap();
+            self.paragraph(2, WARNING, &format!("It has {new}."));
+        } else if finding.breaks.is_empty() {
             self.shrunk(&finding.shrunk, Extent::Lines(24));
             if !new.is_empty() {
                 self.gap();

@@ -67,8 +67,8 @@ pub fn find(
     for (kind, example) in examples {
         let input = example.clone().into_bytes().into();
         if let Ok(answer) = jury.try_solve(jury.reference()?, info, &input)?
-            && !answer.is_empty()
-            && !answers::is_undefined(&answer)?
+            && !answer.answer.is_empty()
+            && !answers::is_undefined(&answer.answer)?
         {
             lacking.push(Lacking { kind, example });
         }

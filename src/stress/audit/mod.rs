@@ -11,7 +11,7 @@ pub use lacking::Lacking;
 
 use super::Obstacle;
 use super::class::{Accepted, Group, search_class};
-use super::model::{Model, widest_test};
+use super::model::Model;
 use super::supply::Material;
 use crate::interrupt;
 use crate::judge::Task;
@@ -154,7 +154,7 @@ impl Audit {
         let mut jury = Jury::new(machine, &task.problem);
         jury.patience = PATIENCE;
         if jury.validators().is_empty() {
-            self.lacking = lacking::find(&model, &tested, &mut jury, &widest_test(&task.problem))?;
+            self.lacking = lacking::find(&model, &tested, &mut jury, &task.problem.widest_test())?;
         } else {
             self.unreached.extend(
                 tested.iter().filter_map(|(field, range)| Unreached::of(&model, *field, *range)),
