@@ -110,6 +110,11 @@ fn seed_for_spec(
     let (name, has_spec) = (&problem.name, problem.spec().is_some());
     let is_asked = arguments.count.is_some() || (has_spec && arguments.out.is_some());
     if !problem.can_make_tests_from_spec() {
+        let lacks_reference = has_spec && problem.references.is_empty() && !has_generator(problem);
+        ensure!(
+            !(lacks_reference && seed.is_some()),
+            "{name} has no reference solution for the answers: give one with --reference"
+        );
         ensure!(
             arguments.count.is_none(),
             "--count needs a problem with a spec and a reference, and no generator: {name} is none"

@@ -65,6 +65,6 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let draft = draft
         .with_context(|| format!("the inputs of {} are empty, or are not text", problem.name))?;
-    console::print(&draft.to_string())?;
+    console::print(draft.to_string())?;
     Ok(Exit::Done)
 }

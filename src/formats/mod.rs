@@ -115,7 +115,7 @@ pub fn unnamed(options: &Options, machine: &Machine) -> Result<Problem> {
 /// The problems that `argument` stands for: itself, or those of a folder that holds packages.
 pub fn expand(argument: &Path) -> Vec<PathBuf> {
     let parts = parts(argument);
-    if parts.iter().any(|part| is_package(part) || !part.is_dir()) {
+    if parts.iter().any(|part| is_package(part) || has_spec(part) || !part.is_dir()) {
         parts
     } else {
         vec![argument.to_owned()]

@@ -29,6 +29,7 @@ impl Grading<'_> {
             notices.extend(try_compile_flags(machine, problem)?);
             tasks.push(self.task(machine, problem, progress)?);
         }
+        super::check_test_names(&self.request.only_tests, tasks.iter().map(|task| &task.problem))?;
         let described = tasks.iter().map(|task| (&task.problem, info_of(task)));
         let mut report = self.outline(described.collect())?;
         report.isolation = Some(isolation.mechanisms());

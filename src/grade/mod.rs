@@ -21,6 +21,7 @@ pub use request::Request;
 use self::problems::Selected;
 use crate::course::Coverage;
 use crate::formats::builtin;
+use crate::problem::Problem;
 use crate::program::Machine;
 use crate::report::{Contestant, PUBLIC_SEED, Report, Shard};
 use crate::roster::{Finder, Roster, Work};
@@ -68,7 +69,10 @@ impl<'a> Grading<'a> {
         let is_left_out =
             |work: &mut Work| !wanted.is_empty() && !wanted.contains(&&work.contestant.name);
         let mut others: Vec<Work> = roster.contestants.extract_if(.., is_left_out).collect();
-        check_test_names(&request.only_tests, &selection)?;
+        // The tests of a spec have no names until they are made.
+        if !selection.problems().any(Problem::can_make_tests_from_spec) {
+            check_test_names(&request.only_tests, selection.problems())?;
+        }
         let shared = teams.iter().filter(|team| !team.partners.is_empty());
         let members: Vec<Vec<&String>> = shared.map(|team| team.members().collect()).collect();
         let shard = request
@@ -105,9 +109,8 @@ impl<'a> Grading<'a> {
 
     /// Whether a class is graded on tests that anybody can have.
     pub fn uses_public_tests(&self) -> bool {
-        let is_public = |problem: &crate::problem::Problem| {
-            problem.is_built_in() && problem.settings.seed == Some(PUBLIC_SEED)
-        };
+        let is_public =
+            |problem: &Problem| problem.is_built_in() && problem.settings.seed == Some(PUBLIC_SEED);
         self.everybody.len() > 1 && self.selection.problems().any(is_public)
     }
 
@@ -134,9 +137,12 @@ impl<'a> Grading<'a> {
     }
 }
 
-fn check_test_names(names: &[String], selection: &Selection) -> Result<()> {
+fn check_test_names<'a>(
+    names: &[String],
+    problems: impl Iterator<Item = &'a Problem>,
+) -> Result<()> {
     let mut tests = Vec::new();
-    for problem in selection.problems() {
+    for problem in problems {
         tests.extend(problem.tests.iter().chain(problem.samples_apart()).map(|test| &test.info));
     }
     for name in names {

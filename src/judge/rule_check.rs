@@ -165,7 +165,10 @@ fn describe_cut(comparison: &Comparison<'_>, cut: &Cut, answers: &Answers) -> Re
         let flag = format_flag(usual.with(Negative::Touching));
         lines.push(format!("If it is not one number, keep your pattern and add {flag}."));
     } else {
-        lines.push(r"To leave a part out on purpose, match it with a group named skip, as in (\w)(?<skip>\w*).".to_owned());
+        let example = r"(\w)(?<skip>\w*)";
+        lines.push(format!(
+            "To leave a part out on purpose, match it with a group named skip, as in {example}."
+        ));
     }
     lines.extend(question.map(|question| format!("With the new pattern, {question}")));
     Ok(lines.join("\n"))

@@ -202,8 +202,7 @@ impl<'a> Reader<'a> {
             if is_over {
                 break;
             }
-            self.rows_left =
-                self.rows_left.checked_sub(1).ok_or_else(|| Fault::TooManyEmptyRows)?;
+            self.rows_left = self.rows_left.checked_sub(1).ok_or(Fault::TooManyEmptyRows)?;
             self.place[depth] = start + rows;
             read_row(self)?;
             rows += 1;

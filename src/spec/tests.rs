@@ -6,8 +6,10 @@ use crate::rng::Rng;
 /// Together they use all of the notation.
 const SPECS: &[&str] = &[
     "n\na[n]\nwhere\n1 <= n < 20\n-1000 <= a <= 1000\nsorted(a)",
-    "n m\na[n]\nm lines: u v w\nwhere\n1 <= n, m <= 2*10^5\n-10^9 <= a, w <= 10^9\n1 <= u < v <= n\ndistinct(u, v)",
-    "t\nt times:\n  n k\n  a[n]\nwhere\n1 <= t <= 1e4\n1 ≤ k ≤ n ≤ 10⁵\nsum(n) <= 200,000\n1 <= a <= 10^18\ndistinct(a)",
+    "n m\na[n]\nm lines: u v w\nwhere\n1 <= n, m <= 2*10^5\n\
+     -10^9 <= a, w <= 10^9\n1 <= u < v <= n\ndistinct(u, v)",
+    "t\nt times:\n  n k\n  a[n]\nwhere\n1 <= t <= 1e4\n1 ≤ k ≤ n ≤ 10⁵\n\
+     sum(n) <= 200,000\n1 <= a <= 10^18\ndistinct(a)",
     "n\nn-1 lines: u v\nwhere\n1 <= n <= 1000\n1 <= u, v <= n\ntree(u, v)",
     "n m\nm lines: u v\nwhere\n2 <= n <= 50\n0 <= m <= 2000\n0 <= u, v < n\nsimple(u, v)\nconnected(u, v)",
     "n m\nm lines: u v\nwhere\n1 <= n, m <= 99\n1 <= u, v <= n\nacyclic(u, v)",
@@ -24,6 +26,10 @@ const SPECS: &[&str] = &[
     "format = 1\nline  # any text\nwhere\nline is [a-z]+( [a-z]+)*\nlen(line) <= 80",
     "n\nn lines: s\nwhere\n1 <= n <= 500\ns is [ab]{1,100000}\nsum(len(s)) <= 10^5\ndistinct(s)",
 ];
+
+const PIECE_OF_SPEC: &str = "[-+*/%^(),:|<=\"\n a-z0-9#\\[\\]]{0,3}";
+const ODD_TEST: &str =
+    "(((-?[0-4]|[abé#\"(]{1,3}|0\\.5|-?922337203685477580[78])[ \t]){0,5}\r?\n){0,6}";
 
 fn parsed(text: &str) -> Spec {
     Spec::parse(text).unwrap_or_else(|error| panic!("{error} in\n{text}"))
@@ -194,11 +200,16 @@ proptest! {
     #![proptest_config(crate::seeded(600))]
 
     #[test]
-    fn every_input_that_is_made_or_varied_keeps_its_spec(text in prop::sample::select(SPECS), size in sizes(), seed: u64) {
+    fn every_input_that_is_made_or_varied_keeps_its_spec(
+        text in prop::sample::select(SPECS),
+        size in sizes(),
+        seed: u64,
+    ) {
         let spec = parsed(text);
         let sample = made(&spec, size, seed);
         prop_assert!(sample.is_some(), "{text}");
-        let varied = Maker::new(&spec, &Constants::default()).vary(sample.as_ref().unwrap(), &mut Rng::new(seed, "vary"));
+        let (constants, rng) = (Constants::default(), &mut Rng::new(seed, "vary"));
+        let varied = Maker::new(&spec, &constants).vary(sample.as_ref().unwrap(), rng);
         for sample in sample.into_iter().chain(varied) {
             let input = spec.write(&sample);
             prop_assert_eq!(spec.check(input.as_bytes()), Ok(sample), "{}\n{}", text, input);
@@ -207,7 +218,10 @@ proptest! {
 
     /// Most of these are no spec. Those that are must work.
     #[test]
-    fn no_text_causes_a_panic(text in prop::sample::select(SPECS), edits in prop::collection::vec((any::<usize>(), 0..3_usize, "[-+*/%^(),:|<=\"\n a-z0-9#\\[\\]]{0,3}"), 1..4)) {
+    fn no_text_causes_a_panic(
+        text in prop::sample::select(SPECS),
+        edits in prop::collection::vec((any::<usize>(), 0..3_usize, PIECE_OF_SPEC), 1..4),
+    ) {
         let mut letters: Vec<char> = text.chars().collect();
         for (place, length, new) in edits {
             let start = place % letters.len();
@@ -224,7 +238,11 @@ proptest! {
     #![proptest_config(crate::seeded(100))]
 
     #[test]
-    fn every_shrunk_input_keeps_its_spec_and_is_simpler(text in prop::sample::select(SPECS), seed: u64, odds in 1..5_usize) {
+    fn every_shrunk_input_keeps_its_spec_and_is_simpler(
+        text in prop::sample::select(SPECS),
+        seed: u64,
+        odds in 1..5_usize,
+    ) {
         let spec = parsed(text);
         let start = spec.write(&made(&spec, Size::Small, seed).unwrap());
         let mut tokens = start.split_whitespace().count();
@@ -240,14 +258,20 @@ proptest! {
     }
 
     #[test]
-    fn a_printed_draft_parses_and_accepts_its_tests(text in prop::sample::select(SPECS), seeds in prop::collection::vec(any::<u64>(), 1..5)) {
+    fn a_printed_draft_parses_and_accepts_its_tests(
+        text in prop::sample::select(SPECS),
+        seeds in prop::collection::vec(any::<u64>(), 1..5),
+    ) {
         let spec = parsed(text);
-        let tests: Vec<String> = seeds.iter().map(|seed| spec.write(&made(&spec, Size::Tiny, *seed).unwrap())).collect();
+        let test_of = |seed: &u64| spec.write(&made(&spec, Size::Tiny, *seed).unwrap());
+        let tests: Vec<String> = seeds.iter().map(test_of).collect();
         assert_drafted(&tests);
     }
 
     #[test]
-    fn any_text_has_a_draft(tests in prop::collection::vec("(((-?[0-4]|[abé#\"(]{1,3}|0\\.5|-?922337203685477580[78])[ \t]){0,5}\r?\n){0,6}", 1..4)) {
+    fn any_text_has_a_draft(
+        tests in prop::collection::vec(ODD_TEST, 1..4),
+    ) {
         assert_drafted(&tests);
     }
 }

@@ -92,6 +92,9 @@ fn a_class_is_graded_on_the_stored_tests_and_those_of_the_seed() {
     };
     assert_eq!(grades("--seed 3"), ["AC | 100", "WA | 100"]);
     assert_eq!(grades("")[0], "AC | 100");
+    assert_eq!(grades("--seed 3 --test 001-tiny-smallest"), ["AC | 1", "AC | 1"]);
+    dir.run("grade class --layout class -p twice --test huge").exits(2).says("no test or group");
+    dir.run("verify twice").exits(0).says("100 tests");
 
     dir.write("twice/1.in", "2\n4 4\n").write("twice/1.ans", "yes\n");
     assert_eq!(grades(""), ["AC | 1", "AC | 1"]);

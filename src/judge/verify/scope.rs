@@ -34,7 +34,9 @@ impl Scope {
     pub fn touches(&self, problem: &Problem) -> bool {
         let has_submission = self.submissions.is_empty()
             || problem.examples.iter().any(|example| self.includes_example(example));
-        has_submission && all_tests(problem).any(|test| self.includes_test(test))
+        let has_test =
+            self.tests.is_empty() || all_tests(problem).any(|test| self.includes_test(test));
+        has_submission && has_test
     }
 
     pub(super) fn includes_example(&self, example: &Example) -> bool {
