@@ -49,7 +49,6 @@ struct Layout<'a> {
 
 struct Limits {
     has_blocks: bool,
-    most_cost: usize,
     /// So far.
     work: usize,
 }
@@ -60,8 +59,9 @@ pub fn guess(texts: &[&str]) -> Vec<Shape> {
     let mut best: Option<Layout<'_>> = None;
     for has_blocks in [false, true] {
         let most_cost = best.as_ref().map_or(usize::MAX, |best| best.cost);
-        let mut limits = Limits { has_blocks, most_cost, work: 0 };
-        let last = layouts(tests.iter().map(Lines::start).collect(), 0, &mut limits).pop();
+        let mut limits = Limits { has_blocks, work: 0 };
+        let last =
+            layouts(tests.iter().map(Lines::start).collect(), 0, most_cost, &mut limits).pop();
         best = last.filter(|layout| is_complete(layout) && !layout.shapes.is_empty()).or(best);
     }
     best.map_or_else(any_text, |layout| layout.shapes)
@@ -77,7 +77,12 @@ fn is_complete(layout: &Layout<'_>) -> bool {
 
 /// Layouts that fit from the cursors on, the cheapest first. At the top, the first complete one is
 /// the last.
-fn layouts<'a>(cursors: Vec<Cursor<'a>>, depth: usize, limits: &mut Limits) -> Vec<Layout<'a>> {
+fn layouts<'a>(
+    cursors: Vec<Cursor<'a>>,
+    depth: usize,
+    most_cost: usize,
+    limits: &mut Limits,
+) -> Vec<Layout<'a>> {
     let mut found: Vec<Layout<'a>> = Vec::new();
     let mut reached = HashSet::new();
     // Each is a cost, and a place in `steps`. A step is tried only when it is the cheapest.
@@ -89,7 +94,9 @@ fn layouts<'a>(cursors: Vec<Cursor<'a>>, depth: usize, limits: &mut Limits) -> V
         if let Some(layout) = next.take() {
             let is_over = is_complete(&layout);
             if !is_over && (depth == 0 || layout.shapes.len() < MOST_SHAPES_IN_BLOCK) {
-                for (cost, shape) in next_shapes(&layout.cursors, depth, limits) {
+                for (cost, shape) in
+                    next_shapes(&layout.cursors, depth, most_cost - layout.cost, limits)
+                {
                     queue.push(Reverse((layout.cost + cost, steps.len())));
                     steps.push((found.len(), shape));
                 }
@@ -100,7 +107,7 @@ fn layouts<'a>(cursors: Vec<Cursor<'a>>, depth: usize, limits: &mut Limits) -> V
             }
         }
         let Some(Reverse((cost, step))) = queue.pop() else { break };
-        if cost > limits.most_cost {
+        if cost > most_cost {
             break;
         }
         let (start, shape) = &steps[step];
@@ -136,7 +143,12 @@ fn continued<'a>(
 }
 
 /// With their costs. They need not fit.
-fn next_shapes(cursors: &[Cursor<'_>], depth: usize, limits: &mut Limits) -> Vec<(usize, Shape)> {
+fn next_shapes(
+    cursors: &[Cursor<'_>],
+    depth: usize,
+    most_cost: usize,
+    limits: &mut Limits,
+) -> Vec<(usize, Shape)> {
     let mut shapes = line_shapes(cursors, &mut limits.work);
     let mut lengths: Vec<(usize, Length)> =
         counts(cursors).into_iter().map(|(cost, count)| (cost, Length::Counted(count))).collect();
@@ -144,6 +156,9 @@ fn next_shapes(cursors: &[Cursor<'_>], depth: usize, limits: &mut Limits) -> Vec
         lengths.push((OPEN_REPEAT_COST, Length::ToEnd));
         lengths.extend(last_line(cursors).map(|line| (LAST_LINE_COST, Length::Until(line))));
     }
+
+    lengths.retain(|(cost, _)| cost + VALUE_COST <= most_cost);
+    let left = lengths.iter().map(|(cost, _)| most_cost - cost).max().unwrap_or(0);
 
     let mut blocks = None;
     for (cost, length) in lengths {
@@ -156,7 +171,7 @@ fn next_shapes(cursors: &[Cursor<'_>], depth: usize, limits: &mut Limits) -> Vec
             let blocks = blocks.get_or_insert_with(|| {
                 let starts =
                     cursors.iter().filter(|cursor| cursor.lines_left() > 1).cloned().collect();
-                layouts(starts, depth + 1, limits)
+                layouts(starts, depth + 1, left, limits)
             });
             let is_block = |layout: &&Layout<'_>| {
                 matches!(layout.shapes[..], [Shape::Repeat(..)] | [_, _, ..])

@@ -290,12 +290,11 @@ impl Prober<'_, '_> {
             }
             steps += 1;
         }
-        // A larger input may have been rejected for another reason, unless the count is a round one.
-        let is_plausible = !is_size
-            || side == Side::Low
-            || allowed.to_string().trim_end_matches('0').len() <= 2
-                && allowed >= 10
-                && allowed % 5 == 0;
+        // An input of another size may be rejected for another reason, so only a usual count is
+        // believed.
+        let digits = allowed.to_string().trim_end_matches('0').len();
+        let is_round = digits <= 2 && allowed >= 10 && allowed % 5 == 0;
+        let is_plausible = !is_size || if side == Side::Low { allowed <= 3 } else { is_round };
         if refused.abs_diff(allowed) == 1 && last_answer == Answer::Rejected && is_plausible {
             self.draft.columns[field].standings[side as usize] = Standing::Confirmed;
         }
