@@ -2,7 +2,8 @@
 
 use crate::harness::*;
 
-/// A sample's verdicts by group: `.` if it passes them all, else its first failure.
+/// A sample's verdicts by group: `.` if it passes them all, else its first failure. `|` separates
+/// patterns that are equally right.
 fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
     if !have(tools) {
         return;
@@ -20,7 +21,8 @@ fn assert_separated(problem: &str, tools: &str, expected: &[(&str, &str)]) {
                 verdicts.by_ref().take(group["tests"].as_u64().unwrap() as usize).collect();
             own.iter().find(|it| *it != "AC").map_or('.', |it| it.chars().next().unwrap())
         });
-        assert_eq!(groups.collect::<String>(), *pattern, "{sample}");
+        let got: String = groups.collect();
+        assert!(pattern.split('|').any(|own| own == got), "{sample}: {got}, not {pattern}");
     }
 }
 
@@ -30,7 +32,8 @@ fn chomps_groups_separate_its_samples() {
     let expected = [
         ("accepted/sieve.cpp", "....."),
         ("time_limit_exceeded/recursion.c", ".TSSS"),
-        ("time_limit_exceeded/memo.py", "..TSS"),
+        // On a fast machine it just passes the medium group.
+        ("time_limit_exceeded/memo.py", "..TSS|...TS"),
         ("time_limit_exceeded/structure.cpp", "....T"),
         ("run_time_error/outline.rs", "...RR"),
         ("wrong_answer/always_n.c", "WWWWW"),
