@@ -8,7 +8,6 @@ use clap::Args;
 use super::console::Bar;
 use super::session::{MachineFlags, Session};
 use super::{Exit, console};
-use crate::blame::Blame;
 use crate::blob::Blob;
 use crate::jury::Jury;
 use crate::notice::Command;
@@ -51,11 +50,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     bar.start("Studying", "tests", 0);
     let mut jury = Jury::new(machine, &problem);
-    if let Some(test) = tests.iter().map(|made| &made.test).min_by_key(|test| test.input.len())
-        && let Some(cause) = jury.rejection_cached(&test.info, &test.input)?
-    {
-        return Err(Blame::User
-            .error(format!("the problem's own test {} is invalid: {cause}", test.info.name)));
+    if let Some(smallest) = tests.iter().min_by_key(|made| made.test.input.len()) {
+        stress::require_valid(&mut jury, &smallest.test)?;
     }
     let mut inputs: Vec<&Blob> = tests.iter().map(|made| &made.test.input).collect();
     inputs.sort_by_key(|input| input.len());

@@ -105,7 +105,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let effort = effort(arguments, &task.problem);
     let mut more_inputs = unloaded_inputs(&task);
     if let Some(input) = &start {
-        let info = task.problem.tests.last().map(|test| test.info.clone()).unwrap_or_default();
+        let info = task.problem.widest_test();
         if let Some(cause) = Jury::new(machine, &task.problem).rejection(&info, input)? {
             return Err(
                 Blame::User.error(format!("--start cannot be used: the input is invalid: {cause}"))

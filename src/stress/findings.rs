@@ -37,7 +37,7 @@ impl Witness {
         self.judged.failures.iter().map(|failure| failure.target)
     }
 
-    /// Shrinking it would cost a time limit for each try.
+    /// Whether the target exceeds the time or the memory limit on it.
     pub fn is_too_slow(&self, target: usize) -> bool {
         let mut own = self.judged.failures.iter().filter(|failure| failure.target == target);
         own.any(|failure| matches!(failure.detail.verdict, Verdict::Tle | Verdict::Mle))

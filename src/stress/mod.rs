@@ -34,6 +34,7 @@ use anyhow::Result;
 
 pub use class::{Accepted, Group, search_class};
 pub use commands::Command;
+pub use preflight::require_valid;
 pub use search::Coverage;
 pub use single::{Effort, Finding, SHRINKING, Stress, shrink_failure};
 pub use supply::Material;

@@ -30,10 +30,7 @@ pub fn check(jury: &mut Jury<'_>, problem: &Problem, tests: &[Test]) -> Result<(
         if bytes > VALIDATED_BYTES {
             break;
         }
-        if let Some(cause) = jury.rejection_cached(&test.info, &test.input)? {
-            return Err(Blame::User
-                .error(format!("the problem's own test {} is invalid: {cause}", test.info.name)));
-        }
+        require_valid(jury, test)?;
     }
     if let Some(file) = problem.spec()
         && tests.is_empty()
@@ -49,6 +46,13 @@ pub fn check(jury: &mut Jury<'_>, problem: &Problem, tests: &[Test]) -> Result<(
         try_reference(jury, small.take(MOST_SOLVED))?;
     }
     Ok(())
+}
+
+/// For one of the problem's own tests.
+pub fn require_valid(jury: &mut Jury<'_>, test: &Test) -> Result<()> {
+    let Some(cause) = jury.rejection_cached(&test.info, &test.input)? else { return Ok(()) };
+    let name = &test.info.name;
+    Err(Blame::User.error(format!("the problem's own test {name} is invalid: {cause}")))
 }
 
 /// Side by side.

@@ -25,8 +25,7 @@ use crate::notice::{Kind, Notice, Package, TestData};
 use crate::problem::{Problem, Tool};
 use crate::program::Machine;
 use crate::progress::Progress;
-use crate::report::PUBLIC_SEED;
-use crate::report::{ProblemInfo, Submission};
+use crate::report::{PUBLIC_SEED, ProblemInfo, Submission};
 use crate::testset::Mode;
 
 pub struct Verification {

@@ -26,6 +26,12 @@ pub struct Study<'a> {
     pub ranges: Vec<Range>,
 }
 
+impl Promise {
+    fn new(rule: String, chance: f64, evidence: &str, novelty: &str) -> Self {
+        Self { rule, chance, evidence: evidence.to_owned(), novelty: novelty.to_owned() }
+    }
+}
+
 impl<'a> Study<'a> {
     pub fn new(spec: &'a Spec, samples: &'a [Sample]) -> Self {
         let mut study = Self { spec, samples, ranges: Vec::new() };
@@ -137,22 +143,13 @@ impl<'a> Study<'a> {
         let evidence = format!("all {}", count(values, "value"));
         if self.spec.fields[field].is_number() && range.low < 0 && range.high > 0 {
             let chance = (1.0 - 1.0 / range.size() as f64).powf(values as f64);
-            promises.push(Promise {
-                rule: format!("{name} != 0"),
-                chance,
-                evidence: evidence.clone(),
-                novelty: "a zero there".into(),
-            });
+            promises.push(Promise::new(format!("{name} != 0"), chance, &evidence, "a zero there"));
         }
         if self.is_integer(field) && range.size() > 1 {
             let different = values.min(range.size().div_ceil(2) as usize);
             let rule = format!("{name} % 2 == {}", range.low.rem_euclid(2));
-            promises.push(Promise {
-                rule,
-                chance: 0.5_f64.powf(different as f64 - 1.0),
-                evidence,
-                novelty: String::new(),
-            });
+            let chance = 0.5_f64.powf(different as f64 - 1.0);
+            promises.push(Promise::new(rule, chance, &evidence, ""));
         }
     }
 
@@ -163,12 +160,7 @@ impl<'a> Study<'a> {
         let evidence =
             format!("all {}", count(rows, if other.repeat == WHOLE { "test" } else { "row" }));
         let mut add = |rule: String, chance: f64, novelty: &str| {
-            promises.push(Promise {
-                rule,
-                chance,
-                evidence: evidence.clone(),
-                novelty: novelty.to_owned(),
-            });
+            promises.push(Promise::new(rule, chance, &evidence, novelty));
         };
 
         let (a, b) = (one.measure(), other.measure());
@@ -218,12 +210,7 @@ impl<'a> Study<'a> {
         }
         let evidence = format!("all {}", count(lengths.len(), "list"));
         let mut add = |rule: String, chance: f64, novelty: &str| {
-            promises.push(Promise {
-                rule,
-                chance,
-                evidence: evidence.clone(),
-                novelty: novelty.to_owned(),
-            });
+            promises.push(Promise::new(rule, chance, &evidence, novelty));
         };
         // Each factor is for one more value of a list.
         let product = |factor: &dyn Fn(f64) -> f64| -> f64 {

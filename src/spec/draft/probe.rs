@@ -311,13 +311,13 @@ impl Prober<'_, '_> {
 
         let mut answer = Answer::Impossible;
         for way in (0..WAYS).map(|turn| (self.way + turn) % WAYS) {
-            let sample = match self
-                .draft
-                .starts
-                .get(way / 3)
-                .filter(|_| way % 3 == 0)
-                .and_then(|start| spec.read(start).ok())
+            let mut rough = None;
+            if way % 3 == 0
+                && let Some(start) = self.draft.starts.get(way / 3)
             {
+                rough = spec.read(start).ok();
+            }
+            let sample = match rough {
                 Some(mut rough) if !rough.numbers[field].is_empty() => {
                     let row = if side == Side::Low { 0 } else { rough.numbers[field].len() - 1 };
                     rough.numbers[field][row] = value.units;

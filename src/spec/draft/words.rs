@@ -91,7 +91,7 @@ fn pattern(words: &BTreeSet<&str>, enough: usize) -> String {
     }
 
     let ends: BTreeSet<&str> = words.iter().filter_map(|line| line.rsplit(' ').next()).collect();
-    let last = ends.first().filter(|_| ends.len() == 1 && words.len() > 1);
+    let last = if ends.len() == 1 && words.len() > 1 { ends.first() } else { None };
     let parts = || words.iter().flat_map(|line| line.rsplit(' ').skip(usize::from(last.is_some())));
     let longest = parts().map(|part| part.chars().count()).max().unwrap_or(1).max(1);
     let word = format!("{}{{1,{longest}}}", class(parts(), enough));

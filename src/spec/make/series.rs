@@ -186,7 +186,7 @@ impl Maker<'_> {
             if recipe.is_mixed { ("mixed", "mixed values") } else { recipe.style.words() };
         let mut name = name.to_owned();
         let has_graph = self.columns.iter().any(|column| column.edge_to.is_some());
-        if let Some(shape) = recipe.shape.name().filter(|_| has_graph) {
+        if has_graph && let Some(shape) = recipe.shape.name() {
             name = format!("{shape}-{name}");
             parts.push(format!("a {shape} graph"));
         }
