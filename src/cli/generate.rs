@@ -117,7 +117,8 @@ fn seed_for_spec(
         );
         ensure!(
             arguments.count.is_none(),
-            "--count needs a problem with a spec and a reference, and no generator: {name} is none"
+            "--count needs a problem with a spec and a reference, and no generator; \
+             leave it out for {name}"
         );
         return Ok(None);
     }
