@@ -92,8 +92,8 @@ impl<'a> Grading<'a> {
     ) -> Result<()> {
         let mut unchosen = Vec::new();
         for Selected { problem, options, .. } in &mut self.selection.selected {
-            let has_no_stored_tests =
-                problem.tests.is_empty() || (problem.is_built_in() && problem.location.is_none());
+            let has_no_stored_tests = problem.own_tests().next().is_none()
+                || (problem.is_built_in() && problem.location.is_none());
             if has_no_stored_tests && options.seed.is_none() {
                 unchosen.push(problem);
             }

@@ -205,10 +205,15 @@ impl Problem {
         if self.is_built_in() || self.interactor.is_some() || has_generator {
             return false;
         }
-        let has_only_samples = self.tests.iter().all(|test| test.info.is_sample);
+        let has_only_samples = self.own_tests().all(|test| test.info.is_sample);
         let has_rules =
             self.spec().is_some() || (has_only_samples && !self.input_validators.is_empty());
-        has_rules && (self.tests.is_empty() || !self.references.is_empty())
+        has_rules && (self.own_tests().next().is_none() || !self.references.is_empty())
+    }
+
+    /// Those of `--more-tests` must not change which other tests there are.
+    pub fn own_tests(&self) -> impl Iterator<Item = &TestSpec> {
+        self.tests.iter().filter(|test| !test.info.is_added)
     }
 
     /// The last group usually has the loosest limits.

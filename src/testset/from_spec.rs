@@ -149,7 +149,7 @@ fn spec_and_starts(
             Blame::User.error("no input validator can run here, and there is no input.spec")
         );
     }
-    let samples = problem.tests.iter().chain(problem.samples_apart());
+    let samples = problem.own_tests().chain(problem.samples_apart());
     let inputs: Vec<&Blob> = samples.filter_map(|test| test.stored.get(INPUT)).collect();
     let draft = drafting::whole_draft(&mut jury, problem, &inputs)?;
     let found = draft.and_then(|draft| Some((draft.closed_spec()?, draft.starts)));

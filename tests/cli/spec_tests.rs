@@ -135,6 +135,23 @@ fn a_package_needs_only_its_samples_and_a_validator() {
 }
 
 #[test]
+fn more_tests_leave_the_tests_of_the_seed_as_they_are() {
+    for (dir, flags) in [(problem(), ""), (package("50"), "--seed 2 --time-limit 1")] {
+        dir.write("class/fig/twice.c", program("")).write("class/plum/twice.c", program("n += 0"));
+        dir.write("more/twice/1.in", "1\n7\n").write("more/twice/1.ans", "no\n");
+        let seed_and_names = |more: &str| {
+            let results = dir.grade(&format!("class --layout class -p twice {flags} {more}"));
+            let tests = results.of("fig")["tests"].as_array().unwrap().iter();
+            let names: BTreeSet<String> = tests.map(|test| text(&test["name"])).collect();
+            (results.list("problems")[0]["seed"].as_u64().unwrap(), names)
+        };
+        let (seed, mut names) = seed_and_names("");
+        names.insert("more/1".to_owned());
+        assert_eq!(seed_and_names("--more-tests more"), (seed, names));
+    }
+}
+
+#[test]
 fn a_program_is_too_slow_only_within_stated_bounds() {
     let dir = problem();
     dir.write("twice/1.in", "2\n4 4\n").write("twice/1.ans", "yes\n");
