@@ -4,7 +4,7 @@
 //! a length is cheaper than one that leaves it open.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashSet};
+use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 
 use super::lines::{Cursor, Lines};
 use super::shape::{Count, Length, Shape};
@@ -23,6 +23,8 @@ const OPEN_LIST_COST: usize = 13;
 const TEXT_COST: usize = 16;
 /// Of a column that has both numbers and words.
 const MIXED_COST: usize = 8;
+/// Of a list that is like the one before it. That is likelier than one list of blocks.
+const SAME_LIST_COST: usize = 2;
 
 const MOST_SINGLES: usize = 12;
 const MOST_KINDS_OF_LINE: usize = 6;
@@ -34,7 +36,8 @@ const STUDIED_TOKENS: usize = 64;
 /// How many layouts are continued: at the top, within a repeat, and within two.
 const MOST_STEPS: [usize; 3] = [400, 25, 4];
 const MOST_SHAPES_IN_BLOCK: usize = 6;
-/// In lines that are looked at.
+const CANDIDATES: usize = 12;
+/// In lines that are looked at. As much again may go to trying the shapes that are found by then.
 const MOST_WORK: usize = 20_000_000;
 /// What it costs to try all the shapes of a line, in the same unit.
 const WORK_PER_LINE: usize = 4000;
@@ -49,6 +52,8 @@ struct Layout<'a> {
 
 struct Limits {
     has_blocks: bool,
+    /// How many complete layouts are wanted, and so how many may reach one place.
+    wanted: usize,
     /// So far.
     work: usize,
 }
@@ -59,12 +64,31 @@ pub fn guess(texts: &[&str]) -> Vec<Shape> {
     let mut best: Option<Layout<'_>> = None;
     for has_blocks in [false, true] {
         let most_cost = best.as_ref().map_or(usize::MAX, |best| best.cost);
-        let mut limits = Limits { has_blocks, work: 0 };
+        let mut limits = Limits { has_blocks, wanted: 1, work: 0 };
         let last =
             layouts(tests.iter().map(Lines::start).collect(), 0, most_cost, &mut limits).pop();
         best = last.filter(|layout| is_complete(layout) && !layout.shapes.is_empty()).or(best);
     }
     best.map_or_else(any_text, |layout| layout.shapes)
+}
+
+/// The likeliest few, for a validator to choose from. A few samples fit many layouts.
+pub fn candidates(texts: &[&str]) -> Vec<Vec<Shape>> {
+    let tests: Vec<Lines<'_>> = texts.iter().map(|text| Lines::new(text)).collect();
+    let mut all = Vec::new();
+    for has_blocks in [false, true] {
+        let mut limits = Limits { has_blocks, wanted: CANDIDATES, work: 0 };
+        let found = layouts(tests.iter().map(Lines::start).collect(), 0, usize::MAX, &mut limits);
+        all.extend(found.into_iter().filter(is_complete));
+    }
+    all.sort_by_key(|layout| layout.cost);
+    let mut different = Vec::new();
+    for layout in all {
+        if !different.contains(&layout.shapes) {
+            different.push(layout.shapes);
+        }
+    }
+    different
 }
 
 pub fn any_text() -> Vec<Shape> {
@@ -75,8 +99,8 @@ fn is_complete(layout: &Layout<'_>) -> bool {
     layout.cursors.iter().all(|cursor| cursor.lines_left() == 0)
 }
 
-/// Layouts that fit from the cursors on, the cheapest first. At the top, the first complete one is
-/// the last.
+/// Layouts that fit from the cursors on, the cheapest first. At the top, it ends with the last
+/// complete one that is wanted.
 fn layouts<'a>(
     cursors: Vec<Cursor<'a>>,
     depth: usize,
@@ -84,25 +108,29 @@ fn layouts<'a>(
     limits: &mut Limits,
 ) -> Vec<Layout<'a>> {
     let mut found: Vec<Layout<'a>> = Vec::new();
-    let mut reached = HashSet::new();
+    let mut arrivals = HashMap::new();
     // Each is a cost, and a place in `steps`. A step is tried only when it is the cheapest.
     let mut queue = BinaryHeap::new();
     let mut steps: Vec<(usize, Shape)> = Vec::new();
 
     let mut next = Some(Layout { cost: 0, shapes: Vec::new(), cursors });
-    while found.len() < MOST_STEPS[depth] && limits.work < MOST_WORK {
+    while found.len() < MOST_STEPS[depth] * limits.wanted.isqrt() && limits.work < 2 * MOST_WORK {
         if let Some(layout) = next.take() {
             let is_over = is_complete(&layout);
-            if !is_over && (depth == 0 || layout.shapes.len() < MOST_SHAPES_IN_BLOCK) {
+            let has_room = depth == 0 || layout.shapes.len() < MOST_SHAPES_IN_BLOCK;
+            if !is_over && has_room && limits.work < MOST_WORK {
                 for (cost, shape) in
                     next_shapes(&layout.cursors, depth, most_cost - layout.cost, limits)
                 {
+                    let is_same_list =
+                        matches!(shape, Shape::Repeat(..)) && layout.shapes.last() == Some(&shape);
+                    let cost = if is_same_list { SAME_LIST_COST } else { cost };
                     queue.push(Reverse((layout.cost + cost, steps.len())));
                     steps.push((found.len(), shape));
                 }
             }
             found.push(layout);
-            if is_over && depth == 0 {
+            if depth == 0 && found.iter().filter(|own| is_complete(own)).count() == limits.wanted {
                 break;
             }
         }
@@ -114,7 +142,9 @@ fn layouts<'a>(
         next = continued(&found[*start], shape, cost, &mut limits.work).filter(|layout| {
             // Within a repeat, only the first round has been seen, so shapes that end alike differ.
             let lines: Vec<usize> = layout.cursors.iter().map(|cursor| cursor.line).collect();
-            depth > 0 || reached.insert((lines, layout.cursors[0].singles.len()))
+            let earlier = arrivals.entry((lines, layout.cursors[0].singles.len())).or_insert(0);
+            *earlier += 1;
+            depth > 0 || *earlier <= limits.wanted.div_ceil(2)
         });
     }
     found
@@ -323,6 +353,13 @@ fn cost_of_values(shape: &Shape, cursors: &[Cursor<'_>]) -> usize {
             (*before, list.as_ref().map_or(0, |(_, group)| *group), *after)
         }
         Shape::Choice(kinds) => return kinds.iter().map(|(_, count)| VALUE_COST + count).sum(),
+        Shape::Text => {
+            // A line of only a number, among lines of words, is likely to count them.
+            let is_count =
+                |cursor: &&Cursor<'_>| cursor.width() == 1 && cursor.tokens().all(is_number);
+            let counts = cursors.iter().filter(is_count).count();
+            return if 0 < counts && counts < cursors.len() { TEXT_COST } else { 0 };
+        }
         _ => return 0,
     };
     // For each column, whether it has a word, and whether it has a number.
@@ -349,7 +386,7 @@ fn choice(cursors: &[Cursor<'_>]) -> Option<Shape> {
         kinds.insert(first.to_owned(), cursor.width() - 1);
     }
     let widths: HashSet<usize> = kinds.values().copied().collect();
-    let are_few = kinds.len() <= MOST_KINDS_OF_LINE && kinds.len() < cursors.len();
+    let are_few = kinds.len() <= MOST_KINDS_OF_LINE && 3 * kinds.len() <= 2 * cursors.len();
     let is_plausible =
         are_few && widths.len() > 1 && widths.iter().all(|width| *width <= MOST_KINDS_OF_LINE);
     is_plausible.then(|| Shape::Choice(kinds.into_iter().collect()))

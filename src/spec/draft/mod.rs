@@ -3,6 +3,7 @@
 //! A draft is text first. Each guess is tried on the tests as a rule like any other, so a draft
 //! accepts the tests that it was made from.
 
+mod asking;
 mod layout;
 mod lines;
 mod loosen;
@@ -39,6 +40,8 @@ pub struct Draft {
     promises: Vec<(Promise, Standing)>,
     /// The small ones among the tests.
     pub starts: Vec<String>,
+    /// No test is too large for `starts`.
+    has_all_tests: bool,
 }
 
 /// What is guessed of one field.
@@ -96,7 +99,20 @@ impl Draft {
             .filter(|text| text.len() < 10 * MOST_VALUES_IN_START)
             .map(|text| (*text).to_owned())
             .collect();
+        draft.has_all_tests = draft.starts.len() == texts.len();
         Some(draft)
+    }
+
+    /// Drafts with other layouts that fit the same tests, the likeliest first.
+    fn alternatives(&self) -> impl Iterator<Item = Self> + use<> {
+        let starts = self.starts.clone();
+        let texts = Vec::from_iter(starts.iter().map(String::as_str));
+        let layouts = if self.has_all_tests { layout::candidates(&texts) } else { Vec::new() };
+        layouts.into_iter().filter_map(move |shapes| {
+            let texts = Vec::from_iter(starts.iter().map(String::as_str));
+            let draft = Self::with_picture(shape::picture(&shapes), &texts)?;
+            Some(Self { starts: starts.clone(), has_all_tests: true, ..draft })
+        })
     }
 
     fn with_picture(picture: Picture, texts: &[&str]) -> Option<Self> {
@@ -111,7 +127,13 @@ impl Draft {
             }
             columns.push(column);
         }
-        let mut draft = Self { picture, columns, promises: Vec::new(), starts: Vec::new() };
+        let mut draft = Self {
+            picture,
+            columns,
+            promises: Vec::new(),
+            starts: Vec::new(),
+            has_all_tests: false,
+        };
         draft.share_ranges(&study);
 
         let limits: String = draft.columns.iter().filter_map(Column::as_position).collect();
@@ -358,6 +380,13 @@ fn read_with_types(picture: &Picture, texts: &[&str]) -> Option<(String, Spec, V
             types.insert(name, rule);
             continue 'again;
         }
-        return Some((rules, spec, samples));
+        let study = Study::new(&spec, &samples);
+        match (0..spec.fields.len()).find(|field| study.is_string_of_digits(*field)) {
+            Some(field) => {
+                let name = &spec.fields[field].name;
+                types.insert(name.clone(), format!("{name} is \\S+\n"));
+            }
+            None => return Some((rules, spec, samples)),
+        }
     }
 }

@@ -1,12 +1,16 @@
 //! Rules that may hold between values, each with the chance that the tests keep it by accident.
 
-use crate::spec::layout::{FieldId, WHOLE};
+use crate::spec::layout::{Field, FieldId, WHOLE};
+use crate::spec::rule::Expr;
 use crate::spec::sample::ABSENT;
 use crate::spec::{Range, Sample, Spec};
 use crate::text::count;
 
 /// Only so many fields of a row are compared with each other.
 const COMPARED_FIELDS: usize = 8;
+
+/// A number may happen to have as many digits as an earlier value says, up to this.
+const LONGEST_BY_CHANCE: u32 = 4;
 
 /// A rule that is still to be tried on the tests.
 #[derive(Clone)]
@@ -84,21 +88,44 @@ impl<'a> Study<'a> {
             .collect()
     }
 
+    /// Whether it is a word such as `10110`, because an earlier value is its length.
+    pub fn is_string_of_digits(&self, field: FieldId) -> bool {
+        let is_length = |other: FieldId| {
+            // It may start with zeros.
+            let zeros = || {
+                self.pairs(field, other)
+                    .map(|(value, length)| length.saturating_sub(value.to_string().len() as i64))
+            };
+            let has_length = zeros().all(|count| count >= 0)
+                && 2 * zeros().filter(|count| *count == 0).count() >= zeros().count();
+            let is_no_chance = self.ranges[field].high.checked_ilog10() >= Some(LONGEST_BY_CHANCE);
+            self.is_integer(other) && is_no_chance && has_length
+        };
+        self.is_integer(field)
+            && !self.ranges[field].is_empty()
+            && !self.spec.is_size(field)
+            && self.spec.fields[field].repeat == WHOLE
+            && self.in_sight_of(field).into_iter().any(is_length)
+    }
+
     /// The outer field that all its values are positions in, as `n` is for the ends of an edge.
     pub fn limit_of(&self, field: FieldId) -> Option<(String, f64)> {
         let range = self.ranges[field];
         if !self.is_integer(field) || range.low < 0 || range.is_empty() {
             return None;
         }
-        let mut best: Option<(i128, String, f64)> = None;
+        let mut best: Option<((bool, i128), String, f64)> = None;
+        let own_count = &self.spec.repeats[self.spec.fields[field].repeat].count;
         for outer in self.in_sight_of(field) {
             let is_outer = self.is_integer(outer)
                 && self.spec.fields[outer].depth < self.spec.fields[field].depth;
             if !is_outer || self.pairs(field, outer).any(|(value, limit)| value > limit) {
                 continue;
             }
-            let is_from_zero =
-                range.low == 0 && self.pairs(field, outer).all(|(value, limit)| value < limit);
+            // Of the two ends of an edge, only one may happen to be 0.
+            let mut row = self.spec.fields_of(self.spec.fields[field].repeat);
+            let is_from_zero = row.any(|own| self.ranges[own].low == 0)
+                && self.pairs(field, outer).all(|(value, limit)| value < limit);
             let slack: i128 =
                 self.pairs(field, outer).map(|(value, limit)| i128::from(limit - value)).sum();
             let shares = self
@@ -109,9 +136,15 @@ impl<'a> Study<'a> {
             if range.high.saturating_add(1) >= self.ranges[outer].high {
                 chance = chance.min(2.0 / range.high.max(1) as f64);
             }
-            if best.as_ref().is_none_or(|(least, ..)| slack < *least) {
+            // In `n m` and `m lines: u v`, the ends are vertices even if `m` is nearer to them.
+            let row = self.spec.fields_of(self.spec.fields[field].repeat);
+            let mut pairs =
+                row.filter(|own| self.is_integer(*own)).flat_map(|own| self.pairs(own, outer));
+            let is_reached = pairs.any(|(value, limit)| value == limit || value == limit - 1);
+            let rank = (!is_reached || *own_count == Expr::Field(outer), slack);
+            if best.as_ref().is_none_or(|(least, ..)| rank < *least) {
                 best = Some((
-                    slack,
+                    rank,
                     format!("{} {}", if is_from_zero { "<" } else { "<=" }, self.name(outer)),
                     chance,
                 ));
@@ -226,8 +259,15 @@ impl<'a> Study<'a> {
         if choices > 1.0 || field.is_word() {
             add(format!("sorted({name})"), product(&|earlier| 1.0 / (earlier + 1.0)), "");
         }
+        let follows = |is_right: fn(&Field) -> bool| {
+            let before = id.checked_sub(1).map(|before| &self.spec.fields[before]);
+            before.is_some_and(|before| before.repeat == field.repeat && is_right(before))
+        };
         if field.is_word() {
             add(format!("distinct({name})"), 1.0, "the same word twice in a list");
+            if follows(|before| before.is_number() || before.is_word()) {
+                add(format!("distinct({}, {name})", self.name(id - 1)), 1.0, "");
+            }
             return;
         }
         add(format!("distinct({name})"), different(choices), "two equal numbers in a list");
@@ -239,10 +279,7 @@ impl<'a> Study<'a> {
             );
         }
 
-        let is_neighbour = id > 0
-            && self.spec.fields[id - 1].repeat == field.repeat
-            && self.spec.fields[id - 1].is_number();
-        if is_neighbour {
+        if follows(Field::is_number) {
             let ends = format!("{}, {name}", self.name(id - 1));
             add(
                 format!("distinct({ends})"),

@@ -4,50 +4,37 @@
 
 use anyhow::Result;
 
-use super::{Draft, Standing, Values};
-use crate::rng::Rng;
-use crate::spec::layout::{Content, FieldId};
+use super::asking::{Answer, Asker, Probing};
+use super::{Draft, RULE_CHANCE, Standing, Values};
+use crate::spec::Side;
+use crate::spec::layout::FieldId;
 use crate::spec::number::Decimal;
-use crate::spec::{Constants, Maker, Recipe, Sample, Side, Size, Spec};
 
 /// A validator that accepts this number has no bound worth naming.
 const LARGEST_VALUE: i64 = 4_000_000_000_000_000_000;
 /// The same for a count. A longer input would be slow to make and to check.
 const LARGEST_SIZE: i64 = 2_000_000;
 const MOST_DECIMALS: u32 = 8;
-/// So many inputs must break a guess and be rejected, before it is a rule.
-const REJECTIONS: usize = 8;
-const TRIES_TO_BREAK: usize = 150;
 /// So many inputs with a wider pattern must be accepted.
 const ACCEPTANCES: usize = 3;
-/// An input may be invalid for a reason that the draft lacks, so a bound is tried in several ways.
-const WAYS: usize = 6;
 /// Each step for a large count costs a large input.
 const MOST_STEPS_FOR_SIZE: usize = 12;
 
-/// Says whether the validator accepts an input. An error ends the probing.
-pub type Probing<'a> = dyn FnMut(&str) -> Result<bool> + 'a;
-
 struct Prober<'a, 'b> {
     draft: &'a mut Draft,
-    accepts: &'a mut Probing<'b>,
-    rng: Rng,
-    /// The one that worked last.
-    way: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Answer {
-    Accepted,
-    Rejected,
-    /// The other rules allow no such input.
-    Impossible,
+    asker: Asker<'a, 'b>,
 }
 
 impl Draft {
     /// After an error, the draft has what was found by then.
     pub fn probe(&mut self, accepts: &mut Probing<'_>) -> Result<()> {
-        // Every pattern of the tests is a rule, until the validator accepts an input without it.
+        let result = Prober { draft: self, asker: Asker::new(accepts) }.run();
+        self.drop_implied();
+        result
+    }
+
+    /// Every pattern of the tests is a rule, until the validator accepts an input without it.
+    pub(super) fn at_its_strictest(mut self) -> Self {
         for standing in self.standings_mut() {
             *standing = Standing::FromTests;
         }
@@ -56,9 +43,7 @@ impl Draft {
             column.tested = column.bounds;
         }
         self.sort_by_strength();
-        let result = Prober { draft: self, accepts, rng: Rng::new(1, "probe"), way: 0 }.run();
-        self.drop_implied();
-        result
+        self
     }
 
     fn standings_mut(&mut self) -> impl Iterator<Item = &mut Standing> {
@@ -91,58 +76,50 @@ impl Draft {
 
 impl Prober<'_, '_> {
     fn run(&mut self) -> Result<()> {
+        self.choose_layout()?;
+        *self.draft = self.draft.clone().at_its_strictest();
         for field in 0..self.draft.columns.len() {
             self.widen_pattern(field)?;
             self.widen_decimals(field)?;
         }
+        self.asker.drop_chance_guesses(self.draft)?;
         // Small samples leave no room to break a guess, and wrong guesses none to reach a bound.
         self.test_guesses(false)?;
         self.find_bounds()?;
         self.test_guesses(true)?;
+        // A bound may have been the effect of a wrong guess, or of another bound.
+        for column in &mut self.draft.columns {
+            if !column.bounds[1].is_some_and(|high| is_round(high.units))
+                && column.standings[1] == Standing::Confirmed
+            {
+                column.standings[1] = Standing::AtLeast;
+            }
+        }
         self.find_bounds()
     }
 
-    /// Small samples of the spec: changed tests and new ones in turn.
-    fn sample(&mut self, spec: &Spec, turn: usize) -> Option<Sample> {
-        let constants = Constants::default();
-        let maker = Maker::new(spec, &constants);
-        if turn.is_multiple_of(2)
-            && let Some(start) = self.rng.pick(&self.draft.starts)
-        {
-            return maker.vary(&spec.read(start).ok()?, &mut self.rng);
+    /// The likeliest layout in which every count can change, or else the one that comes nearest.
+    fn choose_layout(&mut self) -> Result<()> {
+        let score =
+            |free: &[bool]| free.iter().map(|is_free| if *is_free { 1 } else { -2 }).sum::<i32>();
+        let mut best = self.asker.free_counts(self.draft)?;
+        if !best.contains(&false) {
+            return Ok(());
         }
-        let size = if turn.is_multiple_of(3) { Size::Small } else { Size::Tiny };
-        maker.make(&mut Recipe::random(size, &mut self.rng), &mut self.rng)
-    }
-
-    /// Gives the validator inputs that keep `looser` and break the draft, until it has accepted
-    /// so many, or has rejected enough.
-    fn ask(&mut self, looser: &Draft, acceptances: usize) -> Result<Answer> {
-        let (Some(strict), Some(loose)) = (self.draft.spec(), looser.spec()) else {
-            return Ok(Answer::Impossible);
-        };
-        let (mut accepted, mut rejected) = (0, 0);
-        for turn in 0..TRIES_TO_BREAK {
-            let Some(text) = self.sample(&loose, turn).map(|sample| loose.write(&sample)) else {
-                continue;
-            };
-            if strict.check(text.as_bytes()).is_ok() {
-                continue;
+        for other in self.draft.alternatives() {
+            let free = self.asker.free_counts(&other)?;
+            if score(&free) > score(&best) {
+                (*self.draft, best) = (other, free);
             }
-            if (self.accepts)(&text)? {
-                accepted += 1
-            } else {
-                rejected += 1
-            }
-            if accepted == acceptances || rejected == REJECTIONS / acceptances {
+            if !best.is_empty() && !best.contains(&false) {
                 break;
             }
         }
-        Ok(match (accepted, rejected) {
-            (0, 0) => Answer::Impossible,
-            _ if accepted == acceptances || rejected == 0 => Answer::Accepted,
-            _ => Answer::Rejected,
-        })
+        Ok(())
+    }
+
+    fn ask(&mut self, looser: &Draft, acceptances: usize) -> Result<Answer> {
+        self.asker.allows(self.draft, looser, acceptances)
     }
 
     fn widen_pattern(&mut self, field: FieldId) -> Result<()> {
@@ -150,7 +127,7 @@ impl Prober<'_, '_> {
         for wider in 1..ladder.patterns.len() {
             let mut looser = self.draft.clone();
             looser.columns[field].choose_pattern(wider);
-            if self.ask(&looser, ACCEPTANCES)? != Answer::Rejected {
+            if matches!(self.ask(&looser, ACCEPTANCES)?, Answer::Accepted | Answer::Impossible) {
                 *self.draft = looser;
             }
         }
@@ -169,10 +146,11 @@ impl Prober<'_, '_> {
         Ok(())
     }
 
-    /// In the `last` round, a guess that no input can break is dropped, since the others imply it.
+    /// In the `last` round, a guess is also dropped if the others imply it, or if nothing speaks for it.
     fn test_guesses(&mut self, is_last: bool) -> Result<()> {
         let mut index = 0;
-        while let Some((_, standing)) = self.draft.promises.get(index) {
+        while let Some((promise, standing)) = self.draft.promises.get(index) {
+            let may_be_chance = promise.chance >= RULE_CHANCE;
             let mut looser = self.draft.clone();
             looser.promises.remove(index);
             let answer = if *standing == Standing::Confirmed {
@@ -180,7 +158,9 @@ impl Prober<'_, '_> {
             } else {
                 self.ask(&looser, 1)?
             };
-            if answer == Answer::Accepted || (answer == Answer::Impossible && is_last) {
+            let is_unproven =
+                answer == Answer::Impossible || (answer == Answer::Unclear && may_be_chance);
+            if answer == Answer::Accepted || (is_unproven && is_last) {
                 *self.draft = looser;
                 continue;
             }
@@ -206,6 +186,7 @@ impl Prober<'_, '_> {
         let mut without = self.draft.clone();
         let column = &mut without.columns[field];
         column.limit = None;
+        column.standings[1] = Standing::FromTests;
         let mut looser = without.clone();
         if let Some(high) = &mut looser.columns[field].bounds[1] {
             high.units = high.units.saturating_add(1);
@@ -215,7 +196,7 @@ impl Prober<'_, '_> {
             .draft
             .spec()
             .is_some_and(|spec| spec.list_rules_of(field).any(|(rule, _)| rule.is_about_graph()));
-        if !is_vertex && self.ask(&looser, 1)? != Answer::Rejected {
+        if !is_vertex && matches!(self.ask(&looser, 1)?, Answer::Accepted | Answer::Impossible) {
             *self.draft = without;
         } else if let Some((_, standing)) = &mut self.draft.columns[field].limit {
             *standing = Standing::Confirmed;
@@ -265,7 +246,7 @@ impl Prober<'_, '_> {
         let mut untried = &rounds[..];
         while !untried.is_empty() {
             let index = if is_size { 0 } else { untried.len() / 2 };
-            match self.try_value(field, side, value(untried[index]))? {
+            match self.asker.try_bound(self.draft, field, side, value(untried[index]))? {
                 Answer::Accepted => (allowed, untried) = (untried[index], &untried[index + 1..]),
                 answer => (refused, untried) = (Some((untried[index], answer)), &untried[..index]),
             }
@@ -284,7 +265,7 @@ impl Prober<'_, '_> {
                 1 => refused - step,
                 _ => allowed.midpoint(refused),
             };
-            match self.try_value(field, side, value(next))? {
+            match self.asker.try_bound(self.draft, field, side, value(next))? {
                 Answer::Accepted => allowed = next,
                 answer => (refused, last_answer) = (next, answer),
             }
@@ -292,56 +273,17 @@ impl Prober<'_, '_> {
         }
         // An input of another size may be rejected for another reason, so only a usual count is
         // believed.
-        let digits = allowed.to_string().trim_end_matches('0').len();
-        let is_round = digits <= 2 && allowed >= 10 && allowed % 5 == 0;
-        let is_plausible = !is_size || if side == Side::Low { allowed <= 3 } else { is_round };
+        let is_plausible =
+            !is_size || if side == Side::Low { allowed <= 3 } else { is_round(allowed) };
         if refused.abs_diff(allowed) == 1 && last_answer == Answer::Rejected && is_plausible {
             self.draft.columns[field].standings[side as usize] = Standing::Confirmed;
         }
         Ok(())
     }
+}
 
-    /// If the validator accepts an input with this value, it becomes the draft's bound.
-    fn try_value(&mut self, field: FieldId, side: Side, value: Decimal) -> Result<Answer> {
-        let mut wider = self.draft.clone();
-        wider.columns[field].bounds[side as usize] = Some(value.trimmed(0));
-        let Some(spec) = wider.spec() else { return Ok(Answer::Impossible) };
-        let constants = Constants::default();
-        let maker = Maker::new(&spec, &constants);
-
-        let mut answer = Answer::Impossible;
-        for way in (0..WAYS).map(|turn| (self.way + turn) % WAYS) {
-            let mut rough = None;
-            if way % 3 == 0
-                && let Some(start) = self.draft.starts.get(way / 3)
-            {
-                rough = spec.read(start).ok();
-            }
-            let sample = match rough {
-                Some(mut rough) if !rough.numbers[field].is_empty() => {
-                    let row = if side == Side::Low { 0 } else { rough.numbers[field].len() - 1 };
-                    rough.numbers[field][row] = value.units;
-                    maker.repair(&rough, &mut self.rng)
-                }
-                _ => maker
-                    .make(&mut Recipe::reaching(field, side, way, &mut self.rng), &mut self.rng),
-            };
-            let is_there = |sample: &Sample| {
-                // A rule can only count the values of all the lines together.
-                if matches!(spec.fields[field].content, Content::RowCount) {
-                    return sample.values(field).sum::<i64>() == value.units;
-                }
-                sample.values(field).any(|own| own == value.units)
-            };
-            let Some(sample) = sample.filter(is_there) else { continue };
-            if (self.accepts)(&spec.write(&sample))? {
-                (*self.draft, self.way) = (wider, way);
-                return Ok(Answer::Accepted);
-            }
-            answer = Answer::Rejected;
-        }
-        Ok(answer)
-    }
+fn is_round(number: i64) -> bool {
+    number >= 10 && number % 5 == 0 && number.to_string().trim_end_matches('0').len() <= 2
 }
 
 /// 1, 2, 5, 10 and so on, with both signs: those after `start` on the way to `end`, and `end`.
