@@ -1,19 +1,25 @@
-//! The largest inputs that a spec or a validator allows, to find programs that are too slow.
+//! The inputs of `gen` that a quick search lacks: the largest ones, which find programs that are too
+//! slow, and those beside a step of the answer.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::model::Model;
 use super::supply::{Draw, Origin};
-use super::trial::Source;
+use super::trial::{Source, is_past};
 use crate::blob::Blob;
+use crate::jury::Jury;
 use crate::problem::TestInfo;
 use crate::rng::Rng;
-use crate::spec::{Aim, Constants, Maker, Setbacks, Size, Spec};
+use crate::spec::{Aim, Constants, Maker, Reply, Setbacks, Size, Spec};
+use crate::testset::answers;
 
 /// Later ones would only repeat the styles.
 const MOST_TURNS: usize = 200;
+/// The reference runs many times for one edge, so a slow run ends that search.
+const PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Largest<'a> {
     spec: Spec,
@@ -56,5 +62,30 @@ impl<'a> Largest<'a> {
             }
         }
         Ok(draws)
+    }
+
+    /// Each call after [`Self::take`] looks for another one.
+    pub fn edge(
+        &self,
+        mut jury: Jury<'_>,
+        info: &TestInfo,
+        deadline: Option<Instant>,
+    ) -> Result<Vec<Draw>> {
+        let turn = self.descriptions.len();
+        if turn == MOST_TURNS {
+            return Ok(Vec::new());
+        }
+        jury.patience = PATIENCE;
+        let blob = |text: &str| Blob::from(text.as_bytes().to_vec());
+        let rng = &mut Rng::new(self.seed, &format!("edge {turn}"));
+        let found = Maker::new(&self.spec, self.constants).edge(rng, &mut |text| {
+            if is_past(deadline)? {
+                return Ok(Reply::Failure);
+            }
+            answers::reply(jury.solve(jury.reference()?, info, &blob(text)))
+        })?;
+        let draw =
+            |text: &str| Draw::new(Source::Input(info.clone(), blob(text)), Origin::FROM_SPEC);
+        Ok(found.iter().map(|(text, _)| draw(text)).collect())
     }
 }

@@ -168,18 +168,19 @@ impl<'a> Search<'a> {
                 None => break,
             }
             if !is_first {
-                self.try_largest(deadline, most_inputs)?;
+                self.try_extremes(deadline, most_inputs)?;
             }
         }
         Ok(())
     }
 
-    fn try_largest(&mut self, deadline: Option<Instant>, most_inputs: usize) -> Result<()> {
+    fn try_extremes(&mut self, deadline: Option<Instant>, most_inputs: usize) -> Result<()> {
         if is_past(deadline)? || self.risk_limit() == Some(Risk::None) {
             return Ok(());
         }
         let Some(largest) = &mut self.largest else { return Ok(()) };
         let mut draws = largest.take(LARGEST_PER_BATCH, &self.supply.info)?;
+        draws.extend(largest.edge(self.bench.jury(), &self.supply.info, deadline)?);
         while !draws.is_empty() && self.risk_limit() != Some(Risk::None) {
             draws = self.try_batch(draws, deadline, most_inputs)?.unwrap_or_default();
         }

@@ -65,6 +65,11 @@ pub enum Origin {
     },
 }
 
+impl Origin {
+    /// The first way makes new inputs that keep every rule.
+    pub const FROM_SPEC: Self = Self::Made { way: 0 };
+}
+
 pub struct Draw {
     pub source: Source,
     pub origin: Origin,

@@ -146,6 +146,7 @@ impl<'a> Variety<'a> {
             }
             recipe.largest_count = recipe.largest_count.min(way.largest_count);
             recipe.largest_value = recipe.largest_value.min(way.largest_value);
+            recipe.has_large_columns &= way.largest_value == i64::MAX;
             way.maker.make(&mut recipe, rng)?
         };
         let text = spec.write(&sample);

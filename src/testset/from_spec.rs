@@ -3,10 +3,11 @@
 //! It works in rounds. The workers make an input for each aim that is still open, and solve it. The
 //! results are then taken or refused in order, so the tests do not depend on the number of workers.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 
+use super::answers::{self, AnswerKind, Answers};
 use super::drafting;
 use crate::blame::Blame;
 use crate::blob::Blob;
@@ -28,9 +29,10 @@ const MOST_REJECTIONS: usize = 40;
 /// So many more inputs are tried for one aim, to get a rarer answer.
 const MORE_FOR_ANSWER: usize = 6;
 const MORE_FOR_LARGE_ANSWER: usize = 3;
-/// Within a size, an answer is common if it has more than one part in so many. If there are fewer
-/// answers, each may have an equal part.
-const PARTS: usize = 6;
+/// So many searches look for a step of the answer. Each may take 60 runs of the reference.
+const EDGE_SEARCHES: usize = 6;
+/// A larger test is no start for other inputs.
+const START_BYTES: u64 = 2000;
 
 struct Slot {
     number: usize,
@@ -48,6 +50,7 @@ struct Made {
     label: Label,
     input: Blob,
     answer: Blob,
+    kind: AnswerKind,
 }
 
 enum Attempt {
@@ -61,7 +64,9 @@ enum Attempt {
 struct Series<'a> {
     machine: &'a Machine,
     maker: Maker<'a>,
-    starts: &'a [String],
+    /// Valid inputs that others may be made from.
+    starts: Vec<(String, Size)>,
+    edges: Vec<(String, Label)>,
     info: TestInfo,
     seed: u64,
     /// The digests of the inputs that are taken.
@@ -85,16 +90,20 @@ pub fn make(
     juries[0].build_all(&tools);
 
     let mut notices = Vec::new();
-    let (spec, starts) = spec_and_starts(machine, problem, &mut notices)?;
+    let (spec, samples) = spec_and_starts(machine, problem, &mut notices)?;
     let constants = problem.constants();
     let maker = Maker::new(&spec, &constants);
     if let Some(cause) = maker.obstacle() {
         return Err(Blame::User.error(format!("no input can be made from the spec: {cause}")));
     }
 
-    let mut slots: Vec<Slot> = maker.aims(count).into_iter().enumerate().map(Slot::new).collect();
     let info = problem.widest_test();
-    let mut series = Series { machine, maker, starts: &starts, info, seed, taken: HashSet::new() };
+    let (edges, taken) = Default::default();
+    let starts = samples.into_iter().map(|text| (text, Size::Small)).collect();
+    let mut series = Series { machine, maker, starts, edges, info, seed, taken };
+    series.edges = series.find_edges(&mut juries, problem)?;
+    let aims = series.maker.aims(count, series.edges.len());
+    let mut slots: Vec<Slot> = aims.into_iter().enumerate().map(Slot::new).collect();
     let rejection = series.fill(&mut slots, &mut juries, problem, progress)?;
 
     let mut tests: Vec<Made> = slots.into_iter().filter_map(|slot| slot.test).collect();
@@ -114,7 +123,7 @@ pub fn make(
     let prefix = if problem.seed.is_some() { "new-" } else { "" };
     let digits = count.to_string().len();
     let mut specs = Vec::new();
-    for (index, Made { label, input, answer }) in tests.into_iter().enumerate() {
+    for (index, Made { label, input, answer, .. }) in tests.into_iter().enumerate() {
         let size = label.size.name();
         let group = format!("{prefix}{}-{size}", label.size as usize + 1);
         let name = format!("{group}/{:0digits$}-{size}-{}", index + 1, label.name);
@@ -161,14 +170,37 @@ impl Slot {
     fn new((number, aim): (usize, Aim)) -> Self {
         Self { number, aim, setbacks: Setbacks::default(), attempts: 0, test: None, is_open: true }
     }
-
-    /// The tests whose answers should differ share a size. The others have none.
-    fn size(&self) -> Option<Size> {
-        if let Aim::InTurn(size, _) = self.aim { Some(size) } else { None }
-    }
 }
 
 impl Series<'_> {
+    fn find_edges(
+        &self,
+        juries: &mut [Jury<'_>],
+        problem: &Problem,
+    ) -> Result<Vec<(String, Label)>> {
+        let found = pool::map(juries, &Vec::from_iter(0..EDGE_SEARCHES), |jury, number| {
+            let rng = &mut Rng::new(self.seed, &format!("edge {number}"));
+            self.maker.edge(rng, &mut |text| {
+                answers::reply(self.solve(jury, problem, &text.as_bytes().to_vec().into()))
+            })
+        })?;
+        let mut edges: Vec<(String, Label)> = Vec::new();
+        for (text, label) in found.into_iter().flatten() {
+            if edges.iter().all(|(known, _)| *known != text) {
+                edges.push((text, label));
+            }
+        }
+        Ok(edges)
+    }
+
+    fn solve(&self, jury: &mut Jury<'_>, problem: &Problem, input: &Blob) -> Result<Blob> {
+        // Right programs would get TLE on a test that is too hard for the reference.
+        if problem.time_rule.is_stated {
+            jury.patience = problem.limits().cpu;
+        }
+        jury.solve_cached(jury.reference()?, &self.info, input)
+    }
+
     /// Returns a validator's reason, if it has left a slot empty.
     fn fill(
         &mut self,
@@ -178,10 +210,8 @@ impl Series<'_> {
         progress: &dyn Progress,
     ) -> Result<Option<String>> {
         let mut rejection = None;
-        let mut answers = Answers::default();
-        for slot in slots.iter() {
-            *answers.slots.entry(slot.size()).or_default() += 1;
-        }
+        let mut answers = Answers::new(slots.iter().map(|slot| slot.aim.size()));
+        let samples = self.starts.len();
 
         loop {
             let open: Vec<&Slot> = slots.iter().filter(|slot| slot.is_open).collect();
@@ -211,6 +241,16 @@ impl Series<'_> {
                     }
                 }
             }
+
+            self.starts.truncate(samples);
+            for slot in slots.iter() {
+                if let Some(Made { label, input, kind, .. }) = &slot.test
+                    && input.len() <= START_BYTES
+                    && !answers.is_common(slot.aim.size(), kind)
+                {
+                    self.starts.push((input.read_text()?, label.size));
+                }
+            }
         }
     }
 
@@ -230,7 +270,13 @@ impl Series<'_> {
             if setbacks.repeats >= most_repeats {
                 return Ok((Attempt::NothingNew, setbacks.repeats));
             }
-            match self.maker.make_for(slot.aim, setbacks, self.starts, rng) {
+            let made = match slot.aim {
+                Aim::Edge(place) if slot.attempts + setbacks.repeats == 0 => {
+                    Some(self.edges[place].clone())
+                }
+                aim => self.maker.make_for(aim, setbacks, &self.starts, rng),
+            };
+            match made {
                 Some((text, label)) if !self.taken.contains(&fingerprint::of(&text)) => {
                     break (text, label);
                 }
@@ -245,14 +291,11 @@ impl Series<'_> {
         if let Some(cause) = jury.rejection_cached(&self.info, &input)? {
             return Ok((Attempt::Rejected(cause), setbacks.repeats));
         }
-        // Right programs would get TLE on a test that is too hard for the reference.
-        if problem.time_rule.is_stated {
-            jury.patience = problem.limits().cpu;
-        }
-        let answer = jury
-            .solve_cached(jury.reference()?, &self.info, &input)
+        let answer = self
+            .solve(jury, problem, &input)
             .map_err(|error| self.unsolved(&error, &label, &input))?;
-        Ok((Attempt::Made(Made { label, input, answer }), setbacks.repeats))
+        let kind = AnswerKind::of(&input, &answer)?;
+        Ok((Attempt::Made(Made { label, input, answer, kind }), setbacks.repeats))
     }
 
     fn unsolved(&self, error: &anyhow::Error, label: &Label, input: &Blob) -> anyhow::Error {
@@ -284,44 +327,24 @@ impl Series<'_> {
             return Ok(());
         }
 
-        let size = slot.size();
+        let size = slot.aim.size();
         let mut best = made;
         if let Some(old) = slot.test.take() {
             self.taken.remove(old.input.digest()?);
-            *answers.count(size, &old)? -= 1;
-            if *answers.count(size, &old)? <= *answers.count(size, &best)? {
+            *answers.count(size, &old.kind) -= 1;
+            if *answers.count(size, &old.kind) <= *answers.count(size, &best.kind) {
                 best = old;
             }
         }
         self.taken.insert(best.input.digest()?.to_owned());
-        *answers.count(size, &best)? += 1;
+        *answers.count(size, &best.kind) += 1;
 
         let more = if size == Some(Size::Large) { MORE_FOR_LARGE_ANSWER } else { MORE_FOR_ANSWER };
         slot.is_open = size.is_some()
             && slot.setbacks.common_answers < more
-            && answers.is_common(size, &best)?;
+            && answers.is_common(size, &best.kind);
         slot.setbacks.common_answers += 1;
         slot.test = Some(best);
         Ok(())
-    }
-}
-
-/// For each size: how many slots there are, and how many have each answer.
-#[derive(Default)]
-struct Answers {
-    slots: BTreeMap<Option<Size>, usize>,
-    counts: BTreeMap<Option<Size>, BTreeMap<String, usize>>,
-}
-
-impl Answers {
-    fn count(&mut self, size: Option<Size>, made: &Made) -> Result<&mut usize> {
-        let digest = made.answer.digest()?.to_owned();
-        Ok(self.counts.entry(size).or_default().entry(digest).or_default())
-    }
-
-    fn is_common(&mut self, size: Option<Size>, made: &Made) -> Result<bool> {
-        let count = *self.count(size, made)?;
-        let parts = self.counts[&size].len().clamp(2, PARTS);
-        Ok(count > self.slots[&size].div_ceil(parts))
     }
 }

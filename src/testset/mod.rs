@@ -3,6 +3,7 @@
 //! Stored files are used if they are up to date. The rest is generated, validated and solved on
 //! all workers, through the cache. For each test, `plan` decides what to do, and `perform` does it.
 
+pub mod answers;
 mod clean;
 mod compare;
 mod destination;

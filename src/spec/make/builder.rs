@@ -3,6 +3,8 @@
 //! The wish comes from a rough sample if there is one, and else from the recipe. So making,
 //! varying and shrinking all keep the rules in the same way.
 
+use std::ops::RangeInclusive;
+
 use super::column::Column;
 use super::recipe::{Recipe, Size};
 use super::style::{Drawer, Position, Style, of_any_magnitude};
@@ -22,6 +24,7 @@ const LETTERS_PER_VALUE: usize = 4;
 /// How far a field goes on a side that no rule bounds.
 pub const UNBOUNDED_SIZE: i64 = 100;
 pub const UNBOUNDED_VALUE: i64 = 1000;
+const MEDIUM_SIZES: RangeInclusive<i64> = 20..=1000;
 /// For one value, before the sample is given up.
 pub const TRIES: usize = 60;
 
@@ -43,6 +46,7 @@ pub struct Manner {
     pub style: Style,
     /// Real numbers tie more often with few decimals, so they are multiples of so many units.
     grain: i64,
+    largest_value: i64,
     constants: Vec<i64>,
     /// Words of the programs' sources that fit the column. Often none are used.
     pub known_words: Vec<String>,
@@ -192,6 +196,7 @@ impl<'a> Builder<'a> {
         Manner {
             style,
             known_words,
+            largest_value: self.recipe.largest_value_of_column(self.rng),
             grain: 10_i64.pow(decimals.saturating_sub(wanted)),
             constants: self
                 .constants
@@ -325,7 +330,7 @@ impl<'a> Builder<'a> {
         let field = &self.spec.fields[column.field];
         let allowed = finite(field, column, allowed);
         if column.is_size {
-            return self.size(column, allowed, at);
+            return self.size(column, manner, allowed, at);
         }
         if let Content::Choice(_) = field.content {
             // Each kind of line should be there, unless all lines are to be equal.
@@ -339,7 +344,7 @@ impl<'a> Builder<'a> {
             );
         }
 
-        let mut reach = self.recipe.largest_value.saturating_mul(10_i64.pow(field.decimals()));
+        let mut reach = manner.largest_value.saturating_mul(10_i64.pow(field.decimals()));
         if !column.list_rules.is_empty()
             || self.spec.bounds[column.field].iter().any(|bound| bound.is_relative())
         {
@@ -363,7 +368,15 @@ impl<'a> Builder<'a> {
     }
 
     /// A count or a length.
-    fn size(&mut self, column: &Column<'_>, allowed: Range, at: Position) -> i64 {
+    fn size(&mut self, column: &Column<'_>, manner: &Manner, allowed: Range, at: Position) -> i64 {
+        if self.recipe.size == Size::Medium && self.rough.is_none() && self.rng.one_in(2) {
+            // The reference may treat one size in a way of its own.
+            let is_medium = |size: &&i64| MEDIUM_SIZES.contains(*size) && allowed.contains(**size);
+            let known = Vec::from_iter(manner.constants.iter().filter(is_medium));
+            if let Some(size) = self.rng.pick(&known) {
+                return **size;
+            }
+        }
         let Range { low, .. } = allowed;
         let high = allowed.clamp(self.recipe.largest_count);
         let is_large = self.recipe.size == Size::Large;

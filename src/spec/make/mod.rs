@@ -3,6 +3,7 @@
 mod arrange;
 mod builder;
 mod column;
+mod edge;
 mod graphs;
 mod recipe;
 mod redraw;
@@ -13,6 +14,7 @@ mod words;
 
 use std::sync::Arc;
 
+pub use edge::Reply;
 pub use recipe::{Recipe, Size};
 pub use series::{Aim, Label, SMALLEST, Setbacks};
 

@@ -26,6 +26,8 @@ pub struct Recipe {
     pub largest_count: i64,
     /// No other number is further from zero or from its bound, unless it must be.
     pub largest_value: i64,
+    /// Some columns ignore `largest_value`.
+    pub has_large_columns: bool,
     /// A field that must reach one of its bounds.
     pub extreme: Option<(FieldId, Side)>,
 }
@@ -63,6 +65,7 @@ impl Recipe {
             shape: Shape::ALL[turn % Shape::ALL.len()],
             largest_count: counts[rng.below(counts.len())],
             largest_value: values[rng.below(values.len())],
+            has_large_columns: turn >= Style::ALL.len() && rng.one_in(3),
             extreme: None,
         }
     }
@@ -98,6 +101,11 @@ impl Recipe {
             largest_value: i64::MAX,
             ..Self::in_turn(Size::Tiny, 0, rng)
         }
+    }
+
+    /// Some errors need one large number among small ones.
+    pub(super) fn largest_value_of_column(&self, rng: &mut Rng) -> i64 {
+        if self.has_large_columns && rng.one_in(3) { i64::MAX } else { self.largest_value }
     }
 
     pub(super) fn style_of_column(&self, rng: &mut Rng) -> Style {

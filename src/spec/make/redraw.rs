@@ -9,6 +9,9 @@ use super::style::{Position, Style};
 use super::words::Speller;
 use crate::spec::sample::{ABSENT, Place};
 
+/// How many mistakes a known word gets.
+const TYPOS: [usize; 6] = [0, 1, 1, 1, 2, 2];
+
 impl<'a> Builder<'a> {
     pub fn add_word(
         &mut self,
@@ -24,7 +27,7 @@ impl<'a> Builder<'a> {
         }
 
         let place = self.sample.place(self.spec, field.repeat, row);
-        if self.try_known_word(column, manner, &place) {
+        if self.try_known_word(column, manner, &place, length as usize) {
             return Ok(());
         }
         let old_word =
@@ -50,17 +53,30 @@ impl<'a> Builder<'a> {
         Err(Stuck::NoValue(id))
     }
 
-    /// One of the sources' words, or a word that is nearly one. It brings its own length.
-    fn try_known_word(&mut self, column: &Column<'a>, manner: &Manner, place: &Place) -> bool {
+    /// One of the sources' words, or a word that is nearly one. It stands alone, or within a text of
+    /// this `length`.
+    fn try_known_word(
+        &mut self,
+        column: &Column<'a>,
+        manner: &Manner,
+        place: &Place,
+        length: usize,
+    ) -> bool {
         let Some(mut word) = self.rng.pick(&manner.known_words).cloned() else { return false };
         let field = &self.spec.fields[column.field];
-        match self.rng.below(8) {
-            0 | 1 => return false,
-            2 => word.truncate(word.len() - 1),
-            3 => word = manner.speller.fitted(self.rng, field, &word, word.len() + 1),
-            _ => {}
+        if self.rng.one_in(4) {
+            return false;
         }
-        if !self.allowed_again(column, place).contains(word.len() as i64) {
+        // Among many words, a program may look for several, so most of those stay right.
+        let is_kept = field.depth > 0 && !self.rng.one_in(3);
+        let typos = if is_kept { 0 } else { TYPOS[self.rng.below(TYPOS.len())] };
+        for _ in 0..typos {
+            word = manner.speller.with_typo(self.rng, field, &word);
+        }
+        if !is_kept && !self.rng.one_in(3) {
+            word = manner.speller.around(self.rng, field, &word, length);
+        }
+        if !self.allowed_again(column, place).contains(word.chars().count() as i64) {
             return false;
         }
         self.sample.set_word(column.field, place[field.depth], word);

@@ -25,6 +25,8 @@ const REJECTIONS_AT_FULL_SIZE: usize = 4;
 pub enum Aim {
     Smallest,
     Reaching(FieldId, Side),
+    /// The input at this place among those that are beside a step of the answer.
+    Edge(usize),
     /// The styles take turns.
     InTurn(Size, usize),
 }
@@ -49,6 +51,13 @@ pub struct Label {
     pub description: String,
 }
 
+impl Aim {
+    /// The tests whose answers should differ share a size. The others have none.
+    pub fn size(self) -> Option<Size> {
+        if let Self::InTurn(size, _) = self { Some(size) } else { None }
+    }
+}
+
 impl Spec {
     /// The fields that a rule can name.
     fn named_fields(&self) -> impl Iterator<Item = FieldId> {
@@ -69,7 +78,7 @@ impl Spec {
 }
 
 impl Maker<'_> {
-    pub fn aims(&self, count: usize) -> Vec<Aim> {
+    pub fn aims(&self, count: usize, edges: usize) -> Vec<Aim> {
         let mut aims = vec![Aim::Smallest];
         for field in self.spec.named_fields() {
             let range = self.spec.ranges[field];
@@ -79,6 +88,7 @@ impl Maker<'_> {
                 }
             }
         }
+        aims.extend((0..edges).map(Aim::Edge));
         aims.truncate(count / 2);
 
         let (first, rest, mut percent) = (aims.len(), count - aims.len(), 0);
@@ -90,25 +100,27 @@ impl Maker<'_> {
         aims
     }
 
-    /// `starts` are valid inputs. Changing one helps if a validator has rules that the spec lacks.
+    /// `starts` are valid inputs, with rare answers. A small change to one often keeps the rules that
+    /// only a validator knows, and is a close case for the answer.
     pub fn make_for(
         &self,
         aim: Aim,
         setbacks: Setbacks,
-        starts: &[String],
+        starts: &[(String, Size)],
         rng: &mut Rng,
     ) -> Option<(String, Label)> {
         let Setbacks { repeats, rejections, common_answers } = setbacks;
-        if rejections > REJECTIONS_AT_FULL_SIZE
-            && rejections % 2 == 1
-            && let Some(start) = rng.pick(starts)
+        let is_often_rejected = rejections > REJECTIONS_AT_FULL_SIZE && rejections % 2 == 1;
+        let mut starts = Vec::from_iter(starts);
+        if !is_often_rejected {
+            let is_its_turn = common_answers > 0 && common_answers % 2 == 0;
+            starts.retain(|(_, size)| is_its_turn && aim.size() == Some(*size));
+        }
+        if let Some((start, size)) = rng.pick(&starts)
+            && let Some(sample) = self.vary(&self.spec.read(start).ok()?, rng)
         {
-            let sample = self.vary(&self.spec.read(start).ok()?, rng)?;
-            let (name, description) = ("varied".to_owned(), "a changed sample".to_owned());
-            return Some((
-                self.spec.write(&sample),
-                Label { size: Size::Small, name, description },
-            ));
+            let (name, description) = ("varied".to_owned(), "a changed test".to_owned());
+            return Some((self.spec.write(&sample), Label { size: *size, name, description }));
         }
 
         let tries = repeats + rejections + common_answers;
@@ -122,8 +134,7 @@ impl Maker<'_> {
             }
             Aim::InTurn(size, turn) if tries == 0 => Recipe::in_turn(size, turn, rng),
             _ => {
-                let size = if let Aim::InTurn(size, _) = aim { size } else { Size::Tiny };
-                let place = size as usize + repeats / REPEATS_PER_SIZE;
+                let place = aim.size().unwrap_or(Size::Tiny) as usize + repeats / REPEATS_PER_SIZE;
                 Recipe::random(SHARES[place % SHARES.len()].0, rng)
             }
         };

@@ -10,8 +10,8 @@ const NEAR: i64 = 3;
 const FEW: usize = 3;
 /// So many earlier values are kept, to be used again.
 const REMEMBERED: usize = 16;
-/// Above this, finding a prime takes too long.
-const LARGEST_PRIME: i64 = 1 << 40;
+/// Finding a prime takes long, so a longer list repeats some.
+const MOST_PRIMES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
@@ -33,11 +33,13 @@ pub enum Style {
     Special,
     /// In each row, low and high take turns, as in a query of the whole range.
     Wide,
+    /// Large ones, on which a search for divisors takes longest.
+    Primes,
 }
 
 impl Style {
     /// Random values come most often.
-    pub const ALL: [Self; 18] = {
+    pub const ALL: [Self; 19] = {
         use Style::*;
         [
             Random,
@@ -56,6 +58,7 @@ impl Style {
             AllButOneEqual,
             NearLow,
             AroundZero,
+            Primes,
             Random,
             AnyMagnitude,
         ]
@@ -79,6 +82,7 @@ impl Style {
             Self::AroundZero => ("near-zero", "values near zero"),
             Self::Special => ("special", "values such as powers and primes"),
             Self::Wide => ("wide", "the lowest and the highest value in each row"),
+            Self::Primes => ("primes", "large primes"),
         }
     }
 }
@@ -132,6 +136,8 @@ impl Drawer {
             Style::Special => self.special(rng, allowed, constants),
             Style::Wide if at.column.is_multiple_of(2) => low,
             Style::Wide => high,
+            Style::Primes if at.index >= MOST_PRIMES => self.one_of_first(rng, REMEMBERED, allowed),
+            Style::Primes => prime_below(rng.between_signed(allowed.clamp(high - high / 8), high)),
         };
         let value = allowed.clamp(value);
         if self.earlier.len() < REMEMBERED && !self.earlier.contains(&value) {
@@ -196,9 +202,5 @@ pub fn of_any_magnitude(rng: &mut Rng, allowed: Range) -> i64 {
 }
 
 fn prime_below(limit: i64) -> i64 {
-    // A large one would take long for each of many values, so only small factors are ruled out.
-    let largest_factor = if limit < LARGEST_PRIME { 1 << 10 } else { 1 << 6 };
-    let is_prime =
-        |number: &i64| (2..=number.isqrt().min(largest_factor)).all(|factor| number % factor != 0);
-    (2..=limit).rev().find(is_prime).unwrap_or(limit)
+    (2..=limit).rev().find(|number| primal_check::miller_rabin(*number as u64)).unwrap_or(limit)
 }

@@ -76,21 +76,14 @@ impl Maker<'_> {
 
     fn other_word(&self, rough: &Sample, id: FieldId, row: usize, rng: &mut Rng) -> String {
         let old = &rough.words[id][row];
-        let mut letters: Vec<char> = old.chars().collect();
-        let (index, other) = (rng.below(letters.len()), rng.below(letters.len()));
         match rng.below(8) {
-            _ if letters.is_empty() => {}
-            0 => drop(letters.remove(index)),
-            1 => letters.insert(index, letters[other]),
-            2 => letters.swap(index, other),
-            3 => letters.reverse(),
-            4 | 5 => {
+            0 => old.chars().rev().collect(),
+            1 | 2 => {
                 let words: Vec<&String> =
                     rough.words.iter().filter_map(|column| rng.pick(column)).collect();
-                return rng.pick(&words).map_or(old, |word| word).clone();
+                rng.pick(&words).map_or(old, |word| word).clone()
             }
-            _ => return Speller::new(rng).changed(rng, &self.spec.fields[id], old),
+            _ => Speller::new(rng).with_typo(rng, &self.spec.fields[id], old),
         }
-        String::from_iter(letters)
     }
 }

@@ -111,6 +111,32 @@ impl Speller {
         fitted
     }
 
+    /// With a letter more, less or changed, or with two neighbours swapped.
+    pub fn with_typo(self, rng: &mut Rng, field: &Field, word: &str) -> String {
+        let mut letters: Vec<char> = word.chars().collect();
+        let (count, index) = (letters.len(), rng.below(letters.len()));
+        match rng.below(4) {
+            0 if count > 1 => drop(letters.remove(index)),
+            1 if count > 1 => letters.swap(index, if index == 0 { 1 } else { index - 1 }),
+            2 => {
+                let place = rng.below(count + 1);
+                let other = self.word(rng, field, place + 1).chars().nth(place);
+                letters.splice(place..place, other);
+            }
+            _ => return self.changed(rng, field, word),
+        }
+        String::from_iter(letters)
+    }
+
+    /// A text of that length, with the word in it. It stands more often at an end.
+    pub fn around(self, rng: &mut Rng, field: &Field, word: &str, length: usize) -> String {
+        let mut letters: Vec<char> = self.word(rng, field, length).chars().collect();
+        let room = letters.len().saturating_sub(word.chars().count());
+        let start = [0, room, rng.below(room + 1), rng.below(room + 1)][rng.below(4)];
+        letters.splice(start..letters.len() - (room - start), word.chars());
+        String::from_iter(letters)
+    }
+
     /// With one other letter, more often at an end.
     pub fn changed(self, rng: &mut Rng, field: &Field, word: &str) -> String {
         let mut letters: Vec<char> = word.chars().collect();
