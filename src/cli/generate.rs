@@ -34,7 +34,7 @@ pub struct Arguments {
     /// The tests go in DIR/PROBLEM [default: testdata; for a package, its own folder of tests]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// How many tests to make from a spec [default: 100]
+    /// How many tests to make from a spec [default: 100; with --check, the manifest's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     count: Option<u16>,
     /// Write nothing; compare the folder with what the seed gives
@@ -89,11 +89,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let machine = session.prepare(private, problem.limits().memory);
         let mut seed = seed;
         if let Some(own) = seed_for_spec(arguments, &problem, seed)? {
-            let count = arguments.count.map_or(from_spec::USUAL_COUNT, usize::from);
+            let count = arguments.count.map(usize::from).or_else(|| stored_count(arguments, &name));
+            let count = count.unwrap_or(from_spec::USUAL_COUNT);
             let tests = from_spec::make(machine, &mut problem, own, count, &Bar::default());
             (problem.tests, seed) = (tests.with_context(|| name.clone())?, Some(own));
             // The problem's own folder keeps only what its author put there.
             problem.folder = None;
+            problem.tests_asked_for = Some(count);
             tell(&problem.notices);
         }
         exit = exit.max(generate(arguments, machine, &problem, seed, lock, &mut tell)?);
@@ -131,6 +133,11 @@ fn seed_for_spec(
     Ok(if needs_seed { seed.or(Some(PUBLIC_SEED)) } else { seed })
 }
 
+/// For `--check`: the `--count` that the folder was written with.
+fn stored_count(arguments: &Arguments, name: &str) -> Option<usize> {
+    if arguments.check { out_folder(arguments, name).manifest?.count } else { None }
+}
+
 fn out_folder(arguments: &Arguments, name: &str) -> TestFolder {
     let out = arguments.out.as_deref().unwrap_or(Path::new(builtin::USUAL_TESTS));
     TestFolder::own(&out.join(name)).with_manifest(&mut Vec::new())
@@ -138,8 +145,7 @@ fn out_folder(arguments: &Arguments, name: &str) -> TestFolder {
 
 /// Whether its tests go to a folder of their own, even without `--out`.
 fn has_no_place_for_tests(problem: &Problem) -> bool {
-    let mut generations = problem.tests.iter().filter_map(|test| test.generation.as_ref());
-    problem.is_built_in() || generations.any(|generation| generation.is_from_spec)
+    problem.is_built_in() || problem.tests.iter().any(TestSpec::is_from_spec)
 }
 
 /// No other `gen` changes the problem while the lock is held. `here` is the working directory.

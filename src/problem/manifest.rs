@@ -23,6 +23,9 @@ pub struct Manifest {
     /// None for the author's own tests of a package.
     pub seed: Option<u64>,
     generator: u32,
+    /// How many tests were asked for, if they come from a spec.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
     /// Of a package's generators, their calls and its reference.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<String>,
@@ -52,6 +55,7 @@ impl Manifest {
             problem,
             seed,
             generator: GENERATOR,
+            count: None,
             sources: None,
             answered: BTreeMap::new(),
             files,

@@ -52,6 +52,8 @@ pub struct Problem {
     pub seed: Option<u64>,
     /// If the tests are drawn afresh from `seed`: how many of them no seed changes.
     pub fixed_tests: Option<usize>,
+    /// By `gen`, from its spec. There are fewer if fewer inputs exist.
+    pub tests_asked_for: Option<usize>,
     /// Where the tests are stored, if that is a folder that `gen` can write.
     pub folder: Option<TestFolder>,
     /// For each test that an earlier release wrote under another name: that name, and today's.
@@ -141,6 +143,7 @@ impl Problem {
             more_tests: None,
             seed: None,
             fixed_tests: None,
+            tests_asked_for: None,
             folder: None,
             renamed_tests: BTreeMap::new(),
             generators: BTreeMap::new(),

@@ -147,6 +147,10 @@ fn arguments_by_name<'a>(arguments: &'a BTreeMap<String, Vec<String>>, name: &st
 }
 
 impl TestSpec {
+    pub fn is_from_spec(&self) -> bool {
+        self.generation.as_ref().is_some_and(|generation| generation.is_from_spec)
+    }
+
     pub fn stored(info: TestInfo, input: Blob, answer: Option<Blob>) -> Self {
         let files = [(INPUT, Some(input)), (ANSWER, answer)];
         let stored = files.into_iter().filter_map(|(name, file)| Some((name.to_owned(), file?)));

@@ -56,8 +56,7 @@ impl Maker<'_> {
 
     /// Runs the generator, and adds the files that the author gave, if the plan asks for that.
     fn make_new_files(self, jury: &mut Jury<'_>, plan: &Plan<'_>) -> Result<History> {
-        let is_from_spec = plan.generation.is_some_and(|generation| generation.is_from_spec);
-        let is_fixed = plan.spec.seeded_call().is_none() && !is_from_spec;
+        let is_fixed = plan.spec.seeded_call().is_none() && !plan.spec.is_from_spec();
         let mut history = History { is_fixed, ..History::default() };
         let Some(generation) = plan.generation else { return Ok(history) };
 

@@ -90,6 +90,7 @@ impl Destination<'_> {
             renamed: BTreeMap::new(),
             manifest: Manifest::new(&problem.name, self.maker.seed),
         };
+        changes.manifest.count = problem.tests_asked_for;
         if !self.folder.is_own() {
             changes.manifest.sources = Some(problem.generation_fingerprint());
         }
