@@ -119,7 +119,11 @@ pub fn verify(
     Jury::new(machine, &problem).build_all(&all_programs(&problem, scope));
 
     let seed = if problem.tests.is_empty() { seed.or(Some(PUBLIC_SEED)) } else { seed };
+    let had_no_names = problem.can_make_tests_from_spec();
     let mut task = Task::load(machine, problem, seed, Mode::Verify, progress)?;
+    if had_no_names {
+        scope.check_test_names(&[&task.problem])?;
+    }
     let has_time_limit = unless_interrupted(task.derive_time_limit(machine, progress))?;
     let mut task = scope.narrow(task);
     task.excerpts = Excerpts::Nothing;

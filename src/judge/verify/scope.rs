@@ -34,8 +34,9 @@ impl Scope {
     pub fn touches(&self, problem: &Problem) -> bool {
         let has_submission = self.submissions.is_empty()
             || problem.examples.iter().any(|example| self.includes_example(example));
-        let has_test =
-            self.tests.is_empty() || all_tests(problem).any(|test| self.includes_test(test));
+        let has_test = self.tests.is_empty()
+            || problem.can_make_tests_from_spec()
+            || all_tests(problem).any(|test| self.includes_test(test));
         has_submission && has_test
     }
 
@@ -61,6 +62,17 @@ impl Scope {
             }
         }
 
+        // The tests of a spec have no names until they are made.
+        if !problems.iter().any(|problem| problem.can_make_tests_from_spec()) {
+            self.check_test_names(problems)?;
+        }
+        if !problems.iter().any(|problem| self.touches(problem)) {
+            bail!("no problem has both one of these submissions and one of these tests");
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_test_names(&self, problems: &[&Problem]) -> Result<()> {
         let tests: Vec<&TestInfo> =
             problems.iter().flat_map(|problem| all_tests(problem)).collect();
         for name in &self.tests {
@@ -70,10 +82,6 @@ impl Scope {
                 let hint = hint(name, groups.chain(names).collect());
                 bail!("no test or group is called `{name}`{hint}");
             }
-        }
-
-        if !problems.iter().any(|problem| self.touches(problem)) {
-            bail!("no problem has both one of these submissions and one of these tests");
         }
         Ok(())
     }
