@@ -106,7 +106,7 @@ fn write_problem(folder: &Path, search: &SearchView<'_>, written: &mut Written) 
 
     written.questions += search.questions.len();
     for found in search.failing.iter().filter_map(|input| input.example) {
-        if known.insert(found.input.clone().into_bytes()) {
+        if known.insert(found.input.as_bytes().to_vec()) {
             written.new.push((write_pair(folder, found)?, compact(&found.input, INPUT_COLUMNS)));
         } else {
             written.kept += 1;
@@ -119,7 +119,7 @@ fn write_problem(folder: &Path, search: &SearchView<'_>, written: &mut Written) 
 
 /// The name comes from the input, so that copying the pair to other tests replaces none of them.
 fn write_pair(folder: &Path, found: &Counterexample) -> Result<PathBuf> {
-    let first_name = format!("stress-{}", &fingerprint::of(&found.input)[..6]);
+    let first_name = format!("stress-{}", &fingerprint::of(&*found.input)[..6]);
     let mut path = folder.join(&first_name);
     let is_taken = |path: &Path| {
         [INPUT, ANSWER].iter().any(|ending| path.with_extension(ending).symlink_metadata().is_ok())
@@ -132,8 +132,8 @@ fn write_pair(folder: &Path, found: &Counterexample) -> Result<PathBuf> {
 
     // Each file appears whole, and the input comes last, so that half a pair is no test.
     let answer = path.with_extension(ANSWER);
-    files::write(&answer, &found.expected)?;
-    if let Err(error) = files::write(&path.with_extension(INPUT), &found.input) {
+    files::write(&answer, &*found.expected)?;
+    if let Err(error) = files::write(&path.with_extension(INPUT), &*found.input) {
         fs_err::remove_file(answer)?;
         return Err(error);
     }

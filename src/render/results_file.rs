@@ -9,8 +9,10 @@ use super::mistakes;
 use crate::gradesheet::{Gradesheet, Row, Work};
 use crate::mistakes::{Mistake, Mistakes};
 use crate::notice::Notice;
-use crate::report::{Ignored, Points, ProblemInfo, Report, Submission};
+use crate::report::{Counterexample, Ignored, Points, ProblemInfo, Report, Submission};
 use crate::view::Secrets;
+
+const LARGE_INPUT_BYTES: usize = 10_000;
 
 #[derive(Serialize)]
 struct File<'a> {
@@ -54,6 +56,8 @@ struct Grouped<'a> {
 struct Submitted<'a> {
     #[serde(flatten)]
     facts: &'a Submission,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counterexample: Option<Counterexample>,
     notes: Vec<String>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notices: &'a [Notice],
@@ -127,6 +131,7 @@ fn write_with<'a>(
             None => file.missing.push(Missing { contestant, problem, unjudged: holding }),
             Some(submission) => file.submissions.push(Submitted {
                 facts: submission,
+                counterexample: counterexample(submission, &file.submissions),
                 notes: submission.notices.iter().map(Notice::to_string).collect(),
                 notices: if has_typed_notices { &submission.notices } else { &[] },
                 unjudged: holding,
@@ -144,6 +149,21 @@ fn has_typed_notices(report: &Report) -> bool {
     let notes = report.submissions.iter().flat_map(|submission| &submission.notices);
     let mut all = report.notices.iter().chain(notes);
     report.settings.is_some() || all.any(|notice| !notice.wording().is_only_text())
+}
+
+/// A whole class may be too slow on one input of many megabytes.
+fn counterexample(submission: &Submission, earlier: &[Submitted<'_>]) -> Option<Counterexample> {
+    let mut own = submission.counterexample.clone()?;
+    if own.input.len() > LARGE_INPUT_BYTES {
+        let is_same =
+            |other: &Counterexample| other.input == own.input && other.expected == own.expected;
+        own.same_as =
+            earlier.iter().position(|one| one.counterexample.as_ref().is_some_and(is_same));
+    }
+    if own.same_as.is_some() {
+        (own.input, own.expected) = Default::default();
+    }
+    Some(own)
 }
 
 fn grouped<'a>(mistake: &Mistake<'a>) -> Grouped<'a> {

@@ -198,7 +198,7 @@ mod tests {
         for (number, (input, got)) in failures.iter().enumerate() {
             let mut submission = sample::submission(&format!("c{number}"), Verdict::Ac, Some(4.0));
             submission.counterexample = Some(Counterexample {
-                input: input.to_string(),
+                input: (*input).into(),
                 expected: "6\n".into(),
                 got: got.to_string(),
                 verdict: Verdict::Wa,

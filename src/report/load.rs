@@ -36,7 +36,17 @@ pub fn load(path: &Path) -> Result<Report> {
         sentences.add_to(&mut report);
     }
     remove_pending_entries(&mut report);
+    restore_large_inputs(&mut report);
     Ok(report)
+}
+
+fn restore_large_inputs(report: &mut Report) {
+    let all: Vec<_> = report.submissions.iter().map(|one| one.counterexample.clone()).collect();
+    for found in report.submissions.iter_mut().filter_map(|one| one.counterexample.as_mut()) {
+        if let Some(Some(other)) = found.same_as.take().and_then(|place| all.get(place)) {
+            (found.input, found.expected) = (other.input.clone(), other.expected.clone());
+        }
+    }
 }
 
 /// The file lists them among the files that hold a grade, but they belong to the decisions, which

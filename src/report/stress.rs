@@ -1,5 +1,7 @@
 //! What `grade --stress` found. None of it changes a verdict or a score.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{TestDetail, Verdict, is_default};
@@ -11,8 +13,12 @@ use super::{TestDetail, Verdict, is_default};
 #[serde(default)]
 pub struct Counterexample {
     /// The whole text, as `expected` and `got` are.
-    pub input: String,
-    pub expected: String,
+    pub input: Arc<str>,
+    pub expected: Arc<str>,
+    /// Only in the results file. A large input and its answer are left out, because the submission at
+    /// this place has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<usize>,
     pub got: String,
     pub verdict: Verdict,
     /// A spec or an input validator has accepted the input.

@@ -40,7 +40,7 @@ pub struct Submission {
     pub failures: Vec<TestDetail>,
     #[serde(default)]
     pub shrunk: Option<Shrunk>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing)]
     pub counterexample: Option<Counterexample>,
     /// In the same detail, those that were asked for by name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -120,12 +120,26 @@ pub fn search_class(
         if !interrupt::requested() {
             new.extend(Minimiser::new(&mut search, witness.clone(), &targets).threshold()?);
         }
-        for target in targets {
-            by_target.insert(target, counterexample(&search, &witness, target, &new)?);
+        let test = &witness.judged.test;
+        let shared = Counterexample {
+            input: super::text_of(&test.input)?.into(),
+            expected: super::text_of(&test.answer)?.into(),
+            validated: search.has_validator,
+            breaks: witness.doubt.breaks.clone(),
+            what_is_new: new,
+            ..Counterexample::default()
+        };
+        for failure in witness.judged.failures.iter().filter(|own| targets.contains(&own.target)) {
+            let found = Counterexample {
+                got: super::text_of(&failure.output)?,
+                verdict: failure.detail.verdict,
+                failure: failure.detail.clone(),
+                ..shared.clone()
+            };
+            by_target.insert(failure.target, found);
         }
     }
-    let counterexamples =
-        target_of.iter().map(|own| by_target.get(own).cloned().flatten()).collect();
+    let counterexamples = target_of.iter().map(|own| by_target.get(own).cloned()).collect();
     let mut unanswered = None;
     if let Some((input, cause)) = &search.unanswered {
         unanswered = Some((super::text_of(input)?, cause.clone()));
@@ -219,28 +233,6 @@ fn shrink(
     let repeated = search.repeat(&best)?;
     let catches_all = targets.iter().all(|target| repeated.catches(*target));
     Ok(catches_all.then_some(repeated))
-}
-
-fn counterexample(
-    search: &Search<'_>,
-    witness: &Witness,
-    target: usize,
-    what_is_new: &[String],
-) -> Result<Option<Counterexample>> {
-    let test = &witness.judged.test;
-    let Some(failure) = witness.judged.failures.iter().find(|own| own.target == target) else {
-        return Ok(None);
-    };
-    Ok(Some(Counterexample {
-        input: super::text_of(&test.input)?,
-        expected: super::text_of(&test.answer)?,
-        got: super::text_of(&failure.output)?,
-        verdict: failure.detail.verdict,
-        validated: search.has_validator,
-        breaks: witness.doubt.breaks.clone(),
-        what_is_new: what_is_new.to_vec(),
-        failure: failure.detail.clone(),
-    }))
 }
 
 fn summary(search: &Search<'_>, programs: usize) -> Result<report::Search> {

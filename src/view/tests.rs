@@ -144,8 +144,9 @@ fn add_findings(submission: &mut Submission, name: &str, run: &Run) {
         failure: detail(name, run),
     });
     submission.counterexample = Some(Counterexample {
+        same_as: None,
         input: FOUND_INPUT.into(),
-        expected: text(),
+        expected: text().into(),
         got: text(),
         verdict: run.verdict,
         validated: true,
