@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Grading, best, findings, more_tests};
+use super::{Grading, best, disputes, findings, more_tests};
 use crate::interrupt;
 use crate::judge::{self, Entry, Excerpts, Task};
 use crate::notice::{self, Building, Notice, Subject};
@@ -70,6 +70,7 @@ impl Grading<'_> {
         findings::add(machine, &self.request.settings, &counted, &mut report, progress);
         for task in &tasks {
             report.notices.extend(task.check_typed_answers(machine, &report.submissions));
+            report.notices.extend(disputes::notice(task, &report.submissions));
         }
         report.interrupted = interrupt::requested();
         if !report.interrupted {

@@ -3,6 +3,7 @@
 //! [`Grading::plan`] settles what is to be judged, and runs nothing. [`Grading::judge`] does the rest.
 
 mod best;
+mod disputes;
 mod findings;
 mod judging;
 mod more_tests;

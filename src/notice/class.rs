@@ -30,6 +30,11 @@ pub enum Class {
         path: String,
     },
     MoreTestsEarnNothing,
+    ReferenceIsDisputed {
+        test: String,
+        agreeing: usize,
+        asked: usize,
+    },
     CannotShrink {
         problem: String,
         cause: String,
@@ -162,6 +167,14 @@ impl Class {
                 "the added tests change verdicts but no score, because they are in none \
                  of the package's groups; to give them points, move them into a group, or give \
                  --scoring",
+            ),
+            Self::ReferenceIsDisputed { test, agreeing, asked } => warning(
+                "reference_is_disputed",
+                format!(
+                    "on test {test}, {agreeing} of {asked} programs agree on another answer than the \
+                     reference's; read it with --test {test}, since the reference may be wrong, or \
+                     the spec too wide"
+                ),
             ),
             Self::CannotShrink { problem, cause } => {
                 note("cannot_shrink", format!("--shrink does nothing for {problem}: {cause}"))
