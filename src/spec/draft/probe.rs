@@ -108,10 +108,11 @@ impl Prober<'_, '_> {
         }
         for other in self.draft.alternatives() {
             let free = self.asker.free_counts(&other)?;
-            if score(&free) > score(&best) {
+            // A promise that no draft has can hold a real count in place.
+            if free.contains(&true) && score(&free) > score(&best) {
                 (*self.draft, best) = (other, free);
             }
-            if !best.is_empty() && !best.contains(&false) {
+            if !best.contains(&false) {
                 break;
             }
         }
