@@ -78,6 +78,7 @@ fn a_problem_with_few_inputs_gets_them_all() {
     dir.run("gen twice").exits(0).says("only 39 different inputs").says("wrote 39 tests");
     dir.run("gen twice --count 12").exits(0).says("wrote 12 tests");
     assert_eq!(written(&dir, "testdata").len(), 12);
+    dir.run("gen twice --check").exits(0).says("holds the tests of seed 1");
     dir.run("gen chomp --count 12").exits(2).says("--count needs a problem with a spec");
 }
 
@@ -95,11 +96,57 @@ fn a_class_is_graded_on_the_stored_tests_and_those_of_the_seed() {
     assert_eq!(grades("--seed 3 --test 001-tiny-smallest"), ["AC | 1", "AC | 1"]);
     dir.run("grade class --layout class -p twice --test huge").exits(2).says("no test or group");
     dir.run("verify twice").exits(0).says("100 tests");
+    dir.run("verify twice --test 1-tiny").exits(0);
+    dir.run("verify twice --test huge").exits(2).says("no test or group");
 
     dir.write("twice/1.in", "2\n4 4\n").write("twice/1.ans", "yes\n");
     assert_eq!(grades(""), ["AC | 1", "AC | 1"]);
     assert_eq!(grades("--seed 3 --html pages"), ["AC | 101", "WA | 101"]);
     assert!(!dir.read("pages/contestants/plum.html").contains("300\n"));
+}
+
+#[test]
+fn both_sides_of_a_step_of_the_answer_get_a_test() {
+    let dir = TestDir::new();
+    let root = "int main() { long n, r = 0; scanf(\"%ld\", &n); while (r * r * r < n) r++;
+        puts(r > 617 ? \"large\" : \"small\"); }";
+    dir.write("cube/input.spec", "n\nwhere\n1 <= n <= 10^9\n");
+    dir.write("cube/reference.c", with_headers(root)).run("gen cube").exits(0);
+    let inputs = Vec::from_iter(written(&dir, "testdata").into_iter().map(|(_, it, _)| it[0]));
+    let step = 617_i64.pow(3);
+    assert!(inputs.contains(&step) && inputs.contains(&(step + 1)), "{inputs:?}");
+}
+
+#[test]
+fn a_class_that_agrees_against_the_reference_gets_a_warning() {
+    let dir = problem();
+    for name in ["fig", "kiwi", "plum"] {
+        dir.write(&format!("class/{name}/twice.c"), program(""));
+    }
+    let is_disputed = || {
+        let results = dir.grade("class --layout class -p twice --seed 3");
+        results.table("notices", &["kind"]).contains(&"reference_is_disputed".to_owned())
+    };
+    assert!(!is_disputed());
+    dir.write("twice/reference.c", program("if (n == 1) twice = 1"));
+    assert!(is_disputed());
+}
+
+#[test]
+fn a_large_failing_input_is_stored_once_and_opens_for_everyone() {
+    let dir = problem();
+    dir.write("twice/input.spec", SPEC.replace("300", "9000"));
+    dir.write("twice/1.in", "2\n4 4\n").write("twice/1.ans", "yes\n");
+    for name in ["fig", "plum"] {
+        dir.write(&format!("class/{name}/twice.c"), program(&SLOW.replace("250", "8999")));
+    }
+    let flags = "--layout class -p twice --time-limit 0.2 --stress-inputs 40";
+    let results = dir.grade(&format!("class {flags}"));
+    assert_eq!(results.of("plum")["counterexample"]["same_as"], 0);
+    assert_eq!(results.of("plum")["counterexample"]["input"], "");
+
+    dir.write("results.json", results.0.to_string());
+    assert_eq!(dir.run("report results.json --json -").exits(0).results().0, results.0);
 }
 
 #[test]
