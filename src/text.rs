@@ -189,6 +189,20 @@ pub fn grouped(number: &str) -> String {
     text
 }
 
+/// The library matches bytes, so each other character gets a byte of its own, in the same order.
+pub fn glob_matches(pattern: &str, path: &str) -> bool {
+    let mut wide: Vec<char> =
+        pattern.chars().chain(path.chars()).filter(|c| !c.is_ascii()).collect();
+    wide.sort_unstable();
+    wide.dedup();
+    let byte = |character: char| match wide.binary_search(&character) {
+        Ok(place) => u8::try_from(128 + place).unwrap_or(u8::MAX),
+        Err(_) => character as u8,
+    };
+    let bytes = |text: &str| Vec::from_iter(text.chars().map(byte));
+    fast_glob::glob_match(bytes(pattern), bytes(path))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,8 +1,9 @@
 //! Reads a compressed stream. Its checksum is compared when it is read to the end.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 
+use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
 use super::{MAX_DICTIONARY, zstd};
@@ -18,8 +19,8 @@ pub enum Compression {
 impl Compression {
     pub fn reader(self, file: BufReader<File>) -> io::Result<impl Read> {
         let decoder: Box<dyn Read> = match self {
-            Self::Gzip => Box::new(PaddedGzip(Some(GzDecoder::new(file)))),
-            Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
+            Self::Gzip => Box::new(Streams::new(file, GzDecoder::new, GzDecoder::into_inner)),
+            Self::Bzip2 => Box::new(Streams::new(file, BzDecoder::new, BzDecoder::into_inner)),
             Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(file, true, MAX_DICTIONARY)),
             Self::Zstd => Box::new(zstd::Decoder::new(file).map_err(as_damage)?),
         };
@@ -43,22 +44,33 @@ fn as_damage(error: io::Error) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, format!("it is damaged: {error}"))
 }
 
-/// Gzip streams, one after another. Unlike `MultiGzDecoder`, it allows the zeros with which BSD's
-/// tar fills its last block.
-struct PaddedGzip(Option<GzDecoder<BufReader<File>>>);
+type Source = BufReader<File>;
 
-impl Read for PaddedGzip {
+/// Streams, one after another. Unlike the libraries' own readers, it allows zeros after the last.
+struct Streams<D> {
+    decoder: Option<D>,
+    start: fn(Source) -> D,
+    finish: fn(D) -> Source,
+}
+
+impl<D> Streams<D> {
+    fn new(file: Source, start: fn(Source) -> D, finish: fn(D) -> Source) -> Self {
+        Self { decoder: Some(start(file)), start, finish }
+    }
+}
+
+impl<D: Read> Read for Streams<D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(mut decoder) = self.0.take() {
+        while let Some(mut decoder) = self.decoder.take() {
             let length = decoder.read(buffer)?;
             if length > 0 || buffer.is_empty() {
-                self.0 = Some(decoder);
+                self.decoder = Some(decoder);
                 return Ok(length);
             }
 
-            let mut rest = decoder.into_inner();
-            if rest.fill_buf()?.first().is_some_and(|byte| *byte != 0) {
-                self.0 = Some(GzDecoder::new(rest));
+            let mut rest = (self.finish)(decoder);
+            if !zstd::is_at_end(&mut rest)? {
+                self.decoder = Some((self.start)(rest));
             }
         }
         Ok(0)

@@ -3,7 +3,7 @@
 mod compression;
 mod zstd;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
@@ -20,6 +20,14 @@ use crate::{files, interrupt, text};
 
 /// What a decompressor may ask for, in KiB.
 const MAX_DICTIONARY: u32 = 256 << 10;
+
+/// Even ignored members have to be listed, and to be read past.
+const MAX_MEMBERS: usize = 1_000_000;
+const MAX_IGNORED_BYTES: u64 = 16 << 30;
+
+/// What the library may read by itself for one member, such as a long name.
+const TAR_HEADER_BYTES: u64 = 1 << 20;
+const TAR_PADDING_BYTES: u64 = 64 << 20;
 
 /// How much of a file's start tells its format.
 pub const HEAD_BYTES: u64 = 4096;
@@ -42,7 +50,16 @@ const ENDINGS: &[&str] = &[
 
 /// The most that an archive may hold.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct Room<'a> {
+    pub files: usize,
+    pub bytes: u64,
+    /// Such a member is only listed, and takes none of the room.
+    pub is_ignored: &'a dyn Fn(&str) -> bool,
+}
+
+/// How much of the room is taken.
+#[derive(Clone, Copy, Default)]
+pub struct Counted {
     pub files: usize,
     pub bytes: u64,
 }
@@ -50,6 +67,7 @@ pub struct Room {
 pub struct Archive {
     /// Sorted by name.
     pub members: Vec<Member>,
+    pub counted: Counted,
     storage: Storage,
 }
 
@@ -81,6 +99,10 @@ pub enum Kind {
 }
 
 fn format_of(head: &[u8]) -> Option<Format> {
+    // A signature is a few letters, which a source may have by chance.
+    if !head.contains(&0) && str::from_utf8(head).is_ok() {
+        return None;
+    }
     // Tar is first, because it starts with a member's name, which can look like anything.
     let formats: [(infer::Matcher, Format); 8] = [
         (infer::archive::is_tar, Format::Tar),
@@ -132,11 +154,21 @@ impl Member {
     }
 }
 
-impl Room {
-    fn check(self, files: usize, bytes: u64) -> Result<()> {
-        ensure!(files <= self.files, "it holds too many files: the limit is {}", self.files);
+impl Room<'_> {
+    fn ignores(self, member: &Member) -> bool {
+        let slash = if member.kind == Kind::Folder { "/" } else { "" };
+        (self.is_ignored)(&format!("{}{slash}", member.name))
+    }
+
+    fn take(self, counted: &mut Counted, size: u64) -> Result<()> {
+        *counted = Counted { files: counted.files + 1, bytes: counted.bytes.saturating_add(size) };
         ensure!(
-            bytes <= self.bytes,
+            counted.files <= self.files,
+            "it holds too many files: the limit is {}",
+            self.files
+        );
+        ensure!(
+            counted.bytes <= self.bytes,
             "it unpacks to more than the limit of {} MiB",
             self.bytes >> 20
         );
@@ -146,7 +178,7 @@ impl Room {
 
 impl Archive {
     /// The content tells the format. `name` only names the member of a single compressed file.
-    pub fn open(path: &Path, name: &str, room: Room) -> Result<Self> {
+    pub fn open(path: &Path, name: &str, room: Room<'_>) -> Result<Self> {
         let file = BufReader::new(File::open(path)?);
         let mut archive = match format_of_file(path)? {
             Some(Format::Zip) => open_zip(file, room)?,
@@ -195,20 +227,22 @@ impl Archive {
     }
 }
 
-fn open_zip(file: BufReader<File>, room: Room) -> Result<Archive> {
+fn open_zip(file: BufReader<File>, room: Room<'_>) -> Result<Archive> {
     let zip = ZipArchive::new(file).context("it is not a readable zip file")?;
-    room.check(zip.len(), 0)?;
+    ensure!(zip.len() <= MAX_MEMBERS, "it holds more than a million files");
 
     let mut members = Vec::new();
-    let mut bytes: u64 = 0;
+    let mut counted = Counted::default();
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         let kind = if entry.is_symlink() { Kind::Link } else { Kind::File };
-        members.push(Member::new(&entry.name()?, entry.size(), kind, index as u64));
-        bytes = bytes.saturating_add(entry.size());
+        let member = Member::new(&entry.name()?, entry.size(), kind, index as u64);
+        if !room.ignores(&member) {
+            room.take(&mut counted, member.size)?;
+        }
+        members.push(member);
     }
-    room.check(members.len(), bytes)?;
-    Ok(Archive { members, storage: Storage::Zip(RefCell::new(zip)) })
+    Ok(Archive { members, counted, storage: Storage::Zip(RefCell::new(zip)) })
 }
 
 fn zip_content<'a>(zip: &'a mut Zip, member: &Member) -> Result<Box<dyn Read + 'a>> {
@@ -243,7 +277,7 @@ impl<R: Read> Read for CrcChecked<R> {
     }
 }
 
-fn open_7z(file: BufReader<File>, room: Room) -> Result<Archive> {
+fn open_7z(file: BufReader<File>, room: Room<'_>) -> Result<Archive> {
     use sevenz_rust2::Error::UnsupportedCompressionMethod;
     unpack(room, |into| into.add_7z(file)).map_err(|error| match error.downcast_ref() {
         Some(UnsupportedCompressionMethod(method)) if method.starts_with("AES") => {
@@ -253,7 +287,7 @@ fn open_7z(file: BufReader<File>, room: Room) -> Result<Archive> {
     })
 }
 
-fn open_compressed(mut content: impl Read, name: &str, room: Room) -> Result<Archive> {
+fn open_compressed(mut content: impl Read, name: &str, room: Room<'_>) -> Result<Archive> {
     let head = files::read_all(content.by_ref().take(HEAD_BYTES))?;
     let mut content = head.as_slice().chain(content);
     if format_of(&head) == Some(Format::Tar) {
@@ -263,38 +297,63 @@ fn open_compressed(mut content: impl Read, name: &str, room: Room) -> Result<Arc
     }
 }
 
-struct Unpacking {
-    room: Room,
+struct Unpacking<'a> {
+    room: Room<'a>,
     members: Vec<Member>,
     contents: tempfile::SpooledTempFile,
-    length: u64,
+    counted: Counted,
+    ignored_bytes: u64,
 }
 
-fn unpack(room: Room, fill: impl FnOnce(&mut Unpacking) -> Result<()>) -> Result<Archive> {
+fn unpack(room: Room<'_>, fill: impl FnOnce(&mut Unpacking<'_>) -> Result<()>) -> Result<Archive> {
     let contents = tempfile::spooled_tempfile(16 << 10);
-    let mut unpacking = Unpacking { room, members: Vec::new(), contents, length: 0 };
+    let (members, counted) = Default::default();
+    let mut unpacking = Unpacking { room, members, contents, counted, ignored_bytes: 0 };
     fill(&mut unpacking)?;
-    let contents = Blob::of_spool(unpacking.contents).blame(Blame::Judge)?;
-    Ok(Archive { members: unpacking.members, storage: Storage::Unpacked(contents) })
+    let Unpacking { members, contents, counted, .. } = unpacking;
+    let contents = Blob::of_spool(contents).blame(Blame::Judge)?;
+    Ok(Archive { members, counted, storage: Storage::Unpacked(contents) })
 }
 
-impl Unpacking {
+/// It ends when `left` is used up. Unlike `Take`, it can be given more while a library holds it.
+struct Rationed<'a, R> {
+    reader: R,
+    left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.reader.by_ref().take(self.left.get()).read(buffer)?;
+        self.left.set(self.left.get() - length as u64);
+        Ok(length)
+    }
+}
+
+impl Unpacking<'_> {
     fn add(&mut self, name: &str, kind: Kind, content: &mut dyn Read) -> Result<()> {
         interrupt::check()?;
-        let mut content = content.take((self.room.bytes - self.length).saturating_add(1));
-        let size = io::copy(&mut content, &mut self.contents)?;
-        self.members.push(Member::new(name, size, kind, self.length));
-        self.length += size;
-        self.room.check(self.members.len(), self.length)
+        ensure!(self.members.len() < MAX_MEMBERS, "it holds more than a million files");
+        ensure!(name.len() <= libc::PATH_MAX as usize, "a name in it is longer than any path");
+        let mut member = Member::new(name, 0, kind, self.counted.bytes);
+        if self.room.ignores(&member) {
+            let most = MAX_IGNORED_BYTES - self.ignored_bytes;
+            self.ignored_bytes += io::copy(&mut content.take(most), &mut io::sink())?;
+            ensure!(self.ignored_bytes < MAX_IGNORED_BYTES, "its ignored files hold over 16 GiB");
+        } else {
+            let most = (self.room.bytes - self.counted.bytes).saturating_add(1);
+            member.size = io::copy(&mut content.take(most), &mut self.contents)?;
+            self.room.take(&mut self.counted, member.size)?;
+        }
+        self.members.push(member);
+        Ok(())
     }
 
     fn add_tar(&mut self, reader: impl Read) -> Result<()> {
-        // The bound also covers what the library reads by itself, such as long names.
-        let headers = 4096 * self.room.files as u64;
-        let mut reader = reader.take(self.room.bytes.saturating_add(headers));
+        let left = Cell::new(TAR_HEADER_BYTES);
+        let mut reader = Rationed { reader, left: &left };
         for entry in tar::Archive::new(&mut reader).entries()? {
             let mut entry = entry.context("it is a damaged tar file")?;
-            self.room.check(0, self.length.saturating_add(entry.size()))?;
+            left.set(entry.size().saturating_add(TAR_HEADER_BYTES));
             let name = text::decode(&entry.path_bytes()).into_owned();
             let target = entry.link_name_bytes().unwrap_or_default().into_owned();
             match entry.header().entry_type() {
@@ -307,8 +366,9 @@ impl Unpacking {
         }
 
         // The checksum of a compressed stream comes after the last member.
+        left.set(TAR_PADDING_BYTES);
         io::copy(&mut reader, &mut io::sink())?;
-        ensure!(reader.limit() > 0, "too much data follows its last member");
+        ensure!(left.get() > 0, "too much data follows its last member");
         Ok(())
     }
 
@@ -319,16 +379,13 @@ impl Unpacking {
             return self.add(name, Kind::Link, &mut target.as_bytes());
         };
         self.members.push(Member::new(name, same.size, same.kind, same.place));
-        self.room.check(self.members.len(), 0)
+        self.room.take(&mut self.counted, 0)
     }
 
     fn add_7z(&mut self, file: BufReader<File>) -> Result<()> {
         use sevenz_rust2::{ArchiveReader, Password};
         let most = MAX_DICTIONARY as usize;
         let mut reader = ArchiveReader::new_with_memory_limit(file, Password::empty(), most)?;
-        let declared = &reader.archive().files;
-        let bytes = declared.iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.size));
-        self.room.check(declared.len(), bytes)?;
         let mut result = Ok(());
         reader.for_each_entries(|entry, content| {
             // The upper half of the attributes is the Unix mode.

@@ -43,11 +43,16 @@ impl<'a> Decoder<'a> {
     }
 }
 
+/// BSD's tar fills its last block with zeros, and no stream starts with one.
+pub fn is_at_end(source: &mut impl BufRead) -> io::Result<bool> {
+    Ok(matches!(source.fill_buf()?, [] | [0, ..]))
+}
+
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.frame.can_collect() == 0 {
             if self.frame.is_finished() {
-                if self.source.fill_buf()?.is_empty() {
+                if is_at_end(&mut self.source)? {
                     return Ok(0);
                 }
                 self.start_frame()?;
@@ -113,7 +118,11 @@ mod tests {
     fn unzipped(zip: &[u8]) -> anyhow::Result<Vec<u8>> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, zip)?;
-        let archive = Archive::open(file.path(), "a.zip", Room { files: 1, bytes: 100 })?;
+        let archive = Archive::open(
+            file.path(),
+            "a.zip",
+            Room { files: 1, bytes: 100, is_ignored: &|_| false },
+        )?;
         let mut content = Vec::new();
         archive.copy(&archive.members[0], &mut content)?;
         Ok(content)

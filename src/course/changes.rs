@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Course;
+use crate::gradesheet::attempts;
 use crate::report::Report;
-use crate::settings::{ClassSettings, Record, Settings};
+use crate::settings::{Attempts, ClassSettings, Options, Record, Settings};
 
 /// A dotted key of the course file, and its value as it is typed.
 type Typed = BTreeMap<String, String>;
@@ -22,6 +23,25 @@ struct Scope {
 }
 
 impl Course {
+    /// Results that were judged with `best` hold the latest attempts too.
+    pub(super) fn change_to_latest_attempts(&self, report: &mut Report) {
+        for place in 0..report.problems.len() {
+            let problem = &report.problems[place];
+            let name = problem.name.clone();
+            if problem.settings.get("attempts") == Some(&json!(Attempts::Best))
+                && self.options_for(&name).attempts == Some(Attempts::Latest)
+                && attempts::keep_latest(report, &name)
+            {
+                report.problems[place].settings.set("attempts", json!(Attempts::Latest));
+            }
+        }
+    }
+
+    fn options_for(&self, problem: &str) -> &Options {
+        let listed = self.problems.iter().find(|own| own.name.as_deref() == Some(problem));
+        listed.map_or(&self.shared_options, |listed| &listed.options)
+    }
+
     /// The dotted keys of the settings that only another `grade` can apply.
     pub(super) fn changed_settings(&self, report: &Report) -> BTreeSet<String> {
         let now = self.typed_settings();
@@ -49,16 +69,14 @@ impl Course {
     fn scopes(&self, report: &Report) -> Vec<Scope> {
         let mut scopes = vec![Scope {
             prefix: String::new(),
-            judged: report.settings.clone().unwrap_or_default(),
+            judged: report.settings.clone(),
             wanted: ClassSettings::resolve(self.class_options.clone()).record(),
         }];
         for problem in &report.problems {
-            let listed = self.problems.iter().find(|own| own.name.as_ref() == Some(&problem.name));
-            let options = listed.map_or(&self.shared_options, |listed| &listed.options);
             scopes.push(Scope {
                 prefix: format!("problems.{}.", problem.name),
-                judged: problem.known_settings(),
-                wanted: Settings::resolve(options.clone()).record(),
+                judged: problem.settings.clone(),
+                wanted: Settings::resolve(self.options_for(&problem.name).clone()).record(),
             });
         }
         scopes
@@ -110,12 +128,12 @@ mod tests {
         let class = ClassSettings::resolve(flags.class_options.over(graded.class_options.clone()));
         let problem = ProblemInfo {
             name: "chomp".into(),
-            settings: Some(settings.record()),
+            settings: settings.record(),
             ..ProblemInfo::default()
         };
         let report = Report {
             problems: vec![problem],
-            settings: Some(class.record()),
+            settings: class.record(),
             course_settings: then.map(|_| graded.typed_settings()),
             ..Report::default()
         };

@@ -46,6 +46,7 @@ impl Course {
         report.hide_tests = self.hide_tests.or(report.hide_tests.filter(|hides| *hides));
         report.notices.retain(|notice| notice.subject != Subject::CourseFile);
 
+        self.change_to_latest_attempts(report);
         let mut notices: Vec<Notice> = Vec::new();
         for key in self.changed_settings(report) {
             notices.push(CourseFile::JudgedWithOtherSetting { key }.into());
@@ -152,8 +153,7 @@ pub fn problems_without_points(problems: &[ProblemInfo]) -> Vec<Notice> {
         return notices;
     }
     for info in problems {
-        // Earlier releases did not store whether the worth was stated.
-        if !info.has_stated_worth && info.points.is_none() && info.weight == Points(1.0) {
+        if !info.has_stated_worth {
             let kind =
                 CourseFile::NoPoints { problem: info.name.clone(), max_score: info.max_score };
             notices.push(Notice::from(kind).about(Subject::CourseFile));

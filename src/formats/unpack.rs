@@ -10,7 +10,7 @@ use crate::archive::{Archive, Kind, Member, Room};
 use crate::files;
 use crate::sandbox::Workspace;
 
-const ROOM: Room = Room { files: 100_000, bytes: 4 << 30 };
+const ROOM: Room<'_> = Room { files: 100_000, bytes: 4 << 30, is_ignored: &|_| false };
 
 pub fn unpack(path: &Path, workspace: &Workspace) -> Result<PathBuf> {
     let archive = Archive::open(path, &files::name(path), ROOM)?;

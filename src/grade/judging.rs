@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 
-use super::{Grading, best, disputes, findings, more_tests};
+use super::{Grading, disputes, findings, more_tests};
+use crate::gradesheet::attempts;
 use crate::interrupt;
-use crate::judge::{self, Entry, Excerpts, Task};
+use crate::judge::{self, Entry, Excerpts, Judged, Task};
 use crate::notice::{self, Building, Notice, Subject};
 use crate::problem::{Problem, Scoring, TestInfo};
 use crate::program::{BuildInput, Machine};
 use crate::progress::Progress;
-use crate::report::{Attempt, ProblemInfo, Report, Submission, Verdict};
+use crate::report::{Attempt, AttemptOrder, ProblemInfo, Report, Submission, Verdict};
 use crate::roster::Chosen;
 use crate::sandbox::{CPU_GRACE, MIB, can_fix_addresses};
 use crate::settings::Scheme;
@@ -43,7 +44,7 @@ impl Grading<'_> {
         submitted.retain(|(_, problem, _)| !tasks[*problem].tests.is_empty());
         let mut entries = Vec::new();
         for &(contestant, problem, chosen) in &submitted {
-            for file in [chosen].into_iter().chain(&chosen.attempts).chain(&chosen.rivals) {
+            for file in chosen.all().chain(&chosen.rivals) {
                 entries.push(self.entry(contestant, &tasks[problem], file));
             }
         }
@@ -51,16 +52,19 @@ impl Grading<'_> {
         let mut judged = judge::judge_all(machine, &entries, "Judging", progress).into_iter();
         let mut counted = Vec::new();
         for &(contestant, problem, latest) in &submitted {
-            let attempts = judged.by_ref().take(1 + latest.attempts.len()).collect();
-            let (best, chosen) = best::choose(latest, attempts, &mut report.ignored);
-            report.cached_tests += best.cached_tests;
-
-            let mut submission = best.submission;
+            let results: Vec<Judged> = judged.by_ref().take(latest.all().count()).collect();
+            let cached: Vec<usize> = results.iter().map(|result| result.cached_tests).collect();
+            let mut all = with_choices(results.into_iter().map(|result| result.submission), latest);
             for (rival, result) in latest.rivals.iter().zip(judged.by_ref()) {
                 let Submission { source, verdict, score, .. } = result.submission;
-                let is_earlier = rival.is_earlier;
-                submission.rivals.push(Attempt { source, verdict, score, is_earlier });
+                let rival = Attempt { source, verdict, score, is_earlier: rival.is_earlier };
+                all.iter_mut().for_each(|attempt| attempt.rivals.push(rival.clone()));
             }
+
+            let place = attempts::place_of_best(&all);
+            let chosen = latest.all().nth(place).unwrap_or(latest);
+            let submission = attempts::count(all, place, &mut report.ignored);
+            report.cached_tests += cached[place];
             report.notices.extend(flags_not_applied(&tasks[problem].problem, &submission));
             report.submissions.push(submission);
             counted.push(self.entry(contestant, &tasks[problem], chosen));
@@ -75,7 +79,7 @@ impl Grading<'_> {
         report.interrupted = interrupt::requested();
         if !report.interrupted {
             for (.., chosen) in &submitted {
-                for attempt in [*chosen].into_iter().chain(&chosen.attempts) {
+                for attempt in chosen.all() {
                     add_compiler(&mut report, attempt);
                 }
             }
@@ -183,8 +187,10 @@ impl Grading<'_> {
                 problem: names[problem].to_owned(),
                 ..Submission::default()
             };
-            report.submissions.push(with_choice(unjudged, chosen));
+            let all = with_choices(std::iter::repeat(unjudged), chosen);
+            report.submissions.push(attempts::count(all, 0, &mut report.ignored));
         }
+        report.ignored.sort();
         Ok(report)
     }
 }
@@ -235,20 +241,33 @@ fn is_cheap_to_hash(problem: &Problem) -> bool {
     bytes <= HASHED_IN_DRY_RUN
 }
 
-/// Adds what the roster knows: which files were chosen, and which were not.
-pub(super) fn with_choice(mut submission: Submission, chosen: &Chosen) -> Submission {
-    submission.source.clone_from(&chosen.path);
-    submission.language.clone_from(&chosen.source.language.id);
-    submission.companions.clone_from(&chosen.companions);
-    submission.notebook.clone_from(&chosen.notebook);
-    submission.pinned_as.clone_from(&chosen.pinned_as);
-    submission.likelier_entries.clone_from(&chosen.likelier_entries);
-    submission.possible_entries.clone_from(&chosen.possible_entries);
-    submission.notices.splice(..0, chosen.notes.iter().cloned());
-    if submission.verdict == Verdict::Ce {
-        submission.notices.extend(causes_of_compile_error(chosen).into_iter().map(Into::into));
+/// Adds what the roster knows to the result of each attempt: which files were chosen, and which not.
+fn with_choices(results: impl Iterator<Item = Submission>, latest: &Chosen) -> Vec<Submission> {
+    let mut all = Vec::new();
+    for (chosen, mut submission) in latest.all().zip(results) {
+        submission.source.clone_from(&chosen.path);
+        submission.language.clone_from(&chosen.source.language.id);
+        submission.companions.clone_from(&chosen.companions);
+        submission.notebook.clone_from(&chosen.notebook);
+        submission.pinned_as.clone_from(&chosen.pinned_as);
+        submission.notices.splice(..0, chosen.notes.iter().cloned());
+        if submission.verdict == Verdict::Ce {
+            submission.notices.extend(causes_of_compile_error(chosen).into_iter().map(Into::into));
+        }
+
+        // These doubts are about the problem, whichever attempt counts.
+        submission.likelier_entries.clone_from(&latest.likelier_entries);
+        submission.possible_entries.clone_from(&latest.possible_entries);
+        submission.unjudged_attempts.clone_from(&latest.unjudged_attempts);
+        submission.order = match chosen.is_earlier {
+            _ if latest.attempts.is_empty() => None,
+            _ if all.is_empty() => Some(AttemptOrder::Latest),
+            true => Some(AttemptOrder::Earlier),
+            false => Some(AttemptOrder::Unsure),
+        };
+        all.push(submission);
     }
-    submission
+    all
 }
 
 /// Why a program that builds for its author may not build here.

@@ -2,7 +2,6 @@
 //!
 //! [`Grading::plan`] settles what is to be judged, and runs nothing. [`Grading::judge`] does the rest.
 
-mod best;
 mod disputes;
 mod findings;
 mod judging;

@@ -47,7 +47,7 @@ impl Grading<'_> {
             skips_settled: request.settings.fail_fast == Some(FailFast::Score),
             max_timeouts: request.skipping().timeouts,
             only_tests: request.only_tests.clone(),
-            settings: Some(request.settings.record()),
+            settings: request.settings.record(),
             course_settings: course.map(Course::typed_settings),
             hide_tests: course.and_then(|course| course.hide_tests),
             shard: self.shard.clone(),

@@ -16,7 +16,7 @@ use crate::report::PUBLIC_SEED;
 use crate::roster::{Finder, Rules};
 use crate::settings::Options;
 
-/// Subfolders whose names start like this, or with a digit, are groups of one problem.
+/// Subfolders whose names start like this are groups of one problem.
 const GROUP_NAMES: &[&str] = &[
     "sample", "secret", "example", "test", "group", "subtask", "batch", "set", "public", "private",
     "hidden", "small", "medium", "large", "big", "easy", "hard", "data", "case",
@@ -210,7 +210,7 @@ impl Selection {
 
 fn is_group_name(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with(char::is_numeric) || GROUP_NAMES.iter().any(|start| name.starts_with(start))
+    GROUP_NAMES.iter().any(|start| name.starts_with(start))
 }
 
 /// Whether more submissions are named after the `parts` of a folder of tests than after the folder.

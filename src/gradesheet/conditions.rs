@@ -20,13 +20,12 @@ pub struct Conditions<'a> {
 
 impl<'a> Conditions<'a> {
     pub(super) fn of(report: &'a Report) -> Self {
-        let settings = report.settings.as_ref();
         Self {
             title: report.title.as_deref(),
             judge: &report.judge,
             interrupted: report.interrupted,
             only_tests: &report.only_tests,
-            has_more_tests: settings.is_some_and(|settings| settings.has_value_for("more_tests")),
+            has_more_tests: report.settings.has_value_for("more_tests"),
             skips_settled: report.skips_settled,
             max_timeouts: report.max_timeouts,
             shard: report.shard.as_ref(),

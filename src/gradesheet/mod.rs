@@ -4,6 +4,7 @@
 //! rules of grading are here and nowhere else. The first of them is in `work`: work that was not
 //! judged is never a 0.
 
+pub mod attempts;
 mod conditions;
 mod copies;
 mod decided;

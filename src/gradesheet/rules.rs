@@ -32,7 +32,7 @@ impl Gradesheet<'_> {
         let own_key = format!("problems.{}.{key}", problem.name);
         let typed = self.report.course_settings.as_ref();
         typed.is_some_and(|typed| typed.contains_key(key) || typed.contains_key(&own_key))
-            || problem.settings.as_ref().is_some_and(|settings| settings.has_value_for(key))
+            || problem.settings.has_value_for(key)
     }
 
     /// Numbered folders may be people and not attempts. If their scores differ, other notices say

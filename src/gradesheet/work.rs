@@ -68,7 +68,7 @@ impl<'a> Work<'a> {
     /// Suppose that `sum.py` was judged, and `sum.rb` could not be. If `sum.py` is accepted, the
     /// other file does not matter. If it earns nothing, the grade waits. In between, the grade
     /// waits only if the other file is the likelier entry.
-    fn submitted(submission: &'a Submission) -> Self {
+    pub(super) fn submitted(submission: &'a Submission) -> Self {
         let mut work = Self::none(&submission.contestant, &submission.problem);
         work.submission = Some(submission);
         if submission.verdict == Verdict::Ac {
@@ -77,6 +77,7 @@ impl<'a> Work<'a> {
 
         work.altered = altered_notebook(submission);
         work.holding.clone_from(&submission.likelier_entries);
+        work.holding.extend(submission.unjudged_attempts.iter().map(|own| own.file.clone()));
         if submission.score == Some(Points(0.0)) {
             work.holding.extend_from_slice(&submission.possible_entries);
         } else if submission.verdict.is_failure() {

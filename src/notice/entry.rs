@@ -5,6 +5,8 @@ use crate::points::Points;
 use crate::text::{count, some_of};
 use crate::verdict::{Attempt, NearMiss, NearMissKind, Remedy, Verdict};
 
+pub(super) const BEST_ATTEMPT: &str = "best_attempt";
+
 #[derive(Clone, Debug)]
 pub enum Entry {
     // Notes, which the contestant reads too.
@@ -109,10 +111,9 @@ impl Entry {
                 "chosen_over",
                 format!("chosen over {path}, which could also be the entry"),
             ),
-            Self::BestAttempt { path, attempts } => own_note(
-                "best_attempt",
-                format!("{path} counts, as the best of {attempts} attempts"),
-            ),
+            Self::BestAttempt { path, attempts } => {
+                own_note(BEST_ATTEMPT, format!("{path} counts, as the best of {attempts} attempts"))
+            }
             Self::ProblemFromFolder => {
                 own_note("problem_from_folder", "its problem was told from the folder around it")
             }

@@ -18,8 +18,8 @@ pub fn group(notices: Vec<Notice>) -> Vec<Group> {
     let mut places = HashMap::new();
     for notice in notices {
         let wording = notice.wording();
-        // The sentences of an earlier release have nothing in common.
-        let place = if wording.is_only_text() {
+        // Without a text, notices have nothing in common.
+        let place = if wording.is_only_detail() {
             groups.len()
         } else {
             *places.entry(wording.kind).or_insert(groups.len())

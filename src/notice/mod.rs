@@ -121,6 +121,10 @@ impl Notice {
         }
     }
 
+    pub fn is_best_attempt(&self) -> bool {
+        self.wording().kind == entry::BEST_ATTEMPT
+    }
+
     pub fn severity(&self) -> Severity {
         self.wording().severity
     }

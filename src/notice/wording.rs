@@ -7,9 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::points::Points;
 
-/// The kind of a sentence from an earlier release, which stored nothing else of a notice.
-const ONLY_TEXT: &str = "text";
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wording {
     /// The same for all notices of one kind. The results file holds it.
@@ -127,18 +124,9 @@ impl Wording {
         }
     }
 
-    /// Nothing is known of what such a sentence holds, so all of it counts as secret.
-    pub fn of_released_warning(sentence: String) -> Self {
-        warning(ONLY_TEXT, "").with_detail(&sentence.into())
-    }
-
-    /// Earlier releases showed a submission's notes to its contestant, even with hidden tests.
-    pub fn of_released_note(sentence: String) -> Self {
-        note(ONLY_TEXT, sentence).for_contestant()
-    }
-
-    pub fn is_only_text(&self) -> bool {
-        self.kind == ONLY_TEXT
+    /// Whether all of it is hidden with the tests.
+    pub(super) fn is_only_detail(&self) -> bool {
+        self.text.is_empty()
     }
 
     pub(super) fn with_detail(self, detail: &Detail) -> Self {
@@ -168,7 +156,7 @@ impl Wording {
 
     pub(super) fn without_secrets(mut self) -> Self {
         if self.detail.take().is_some() && self.text.is_empty() {
-            self.text = "a warning of an earlier release is shown only in the terminal".to_owned();
+            self.text = "a warning is shown only in the terminal".to_owned();
         }
         self
     }

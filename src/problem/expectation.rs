@@ -60,7 +60,7 @@ impl Glob {
     /// A pattern that matches a folder matches all that is in it.
     pub fn matches(&self, name: &str) -> bool {
         let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
-        folders.chain([name]).any(|path| fast_glob::glob_match(&self.0, path))
+        folders.chain([name]).any(|path| crate::text::glob_matches(&self.0, path))
     }
 }
 

@@ -37,7 +37,7 @@ impl Problem {
             points: None,
             groups,
             rules: self.unusual_rules(),
-            settings: Some(self.settings.record()),
+            settings: self.settings.record(),
             checker_sha256: self.checker_fingerprint(),
         }
     }

@@ -56,7 +56,7 @@ pub struct Problem {
     pub tests_asked_for: Option<usize>,
     /// Where the tests are stored, if that is a folder that `gen` can write.
     pub folder: Option<TestFolder>,
-    /// For each test that an earlier release wrote under another name: that name, and today's.
+    /// For each test that is stored under an old name: that name, and today's.
     pub renamed_tests: BTreeMap<String, String>,
 
     pub generators: BTreeMap<String, Tool>,

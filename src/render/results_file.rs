@@ -26,18 +26,14 @@ struct File<'a> {
     ranking: Vec<Standing<'a>>,
     missing: Vec<Missing<'a>>,
     warnings: Vec<String>,
-    /// None in a file that an earlier release could have written.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    notices: Option<&'a [Notice]>,
+    notices: &'a [Notice],
 }
 
 #[derive(Serialize)]
 struct Described<'a> {
     #[serde(flatten)]
     facts: &'a ProblemInfo,
-    /// None in a file that an earlier release could have written.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mistakes: Option<Vec<Grouped<'a>>>,
+    mistakes: Vec<Grouped<'a>>,
 }
 
 #[derive(Serialize)]
@@ -65,6 +61,8 @@ struct Submitted<'a> {
     unjudged: &'a [Ignored],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     also_unjudged: &'a [Ignored],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    attempts: Vec<Submitted<'a>>,
 }
 
 #[derive(Serialize)]
@@ -101,7 +99,6 @@ fn write_with<'a>(
     ranking: Vec<Standing<'a>>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let has_typed_notices = has_typed_notices(report);
     let mut file = File {
         facts: report,
         problems: Vec::new(),
@@ -110,18 +107,15 @@ fn write_with<'a>(
         ranking,
         missing: Vec::new(),
         warnings: report.notices.iter().map(Notice::to_string).collect(),
-        notices: has_typed_notices.then_some(&report.notices),
+        notices: &report.notices,
     };
 
     let found = Mistakes::of(sheet, Secrets::Shown);
     for (facts, own) in report.problems.iter().zip(&found.by_problem) {
-        let mistakes = has_typed_notices.then(|| own.iter().map(grouped).collect());
-        file.problems.push(Described { facts, mistakes });
+        file.problems.push(Described { facts, mistakes: own.iter().map(grouped).collect() });
     }
-    if has_typed_notices {
-        for mistake in &found.across_problems {
-            file.mistakes.push(Grouped { problems: mistake.problems(), ..grouped(mistake) });
-        }
+    for mistake in &found.across_problems {
+        file.mistakes.push(Grouped { problems: mistake.problems(), ..grouped(mistake) });
     }
 
     for work in sheet.missing_then_submitted() {
@@ -130,12 +124,10 @@ fn write_with<'a>(
         match work.submission {
             None => file.missing.push(Missing { contestant, problem, unjudged: holding }),
             Some(submission) => file.submissions.push(Submitted {
-                facts: submission,
                 counterexample: counterexample(submission, &file.submissions),
-                notes: submission.notices.iter().map(Notice::to_string).collect(),
-                notices: if has_typed_notices { &submission.notices } else { &[] },
                 unjudged: holding,
                 also_unjudged: work.also_possible,
+                ..submitted(submission)
             }),
         }
     }
@@ -143,12 +135,16 @@ fn write_with<'a>(
     Ok(writeln!(out)?)
 }
 
-/// False only for results of an earlier release to which nothing was added. Those are written back
-/// as they were.
-fn has_typed_notices(report: &Report) -> bool {
-    let notes = report.submissions.iter().flat_map(|submission| &submission.notices);
-    let mut all = report.notices.iter().chain(notes);
-    report.settings.is_some() || all.any(|notice| !notice.wording().is_only_text())
+fn submitted(submission: &Submission) -> Submitted<'_> {
+    Submitted {
+        facts: submission,
+        counterexample: None,
+        notes: submission.notices.iter().map(Notice::to_string).collect(),
+        notices: &submission.notices,
+        unjudged: &submission.likelier_entries,
+        also_unjudged: &submission.possible_entries,
+        attempts: submission.attempts.iter().map(submitted).collect(),
+    }
 }
 
 /// A whole class may be too slow on one input of many megabytes.

@@ -40,7 +40,7 @@ pub fn headline(search: &SearchView<'_>) -> String {
 
 /// Sentences on how far the findings can be trusted, and on how much was covered.
 pub fn notes(search: &SearchView<'_>) -> Vec<String> {
-    let mut notes = Vec::from_iter(not_counted(search));
+    let mut notes = Vec::new();
     for validator in &search.skipped_validators {
         notes.push(format!("An input validator was skipped: {validator}."));
     }
@@ -60,19 +60,6 @@ pub fn notes(search: &SearchView<'_>) -> Vec<String> {
         notes.push("That is too few to mean much; --stress=SECONDS gives more time.".into());
     }
     notes
-}
-
-fn not_counted(search: &SearchView<'_>) -> Option<String> {
-    if search.not_counted == 0 {
-        return None;
-    }
-    let verb = if search.not_counted == 1 { "differs" } else { "differ" };
-    let kinds = Vec::from_iter(search.kinds_not_counted.iter().copied());
-    let kinds = if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
-    Some(format!(
-        "Not counted: {} {verb} only on inputs that the problem may not allow{kinds}.",
-        count(search.not_counted, "program")
-    ))
 }
 
 /// As in "breaks `1 <= c`".

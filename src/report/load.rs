@@ -3,39 +3,28 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use super::released::Sentences;
-use super::{FORMAT, Ignored, Report};
-use crate::files;
-
-/// What any format of the file has.
-#[derive(Deserialize)]
-struct Header {
-    format: u32,
-    #[serde(rename = "submissions")]
-    _submissions: IgnoredAny,
-    /// Earlier releases stored sentences instead.
-    notices: Option<IgnoredAny>,
-}
+use super::{FORMAT, Ignored, Report, Submission};
+use crate::{files, migrations};
 
 pub fn load(path: &Path) -> Result<Report> {
     let text = files::read_text(path)?;
     let context = || format!("{} is not a results file", path.display());
-    let Header { format, notices, .. } = serde_json::from_str(&text).with_context(context)?;
+    let mut file: Value = serde_json::from_str(&text).with_context(context)?;
+    let format = file.get("submissions").and(file["format"].as_u64()).with_context(context)?;
     ensure!(
-        format == FORMAT,
+        format == u64::from(FORMAT),
         "{} has format {format}, and this verdikt reads {FORMAT}",
         path.display()
     );
 
-    let mut report: Report = serde_json::from_str(&text).with_context(context)?;
-    if notices.is_none() {
-        let sentences: Sentences = serde_json::from_str(&text).with_context(context)?;
-        sentences.add_to(&mut report);
-    }
+    migrations::results::upgrade(&mut file);
+    let mut report: Report = serde_path_to_error::deserialize(file).with_context(context)?;
     remove_pending_entries(&mut report);
+    for Submission { likelier_entries, unjudged_attempts, .. } in &mut report.submissions {
+        likelier_entries.retain(|file| unjudged_attempts.iter().all(|own| own.file != *file));
+    }
     restore_large_inputs(&mut report);
     Ok(report)
 }
@@ -63,11 +52,7 @@ fn remove_pending_entries(report: &mut Report) {
 
 impl Report {
     /// The files that were not judged, and may well be the contestant's work on the problem.
-    pub(super) fn unjudged_mut(
-        &mut self,
-        contestant: &str,
-        problem: &str,
-    ) -> Option<&mut Vec<Ignored>> {
+    fn unjudged_mut(&mut self, contestant: &str, problem: &str) -> Option<&mut Vec<Ignored>> {
         for submission in &mut self.submissions {
             if submission.contestant == contestant && submission.problem == problem {
                 return Some(&mut submission.likelier_entries);

@@ -219,7 +219,7 @@ fn what_must_match(report: &Report) -> Vec<(String, Value)> {
         if let Some(checker) = &problem.checker_sha256 {
             values.push((format!("the checker's source for {name}"), json!(checker)));
         }
-        for (key, value) in problem.known_settings().for_scores() {
+        for (key, value) in problem.settings.clone().for_scores() {
             values.push((format!("`{key}` for {name}"), value));
         }
     }
@@ -232,7 +232,7 @@ fn what_must_match(report: &Report) -> Vec<(String, Value)> {
         for (language, version) in &report.compilers {
             values.push((format!("the {language} compiler"), json!(version)));
         }
-        for (key, value) in report.settings.clone().unwrap_or_default().for_scores() {
+        for (key, value) in report.settings.clone().for_scores() {
             values.push((format!("`{key}`"), value));
         }
     }

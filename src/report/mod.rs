@@ -8,7 +8,6 @@ mod contestant;
 mod load;
 mod merge;
 mod problem;
-mod released;
 mod stress;
 mod submission;
 
@@ -20,11 +19,10 @@ pub use contestant::{Contestant, Decision, LateRule, Lateness, NotFound, Platfor
 pub use load::load;
 pub use merge::merge;
 pub use problem::{Group, LimitsInfo, PUBLIC_SEED, ProblemInfo};
-#[cfg(test)]
-pub use stress::NotCounted;
 pub use stress::{Counterexample, Dispute, Search};
 pub use submission::{
-    Diagnosis, FromNotebook, Shrunk, SourceText, Submission, TestDetail, TestResult,
+    AttemptOrder, Diagnosis, FromNotebook, Shrunk, SourceText, Submission, TestDetail, TestResult,
+    UnjudgedAttempt,
 };
 
 use crate::notice::Notice;
@@ -56,9 +54,9 @@ pub struct Report {
     /// Only these tests were run, so the scores are not grades.
     #[serde(skip_serializing_if = "is_default")]
     pub only_tests: Vec<String>,
-    /// Those that hold for the whole class. Earlier releases stored none.
+    /// Those that hold for the whole class.
     #[serde(skip_serializing_if = "is_default")]
-    pub settings: Option<Record>,
+    pub settings: Record,
     /// The course file's settings for judging as they were typed, if there was such a file.
     #[serde(skip_serializing_if = "is_default")]
     pub course_settings: Option<BTreeMap<String, String>>,
@@ -115,7 +113,7 @@ pub struct Missing {
 }
 
 /// A file that was not judged.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ignored {
     pub path: String,
     pub reason: String,
@@ -127,6 +125,10 @@ pub struct Ignored {
     /// Only of a file that could be somebody's work.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sha256: String,
+}
+
+impl Ignored {
+    pub const EARLIER_ATTEMPT: &str = "of an earlier attempt, and only the latest counts";
 }
 
 impl Report {
@@ -150,7 +152,7 @@ impl Report {
     }
 }
 
-/// Later fields are left out while they say nothing, so that an older file is written back as it was.
+/// A field is left out while it says nothing.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

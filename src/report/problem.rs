@@ -30,9 +30,9 @@ pub struct ProblemInfo {
     /// The unusual settings, in words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Vec<String>,
-    /// All that it was judged with. Earlier releases stored neither this nor the next.
+    /// All that it was judged with.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub settings: Option<Record>,
+    pub settings: Record,
     #[serde(default, skip_serializing_if = "is_default")]
     pub checker_sha256: Option<String>,
 }

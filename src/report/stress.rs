@@ -59,9 +59,6 @@ pub struct Search {
     pub interrupted: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disputes: Vec<Dispute>,
-    /// Only stored results have it. Such inputs are now questions.
-    #[serde(skip_serializing_if = "is_default")]
-    pub not_counted: Option<NotCounted>,
 }
 
 /// An input on which most of the accepted programs agree on another answer than the reference's.
@@ -78,13 +75,4 @@ pub struct Dispute {
     pub agreeing: usize,
     pub asked: usize,
     pub what_is_new: Vec<String>,
-}
-
-/// Programs that differ only on kinds of input that the problem probably does not allow.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct NotCounted {
-    pub programs: usize,
-    /// What those inputs have and no test has, as in "a negative number".
-    pub kinds: Vec<String>,
 }

@@ -59,8 +59,14 @@ pub struct Submission {
     #[serde(default, skip_serializing_if = "is_default")]
     pub rivals: Vec<Attempt>,
     /// Under `--attempts best`, the attempts that do not count, the latest first.
+    #[serde(default, skip_serializing)]
+    pub attempts: Vec<Submission>,
+    /// Under `--attempts best`, the attempts that could not be judged.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub attempts: Vec<Attempt>,
+    pub unjudged_attempts: Vec<UnjudgedAttempt>,
+    /// Only where there are several attempts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub order: Option<AttemptOrder>,
     /// Files that could not be judged, and are likelier to be the entry than `source`.
     #[serde(default, rename = "unjudged", skip_serializing)]
     pub likelier_entries: Vec<Ignored>,
@@ -82,6 +88,23 @@ pub struct Submission {
     /// each other. Empty if the program is too short to tell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub structure_sha256: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AttemptOrder {
+    Latest,
+    Earlier,
+    /// The names leave it open whether the latest is really later.
+    Unsure,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnjudgedAttempt {
+    #[serde(flatten)]
+    pub file: Ignored,
+    /// One that was judged is surely later.
+    pub is_earlier: bool,
 }
 
 /// How a notebook was altered to run without IPython.
@@ -207,6 +230,10 @@ impl TestDetail {
 }
 
 impl Submission {
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        [&self.source].into_iter().chain(&self.companions)
+    }
+
     /// The tests that are kept in detail, in order.
     pub fn details(&self) -> Vec<&TestDetail> {
         let mut by_name = HashMap::new();

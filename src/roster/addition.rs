@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::item::{Batch, Item, Origin};
+use super::listing;
 use super::naming::Naming;
-use super::{Handin, Placed, listing};
+use super::work::{Handin, Placed};
 use crate::files;
 use crate::report::{Contestant, NotFound};
 
@@ -68,17 +69,6 @@ impl Addition {
     }
 }
 
-/// Those of `usable` that `entry` is built with. An added `util.h` replaces the one handed in.
-pub fn overlaid<'a>(entry: &Item, usable: &[&'a Item]) -> Vec<&'a Item> {
-    let added: Vec<&&Item> = usable.iter().filter(|item| item.batch == Batch::Added).collect();
-    let is_replaced = |item: &Item| {
-        item.batch != Batch::Added
-            && item.path != entry.path
-            && added.iter().any(|new| files::base_name(&new.name) == files::base_name(&item.name))
-    };
-    usable.iter().copied().filter(|item| !is_replaced(item)).collect()
-}
-
 fn list(naming: &Naming, typed: &Path, path: &Path, excluded: &[PathBuf]) -> Result<Vec<Item>> {
     let real = path.canonicalize()?;
     let shown = typed.display().to_string();
@@ -116,8 +106,6 @@ fn name_problem_in_items(naming: &Naming, handin: &mut Handin) {
         return;
     }
     if let Some(folder) = handin.context.iter().find(|name| naming.names_only_a_problem(name)) {
-        for item in &mut handin.items {
-            item.name = format!("{folder}/{}", item.name);
-        }
+        handin.move_into(&folder.clone());
     }
 }

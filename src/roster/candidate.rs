@@ -1,10 +1,9 @@
 //! A file that is read as code in some language.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::item::Item;
+use super::item::{Code, Item};
 use crate::files::base_name;
 use crate::program::{Language, Pattern};
 use crate::text;
@@ -19,14 +18,6 @@ pub struct Candidate<'a> {
     pub name: String,
     pub language: Arc<Language>,
     code: Rc<Code>,
-}
-
-/// What has been found in a file, as one language reads it.
-#[derive(Default)]
-pub struct Code {
-    text: OnceCell<String>,
-    definitions: OnceCell<Vec<String>>,
-    looks_like_entry: OnceCell<bool>,
 }
 
 impl<'a> Candidate<'a> {

@@ -6,8 +6,8 @@ use super::candidate::Candidate;
 use super::item::{Item, Origin};
 use super::naming::Naming;
 use super::reason::Reason;
-use super::rules::Rules;
 use crate::program::{Language, Languages};
+use crate::settings::{Attempts, Glob};
 use crate::{files, text};
 
 /// Text with any other extension may be a source in a language that is not in the table.
@@ -96,6 +96,13 @@ const MAY_HOLD_CODE: &[&str] =
 
 /// A document with one of these in its name goes with a solution, and is not one itself.
 const SIDE_DOCUMENTS: &[&str] = &["readme", "licen", "notes", "report", "statement", "makefile"];
+
+/// What the teacher has stated about the files for one problem.
+#[derive(Clone, Default)]
+pub struct Rules {
+    pub attempts: Option<Attempts>,
+    pub ignore: Vec<Glob>,
+}
 
 pub struct Classifier<'a> {
     pub languages: &'a Languages,

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::choose::Chooser;
-use super::classify::Classifier;
-use super::item::{Item, Origin};
+use super::addition::Addition;
+use super::chooser::Chooser;
+use super::class::Roster;
+use super::classify::{Classifier, Rules};
+use super::item::{Item, Origin, Unassigned};
 use super::layout::Splitter;
 use super::naming::Naming;
-use super::owners::handin;
-use super::rules::{Root, Rules};
-use super::{Addition, Handin, Pin, Placed, Roster, Unassigned, Work, listing, namesakes, single};
+use super::pin::Pin;
+use super::rules::Root;
+use super::work::{Handin, Placed, Work};
+use super::{listing, namesakes, single};
 use crate::notice::Class;
 use crate::program::Machine;
 use crate::settings::Layout;
@@ -148,9 +151,9 @@ impl<'a> Finder<'a> {
         placed: Placed,
         roster: &mut Roster,
     ) -> Result<()> {
-        let Placed { handin, given, origin, is_alone } = placed;
+        let Placed { handin, given, origin, may_be_class } = placed;
         let mut chooser = self.chooser(classifier, roster);
-        chooser.is_alone = is_alone;
+        chooser.may_be_class = may_be_class;
         let mut ignored = Unassigned::new();
         if let Some(work) = chooser.choose(handin, self.pins, &mut ignored)? {
             roster.contestants.push(Work { given, origin, ..work });
@@ -177,12 +180,12 @@ impl<'a> Finder<'a> {
         let name = addition.contestant.clone();
         let known = roster.contestants.iter().map(|work| work.contestant.plain_name());
         let suggestion = text::suggestion(&name, known);
-        let handin = handin(&name, items);
+        let handin = Handin::new(&name, items);
         if !suggestion.is_empty() {
             let place = addition.place.clone();
             roster.notices.push(Class::NewContestant { place, name, suggestion }.into());
         }
-        Ok(Placed { handin, given: PathBuf::new(), origin: PathBuf::new(), is_alone: false })
+        Ok(Placed { handin, given: PathBuf::new(), origin: PathBuf::new(), may_be_class: false })
     }
 
     /// The hand-ins under one path. `real` is that path with its links resolved.
@@ -199,32 +202,35 @@ impl<'a> Finder<'a> {
         let file_name = files::name(&absolute);
 
         let is_download = !real.is_dir() && is_archive(&file_name, real);
-        if !real.is_dir() && (is_one_of_several || !is_download) {
+        let name = match archive::stem(&file_name) {
+            Some(stem) if is_download => stem,
+            _ => &file_name,
+        };
+        let root = Root { name, may_be_ignored: is_one_of_several };
+        if !real.is_dir()
+            && (is_one_of_several || !is_download)
+            && let Some(reason) = classifier.why_ignored_in(Root { name: "", ..root }, &file_name)
+        {
             let origin = Origin::Disk(real.to_owned());
-            let item = Item::new(path.display().to_string(), file_name.clone(), origin);
-            if let Some(reason) = classifier.why_ignored(&item) {
-                unassigned.push((item, reason));
-                return Ok(Vec::new());
-            }
+            unassigned.push((Item::new(path.display().to_string(), file_name, origin), reason));
+            return Ok(Vec::new());
         }
 
-        let (name, items) = if real.is_dir() {
-            let items = match std::fs::read_dir(real) {
+        let items = if real.is_dir() {
+            match std::fs::read_dir(real) {
                 // With `class/*`, one contestant's folder must not stop the others.
                 Err(error) if is_one_of_several => {
                     vec![listing::unreadable_folder(Path::new(""), error.to_string())]
                 }
                 _ => listing::list_folder(real, &self.nobodys_paths(), usize::MAX)?,
-            };
-            (file_name.as_str(), items)
+            }
         } else if is_download {
-            (archive::stem(&file_name).unwrap_or(&file_name), listing::list_download(real)?)
+            listing::list_download(real, &|name| classifier.why_ignored_in(root, name).is_some())?
         } else {
             let file = files::parent(&absolute).canonicalize()?.join(&file_name);
             return self.take_file(classifier, path, &file, roster);
         };
 
-        let root = Root { name, may_be_ignored: is_one_of_several };
         let items = classifier.without_ignored(root, items, unassigned);
         if items.is_empty() && !unassigned.is_empty() {
             return Ok(Vec::new());
@@ -246,8 +252,10 @@ impl<'a> Finder<'a> {
         // `week1/chomp` and `week1/domino` hold the work of the same people.
         let origin =
             if classifier.naming.names_only_a_problem(name) { files::parent(real) } else { real };
-        let is_alone = handins.len() == 1;
-        let place = |handin| Placed { handin, given: path.into(), origin: origin.into(), is_alone };
+        let may_be_class =
+            self.layout.is_none() && matches!(&handins[..], [only] if only.contestant.id.is_none());
+        let place =
+            |handin| Placed { handin, given: path.into(), origin: origin.into(), may_be_class };
         Ok(handins.into_iter().map(place).collect())
     }
 
@@ -268,7 +276,7 @@ impl<'a> Finder<'a> {
         let items = single::items_of(&work, file);
         let context = work.submissions.keys().map(|&problem| self.graded[problem].into()).collect();
         let handin = Handin { contestant: work.contestant, items, context };
-        Ok(vec![Placed { handin, given: work.given, origin: work.origin, is_alone: false }])
+        Ok(vec![Placed { handin, given: work.given, origin: work.origin, may_be_class: false }])
     }
 
     /// What the teacher has given to a contestant is not found again as somebody else's.

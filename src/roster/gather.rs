@@ -1,7 +1,5 @@
 //! Makes a submission of an entry and the files around it.
 
-use std::cmp::Ordering;
-
 use anyhow::{Result, ensure};
 
 use super::candidate::Candidate;
@@ -9,9 +7,10 @@ use super::classify::Classifier;
 use super::companions::{self, Neighbours};
 use super::item::{Item, Origin};
 use super::notebook::Notebook;
-use super::numbered::{compare_attempts, differ_only_in_numbers};
+use super::numbered::differ_only_in_numbers;
+use super::surroundings;
 use super::unpack::Unpacker;
-use super::{Chosen, surroundings};
+use super::work::Chosen;
 use crate::notice::Entry;
 use crate::program::{Source, SourceFile};
 use crate::report::FromNotebook;
@@ -101,7 +100,7 @@ impl Gatherer<'_, '_> {
             build_file: self.build_file_of(entry, items),
             likelier_entries: Vec::new(),
             possible_entries: Vec::new(),
-            is_blank: entry.is_blank(),
+            unjudged_attempts: Vec::new(),
             pinned_as: None,
             rivals: Vec::new(),
             attempts: Vec::new(),
@@ -139,12 +138,11 @@ fn without_other_attempts<'a>(entry: &Candidate<'_>, items: &[&'a Item]) -> Vec<
 
     let mut attempts = Vec::new();
     for item in items {
-        if !differ_only_in_numbers(&item.name, entry_name)
-            || compare_attempts(&item.name, entry_name) == Ordering::Equal
-        {
+        let shared = companions::shared_folders(&item.name, entry_name);
+        let is_in_other_folder = shared < companions::folder_depth(&item.name);
+        if !is_in_other_folder || !differ_only_in_numbers(&item.name, entry_name) {
             continue;
         }
-        let shared = companions::shared_folders(&item.name, entry_name);
         let folders: Vec<&str> = item.name.split_inclusive('/').take(shared + 1).collect();
         if !entry.code().contains(&format!("../{}", folders[shared])) {
             attempts.push(folders.concat());

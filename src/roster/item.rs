@@ -8,7 +8,6 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::candidate::Code;
 use super::notebook::{self, Notebook};
 use super::reason::Reason;
 use crate::archive::{self, Archive, Member};
@@ -55,6 +54,17 @@ pub struct Memory {
     code: RefCell<Vec<(String, Rc<Code>)>>,
 }
 
+/// What has been found in a file, as one language reads it.
+#[derive(Default)]
+pub struct Code {
+    pub text: OnceCell<String>,
+    pub definitions: OnceCell<Vec<String>>,
+    pub looks_like_entry: OnceCell<bool>,
+}
+
+/// Files that belong to no contestant, each with the reason.
+pub type Unassigned = Vec<(Item, Reason)>;
+
 /// Where an item's contents are.
 #[derive(Clone)]
 pub enum Origin {
@@ -91,11 +101,6 @@ impl Item {
 
     pub fn is_replaced(&self) -> bool {
         matches!(self.batch, Batch::Replaced(_))
-    }
-
-    /// Whether its path leads through an archive.
-    pub fn is_archived(&self) -> bool {
-        self.path.split('/').any(|part| archive::stem(part).is_some())
     }
 
     pub fn is_unreadable(&self) -> bool {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::classify::Classifier;
 use super::companions::{self, Neighbours};
-use super::item::Item;
+use super::item::{Item, Unassigned};
 use super::level::{self, Level};
+use super::lms;
 use super::naming::{Naming, is_attempt_name};
-use super::owners::handin;
 use super::reason::Reason;
-use super::{Handin, Unassigned, lms};
+use super::work::Handin;
 use crate::files::stem;
 use crate::settings::Layout;
 use crate::text::composed;
@@ -80,7 +80,7 @@ impl Splitter<'_> {
         handins
     }
 
-    pub(super) fn naming(&self) -> &Naming {
+    fn naming(&self) -> &Naming {
         &self.classifier.naming
     }
 
@@ -146,7 +146,7 @@ impl Splitter<'_> {
         for item in &level.loose {
             ignored.push((item.clone(), Reason::OutsideContestantFolders));
         }
-        Some(self.split_by_owner(inner, ignored))
+        Some(self.classifier.split_by_owner(inner, ignored))
     }
 
     fn split_as(
@@ -157,9 +157,9 @@ impl Splitter<'_> {
         ignored: &mut Unassigned,
     ) -> Vec<Handin> {
         match layout {
-            Layout::Contestant => vec![handin(name, items.to_vec())],
-            Layout::Class => self.split_by_owner(Level::new(items), ignored),
-            Layout::Flat => self.split_by_owner(Level::flat(items), ignored),
+            Layout::Contestant => vec![Handin::new(name, items.to_vec())],
+            Layout::Class => self.classifier.split_by_owner(Level::new(items), ignored),
+            Layout::Flat => self.classifier.split_by_owner(Level::flat(items), ignored),
         }
     }
 
@@ -216,7 +216,7 @@ impl Splitter<'_> {
             return None;
         }
 
-        let are_problems = level.folders.keys().all(|folder| naming.names_only_a_problem(folder));
+        let are_problems = naming.are_problems(level.folders.keys());
         if programs.is_empty() && (level.folders.len() == 1 || are_problems) {
             Some(Grouping::Wrappers)
         } else {
@@ -273,19 +273,30 @@ impl Splitter<'_> {
         grouping: Grouping,
         ignored: &mut Unassigned,
     ) -> Option<Vec<Handin>> {
+        let are_problems = self.naming().are_problems(subfolders.iter().map(|own| own.name));
         let mut by_name: BTreeMap<String, Handin> = BTreeMap::new();
         for subfolder in subfolders {
+            let folder = subfolder.name;
+            let names_problem = match grouping {
+                // Any other wrapper's name, such as `Chomp week`, is only a last hint.
+                Grouping::Wrappers => are_problems,
+                Grouping::Sections => self.naming().mention(folder).is_some(),
+            };
             let handins = match subfolder.class {
                 Some(class) => {
                     ignored.extend(class.ignored);
                     class.handins
                 }
                 // Other problems' folders hold a class, so a lone file is named for its author too.
-                None => self.split_by_owner(Level::new(&subfolder.items), ignored),
+                None => self.classifier.split_by_owner(Level::new(&subfolder.items), ignored),
             };
 
             for mut handin in handins {
-                self.record_subfolder(&mut handin, subfolder.name, grouping);
+                handin.context.push(folder.to_owned());
+                // `chomp/kiwi/a.c` is kiwi's `chomp/a.c`.
+                if names_problem {
+                    handin.move_into(folder);
+                }
                 let Some(earlier) = by_name.get_mut(&handin.contestant.name) else {
                     by_name.insert(handin.contestant.name.clone(), handin);
                     continue;
@@ -298,23 +309,6 @@ impl Splitter<'_> {
             }
         }
         Some(by_name.into_values().collect())
-    }
-
-    /// Keeps what the subfolder's name says about the problem: `chomp/kiwi/a.c` is kiwi's
-    /// `chomp/a.c`.
-    fn record_subfolder(&self, handin: &mut Handin, folder: &str, grouping: Grouping) {
-        handin.context.push(folder.to_owned());
-
-        let names_problem = match grouping {
-            // A wrapper's name, such as `Chomp week`, is only a last hint.
-            Grouping::Wrappers => self.naming().names_only_a_problem(folder),
-            Grouping::Sections => self.naming().mention(folder).is_some(),
-        };
-        if names_problem {
-            for item in &mut handin.items {
-                item.name = format!("{folder}/{}", item.name);
-            }
-        }
     }
 
     /// Whether the folders are only the packages of one program.
@@ -369,7 +363,8 @@ impl Splitter<'_> {
         items.iter().any(|item| {
             let has_problem =
                 naming.only_problem().is_some() || naming.mention_in(&item.name).is_some();
-            let is_program = self.classifier.is_program(item) || self.is_unreadable_source(item);
+            let is_program =
+                self.classifier.is_program(item) || self.classifier.is_unreadable_source(item);
             item.is_archive() || item.is_unreadable_folder() || (has_problem && is_program)
         })
     }
@@ -385,13 +380,13 @@ impl Splitter<'_> {
                 programs.push(&program.name);
             }
         }
-        let unreadable = loose.iter().filter(|item| self.is_unreadable_source(item));
+        let unreadable = loose.iter().filter(|item| self.classifier.is_unreadable_source(item));
         programs.extend(unreadable.map(|item| &item.name));
 
         let mut names = LooseNames::default();
         for program in programs {
             let stem = stem(program);
-            if self.naming().is_generic(stem) {
+            if self.naming().is_generic(stem) || self.naming().is_other_number(stem) {
                 names.generic_count += 1;
             } else {
                 names.owners.insert(self.naming().owner(stem));

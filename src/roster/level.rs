@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::classify::Classifier;
-use super::item::{Item, Origin};
+use super::item::{Item, Origin, Unassigned};
+use super::listing;
 use super::reason::Reason;
 use super::rules::Root;
-use super::{Unassigned, listing};
 use crate::archive;
 use crate::text::composed;
 
@@ -78,8 +78,9 @@ pub fn contents(
         && let Origin::Disk(path) = &only.origin
         && only.is_archive()
     {
-        let download = listing::list_download(path).ok()?;
         let root = Root { name: &only.path, may_be_ignored: false };
+        let is_ignored = |name: &str| classifier.why_ignored_in(root, name).is_some();
+        let download = listing::list_download(path, &is_ignored).ok()?;
         let download = classifier.without_ignored(root, download, ignored);
         return Some(without_clutter(download, ignored));
     }

@@ -91,11 +91,12 @@ fn is_html_report(folder: &Path) -> bool {
 }
 
 /// The files of an archive that may hold a whole class.
-pub fn list_download(path: &Path) -> Result<Vec<Item>> {
+pub fn list_download(path: &Path, is_ignored: &dyn Fn(&str) -> bool) -> Result<Vec<Item>> {
     let name = files::name(path);
     // A zip is unpacked only as far as it is needed, within each contestant's own limits.
     let bytes = if archive::is_zip(path) { u64::MAX } else { MAX_DOWNLOAD_BYTES };
-    let archive = Archive::open(path, &name, Room { files: MAX_DOWNLOAD_FILES, bytes })?;
+    let archive =
+        Archive::open(path, &name, Room { files: MAX_DOWNLOAD_FILES, bytes, is_ignored })?;
     Ok(list_archive(archive))
 }
 

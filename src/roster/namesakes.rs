@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Work;
 use super::naming::Naming;
 use super::version::Version;
+use super::work::Work;
 use crate::files::stem;
 use crate::notice::{Class, Notice};
 

@@ -22,6 +22,8 @@ pub struct Naming {
     graded_count: usize,
     /// The graded problems that have names like `ex01`, each with its index.
     exercises: Vec<(usize, Numbered)>,
+    /// The graded problems that have names like `101`, each with its index.
+    numeric: Vec<(usize, u64)>,
     grades_a_known_problem: bool,
     /// The folded names of the teacher's own problems that are not graded this time.
     left_out: Vec<String>,
@@ -78,8 +80,11 @@ impl Naming {
 
         let names = problems[..graded.len()].iter().map(|name| Numbered::of(name));
         let exercises = names.enumerate().filter(|(_, name)| name.is_in_a_series()).collect();
+        let names = graded.iter().enumerate();
+        let numeric = names.filter_map(|(index, name)| Some((index, name.parse().ok()?))).collect();
         Self {
             problems,
+            numeric,
             graded_count: graded.len(),
             exercises,
             grades_a_known_problem,
@@ -133,6 +138,11 @@ impl Naming {
         Version::of(&name)
     }
 
+    /// The numbers that mark no version: only 101, in `101_v2 (3)`.
+    pub fn plain_numbers(&self, name: &str) -> Vec<u64> {
+        Version::with_other_numbers(&fold(&with_word_breaks(name))).1
+    }
+
     /// The words that all versions of a file share: `sum`, for `v2/sum_final.py`.
     pub fn unversioned(&self, path: &str) -> Vec<String> {
         let without_extension = path.rsplit_once('.').map_or(path, |(start, _)| start);
@@ -173,6 +183,9 @@ impl Naming {
         if let Some(mention) = self.mention_by_number(name) {
             return Some(mention);
         }
+        if index.is_none() && !self.numeric.is_empty() {
+            return self.mention_of_numeric(name);
+        }
         let index = index?;
 
         // When teachers grade their own problem, `domino_tiling` does not mean the known `domino`.
@@ -207,6 +220,41 @@ impl Naming {
         }
     }
 
+    /// Finds `101` in `kiwi_101_v2`, and another exercise in `102`.
+    fn mention_of_numeric(&self, name: &str) -> Option<Named> {
+        let numbers = self.plain_numbers(name);
+        let mut named = self.numeric.iter().filter(|(_, number)| numbers.contains(number));
+        match (named.next(), named.next()) {
+            (Some((index, _)), None) => Some(Named::Problem(*index)),
+            (None, _) if self.is_other_number(name) => Some(Named::OtherExercise),
+            _ => None,
+        }
+    }
+
+    /// Whether it is `102` or `task102`, where a problem is called `101`. A number of another length
+    /// is an attempt or an id, and so is one in a name such as `team102`.
+    pub fn is_other_number(&self, name: &str) -> bool {
+        let [number, ..] = self.plain_numbers(name)[..] else { return false };
+        let digits = |number: u64| number.max(1).ilog10();
+        let folded = fold(name);
+        let mut letters = words(&folded).filter(|word| word.starts_with(char::is_alphabetic));
+        self.numeric.iter().any(|(_, own)| digits(*own) == digits(number))
+            && letters.all(|word| self.is_known_word(word) || is_short_label(word))
+    }
+
+    /// Whether there is a folder for each problem, of which some may not be graded.
+    pub fn are_problems(&self, folders: impl Iterator<Item = impl AsRef<str>>) -> bool {
+        let mut has_problem = false;
+        for folder in folders {
+            if self.names_only_a_problem(folder.as_ref()) {
+                has_problem = true;
+            } else if !self.is_other_number(folder.as_ref()) {
+                return false;
+            }
+        }
+        has_problem
+    }
+
     /// Whether the whole name is that of a graded problem, but for its number.
     fn is_exercise_name(&self, name: &str) -> bool {
         let name = Numbered::of(&fold(name));
@@ -226,7 +274,7 @@ impl Naming {
             in_folder.map(|problem| PathMention { problem, part: PathPart::FolderName });
 
         // One letter says less than a folder does: `B/a.c` is for problem B.
-        if stem.len() == 1 && in_file != in_folder {
+        if stem.len() == 1 && stem.starts_with(char::is_alphabetic) && in_file != in_folder {
             by_folder.or(by_file)
         } else {
             by_file.or(by_folder)
@@ -318,8 +366,8 @@ impl Naming {
 
     /// The index of the only problem that matches. If `sum` and `sum2` both do, `sum2` is meant.
     fn single_match(&self, is_match: impl Fn(&str) -> bool) -> Option<usize> {
-        let matches: Vec<&String> =
-            self.problems.iter().filter(|problem| is_match(problem)).collect();
+        let mut matches: Vec<&String> = self.problems.iter().collect();
+        matches.retain(|problem| problem.parse::<u64>().is_err() && is_match(problem));
         let longest =
             matches.iter().find(|name| matches.iter().all(|other| name.contains(*other)))?;
         self.problems.iter().position(|problem| problem == *longest)

@@ -1,7 +1,5 @@
 //! Names that differ only in a number: `ex01` and `ex02`, or the attempts `sub_9/` and `sub_10/`.
 
-use std::cmp::Ordering;
-
 use super::version::runs;
 
 /// A longer number is somebody's id or a year.
@@ -33,8 +31,17 @@ impl Numbered {
 
     /// Whether it has both text and a number, as `ex01` does.
     pub fn is_in_a_series(&self) -> bool {
-        let numbers = self.0.iter().filter(|token| matches!(token, Token::Number(_))).count();
-        numbers > 0 && numbers < self.0.len()
+        (1..self.0.len()).contains(&self.numbers().len())
+    }
+
+    pub fn numbers(&self) -> Vec<u64> {
+        let mut numbers = Vec::new();
+        for token in &self.0 {
+            if let Token::Number(number) = token {
+                numbers.push(*number);
+            }
+        }
+        numbers
     }
 
     pub fn contains(&self, part: &Self) -> bool {
@@ -72,25 +79,4 @@ pub fn differ_only_in_numbers(first: &str, second: &str) -> bool {
 
 fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase())
-}
-
-/// Whether the file `first` is in a later numbered folder than the file `second`.
-pub fn is_in_later_attempt(first: &str, second: &str) -> bool {
-    compare_attempts(first, second) == Ordering::Greater
-}
-
-/// Compares the folders at which two paths part. `Equal` unless those differ only in a number.
-pub fn compare_attempts(first: &str, second: &str) -> Ordering {
-    let mut pairs = folders(first).zip(folders(second));
-    let Some((first, second)) = pairs.find(|(first, second)| first != second) else {
-        return Ordering::Equal;
-    };
-
-    let first = Numbered::of(first);
-    let second = Numbered::of(second);
-    if first.is_like(&second) { first.cmp(&second) } else { Ordering::Equal }
-}
-
-fn folders(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').take(path.matches('/').count())
 }

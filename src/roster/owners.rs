@@ -2,19 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::item::{Item, Origin};
-use super::layout::Splitter;
+use super::classify::Classifier;
+use super::item::{Item, Origin, Unassigned};
 use super::level::Level;
 use super::reason::Reason;
-use super::{Handin, Unassigned};
+use super::work::Handin;
 use crate::files::{base_name, stem};
-use crate::report::Contestant;
 use crate::settings::Layout;
-use crate::text::composed;
 
-impl Splitter<'_> {
+impl Classifier<'_> {
     pub(super) fn is_unreadable_source(&self, item: &Item) -> bool {
-        item.is_unreadable() && self.classifier.has_source_name(item)
+        item.is_unreadable() && self.has_source_name(item)
     }
 
     /// Makes a contestant of each folder, and gives each loose file to the owner in its name.
@@ -23,7 +21,7 @@ impl Splitter<'_> {
         let layout = if by_owner.is_empty() { Layout::Flat } else { Layout::Class };
 
         // Programs go first, so that their owners are known when the documents come.
-        loose.sort_by_cached_key(|item| !self.classifier.may_be_program(item));
+        loose.sort_by_cached_key(|item| !self.may_be_program(item));
         for item in loose {
             match self.owner_of_loose_file(&item, layout, &by_owner) {
                 Ok(owner) => by_owner.entry(owner).or_default().push(item),
@@ -33,7 +31,10 @@ impl Splitter<'_> {
 
         by_owner
             .into_iter()
-            .map(|(name, items)| Handin { context: vec![name.clone()], ..handin(&name, items) })
+            .map(|(name, items)| Handin {
+                context: vec![name.clone()],
+                ..Handin::new(&name, items)
+            })
             .collect()
     }
 
@@ -51,8 +52,8 @@ impl Splitter<'_> {
             _ => {}
         }
 
-        let naming = self.naming();
-        let name = self.classifier.source_name(base_name(&item.name));
+        let naming = &self.naming;
+        let name = self.source_name(base_name(&item.name));
         let names_problem = naming.mention(&name).is_some();
         let is_generic = naming.is_generic(stem(&name));
         let owner = naming.owner(stem(&name));
@@ -60,11 +61,11 @@ impl Splitter<'_> {
 
         // `kiwi_chomp.pdf` is kiwi's, though it is not judged.
         let is_known_owners_work = names_problem && known_owner.is_some();
-        if !is_known_owners_work && !self.classifier.may_be_program(item) {
+        if !is_known_owners_work && !self.may_be_program(item) {
             let may_be_only_handin = layout == Layout::Flat
                 && known_owner.is_none()
                 && !is_generic
-                && self.classifier.could_hold_code(item);
+                && self.could_hold_code(item);
             return Err(if may_be_only_handin {
                 Reason::PossibleWork
             } else {
@@ -79,8 +80,4 @@ impl Splitter<'_> {
         }
         Ok(known_owner.cloned().unwrap_or(owner))
     }
-}
-
-pub fn handin(name: &str, items: Vec<Item>) -> Handin {
-    Handin { contestant: Contestant::named(composed(name)), items, context: Vec::new() }
 }

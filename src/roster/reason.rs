@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::report::Ignored;
+
 #[derive(Clone, PartialEq)]
 pub enum Reason {
     /// A file that nobody wrote, such as a build product. The text says what it is.
@@ -15,8 +17,6 @@ pub enum Reason {
     PlatformNote,
     NotPlatformNamed,
     EarlierAttempt,
-    /// It is judged too, but another attempt counts.
-    OtherAttempt,
     /// It matches this pattern of the teacher's.
     Ignored(String),
     /// An archive whose unpacked copy is beside it.
@@ -77,8 +77,7 @@ impl fmt::Display for Reason {
             Self::TypedText => "text or a link that was typed into the platform",
             Self::PlatformNote => "the platform's own note",
             Self::NotPlatformNamed => "not named as the platform names a submission",
-            Self::EarlierAttempt => "of an earlier attempt, and only the latest counts",
-            Self::OtherAttempt => "one of several attempts, and only the best counts",
+            Self::EarlierAttempt => Ignored::EARLIER_ATTEMPT,
             Self::Ignored(glob) => return write!(out, "ignored, as it matches {glob}"),
             Self::AlreadyUnpacked => "it is unpacked beside it",
             Self::OutsideContestantFolders => "not in any contestant's folder",

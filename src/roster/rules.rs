@@ -2,20 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::Unassigned;
 use super::classify::Classifier;
-use super::item::Item;
+use super::item::{Item, Unassigned};
 use super::naming::Mention;
 use super::reason::Reason;
+use super::upload::is_upload;
+use crate::archive;
+use crate::files::base_name;
 use crate::settings::{Attempts, Glob};
 use crate::text::composed;
-
-/// For one problem.
-#[derive(Clone, Default)]
-pub struct Rules {
-    pub attempts: Option<Attempts>,
-    pub ignore: Vec<Glob>,
-}
 
 impl Classifier<'_> {
     pub fn attempts(&self, problem: usize) -> Option<Attempts> {
@@ -24,7 +19,7 @@ impl Classifier<'_> {
 
     /// Whether one problem leaves the file out. Another problem may still use it.
     pub fn is_ignored_for(&self, problem: usize, item: &Item) -> bool {
-        self.find_glob(problem, |glob| matches_item(glob, item)).is_some()
+        self.find_glob(problem, |glob| glob.matches(&composed(&item.name))).is_some()
     }
 
     /// The problem that the path names, or else all of them.
@@ -35,9 +30,25 @@ impl Classifier<'_> {
         }
     }
 
-    /// Some, if no problem can use the file.
-    pub fn why_ignored(&self, item: &Item) -> Option<Reason> {
-        self.why_ignored_by(&item.name, |glob| matches_item(glob, item))
+    /// Some, if no problem can use the file. `name` is the one that its author gave it.
+    pub fn why_ignored(&self, name: &str) -> Option<Reason> {
+        self.why_ignored_by(name, |glob| glob.matches(&composed(name)))
+    }
+
+    /// The same, while it is not known whose the file is. Any folder or archive may then have a
+    /// contestant's name, which no wildcard may match. So may the start of a platform's name.
+    pub fn why_ignored_in(&self, root: Root<'_>, path: &str) -> Option<Reason> {
+        let inner = composed(path);
+        let whole = format!("{}/{inner}", composed(root.name));
+        let may_name_owner = archive::stem(path).is_some() || is_upload(base_name(path));
+        self.why_ignored_by(&whole, |glob| {
+            let path = if root.may_be_ignored || glob.has_folders() { &whole } else { &inner };
+            if glob.has_wildcard() {
+                !may_name_owner && glob.matches_file(path)
+            } else {
+                glob.matches(path)
+            }
+        })
     }
 
     /// Moves to `ignored` the files that no problem can use, and drops the folders that hold
@@ -56,13 +67,7 @@ impl Classifier<'_> {
         let mut emptied = HashSet::new();
         for item in items {
             let slash = if item.is_folder() { "/" } else { "" };
-            let inner = composed(&format!("{}{slash}", item.name));
-            let whole = format!("{}/{inner}", composed(root.name));
-            let matches = |glob: &Glob| {
-                let sees_root = root.may_be_ignored || glob.has_folders();
-                glob.matches(if sees_root { &whole } else { &inner })
-            };
-            let Some(reason) = self.why_ignored_by(&whole, matches) else {
+            let Some(reason) = self.why_ignored_in(root, &format!("{}{slash}", item.name)) else {
                 kept.push(item);
                 continue;
             };
@@ -99,11 +104,4 @@ pub struct Root<'a> {
     pub name: &'a str,
     /// True for a part of a class, as with `class/*`. A pattern is never meant for the whole class.
     pub may_be_ignored: bool,
-}
-
-/// By the name that its author gave it, or by the archives around it.
-fn matches_item(glob: &Glob, item: &Item) -> bool {
-    // The first part of the path may be the name of the whole class.
-    let path = item.path.split_once('/').map_or(&*item.path, |(_, rest)| rest);
-    glob.matches(&composed(&item.name)) || (item.is_archived() && glob.matches(&composed(path)))
 }

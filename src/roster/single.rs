@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::candidate::Candidate;
-use super::choose::Chooser;
+use super::chooser::Chooser;
 use super::companions::Neighbours;
+use super::gather::Gatherer;
 use super::item::{Item, Origin};
 use super::naming::Naming;
-use super::{Work, listing, lms};
+use super::work::Work;
+use super::{listing, lms};
 use crate::files::{self, stem};
 use crate::program::lexer::is_word_character;
 use crate::report::Contestant;
@@ -40,9 +42,11 @@ impl Chooser<'_> {
             .context("its name does not say which problem it is for: give --problem")?;
 
         let siblings = files_beside(&entry, path, real, excluded);
-        let siblings: Vec<&Item> = siblings.iter().collect();
-        let siblings = self.usable_for(problem, &siblings);
-        let chosen = self.gather(&entry, &siblings, Neighbours::AnyAuthor)?;
+        let classifier = self.classifier;
+        let mut siblings: Vec<&Item> = siblings.iter().collect();
+        siblings.retain(|item| !classifier.is_ignored_for(problem, item));
+        let (unpacker, neighbours) = (&mut self.unpacker, Neighbours::AnyAuthor);
+        let chosen = Gatherer { classifier, unpacker, neighbours }.gather(&entry, &siblings)?;
 
         let folder = author_folder(naming, real);
         Ok(Work {

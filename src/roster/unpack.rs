@@ -63,7 +63,7 @@ impl<'a> Unpacker<'a> {
     ) -> Result<Vec<Item>> {
         let mut expanded = Vec::new();
         for item in items {
-            if item.clutter().is_some() || classifier.why_ignored(&item).is_some() {
+            if item.clutter().is_some() || classifier.why_ignored(&item.name).is_some() {
                 expanded.push(item);
                 continue;
             }
@@ -71,7 +71,7 @@ impl<'a> Unpacker<'a> {
                 expanded.push(self.checked(item));
                 continue;
             }
-            match self.open(&item, depth) {
+            match self.open(classifier, &item, depth) {
                 Ok(members) => expanded.extend(self.expand(classifier, members, depth + 1)?),
                 Err(error) if Blame::of(&error) == Blame::Judge => return Err(error),
                 Err(error) => {
@@ -101,20 +101,23 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Lists an archive as if it were a folder: `a.c` in `sum.zip` gets the name `sum/a.c`.
-    fn open(&mut self, item: &Item, depth: usize) -> Result<Vec<Item>> {
+    fn open(
+        &mut self,
+        classifier: &Classifier<'_>,
+        item: &Item,
+        depth: usize,
+    ) -> Result<Vec<Item>> {
         ensure!(depth < MAX_NESTING, "archives nest deeper than the limit of {MAX_NESTING}");
+        let folder = archive::stem(&item.name).unwrap_or(&item.name);
         let room = Room {
             files: MAX_FILES.saturating_sub(self.files_listed),
             bytes: MAX_BYTES - self.bytes_listed,
+            is_ignored: &|name| classifier.why_ignored(&format!("{folder}/{name}")).is_some(),
         };
         let archive = Archive::open(&self.on_disk(item)?, &item.name, room)?;
+        self.files_listed += archive.counted.files + FILES_PER_ARCHIVE;
+        self.bytes_listed += archive.counted.bytes;
 
-        self.files_listed += archive.members.len() + FILES_PER_ARCHIVE;
-        for member in &archive.members {
-            self.bytes_listed = self.bytes_listed.saturating_add(member.size).min(MAX_BYTES);
-        }
-
-        let folder = archive::stem(&item.name).unwrap_or(&item.name);
         let mut members = list_archive(archive);
         for member in &mut members {
             member.name = format!("{folder}/{}", member.name).trim_start_matches('/').to_owned();

@@ -18,7 +18,12 @@ pub struct Version {
 impl Version {
     /// `name` is in lower case and has no extension.
     pub fn of(name: &str) -> Self {
+        Self::with_other_numbers(name).0
+    }
+
+    pub fn with_other_numbers(name: &str) -> (Self, Vec<u64>) {
         let mut version = Self::default();
+        let mut others = Vec::new();
         let mut last_word = "";
         let mut last_punctuation = "";
 
@@ -30,6 +35,7 @@ impl Version {
                     version.number = version.number.max(number);
                 } else {
                     last_word = "";
+                    others.push(number);
                 }
             } else if run.starts_with(char::is_alphabetic) {
                 last_word = run;
@@ -42,7 +48,7 @@ impl Version {
                 last_punctuation = run;
             }
         }
-        version
+        (version, others)
     }
 }
 

@@ -27,20 +27,25 @@ impl Glob {
         self.0.trim_end_matches('/').contains('/')
     }
 
+    pub fn has_wildcard(&self) -> bool {
+        self.0.contains(['*', '?', '['])
+    }
+
     /// Whether it matches the file or a folder above it, starting at any depth.
     pub fn matches(&self, path: &str) -> bool {
-        let pattern = self.0.trim_start_matches("./").trim_end_matches('/');
-        let slashes = || path.match_indices('/').map(|(place, _)| place);
-        let mut ends: Vec<usize> = slashes().collect();
-        if !self.0.ends_with('/') {
-            ends.push(path.len());
-        }
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        self.matches_file(path) || folders.any(|folder| self.matches_end_of(folder))
+    }
 
-        let mut starts = [0].into_iter().chain(slashes().map(|slash| slash + 1));
-        starts.any(|start| {
-            let mut parts = ends.iter().filter_map(|end| path.get(start..*end));
-            parts.any(|part| fast_glob::glob_match(pattern, part))
-        })
+    pub fn matches_file(&self, path: &str) -> bool {
+        !self.0.ends_with('/') && !path.ends_with('/') && self.matches_end_of(path)
+    }
+
+    fn matches_end_of(&self, path: &str) -> bool {
+        let pattern = self.0.trim_start_matches("./").trim_end_matches('/');
+        let mut ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+        crate::text::glob_matches(pattern, path)
+            || ends.any(|end| crate::text::glob_matches(pattern, end))
     }
 }
 

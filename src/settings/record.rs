@@ -12,7 +12,7 @@ use serde_json::Value;
 const CHOICE_OF_TESTS: [&str; 7] =
     ["seed", "reference", "spec", "validator", "no_generate", "tests", "more_tests"];
 
-/// By the keys of the course file. A record from an earlier release lacks the later keys.
+/// By the keys of the course file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record(BTreeMap<String, Value>);
 
@@ -27,6 +27,10 @@ impl Record {
 
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.0.get(key)
+    }
+
+    pub fn set(&mut self, key: &str, value: Value) {
+        self.0.insert(key.to_owned(), value);
     }
 
     /// Whether the setting is anything but absent, off or empty.
@@ -65,12 +69,6 @@ impl Record {
     fn without(mut self, keys: &[&str]) -> Self {
         self.0.retain(|key, _| !keys.contains(&key.as_str()));
         self
-    }
-}
-
-impl<const N: usize> From<[(&str, Value); N]> for Record {
-    fn from(values: [(&str, Value); N]) -> Self {
-        Self(values.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 }
 

@@ -19,9 +19,6 @@ pub struct SearchView<'a> {
     pub has_disputes: bool,
     /// Each input once. Empty if they are hidden.
     pub disputes: Vec<&'a Dispute>,
-    pub not_counted: usize,
-    /// Empty if they are hidden.
-    pub kinds_not_counted: BTreeSet<&'a str>,
     pub skipped_validators: BTreeSet<&'a str>,
     /// Empty if they are hidden.
     pub seeds: BTreeSet<u64>,
@@ -116,17 +113,11 @@ impl<'a> SearchView<'a> {
         self.interrupted |= search.interrupted;
         self.has_disputes |= !search.disputes.is_empty();
         self.is_exhausted |= search.is_exhausted;
-        if let Some(not_counted) = &search.not_counted {
-            self.not_counted = self.not_counted.saturating_add(not_counted.programs);
-        }
         self.skipped_validators.extend(search.skipped_validators.iter().map(String::as_str));
     }
 
     fn add_secrets(&mut self, search: &'a Search) {
         self.seeds.insert(search.seed);
-        if let Some(not_counted) = &search.not_counted {
-            self.kinds_not_counted.extend(not_counted.kinds.iter().map(String::as_str));
-        }
         for dispute in &search.disputes {
             if self.disputes.iter().all(|known| known.input != dispute.input) {
                 self.disputes.push(dispute);

@@ -7,8 +7,8 @@ use crate::notice::{Class, Entry, TestData};
 use crate::render::html::{self, Readers};
 use crate::report::Verdict::{Ac, Je, Mle, Ole, Rte, Skip, Tle, Wa};
 use crate::report::{
-    Counterexample, Diagnosis, Dispute, Group, NotCounted, Report, Search, Shrunk, SourceText,
-    Submission, TestDetail, TestResult, Verdict,
+    Counterexample, Diagnosis, Dispute, Group, Report, Search, Shrunk, SourceText, Submission,
+    TestDetail, TestResult, Verdict,
 };
 
 const FOUND_INPUT: &str = "an input of the search";
@@ -111,12 +111,7 @@ fn search(run: &Run) -> Search {
         asked: 3,
         what_is_new: vec![text()],
     };
-    Search {
-        problem: "sum".into(),
-        disputes: vec![dispute],
-        not_counted: Some(NotCounted { programs: 1, kinds: vec![text()] }),
-        ..Search::default()
-    }
+    Search { problem: "sum".into(), disputes: vec![dispute], ..Search::default() }
 }
 
 /// All else that a report may hold because of a failed test.

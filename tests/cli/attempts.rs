@@ -36,8 +36,7 @@ fn the_stated_attempt_counts_and_raises_no_notice() {
     for [first, second] in VERSIONS {
         let dir = TestDir::new();
         dir.write(&format!("class/{first}"), RIGHT).write(&format!("class/{second}"), WRONG);
-        // Only numbered folders make a class of one.
-        if first.contains('/') && !first.contains("sub_") {
+        if first.contains('/') {
             dir.write("class/lime/greet.sh", RIGHT);
         }
 
@@ -283,4 +282,88 @@ fn messages_about_added_and_ignored_files_lead_with_the_cause() {
 
     dir.write("course.toml", "ignore = ['old/']\ncontestants.kiwi.entry.greet = 'old/greet.sh'");
     dir.run(&format!("grade {MAILED}")).exits(2).says("it matches `old/` in `ignore`");
+}
+
+#[test]
+fn a_rule_does_not_say_who_is_who() {
+    for files in [["greet_01.py", "greet_02.py"], ["monday/1/greet.py", "monday/2/greet.py"]] {
+        let dir = TestDir::new();
+        dir.write(&format!("class/{}", files[0]), RIGHT_PY);
+        dir.write(&format!("class/{}", files[1]), RIGHT_PY);
+        for rule in ["latest", "best"] {
+            dir.run(&format!("grade class -p greet --attempts {rule}")).says("see --layout");
+            assert_quiet(&dir, &format!("class -p greet --attempts {rule} --layout contestant"));
+        }
+    }
+}
+
+#[test]
+fn results_of_the_best_attempts_become_those_of_the_latest_without_judging() {
+    let crashing = r#"{"cells": [{"cell_type": "code", "source": "display(1)"}]}"#;
+    let dir = class_with(&[
+        ("class/dates/01.03.2026/greet.py", RIGHT_PY),
+        ("class/dates/28.02.2026/greet.py", WRONG_PY),
+        ("class/earlier/1/greet.rb", "puts(1)"),
+        ("class/earlier/2/greet.py", WRONG_PY),
+        ("class/kiwi/1/greet.py", RIGHT_PY),
+        ("class/kiwi/2/greet.py", WRONG_PY),
+        ("class/later/1/greet.py", RIGHT_PY),
+        ("class/later/2/greet.rb", "puts(1)"),
+        ("class/notebook/1/greet.ipynb", crashing),
+        ("class/notebook/2/greet.py", WRONG_PY),
+    ]);
+    let totals = |results: &Results| results.table("ranking", &["contestant", "total"]).join(", ");
+    let best = dir.grade("class -p greet --attempts best");
+    assert_eq!(
+        totals(&best),
+        "dates | 1, kiwi | 1, later | 1, lime | 1, earlier | null, notebook | null"
+    );
+    dir.write("best.json", best.0.to_string()).write("course.toml", "attempts = 'latest'");
+    assert_eq!(dir.run("report best.json --json -").exits(0).results().0, best.0);
+
+    let ran = dir.run("report best.json --course course.toml --json -").exits(0);
+    assert!(!ran.err.contains("`attempts`") && !ran.out.contains("the best of"), "{}", ran.err);
+    let changed = ran.says("01.03.2026/greet.py would get AC").results();
+    let latest = dir.grade("class -p greet --course course.toml");
+    assert_eq!(totals(&changed), totals(&latest));
+    assert_eq!(counted(&changed), counted(&latest));
+    assert_eq!(changed.table("ignored", &["path"]), latest.table("ignored", &["path"]));
+}
+
+#[test]
+fn no_wildcard_matches_a_contestants_own_name() {
+    for files in [
+        ["oldfield_11_900_greet.py", "lime_12_901_greet.py", "lime_12_902_old_greet.py"],
+        [
+            "oldfield_11_assignsubmission_file/greet.py",
+            "lime_12_assignsubmission_file/greet.py",
+            "lime_12_assignsubmission_file/older/greet.py",
+        ],
+        ["oldfield/greet.py", "lime/greet.py", "lime/older/greet.py"],
+    ] {
+        let dir = TestDir::new();
+        files.iter().for_each(|file| _ = dir.write(&format!("class/{file}"), RIGHT_PY));
+        dir.write("class.zip", zipped(&files.map(|file| (file, RIGHT_PY))));
+        for path in ["class", "class.zip"] {
+            let results = dir.grade(&format!("{path} -p greet --ignore old* --dry-run"));
+            assert_eq!(results.table("submissions", &["source"]), [files[1], files[0]]);
+            assert_eq!(results.table("ignored", &["reason"]), ["ignored, as it matches old*"]);
+        }
+    }
+
+    let dir = class_with(&[("class/lime/café.py", RIGHT_PY)]);
+    dir.run("grade class -p greet -v --ignore caf?.py").says("as it matches caf?.py");
+}
+
+#[test]
+fn ignored_files_count_toward_no_limit() {
+    let mut files = Vec::from_iter((0..5001).map(|number| (format!("venv/{number}.txt"), "")));
+    files.push(("greet.sh".to_owned(), RIGHT));
+    let dir = class_with(&[("work/greet.sh", RIGHT), ("work/venv/large", "")]);
+    dir.write("class/kiwi.zip", zipped(&files));
+    let script = "truncate -s 300M work/venv/large && tar cSf class/plum.tar work";
+    succeed(dir.tool("sh").args(["-c", script]));
+    assert_eq!(dir.grade("class -p greet").table("submissions", &["contestant"]), ["lime"]);
+    let results = dir.grade("class -p greet --ignore venv");
+    assert_eq!(results.table("submissions", &["verdict"]), ["AC"; 3]);
 }

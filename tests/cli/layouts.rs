@@ -105,3 +105,23 @@ fn a_class_in_a_wrapper_is_found_with_the_layout_given_too() {
     let results = dir.grade("a.zip --layout class --dry-run");
     assert_eq!(results.table("contestants", &["name"]), ["kiwi", "lime"]);
 }
+
+#[test]
+fn problems_may_have_numbers_for_names() {
+    let both = ["kiwi | 101", "kiwi | 102", "lime | 101"];
+    for names in [
+        "a/101/kiwi.c a/101/lime.c a/102/kiwi.c",
+        "a/kiwi/101.c a/kiwi/P102_v2.c a/lime/001/101.c a/lime/002/101.c",
+    ] {
+        let dir = TestDir::new();
+        names.split(' ').for_each(|name| _ = dir.write(name, HELLO));
+        dir.add_tests("tests/101", 1);
+        dir.add_tests("tests/102", 1);
+        let mapping = |problem: &str| {
+            let results = dir.grade(&format!("a -p {problem} --dry-run"));
+            results.table("submissions", &["contestant", "problem"])
+        };
+        assert_eq!(mapping("tests"), both, "{names}");
+        assert_eq!(mapping("tests/102"), both[1..2], "{names}");
+    }
+}

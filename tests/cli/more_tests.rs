@@ -254,7 +254,7 @@ fn the_teacher_reads_the_findings_by_input() {
         "4711 ↵ 4711 expected 4711, got 0 2 programs no test has two equal numbers fig, lime",
         "the reference may be wrong",
         "9 9110 the reference prints 9, but 3 of 3 print 9110",
-        "Not counted: 1 program differs",
+        "only on inputs that may be invalid: 1",
         "The inputs are unchecked",
         "what most of the class prints",
         "Tried 60 inputs on 3 programs, with seed 8127.",

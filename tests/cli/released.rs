@@ -46,7 +46,7 @@ fn results_of_format_1_open_whole() {
     dir.write("results.json", stored("results-1.json"));
     let again = dir.run("report results.json --json -").exits(0).results();
     let original: Value = serde_json::from_str(&stored("results-1.json")).unwrap();
-    assert_eq!(again.0, original);
+    assert_keeps(&again.0, &original, "results.json");
 
     dir.write("1.json", stored("shard-1-of-2.json")).write("2.json", stored("shard-2-of-2.json"));
     let merged = dir.run("report 2.json 1.json --json -").exits(0).results();

@@ -82,21 +82,25 @@ fn unreadable_work_is_held_in_every_layout() {
 
 #[test]
 fn an_archive_is_told_by_its_content() {
-    if !have("tar gzip") {
+    if !have("tar gzip bzip2 zstd") {
         return;
     }
     let dir = TestDir::new();
     let zip = zipped(&[("greet.c", HELLO)]);
     dir.write("work/greet.c", HELLO).write("class/a.rar", &zip).write("class/b", &zip);
     dir.write("class/c/greet.c", &zip);
+    // A tar file has this word at this place.
+    dir.write("class/j/greet.c", format!("{:257}ustar */ {HELLO}", "/*"));
     let script = "tar cf class/d.tar.gz work && tar czf class/e.tar work \
         && (tar czf - work; head -c 999 /dev/zero) > class/f.tgz \
+        && (tar cjf - work; head -c 999 /dev/zero) > class/h.tbz \
+        && (tar --zstd -cf - work; head -c 999 /dev/zero) > class/i.tzst \
         && tar czf class/g.zip work && tar czf download.zip class";
     succeed(dir.tool("sh").args(["-c", script]));
 
     for path in ["class", "download.zip"] {
         let results = dir.grade(&format!("{path} -p greet"));
-        assert_eq!(results.table("submissions", &["verdict"]), ["AC"; 7], "{path}");
+        assert_eq!(results.table("submissions", &["verdict"]), ["AC"; 10], "{path}");
     }
 }
 

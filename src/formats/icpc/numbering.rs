@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::files;
 use crate::problem::{ANSWER, Generation, INPUT, TestFolder};
+use crate::{files, migrations};
 
 const MAX_COUNT: usize = 1000;
 
@@ -47,17 +47,15 @@ pub fn counted(count: Option<&Value>) -> Result<Vec<(String, Option<i64>)>> {
     Ok(values.into_iter().map(|value| (format!("-{value:0width$}"), Some(value))).collect())
 }
 
-/// Earlier releases padded only counts that were listed in rising order. Finds the tests that they
-/// wrote without padding, and makes the loaded manifest know each by its new name too.
+/// Finds the tests that are stored under an old name, and makes the loaded manifest know each by
+/// its new name too.
 pub fn find_renamed(
     declared: &BTreeMap<String, Option<Generation>>,
     stored: &mut TestFolder,
 ) -> BTreeMap<String, String> {
     let mut renamed = BTreeMap::new();
     for name in declared.keys() {
-        let Some((start, count)) = name.rsplit_once('-') else { continue };
-        let Ok(count) = count.parse::<u64>() else { continue };
-        let old = format!("{start}-{count}");
+        let Some(old) = migrations::old_test_name(name) else { continue };
         let is_stored = stored.path.join(stored.file_name(name, INPUT)).exists();
         if is_stored || declared.contains_key(&old) || !stored.lists(&old, INPUT) {
             continue;

@@ -38,7 +38,7 @@ impl ContestLanguage {
         let name = files::base_name(name);
         let first_line = text.lines().next().unwrap_or_default();
 
-        self.files.split_whitespace().any(|pattern| fast_glob::glob_match(pattern, name))
+        self.files.split_whitespace().any(|pattern| crate::text::glob_matches(pattern, name))
             && self.shebang.as_ref().is_none_or(|regex| Pattern::new(regex).is_match(first_line))
     }
 
