@@ -9,16 +9,17 @@ mod more_tests;
 mod outline;
 mod problems;
 mod request;
+mod selection;
 mod sources;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-pub use problems::Selection;
 pub use request::Request;
+pub use selection::Selection;
 
-use self::problems::Selected;
+use self::selection::Selected;
 use crate::course::Coverage;
 use crate::formats::builtin;
 use crate::problem::Problem;

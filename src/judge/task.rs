@@ -5,16 +5,16 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-use super::{Entry, Excerpts, Skipping, rule_check, stored_answers};
+use super::{Excerpts, manifest_check, rule_check};
 use crate::cache::Key;
 use crate::explanation::Explanation;
 use crate::notice::TestData;
-use crate::problem::{Example, Problem, Test};
+use crate::problem::{Problem, Test};
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::puzzles::Budget;
 use crate::report::Submission;
-use crate::sandbox::{CPU_GRACE, MIB};
+use crate::sandbox::MIB;
 use crate::settings::Mebibytes;
 use crate::testset::from_spec::{self, USUAL_COUNT};
 use crate::testset::{Maker, Mode};
@@ -70,22 +70,10 @@ impl Task {
         problem.notices.extend(set.notices);
         problem.note_seed(seed, set.fixed);
 
-        let has_typed_answers = stored_answers::compare_with_manifest(&mut problem, &tests)?;
+        let has_typed_answers = manifest_check::compare(&mut problem, &tests)?;
         fit_output_limit(&mut problem, &tests);
         rule_check::check(&mut problem, &tests).with_context(|| problem.name.clone())?;
         Ok(Self { has_typed_answers, ..Self::new(problem, tests) })
-    }
-
-    /// One of the jury's submissions, ready to be judged.
-    pub fn entry_of<'a>(&'a self, example: &'a Example, skipping: Skipping) -> Entry<'a> {
-        Entry {
-            task: self,
-            contestant: "",
-            source: &example.program.name,
-            load: Box::new(|| example.program.runnable()),
-            skipping,
-            grace: CPU_GRACE,
-        }
     }
 
     /// A proof of a test's right answer. It is empty if the problem cannot give one quickly.

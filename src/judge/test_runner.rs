@@ -207,7 +207,7 @@ impl<'a> TestRunner<'a> {
 
         let failed = verdict::of_outcome(&run.outcome, &self.limits, self.runtime_errors(run)?);
         if failed.as_ref().is_some_and(|failed| failed.verdict == Verdict::Rte) {
-            self.runner.check_runtime(self.machine)?;
+            self.machine.check_runtime(&self.runner.program)?;
         }
         Ok(failed)
     }

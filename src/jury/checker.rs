@@ -5,23 +5,18 @@ use std::os::unix::fs::PermissionsExt;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::finished::{Finished, ICPC_ACCEPT, ICPC_REJECT, partial};
 use super::{Jury, Role, ToolRunner, testlib};
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;
 use crate::compare::Compare;
 use crate::problem::{Award, Checker, Protocol, Test, Tool};
 use crate::ruling::Ruling;
-use crate::sandbox::{Ending, Limits, NamedFiles, Outcome, empty_folder};
+use crate::sandbox::{Ending, NamedFiles, empty_folder};
 use crate::text;
 use crate::tokens;
 
-pub(super) const ICPC_ACCEPT: i32 = 42;
-pub(super) const ICPC_REJECT: i32 = 43;
 pub(super) const OUTPUT_FILE: &str = "test.out";
-
-pub(super) fn protocol(checker: &Checker) -> Option<Protocol> {
-    if let Checker::Tools(_, protocol) = checker { Some(*protocol) } else { None }
-}
 
 /// Whether an interactor that ended so gives the submission nothing more to wait for.
 pub(super) fn is_rejecting(protocol: Protocol, ending: Ending) -> bool {
@@ -30,14 +25,6 @@ pub(super) fn is_rejecting(protocol: Protocol, ending: Ending) -> bool {
         (_, Ending::Exited(code)) => testlib::is_failure(code),
         _ => true,
     }
-}
-
-/// What a checker or an interactor did.
-pub(super) struct Finished<'a> {
-    pub outcome: &'a Outcome,
-    pub stdout: &'a Blob,
-    pub stderr: &'a Blob,
-    pub limits: Limits,
 }
 
 impl Jury<'_> {
@@ -285,20 +272,4 @@ fn cms_ruling(run: &Finished<'_>, award: Award) -> Result<Ruling> {
         own => own,
     };
     partial(share, message.to_owned(), award)
-}
-
-/// Less than all of a test's points is a wrong answer that keeps them.
-pub(super) fn partial(share: f64, message: String, award: Award) -> Result<Ruling> {
-    ensure!(
-        (0.0..=1.0 + 1e-9).contains(&share),
-        "the checker gives {share} times what the test is worth"
-    );
-    let accepted = share >= 1.0 - 1e-9;
-    let points = match award {
-        Award::UpTo(most) | Award::PercentOf(most) if !accepted && share > 0.0 => {
-            Some(most * share)
-        }
-        _ => None,
-    };
-    Ok(Ruling { accepted, message, points, ..Ruling::default() })
 }

@@ -16,8 +16,9 @@ use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::Mode;
 
-use super::checker::{self, Finished, OUTPUT_FILE};
+use super::checker::{self, OUTPUT_FILE};
 use super::dialogue::Dialogue;
+use super::finished::Finished;
 use super::{Jury, Role};
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;

@@ -6,6 +6,7 @@
 mod cached;
 mod checker;
 mod dialogue;
+mod finished;
 mod generator;
 mod interactive;
 mod reference;
@@ -23,7 +24,7 @@ pub use generator::Generated;
 pub use interactive::Interaction;
 
 use crate::blame::Blame;
-use crate::problem::{JuryProgram, Problem, Tool};
+use crate::problem::{Checker, JuryProgram, Problem, Tool};
 use crate::program::{BuildInput, Machine, Run, Runner};
 use crate::puzzles::{Budget, GeneratedTest};
 use crate::sandbox::{Folder, Limits, ulimit};
@@ -120,11 +121,13 @@ impl<'a> Jury<'a> {
     fn checker_fingerprint(&self) -> Result<String> {
         let Problem { checker, interactor, .. } = self.problem;
         let mut tools = Vec::new();
-        for tool in checker.tools() {
-            tools.push((self.fingerprint(tool, Role::Checker)?, checker::protocol(checker)));
+        if let Checker::Tools(checkers, protocol) = checker {
+            for tool in checkers {
+                tools.push((self.fingerprint(tool, Role::Checker)?, *protocol));
+            }
         }
         if let Some((tool, protocol)) = interactor {
-            tools.push((self.fingerprint(tool, Role::Checker)?, Some(*protocol)));
+            tools.push((self.fingerprint(tool, Role::Checker)?, *protocol));
         }
         let is_icpc = self.problem.has_icpc_default_validator;
         Ok(fingerprint::of_value(&(tools, interactor.is_some(), is_icpc)))

@@ -6,7 +6,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::checker::{Finished, ICPC_ACCEPT, ICPC_REJECT, partial};
+use super::finished::{Finished, ICPC_ACCEPT, ICPC_REJECT, partial};
 use crate::problem::{Award, PARTIAL_SCALE};
 use crate::ruling::Ruling;
 use crate::{text, tokens};

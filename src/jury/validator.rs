@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::checker::ICPC_ACCEPT;
+use super::finished::ICPC_ACCEPT;
 use super::{Jury, Role};
 use crate::blame::{Blame, Blaming};
 use crate::blob::Blob;

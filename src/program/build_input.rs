@@ -1,14 +1,14 @@
 //! The build copy of a program: decoded, and named as its compiler wants. Originals never change.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::language::{self, Language};
 use super::recipe::{Prebuilt, Variant};
-use super::{Source, StatedFlags, java};
+use super::{StatedFlags, java};
 use crate::blob::Blob;
 use crate::{files, fingerprint, text};
 
@@ -22,6 +22,23 @@ const PROLOG_SUPPORT: [(&str, &str); 2] = [
     ("verdikt_driver.pl", include_str!("verdikt_driver.pl")),
     ("verdikt_support.pl", include_str!("verdikt_support.pl")),
 ];
+
+/// A program as it was handed in.
+#[derive(Clone)]
+pub struct Source {
+    pub language: Arc<Language>,
+    /// The entry point comes first.
+    pub files: Vec<SourceFile>,
+    /// Files that the compiler can read, but is not asked to compile.
+    pub surroundings: Vec<SourceFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// Relative to the program's root, and inside it.
+    pub name: String,
+    pub path: PathBuf,
+}
 
 #[derive(Clone)]
 pub struct BuildInput {

@@ -1,111 +1,20 @@
 //! Compiling, in the sandbox like everything else.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use walkdir::WalkDir;
+use anyhow::{Result, ensure};
 
 use super::flags::has_word;
 use super::runner::Fillings;
-use super::{BuildInput, Language, Machine, Program, StatedFlags, jar, messages};
-use crate::blame::{self, Blame, Blaming};
-use crate::blob::Blob;
-use crate::sandbox::{Access, Ending, Limit, Limits, MIB, NamedFiles, Outcome, Stream, ulimit};
-
-/// The exit code with which a validator accepts its input.
-const VALID: i32 = 42;
-
-/// What compilers say when a part of them was killed, or the machine has run out of something.
-const MACHINE_FAULTS: &[&str] = &[
-    "signal terminated program",
-    "terminated with signal",
-    "signal: killed",
-    "signal: terminated",
-    "SIGKILL",
-    "command: Killed",
-    "(Exit code: -9)",
-    "No space left on device",
-    "no space left on device",
-    "Disk quota exceeded",
-    "Resource temporarily unavailable",
-    "Too many open files",
-    "GOTOOLCHAIN=local",
-];
-
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct CompileLimits {
-    pub cpu: Duration,
-    pub memory: u64,
-}
-
-impl Default for CompileLimits {
-    fn default() -> Self {
-        Self { cpu: Duration::from_secs(30), memory: 2048 * MIB }
-    }
-}
-
-impl CompileLimits {
-    fn in_full(self) -> Limits {
-        let limits = Limits::new(self.cpu, self.memory, 4 * MIB);
-        Limits { stack: 256 * MIB, written: self.memory, tasks: 256, ..limits }
-    }
-}
-
-#[derive(Clone)]
-pub struct Build {
-    /// The program, or why the source does not compile.
-    pub program: Result<Arc<Program>, String>,
-    /// What the compiler said, cut short and safe to print.
-    pub output: String,
-}
-
-impl Build {
-    /// A source that does not compile is an error, and `author` is to blame.
-    pub fn into_program(self, name: &str, author: Blame) -> Result<Arc<Program>> {
-        self.program.map_err(|reason| author.error(format!("{name}: {reason}\n{}", self.output)))
-    }
-}
-
-/// One run of a list of commands in a program's folder.
-pub(super) struct Attempt {
-    /// Of the command that failed.
-    pub failure: Option<Outcome>,
-    /// All that the commands printed.
-    said: String,
-}
-
-/// An error is the judge's fault. A source is blamed only if another does compile.
-pub(super) fn build(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
-    let build = compile(machine, input, limits).blame(Blame::Judge)?;
-    let known = input.language.under(&input.compile_flags);
-    if build.program.is_ok() {
-        known.has_compiled.store(true, Ordering::Relaxed);
-    } else if !known.has_compiled.load(Ordering::Relaxed) {
-        machine.check_toolchain(&input.language, &input.compile_flags)?;
-    }
-    Ok(build)
-}
+use super::steps::{Attempt, open_up, run_steps};
+use super::{Build, BuildInput, CompileLimits, Machine, Program, jar, messages};
+use crate::blame::Blame;
+use crate::sandbox::{Ending, Limit, MIB, Outcome, ulimit};
 
 impl Machine {
-    /// Compiles and runs the language's test program, once for each set of the user's flags.
-    pub fn check_toolchain(&self, language: &Arc<Language>, flags: &StatedFlags) -> Result<()> {
-        language.toolchain()?;
-        let check = || {
-            let name = &language.recipe.name;
-            let context = format!("{name} does not work here, not even for a trivial program");
-            let result = self.run_test_program(language, flags).blame(Blame::Judge);
-            Ok(result.map_err(|error| error.context(context))?)
-        };
-        blame::shared(language.under(flags).health.get_or_init(check)).copied()
-    }
-
     /// All that the compiler says when it looks for variables that are never set. It is empty if
     /// the language has no such check.
     pub fn check_for_unset_variables(
@@ -133,51 +42,6 @@ impl Machine {
             }
         }
         Ok(said)
-    }
-
-    /// The first greeting that compiles, if the language has any.
-    ///
-    /// It is built just as a submission is, with the same flags. Only that shows that a submission
-    /// could have compiled: with warnings turned off, a wrong flag might go unnoticed.
-    fn build_greeting(
-        &self,
-        language: &Arc<Language>,
-        flags: &StatedFlags,
-    ) -> Result<Option<Arc<Program>>> {
-        let Some(extension) = language.recipe.extensions.first() else { return Ok(None) };
-        let name = format!("hello.{extension}");
-
-        let mut first_failure = None;
-        for source in language.recipe.greeting.sources() {
-            let mut input = BuildInput::new(language, vec![(name.clone(), source.clone().into())])?;
-            input.compile_flags = flags.clone();
-            let build = compile(self, &input, CompileLimits::default())?;
-            // The flags may bring the course's own `main`, which calls a contestant's functions.
-            if !flags.is_empty() && messages::has_second_main(&build.output) {
-                return Ok(None);
-            }
-            match build.into_program(&name, Blame::Judge) {
-                Ok(program) => return Ok(Some(program)),
-                Err(error) => _ = first_failure.get_or_insert(error),
-            }
-        }
-        first_failure.map_or(Ok(None), Err)
-    }
-
-    fn run_test_program(&self, language: &Arc<Language>, flags: &StatedFlags) -> Result<()> {
-        let Some(program) = self.build_greeting(language, flags)? else { return Ok(()) };
-        let limits = Limits::new(Duration::from_secs(10), 256 * MIB, MIB);
-        let mut runner = program.start(&self.host, None)?;
-        let run = runner.run(&[], &Blob::default(), limits, &NamedFiles::default(), &mut || {})?;
-        let errors = run.stderr.excerpt(10, 1000)?;
-        if language.recipe.for_validators {
-            let accepts = matches!(run.outcome.ending, Ending::Exited(VALID));
-            ensure!(accepts, "{}\n{errors}", run.outcome.describe(&limits));
-            return Ok(());
-        }
-        ensure!(run.outcome.succeeded(), "{}\n{errors}", run.outcome.describe(&limits));
-        ensure!(!run.stdout.is_empty(), "it printed nothing\n{errors}");
-        Ok(())
     }
 }
 
@@ -217,7 +81,11 @@ fn safe_warnings<'a>(input: &'a BuildInput, flags: &[String]) -> &'a [String] {
 }
 
 /// Tries each way, so that what builds in either does.
-fn compile(machine: &Machine, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
+pub(super) fn compile(
+    machine: &Machine,
+    input: &BuildInput,
+    limits: CompileLimits,
+) -> Result<Build> {
     let recipe = &input.language.recipe;
     let debug_flags = if input.is_for_debugging { &recipe.debug_flags[..] } else { &[] };
     let stated = machine.flag_files(&input.language, &input.compile_flags)?;
@@ -287,77 +155,12 @@ fn attempt_build(
     fillings: Fillings<'_>,
     limits: CompileLimits,
 ) -> Result<(Program, Attempt)> {
-    let program = Program::new(machine, input)?;
+    let program = machine.empty_program(input)?;
     for (name, content) in input.visible_files().chain(&program.flag_files.files) {
         program.folder.write(name, &content.clone().into())?;
     }
     let attempt = run_steps(machine, &program, steps, fillings, limits)?;
     Ok((program, attempt))
-}
-
-pub(super) fn run_steps(
-    machine: &Machine,
-    program: &Program,
-    steps: &[Vec<String>],
-    fillings: Fillings<'_>,
-    limits: CompileLimits,
-) -> Result<Attempt> {
-    if steps.is_empty() {
-        return Ok(Attempt { failure: None, said: String::new() });
-    }
-    // Commands with no place of their own for the last flags get them after the others.
-    let joined = [fillings.flags, fillings.last_flags].concat();
-    let flags = if has_word(steps, "{compile_flags}") { fillings.flags } else { &joined };
-    let fillings = Fillings { flags, ..fillings };
-
-    let mut readable = program.language.toolchain()?.readable.clone();
-    readable.extend(fillings.prebuilt.map(Path::to_owned));
-    let work = Some(program.folder.path().into());
-    let mut sandbox = machine.host.sandbox(Access { program: None, work, readable })?;
-    let mut paths = sandbox.paths();
-    paths.program = paths.work.clone();
-    let (nothing, said) = (Stream::input(&Blob::default())?, Stream::output()?);
-    let mut failure = None;
-    for step in steps {
-        let command = program.command(step, &paths, limits.in_full(), fillings)?;
-        let outcome = sandbox.run(&command, [nothing.as_fd(), said.as_fd(), said.as_fd()])?;
-        if let Ending::NotStarted(error) = outcome.ending {
-            bail!("cannot start {}: {}", command.arguments[0], io::Error::from_raw_os_error(error));
-        }
-        if !outcome.succeeded() {
-            failure = Some(outcome);
-            break;
-        }
-    }
-    let said = String::from_utf8_lossy(&said.into_blob()?.head(4 * MIB)?).into_owned();
-    Ok(Attempt { failure, said })
-}
-
-impl Attempt {
-    pub fn output(&self) -> String {
-        messages::excerpt(&self.said, self.failure.is_some())
-    }
-
-    /// Warnings take time and room, and a `#pragma` or a compiler's wrapper can make them errors.
-    fn may_have_failed_by_warnings(&self) -> bool {
-        self.failure.is_some_and(|outcome| {
-            outcome.exceeded.is_some() || messages::has_warning_as_error(&self.said)
-        })
-    }
-
-    fn is_plain_failure(&self) -> bool {
-        self.failure.is_some_and(|outcome| outcome.exceeded.is_none())
-    }
-
-    /// Whether the machine made it fail. A compiler also quotes the source, which proves nothing.
-    fn is_disturbed(&self, input: &BuildInput) -> bool {
-        let is_quoted = |mark: &str| {
-            input.files.values().any(|it| memchr::memmem::find(it, mark.as_bytes()).is_some())
-        };
-        let is_said = |mark: &&str| self.said.contains(mark) && !is_quoted(mark);
-        self.failure.is_some_and(|outcome| outcome.may_be_disturbed())
-            || (self.is_plain_failure() && MACHINE_FAULTS.iter().any(is_said))
-    }
 }
 
 /// A library compiles well, but leaves nothing to run.
@@ -389,20 +192,6 @@ fn remove_compiler_files(input: &BuildInput, folder: &Path) -> Result<()> {
     for path in input.only_for_compiler().map(|name| folder.join(name)) {
         if path.is_file() {
             fs::remove_file(path)?;
-        }
-    }
-    Ok(())
-}
-
-/// Makes the build executable, which a confined linker may not do itself, and drops links and
-/// other odd files, so that whoever copies the build is not led elsewhere.
-pub(super) fn open_up(folder: &Path) -> Result<()> {
-    for entry in WalkDir::new(folder) {
-        let entry = entry?;
-        if entry.file_type().is_dir() || entry.file_type().is_file() {
-            fs::set_permissions(entry.path(), Permissions::from_mode(0o755))?;
-        } else {
-            fs::remove_file(entry.path())?;
         }
     }
     Ok(())

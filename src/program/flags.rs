@@ -1,19 +1,13 @@
-//! The compiler flags that the user states, and what is known of a language under each set of them.
+//! The compiler flags that the user states.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::flag_files::FlagFiles;
+use super::Languages;
 use super::recipe::{FlagRule, Recipe};
-use super::{Language, Languages, Machine, prebuilt};
-use crate::blame::{self, Blame, Blamed};
-use crate::cache::Key;
-use crate::pool::lock;
 
 /// The user's flags for one language.
 #[derive(Clone, Default, PartialEq, Eq, Hash, serde::Serialize)]
@@ -30,32 +24,6 @@ impl Deref for StatedFlags {
 
     fn deref(&self) -> &[String] {
         &self.words
-    }
-}
-
-/// A way in which the flags do less here than they do outside verdikt.
-#[derive(Clone, Debug)]
-pub enum FlagLimit {
-    Flag { flag: String, reason: String },
-    PrivateFolder { path: String },
-}
-
-/// What holds under one set of flags says nothing about another.
-#[derive(Default)]
-pub(super) struct UnderFlags {
-    files: OnceLock<Result<Arc<FlagFiles>, Blamed>>,
-    /// Whether the language's test program works, once somebody has asked.
-    pub health: OnceLock<Result<(), Blamed>>,
-    pub has_compiled: AtomicBool,
-    pub has_run: AtomicBool,
-    pub prebuilt: Mutex<prebuilt::State>,
-    /// Held while the prebuilt files are being made.
-    pub prebuilding: Mutex<()>,
-}
-
-impl Language {
-    pub(super) fn under(&self, compile_flags: &StatedFlags) -> Arc<UnderFlags> {
-        Arc::clone(lock(&self.by_flags).entry(compile_flags.clone()).or_default())
     }
 }
 
@@ -122,57 +90,6 @@ impl Languages {
     }
 }
 
-impl Machine {
-    /// What the flags name. It is read at the first call, which must come after the host has been
-    /// told what to hide.
-    pub(super) fn flag_files(
-        &self,
-        language: &Language,
-        flags: &StatedFlags,
-    ) -> Result<Arc<FlagFiles>> {
-        let read = || Ok(Arc::new(FlagFiles::read(flags, language, &self.host)?));
-        blame::shared(language.under(flags).files.get_or_init(read)).cloned()
-    }
-
-    /// An error if the language works here, but not with these flags. A missing or broken compiler
-    /// is no fault of the flags, and gives JE to the submissions that need it.
-    pub fn try_compile_flags(
-        &self,
-        language: &Arc<Language>,
-        flags: &StatedFlags,
-    ) -> Result<Vec<FlagLimit>> {
-        if flags.is_empty() {
-            return Ok(Vec::new());
-        }
-        let Ok(fingerprint) = language.fingerprint() else { return Ok(Vec::new()) };
-        let files = self.flag_files(language, flags)?;
-        let key = Key::new("working flags", &(fingerprint, &files.fingerprint));
-        let trial = self.cache.remember(&key, || self.check_toolchain(language, flags));
-
-        if let Err(error) = trial
-            && self.check_toolchain(language, &StatedFlags::default()).is_ok()
-        {
-            return Err(Blame::User.error(format!(
-                "cannot use the compile flags `{}` for {}: a correct program fails with them\n{}",
-                flags.join(" "),
-                language.id,
-                error.root_cause()
-            )));
-        }
-
-        let mut limits = Vec::new();
-        for flag in &flags.words {
-            if let Some(reason) = reason_for(flag, &language.recipe.limited_flags) {
-                limits.push(FlagLimit::Flag { flag: flag.clone(), reason: reason.to_owned() });
-            }
-        }
-        for path in &files.partly_copied {
-            limits.push(FlagLimit::PrivateFolder { path: path.clone() });
-        }
-        Ok(limits)
-    }
-}
-
-fn reason_for<'a>(flag: &str, rules: &'a [FlagRule]) -> Option<&'a str> {
+pub(super) fn reason_for<'a>(flag: &str, rules: &'a [FlagRule]) -> Option<&'a str> {
     rules.iter().find(|rule| rule.flag.is_match(flag)).map(|rule| rule.reason.as_str())
 }

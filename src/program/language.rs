@@ -1,13 +1,12 @@
 //! The language table, and which language a file is in.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use toml::Table;
 
-use super::flags::{StatedFlags, UnderFlags};
 use super::recipe::Recipe;
 use super::toolchain::Toolchain;
 use super::{lexer, table};
@@ -24,8 +23,6 @@ pub struct Language {
     cache: Arc<Cache>,
     /// With the fingerprint of it and the recipe.
     toolchain: OnceLock<Result<(Toolchain, String), Blamed>>,
-    /// By the compile flags that the user has stated.
-    pub(super) by_flags: Mutex<HashMap<StatedFlags, Arc<UnderFlags>>>,
 }
 
 /// The marks of a comment in a built-in language. Any other language has none.

@@ -1,23 +1,17 @@
-//! Where programs are built and run, and building through the cache.
+//! Where programs are built and run, and what has been learnt of each language there.
 
-use std::collections::HashMap;
-use std::io::{Cursor, Write};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use anyhow::Result;
 
-use super::{Build, BuildInput, CompileLimits, Languages, Program, compile};
+use super::flag_files::FlagFiles;
+use super::{Build, BuildInput, Language, Languages, Program, StatedFlags};
 use crate::blame::{self, Blamed};
-use crate::cache::{Cache, Key};
+use crate::cache::Cache;
 use crate::pool::lock;
-use crate::sandbox::{Host, folder_size, ulimit};
-use crate::{files, fingerprint};
-
-/// A larger build is made again when it is needed.
-const MAX_CACHED: u64 = 32 << 20;
+use crate::sandbox::{Folder, Host};
 
 type SharedBuild = OnceLock<Result<Build, Blamed>>;
 
@@ -30,19 +24,40 @@ pub struct Machine {
     /// Shared by all ordinary work, and taken whole to time a run on its own.
     cores: RwLock<()>,
     /// Kept for the whole command.
-    jury_builds: Mutex<HashMap<String, Arc<SharedBuild>>>,
+    pub(super) jury_builds: Mutex<HashMap<String, Arc<SharedBuild>>>,
+    /// By the language's id and the user's flags.
+    by_flags: Mutex<HashMap<(String, StatedFlags), Arc<UnderFlags>>>,
 }
 
-/// What the compiler made of a source.
-#[derive(Serialize, Deserialize)]
-struct Compilation {
-    failure: Option<String>,
-    output: String,
+/// What holds under one set of flags says nothing about another.
+#[derive(Default)]
+pub(super) struct UnderFlags {
+    files: OnceLock<Result<Arc<FlagFiles>, Blamed>>,
+    /// Whether the language's test program works, once somebody has asked.
+    pub health: OnceLock<Result<(), Blamed>>,
+    pub has_compiled: AtomicBool,
+    has_run: Arc<AtomicBool>,
+    pub prebuilt: Mutex<PrebuiltState>,
+    /// Held while the prebuilt files are being made.
+    pub prebuilding: Mutex<()>,
+}
+
+#[derive(Default)]
+pub(super) struct PrebuiltState {
+    pub made: Option<Arc<Made>>,
+    pub demand: u32,
+    pub has_failed: bool,
+}
+
+pub(super) struct Made {
+    pub folder: Folder,
+    pub names: BTreeSet<String>,
 }
 
 impl Machine {
     pub fn new(host: Host, cache: Arc<Cache>, languages: Languages, jobs: usize) -> Self {
-        Self { host, cache, languages, jobs, cores: RwLock::new(()), jury_builds: Mutex::default() }
+        let (cores, jury_builds, by_flags) = Default::default();
+        Self { host, cache, languages, jobs, cores, jury_builds, by_flags }
     }
 
     pub fn share_cores(&self) -> RwLockReadGuard<'_, ()> {
@@ -53,78 +68,25 @@ impl Machine {
         self.cores.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Everything that decides what is built from `input`, and how that runs here.
-    pub fn fingerprint(&self, input: &BuildInput, limits: CompileLimits) -> Result<String> {
-        let settings = (limits, self.host.isolation()?, ulimit::hard_limits());
-        let own = input.fingerprint()?;
-        let flag_files = self.flag_files(&input.language, &input.compile_flags)?;
-        Ok(fingerprint::of_value(&(own, &flag_files.fingerprint, settings)))
+    pub(super) fn under(&self, language: &Language, flags: &StatedFlags) -> Arc<UnderFlags> {
+        Arc::clone(lock(&self.by_flags).entry((language.id.clone(), flags.clone())).or_default())
     }
 
-    pub fn build(&self, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
-        let identity = self.fingerprint(input, limits)?;
-        let kept = lock(&self.jury_builds).get(&identity).and_then(|it| it.get()?.clone().ok());
-        if let Some(build) = kept {
-            return Ok(build);
-        }
-        let (build_key, key) = (Key::new("build", &identity), Key::new("compilation", &identity));
-        if let Some(Compilation { failure, output }) = self.cache.recall(&key) {
-            let unpacked = || Some(Ok(self.unpack(input, &self.cache.get(&build_key)?).ok()?));
-            if let Some(program) = failure.map(Err).or_else(unpacked) {
-                return Ok(Build { program, output });
-            }
-        }
-        let build = {
-            let _shared = self.share_cores();
-            compile::build(self, input, limits)?
-        };
-        let is_worth_keeping = self.cache.is_on() && !input.language.recipe.compile.is_empty();
-        let program = build.program.as_ref().ok().filter(|_| is_worth_keeping);
-        if let Some(packed) = program.and_then(|program| pack(program).ok()) {
-            self.cache.put(&build_key, &packed);
-        }
-        let failure = build.program.as_ref().err().cloned();
-        self.cache.store(&key, &Compilation { failure, output: build.output.clone() });
-        Ok(build)
-    }
-
-    /// The compiler's messages, if the cache knows that `input` compiles.
-    pub fn known_output(
+    /// What the flags name. It is read at the first call, which must come after the host has been
+    /// told what to hide.
+    pub(super) fn flag_files(
         &self,
-        input: &BuildInput,
-        limits: CompileLimits,
-    ) -> Result<Option<String>> {
-        let known = self.cache.recall(&Key::new("compilation", &self.fingerprint(input, limits)?));
-        Ok(known.filter(|it: &Compilation| it.failure.is_none()).map(|it| it.output))
+        language: &Language,
+        flags: &StatedFlags,
+    ) -> Result<Arc<FlagFiles>> {
+        let read = || Ok(Arc::new(FlagFiles::read(flags, language, &self.host)?));
+        blame::shared(self.under(language, flags).files.get_or_init(read)).cloned()
     }
 
-    /// Built once for all workers, and kept.
-    pub fn build_for_jury(&self, input: &BuildInput, limits: CompileLimits) -> Result<Build> {
-        let identity = self.fingerprint(input, limits)?;
-        let shared = Arc::clone(lock(&self.jury_builds).entry(identity).or_default());
-        blame::shared(shared.get_or_init(|| Ok(self.build(input, limits)?))).cloned()
+    /// Its folder is about to hold the build of `input`.
+    pub(super) fn empty_program(&self, input: &BuildInput) -> Result<Program> {
+        let (language, flags) = (&input.language, &input.compile_flags);
+        let has_run = Arc::clone(&self.under(language, flags).has_run);
+        Program::new(&self.host, input, self.flag_files(language, flags)?, has_run)
     }
-
-    fn unpack(&self, input: &BuildInput, packed: &[u8]) -> Result<Arc<Program>> {
-        let program = Program::new(self, input)?;
-        let mut archive = ZipArchive::new(Cursor::new(packed))?;
-        for index in 0..archive.len() {
-            let member = archive.by_index(index)?;
-            let name = member.name()?.into_owned();
-            ensure!(files::stays_inside(&name), "a cached build leads outside its folder");
-            program.folder.write(&name, &files::read_all(member)?.into())?;
-        }
-        Ok(Arc::new(program))
-    }
-}
-
-fn pack(program: &Program) -> Result<Vec<u8>> {
-    ensure!(folder_size(program.folder.path(), MAX_CACHED) <= MAX_CACHED, "too large to cache");
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for (name, content) in files::read_tree(program.folder.path())? {
-        archive.start_file(name, options)?;
-        archive.write_all(&content)?;
-    }
-    Ok(archive.finish()?.into_inner())
 }

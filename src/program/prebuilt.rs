@@ -12,27 +12,16 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::machine::Made;
 use super::recipe::Prebuilt;
 use super::runner::Fillings;
-use super::{BuildInput, CompileLimits, Machine, Program, compile};
+use super::{BuildInput, CompileLimits, Machine, steps};
 use crate::blob::Blob;
 use crate::cache::Key;
 use crate::pool::lock;
 use crate::sandbox::{Folder, MIB};
 
 const LIMITS: CompileLimits = CompileLimits { cpu: Duration::from_secs(300), memory: 4096 * MIB };
-
-#[derive(Default)]
-pub(super) struct State {
-    made: Option<Arc<Made>>,
-    demand: u32,
-    has_failed: bool,
-}
-
-pub(super) struct Made {
-    pub folder: Folder,
-    names: BTreeSet<String>,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -52,7 +41,7 @@ impl Machine {
         }
         let all_flags = (flags, &input.compile_flags);
         let identity = (input.language.fingerprint().ok()?, all_flags, self.host.isolation().ok()?);
-        let shared = input.language.under(&input.compile_flags);
+        let shared = self.under(&input.language, &input.compile_flags);
         let (key, demand_key) = (Key::new("prebuilt", &identity), Key::new("demand", &identity));
         // Where going without is cheap, a worker does that rather than wait for another.
         let _making = match shared.prebuilding.try_lock() {
@@ -106,7 +95,7 @@ impl Machine {
         before: Option<&Made>,
         key: &Key,
     ) -> Result<Made> {
-        let program = Program::new(self, input)?;
+        let program = self.empty_program(input)?;
         for (name, content) in &recipe.files {
             program.folder.write(name, &content.clone().into_bytes().into())?;
         }
@@ -121,9 +110,9 @@ impl Machine {
             wanted: &wanted,
             ..Fillings::default()
         };
-        let attempt = compile::run_steps(self, &program, &recipe.build, fillings, LIMITS)?;
+        let attempt = steps::run_steps(self, &program, &recipe.build, fillings, LIMITS)?;
         ensure!(attempt.failure.is_none(), attempt.output());
-        compile::open_up(program.folder.path())?;
+        steps::open_up(program.folder.path())?;
         let mut files = Vec::new();
         if self.cache.is_on() {
             for_each_file(&program.folder, |name, file| {

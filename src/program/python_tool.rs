@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::toolchain::ask;
+use super::ask::ask;
 use crate::blob::Blob;
 use crate::files;
 

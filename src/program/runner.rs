@@ -3,12 +3,13 @@
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 
 use super::flag_files::{self, FlagFiles};
-use super::{BuildInput, Language, Machine, StatedFlags};
+use super::{BuildInput, Language, StatedFlags};
+use crate::blame::Blame;
 use crate::blob::Blob;
 use crate::sandbox::{
     Access, Command, Ended, Folder, Host, Limits, MIB, NamedFiles, Outcome, Paths, Sandbox, Stream,
@@ -24,8 +25,25 @@ pub struct Program {
     data_files: Vec<String>,
     main_class: String,
     is_for_debugging: bool,
-    compile_flags: StatedFlags,
+    pub(super) compile_flags: StatedFlags,
+    /// Shared by all programs of its language and flags.
+    pub(super) has_any_run: Arc<AtomicBool>,
     pub(super) flag_files: Arc<FlagFiles>,
+}
+
+#[derive(Clone)]
+pub struct Build {
+    /// The program, or why the source does not compile.
+    pub program: Result<Arc<Program>, String>,
+    /// What the compiler said, cut short and safe to print.
+    pub output: String,
+}
+
+impl Build {
+    /// A source that does not compile is an error, and `author` is to blame.
+    pub fn into_program(self, name: &str, author: Blame) -> Result<Arc<Program>> {
+        self.program.map_err(|reason| author.error(format!("{name}: {reason}\n{}", self.output)))
+    }
 }
 
 /// What the placeholders of a command stand for.
@@ -65,8 +83,12 @@ pub struct Run {
 
 impl Program {
     /// With an empty folder, which is about to hold the build of `input`.
-    pub(super) fn new(machine: &Machine, input: &BuildInput) -> Result<Self> {
-        let flag_files = machine.flag_files(&input.language, &input.compile_flags)?;
+    pub(super) fn new(
+        host: &Host,
+        input: &BuildInput,
+        flag_files: Arc<FlagFiles>,
+        has_any_run: Arc<AtomicBool>,
+    ) -> Result<Self> {
         let mut data_files = input.data_files();
         // The linker may have noted a library by its relative path.
         if !flag_files.files.is_empty() && !data_files.iter().any(|it| it == flag_files::FOLDER) {
@@ -74,7 +96,7 @@ impl Program {
         }
         Ok(Self {
             language: Arc::clone(&input.language),
-            folder: machine.host.workspace.folder()?,
+            folder: host.workspace.folder()?,
             entry: input.entry.clone(),
             other_sources: input.other_sources(),
             header_folders: input.header_folders(),
@@ -82,6 +104,7 @@ impl Program {
             main_class: input.main_class(),
             is_for_debugging: input.is_for_debugging,
             compile_flags: input.compile_flags.clone(),
+            has_any_run,
             flag_files,
         })
     }
@@ -280,8 +303,7 @@ impl Runner {
         self.sandbox.begin(&command, &[input.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
         let Ended { outcome, written } = self.sandbox.finish(on_idle)?;
         if outcome.succeeded() {
-            let Program { language, compile_flags, .. } = &*self.program;
-            language.under(compile_flags).has_run.store(true, Ordering::Relaxed);
+            self.program.has_any_run.store(true, Ordering::Relaxed);
         }
         let stderr = stderr.into_blob()?;
         if !outcome.succeeded() && self.sandbox.lacks_shared_folders() {
@@ -292,16 +314,6 @@ impl Runner {
             );
         }
         Ok(Run { outcome, stdout: stdout.into_blob()?, stderr, written })
-    }
-
-    /// An error if no program in this language could have run here.
-    pub fn check_runtime(&self, machine: &Machine) -> Result<()> {
-        let Program { language, compile_flags, .. } = &*self.program;
-        if language.under(compile_flags).has_run.load(Ordering::Relaxed) {
-            Ok(())
-        } else {
-            machine.check_toolchain(language, compile_flags)
-        }
     }
 
     /// Whether either end of `stderr` holds one of `marks`.

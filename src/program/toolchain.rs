@@ -1,11 +1,12 @@
 //! Finds a language's real compiler behind any shims, and the least that it needs to read.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::ask::ask;
 use super::python_tool::PythonTool;
 use super::recipe::{Recipe, Variant};
 use crate::cache::{Cache, Key};
@@ -139,14 +140,6 @@ fn locate(recipe: &Recipe, found: &Path) -> Result<PathBuf> {
     }
     let answer = PathBuf::from(ask(Command::new(found).args(&recipe.locate))?);
     Ok(if answer.is_dir() { answer.join("bin").join(files::name(found)) } else { answer })
-}
-
-/// The first line that the tool prints. It runs in `/`, where no contestant's file can steer a shim.
-pub(super) fn ask(command: &mut Command) -> Result<String> {
-    let output = command.current_dir("/").stdin(Stdio::null()).output()?;
-    ensure!(output.status.success(), "{}", text::one_line(output.stderr.trim_ascii(), 200));
-    let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };
-    Ok(String::from_utf8_lossy(&printed).lines().next().unwrap_or_default().trim().to_owned())
 }
 
 /// What to show of a toolchain that lies outside the system's folders.
