@@ -15,7 +15,7 @@
 //! | --- | --- | --- |
 //! | commands | `cli` | arguments in, exit code out |
 //! | output | `render`, `export`, `template` | draws every format; writes packages |
-//! | grading | `grade`, `course` | from paths and settings to a report; the teacher's decisions |
+//! | grading | `verify`, `grade`, `course` | checks a problem; from paths to a report; the teacher's decisions |
 //! | grades | `mistakes`, `view`, `gradesheet` | what a class got wrong; what a reader may see; from a report to grades |
 //! | work | `stress`, `roster` | finds and shrinks failing inputs; finds submissions |
 //! | judging | `judge` | compiles, runs, checks and scores, on all cores |
@@ -33,6 +33,7 @@
 //! - **a format**, write a `load` in `formats/` that returns a `Problem`, and call it in
 //!   `formats::load_path`. Every command then works on it.
 //! - **a language**, add a table to `program/languages.toml`, and its programs to the tests' fixtures.
+//! - **a check of `verify`**, write a function that returns findings, and add it to `verify::CHECKS`.
 //! - **a report**, write a function in `render/` from a `Gradesheet` to bytes, and call it in
 //!   `cli/outputs.rs`. If contestants receive it, the function takes a `ContestantView` instead.
 
@@ -78,6 +79,7 @@ mod testset;
 mod text;
 mod tokens;
 mod verdict;
+mod verify;
 mod view;
 
 use std::process::ExitCode;

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::{Exit, console};
 use crate::grade::Selection;
-use crate::judge::verify::{ContestRow, Scope, State, Summary, Verification};
 use crate::notice::ByProblem;
 use crate::problem::Problem;
+use crate::verify::{ContestRow, Scope, State, Summary, Verification};
 use crate::{formats, interrupt};
 
 /// One problem alone is a contest too, with no table at its end.
@@ -98,7 +98,7 @@ impl Contest {
                 Ok(verification) => {
                     let summary = verification.summary();
                     exit = exit.max(exit_of(&summary));
-                    notices.add(&name, verification.notices);
+                    notices.add(&name, verification.notices());
                     State::Checked(summary)
                 }
                 Err(error) if !has_table => return Err(error),

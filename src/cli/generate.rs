@@ -174,7 +174,7 @@ fn load(
     }
 
     let loaded = formats::load_for_data(path, &arguments.options, machine);
-    let scripts = testset::find_scripts(path);
+    let scripts = formats::find_scripts(path);
     // The script may be the reason why there are no tests.
     if loaded.is_err() && !scripts.is_empty() {
         let notice = Notice::from(Contest::ScriptsNotRun { scripts: scripts.clone() });

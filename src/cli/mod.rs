@@ -25,7 +25,6 @@ mod spec;
 mod stress;
 mod stress_out;
 mod verify;
-mod verify_stress;
 mod watch;
 
 use std::process::ExitCode;

@@ -11,13 +11,13 @@ use super::contest::Contest;
 use super::flags::{Seed, TestFlags};
 use super::grade::at_least_one;
 use super::session::{MachineFlags, Session};
-use super::{Exit, console, verify_stress};
+use super::{Exit, console};
 use crate::grade::{Request, Selection};
-use crate::judge::verify::{self, ExampleResult, Scope, Verification, Watcher};
+use crate::interrupt;
 use crate::problem::Problem;
 use crate::program::Machine;
 use crate::settings::{ClassOptions, Options, Seconds, StressLimits};
-use crate::{interrupt, notice};
+use crate::verify::{self, ExampleResult, Scope, Verification, Watcher};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -98,11 +98,12 @@ fn verify_one(
     if let Some(limits) = arguments.stress_limits()
         && !verification.is_interrupted
     {
-        verify::unless_interrupted(verify_stress::run(machine, &mut verification, limits))?;
+        let audit = verify::search(machine, &mut verification, limits, &Bar::default());
+        console::print("\n")?;
+        console::show(|screen| screen.audit(&audit))?;
         verification.is_interrupted = interrupt::requested();
     }
 
-    notice::remove_repeats(&mut verification.notices);
     console::print("\n")?;
     console::show(|screen| screen.verification_findings(&verification, is_in_contest))?;
     Ok(verification)

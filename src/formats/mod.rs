@@ -15,6 +15,8 @@ mod more_tests;
 mod pairs;
 mod polygon;
 pub mod programs;
+mod python2;
+mod scripts;
 mod testlib;
 mod unpack;
 
@@ -28,6 +30,8 @@ pub use more_tests::add as add_more_tests;
 pub use pairs::holds_tests;
 
 use self::configure::configure;
+pub use scripts::find_scripts;
+
 use crate::notice::{Notice, Package};
 use crate::problem::{Problem, TestSpec};
 use crate::program::Machine;

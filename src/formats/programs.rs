@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::constants::Constants;
-use crate::files;
+use super::python2;
 use crate::problem::{JuryProgram, Protocol, Tool};
 use crate::program::{BuildInput, Language, Languages};
+use crate::{files, text};
 
 /// A program's files, by relative name.
 pub type Originals = Vec<(String, Vec<u8>)>;
@@ -107,9 +108,9 @@ pub fn of_files(
         let is_usual = matches!(stem, "main" | "Main" | "__main__");
         std::cmp::Reverse((is_named, language.is_source(name), has_main, is_usual))
     });
-    let first_line = originals.first().and_then(|(_, it)| it.split(|&byte| byte == b'\n').next());
-    let first_line = String::from_utf8_lossy(first_line.unwrap_or_default());
-    let is_python_2 = first_line.starts_with("#!") && first_line.contains("python2");
+    let is_python_2 = originals.first().is_some_and(|(name, content)| {
+        python2::is_python_2(&text::decode(content), name.ends_with(".py"))
+    });
     ensure!(!is_python_2, "Python 2 is not among the languages");
     BuildInput::new(&language, originals)
 }

@@ -30,13 +30,14 @@ mod test_runner;
 mod time_limit;
 mod unset_variable;
 mod verdict;
-pub mod verify;
 mod wording;
 
 pub use entry::{Entry, Judged};
 pub use evidence::{Evidence, Excerpts};
 pub use record::Record;
-pub use schedule::judge_all;
+pub use schedule::{judge_all, judge_each};
 pub use skipping::{AfterFailure, Skipping};
+pub use stored_answers::compare_with_solver;
 pub use task::Task;
 pub use test_runner::TestRunner;
+pub use time_limit::must_be_in_time;

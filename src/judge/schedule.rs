@@ -59,7 +59,7 @@ pub fn judge_all(
 }
 
 /// Like [`judge_all`], and hands over each result as soon as it is known.
-pub(super) fn judge_each(
+pub fn judge_each(
     machine: &Machine,
     entries: &[Entry<'_>],
     stage: &str,

@@ -30,7 +30,7 @@ pub struct Task {
     /// Whether somebody may have typed or edited the answers.
     pub(super) has_typed_answers: bool,
     /// The results from which the time limit was derived, by the name of the jury's submission.
-    pub(super) timing_results: HashMap<String, Submission>,
+    pub timing_results: HashMap<String, Submission>,
     /// One for each test, made when it is first needed.
     explanations: Vec<OnceLock<Explanation>>,
 }

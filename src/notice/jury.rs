@@ -6,10 +6,11 @@ use crate::text;
 /// How many bytes of a damaged file are shown from its start, and how many from its end.
 const SHOWN_BYTES: usize = 40;
 
-/// A way to make a right output wrong, or a valid input invalid.
+/// A way to make a right output or a valid input wrong, or only untidy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Damage {
     Empty,
+    BlankLine,
     CutShort,
     ExtraToken,
     LongerLine,
@@ -17,6 +18,10 @@ pub enum Damage {
     NotANumber,
     HugeNumber,
     Binary,
+    NoLastNewline,
+    StraySpace,
+    StrayLine,
+    LeadingZero,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +38,8 @@ pub enum JuryFlaw {
     CheckerAccepts { outputs: Vec<DamagedFile> },
     CheckerFails { outputs: Vec<DamagedFile>, error: Detail },
     ValidatorsAccept { inputs: Vec<DamagedFile> },
+    CheckerIsStrict { outputs: Vec<DamagedFile> },
+    ValidatorsAreLax { inputs: Vec<DamagedFile> },
     InteractorNotTested,
 }
 
@@ -57,6 +64,19 @@ impl JuryFlaw {
                 format!("no input validator rejects invalid inputs ({})", kinds(inputs)),
             )
             .with_detail(&format!("{} passes", example(inputs, "in place of")).into()),
+            Self::CheckerIsStrict { outputs } => warning(
+                "checker_rejects_white_space",
+                format!(
+                    "the checker rejects right outputs with other white space ({})",
+                    kinds(outputs)
+                ),
+            )
+            .with_detail(&format!("it rejects {}", example(outputs, "on")).into()),
+            Self::ValidatorsAreLax { inputs } => warning(
+                "validator_accepts_untidy_input",
+                format!("no input validator rejects untidy inputs ({})", kinds(inputs)),
+            )
+            .with_detail(&format!("{} passes", example(inputs, "in place of")).into()),
             Self::InteractorNotTested => note(
                 "interactor_not_tested",
                 "the interactor is tested only by the submissions, and gets no damaged outputs",
@@ -68,6 +88,11 @@ impl JuryFlaw {
 fn kinds(files: &[DamagedFile]) -> String {
     let name = |file: &DamagedFile| match file.damage {
         Damage::Empty => "empty",
+        Damage::BlankLine => "only a newline",
+        Damage::NoLastNewline => "no last newline",
+        Damage::StraySpace => "stray white space",
+        Damage::StrayLine => "a blank last line",
+        Damage::LeadingZero => "a leading zero",
         Damage::CutShort => "cut short",
         Damage::ExtraToken => "an extra token",
         Damage::LongerLine => "a longer line",

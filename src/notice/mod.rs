@@ -17,6 +17,7 @@ mod jury;
 mod package;
 mod test_data;
 mod upload;
+mod verify;
 mod wording;
 
 use std::collections::HashSet;
@@ -36,6 +37,7 @@ pub use jury::{Damage, DamagedFile, JuryFlaw};
 pub use package::Package;
 pub use test_data::TestData;
 pub use upload::Upload;
+pub use verify::{CheckerResult, Difference, Skipped};
 pub use wording::{Audience, Help, Rule, Severity, Wording};
 
 #[derive(Clone, Debug, Deserialize)]

@@ -19,7 +19,7 @@ use std::time::Duration;
 pub use expectation::{Expectation, Glob, Rule, TimeRole};
 pub use grades::Grades;
 pub use manifest::{Manifest, TestFolder};
-pub use program_test::{CheckerResult, CheckerTest, ProgramTests, ValidatorTest};
+pub use program_test::{CheckerTest, ProgramTests, ValidatorTest};
 pub use scoring::{Award, PARTIAL_SCALE, Scoring, ScoringKind};
 pub use test::*;
 pub use tool::{Checker, InputValidator, JuryProgram, SpecFile, Tool};
@@ -63,6 +63,8 @@ pub struct Problem {
     pub input_validators: Vec<InputValidator>,
     /// Only `verify` runs them.
     pub answer_validators: Vec<Tool>,
+    /// False if an answer is only a hint for the checker.
+    pub answers_are_outputs: bool,
     /// The first that can run here is the reference.
     pub references: Vec<Tool>,
     pub checker: Checker,
@@ -149,6 +151,7 @@ impl Problem {
             generators: BTreeMap::new(),
             input_validators: Vec::new(),
             answer_validators: Vec::new(),
+            answers_are_outputs: true,
             references: Vec::new(),
             checker: Checker::Tokens,
             has_icpc_default_validator: false,

@@ -1,6 +1,7 @@
 //! Polygon's tests of the checker and of the validators. Only `verify` uses them.
 
 use crate::blob::Blob;
+use crate::notice::CheckerResult;
 
 #[derive(Clone, Default)]
 pub struct ProgramTests {
@@ -17,15 +18,6 @@ pub struct CheckerTest {
     pub output: Blob,
     pub answer: Blob,
     pub expected: CheckerResult,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum CheckerResult {
-    Accepts,
-    /// As a wrong answer, or as a presentation error.
-    Rejects,
-    /// It crashes, or blames the jury.
-    Fails,
 }
 
 #[derive(Clone)]

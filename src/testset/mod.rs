@@ -13,7 +13,6 @@ mod generate;
 mod notices;
 mod perform;
 mod plan;
-mod scripts;
 mod staging;
 mod write;
 
@@ -22,7 +21,6 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Context, Result};
 
 pub use destination::Destination;
-pub use scripts::find_scripts;
 pub use staging::{restore_folder, restore_subfolders};
 
 use self::perform::History;
@@ -102,6 +100,14 @@ impl<'a> Maker<'a> {
             match spec.generation.as_ref().and_then(|generation| generation.link.as_ref()) {
                 Some(target) => links.push((spec, target)),
                 None => plans.push(Plan::new(self.problem, spec, self.mode, self.seed)),
+            }
+        }
+
+        for spec in self.problem.tests.iter().chain(&self.problem.other_tests) {
+            let name = &spec.info.name;
+            let is_included = links.iter().any(|(_, target)| *target == name);
+            if is_included && specs.iter().all(|own| own.info.name != *name) {
+                plans.push(Plan::new(self.problem, spec, self.mode, self.seed));
             }
         }
 

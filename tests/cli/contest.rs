@@ -51,7 +51,7 @@ fn a_broken_problem_does_not_stop_the_others() {
     // This one loads, and fails later.
     add_problem(&dir, "c/crash", STATED_LIMIT);
     dir.write("c/crash/input_validators/range.c", "int main() { return undeclared; }");
-    dir.run("verify c").exits(3).says("crash - - error:").says("undeclared").says("last 3 1 as");
+    dir.run("verify c").exits(3).says("crash 3 1 not all").says("undeclared").says("last 3 1 as");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn a_lax_checker_is_shown_with_an_output_that_it_accepts() {
 
     add_checker(&dir, "all(a == b for a, b in zip(got, want))");
     dir.run("verify p").exits(0).says(
-        "accepts wrong outputs (empty, cut short, an extra token, a longer line): \
+        "accepts wrong outputs (empty, only a newline, cut short, an extra token, a longer line): \
          it accepts an empty file on test secret/1",
     );
 
@@ -66,6 +66,56 @@ fn a_lax_checker_is_shown_with_an_output_that_it_accepts() {
         .says(r#"(nan for a number): it accepts "1 nan\n" on test secret/1"#)
         .says("the checker fails on wrong outputs (a word for a number)")
         .says(r#"with "1 xyzzy\n" on test secret/1"#);
+}
+
+#[test]
+fn white_space_is_free_in_outputs_and_not_in_inputs() {
+    let dir = package();
+    let strict = "import sys\nsys.exit(42 if sys.stdin.buffer.read() == open(sys.argv[2], 'rb').read() else 43)";
+    dir.write("p/output_validator/check.py", strict);
+    dir.run("verify p").exits(0).says(
+        r#"other white space (no last newline, stray white space, a blank last line): it rejects "1 2""#,
+    );
+    dir.write("p/data/secret/test_group.yaml", "output_validator_args: [space_change_sensitive]");
+    assert_no_warning(&dir);
+
+    let first_line = "import sys\nline = sys.stdin.buffer.readline()\nif line: line.split()[0]\n";
+    dir.write(
+        "p/output_validator/check.py",
+        format!("{first_line}sys.exit(42 if line[:1] == open(sys.argv[2], 'rb').read(1) else 43)"),
+    );
+    dir.run("verify p").exits(0).says("fails on wrong outputs (only a newline)");
+
+    add_checker(&dir, "got == want");
+    let lax = "import sys\nn, *a = map(int, sys.stdin.read().split())\nassert len(a) == n and max(a) < 10\nsys.exit(42)";
+    dir.write("p/input_validators/valid.py", lax);
+    dir.run("verify p")
+        .says("untidy inputs (stray white space, a blank last line, a leading zero)");
+}
+
+#[test]
+fn what_bapctools_allows_in_a_package_is_read() {
+    let dir = package();
+    dir.write(
+        "p/submissions/accepted/old.py",
+        "print ' '.join(sorted(raw_input() and raw_input().split()))",
+    );
+    dir.run("verify p").exits(0).says("accepted/old.py: Python 2");
+
+    let generators = "data:\n  secret: {data: {two: {in: \"2\\n2 2\\n\", ans: 2 2}}}\n  invalid_input: {include: [two]}";
+    dir.write("p/generators/generators.yaml", generators);
+    dir.run("verify p").exits(1).says("no input validator rejects invalid_input/two");
+    std::fs::remove_dir_all(dir.path("p/generators")).unwrap();
+
+    add_checker(&dir, "got == want and 'case_sensitive' not in sys.argv");
+    dir.write("p/answer_validators/any.py", "exit(42)");
+    dir.write("p/data/invalid_answer/1.in", "1\n1\n").write("p/data/invalid_answer/1.ans", "x\n");
+    dir.run("verify p").exits(0);
+    dir.write("p/problem.yaml", dir.read("p/problem.yaml") + "ans_is_output: false");
+    dir.run("verify p").exits(1).says("no validator rejects invalid_answer/1.ans");
+
+    std::fs::remove_dir_all(dir.path("p/data/secret")).unwrap();
+    dir.write("p/data/generator.sh", "").run("verify p").exits(2).says("data/generator.sh");
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn a_standard_package_is_regenerated_and_scored_by_its_groups() {
     let dir = package(XML);
     dir.write("twice-3$linux.zip", zipped(&dir.snapshot("twice")));
     for problem in ["twice", "twice-3$linux.zip"] {
-        dir.run(&format!("verify {problem}")).exits(0).says("All is as expected");
+        dir.run(&format!("verify {problem}")).exits(0).says("No difference was found");
         let results = dir.grade(&format!("twice/solutions/fifty.c -p {problem}"));
         // The last group needs all of the one before.
         assert_eq!(
@@ -136,7 +136,10 @@ fn an_interactor_writes_what_the_checker_reads() {
         if (scanf(\"%d\", &n) != 1) return 1;
         fprintf(fopen(files[2], \"w\"), \"%d\", n); }";
     dir.write("twice/files/talk.c", with_headers(talk));
-    dir.run("verify twice").exits(0).says("gets no damaged outputs").says("All is as expected");
+    dir.run("verify twice")
+        .exits(0)
+        .says("gets no damaged outputs")
+        .says("No difference was found");
     dir.run("solve twice twice/tests/01").exits(2).says("interactive");
     dir.run("grade twice/solutions/fifty.c -p twice --shrink")
         .exits(0)

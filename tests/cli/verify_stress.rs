@@ -37,14 +37,16 @@ fn the_validators_bounds_that_no_test_reaches_are_listed() {
 }
 
 #[test]
-fn a_sound_package_gets_no_remark() {
+fn the_search_has_no_remark_on_a_sound_package() {
     let tests = [("1\n-7\n", "-7\n"), ("5\n3 1234 3 0 8\n", "1234\n"), ("2\n6 1\n", "6\n")];
     let dir = package("5", &tests);
     dir.write("max/submissions/accepted/b.c", solution("-8"));
     dir.run("verify max --time-limit 1 --stress-inputs 100")
         .exits(0)
         .says("100 new inputs on 2 accepted solutions")
-        .says("All is as expected.");
+        .says("the tests reach all")
+        .says("untidy inputs")
+        .says("there is 1 warning");
 }
 
 #[test]

@@ -22,7 +22,7 @@ use self::cases::Cases;
 use self::problem_yaml::ProblemYaml;
 use super::{Source, Usage, foreign, pairs, programs};
 use crate::files;
-use crate::notice::{Notice, Package};
+use crate::notice::{Contest, Notice, Package};
 use crate::problem::{Problem, Scoring, TestFolder};
 use crate::program::Files;
 
@@ -75,8 +75,16 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         notices,
     };
     let Cases { mut tests, others, tree } = reader.read()?;
-    if !tests.is_empty() && tests.iter().all(|test| test.info.is_sample) {
-        notices.push(Package::NoSecretTests.into());
+    if tests.iter().all(|test| test.info.is_sample) {
+        let scripts = super::find_scripts(root);
+        if !scripts.is_empty() && source.usage == Usage::Judging {
+            let notice = Notice::from(Contest::ScriptsNotRun { scripts });
+            ensure!(!settings.is_scored && !tests.is_empty(), "data/secret has no tests; {notice}");
+            notices.push(notice);
+        }
+        if !tests.is_empty() {
+            notices.push(Package::NoSecretTests.into());
+        }
     }
     let undeclared = tests
         .iter()
@@ -112,6 +120,7 @@ pub(super) fn load(source: &Source<'_>, notices: &mut Vec<Notice>) -> Result<Pro
         generators: declared.generators,
         input_validators: validators::input_validators(source, &settings)?,
         answer_validators: validators::answer_validators(source, &settings),
+        answers_are_outputs: settings.answers_are_outputs,
         references,
         examples: submissions.examples,
         scoring,

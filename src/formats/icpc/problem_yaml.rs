@@ -16,7 +16,7 @@ use crate::sandbox::Limits;
 use crate::settings::{Mebibytes, Options, Seconds};
 
 /// Keys that describe the problem, and decide no verdict.
-const DESCRIPTIVE: [&str; 12] = [
+const DESCRIPTIVE: [&str; 14] = [
     "name",
     "uuid",
     "author",
@@ -27,6 +27,8 @@ const DESCRIPTIVE: [&str; 12] = [
     "keywords",
     "version",
     "credits",
+    "comment",
+    "verified",
     "embargo_until",
     "allow_file_writing",
 ];
@@ -49,6 +51,7 @@ struct File {
     validation: Words,
     validator_flags: Words,
     languages: Words,
+    ans_is_output: Option<String>,
     limits: StatedLimits,
     grading: Objective,
     scoring: Objective,
@@ -95,6 +98,7 @@ pub struct ProblemYaml {
     pub is_interactive: bool,
     pub has_custom_validator: bool,
     pub validator_gives_points: bool,
+    pub answers_are_outputs: bool,
     pub validator_flags: Vec<String>,
     pub constants: Constants,
     limits: StatedLimits,
@@ -150,6 +154,9 @@ impl ProblemYaml {
             is_interactive: is("interactive"),
             has_custom_validator,
             validator_gives_points: is("score"),
+            answers_are_outputs: file
+                .ans_is_output
+                .is_none_or(|is| !is.eq_ignore_ascii_case("false")),
             validator_flags: file.validator_flags.0,
             constants: file.constants,
             limits: file.limits,

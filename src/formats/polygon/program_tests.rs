@@ -7,7 +7,8 @@ use roxmltree::Node as Element;
 use super::{all, attribute, first, numbered, text};
 use crate::blob::Blob;
 use crate::formats::{Source, inside};
-use crate::problem::{CheckerResult, CheckerTest, ProgramTests, ValidatorTest};
+use crate::notice::CheckerResult;
+use crate::problem::{CheckerTest, ProgramTests, ValidatorTest};
 
 /// A `<test>` in the `<testset>` of a checker or a validator.
 struct Declared<'a> {

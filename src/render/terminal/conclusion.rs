@@ -3,9 +3,9 @@
 use anstyle::Style;
 
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING};
-use crate::judge::verify::{ContestRow, State, Summary};
 use crate::notice::{Notice, Severity};
 use crate::text;
+use crate::verify::{ContestRow, State, Summary};
 
 const ALL_IS_WELL: &str = "All is as expected.";
 /// Of a contest's columns for the tests and the submissions, with the space after them.

@@ -1,11 +1,11 @@
 //! What `verify` shows.
 
 use super::screen::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, WIDTH, verdict_style};
-use crate::judge::verify::{ExampleResult, Verification};
 use crate::render::Peaks;
 use crate::render::words::{memory, score, sign, time};
 use crate::report::{Group, Submission, Verdict};
 use crate::text;
+use crate::verify::{ExampleResult, Finding, Verification};
 
 /// Of the table's columns for the verdict, the score, the time, the memory and the mark.
 const RESULT_WIDTH: usize = 37;
@@ -24,15 +24,23 @@ impl Screen {
 
     /// The lists and the last line. A contest lists the notices of all its problems at its end.
     pub fn verification_findings(&mut self, verification: &Verification, is_in_contest: bool) {
-        let skipped = verification.skipped.iter().map(|(name, reason)| format!("{name}: {reason}"));
+        let [mut skipped, mut not_reached, mut errors, mut differences] = [const { Vec::new() }; 4];
+        for finding in &verification.findings {
+            match finding {
+                Finding::Skipped(part) => skipped.push(part.to_string()),
+                Finding::NotReached { submission } => not_reached.push(submission.clone()),
+                Finding::Broken { error } => errors.push(error.clone()),
+                Finding::Difference(difference) => differences.push(difference.to_string()),
+                Finding::Notice(_) | Finding::Trials(_) => {}
+            }
+        }
         self.list("Skipped", BOLD, skipped);
-        self.list("Not judged yet", BOLD, verification.not_reached.clone());
+        self.list("Not judged yet", BOLD, not_reached);
         if !is_in_contest {
-            self.notes_and_warnings(&verification.notices);
+            self.notes_and_warnings(&verification.notices());
         }
 
         let mut not_compiled = Vec::new();
-        let mut differences = verification.faults.clone();
         for example in &verification.examples {
             if let Some(fault) = &example.fault {
                 differences.push(describe(example, fault));
@@ -41,7 +49,8 @@ impl Screen {
             }
         }
         self.list("Not compiled", WARNING, not_compiled);
-        self.list("Could not be judged", WARNING, judge_errors(&verification.examples));
+        errors.extend(judge_errors(&verification.examples));
+        self.list("Could not be judged", WARNING, errors);
         self.list("Differences", BAD, differences);
         self.conclusion(&verification.summary());
     }
@@ -69,8 +78,8 @@ impl Screen {
                 &format!("validated by {}", verification.validators.join(", ")),
             );
         }
-        if verification.validator_tests > 0 {
-            let tests = text::count(verification.validator_tests, "test");
+        if verification.trials() > 0 {
+            let tests = text::count(verification.trials(), "test");
             self.field(0, "trials", &format!("{tests} of the validators themselves"));
         }
     }

@@ -6,11 +6,10 @@
 
 use std::sync::Mutex;
 
+use super::finding::Finding;
 use super::{ExampleResult, Verification, Watcher, pypy, scope};
-use crate::judge::schedule::judge_each;
-use crate::judge::time_limit::must_be_in_time;
-use crate::judge::{AfterFailure, Entry, Skipping, Task};
-use crate::notice::{Notice, TestData};
+use crate::judge::{AfterFailure, Entry, Skipping, Task, judge_each, must_be_in_time};
+use crate::notice::{Difference, Notice, Skipped, TestData};
 use crate::pool::lock;
 use crate::problem::{Example, Expectation, Problem, TimeRole};
 use crate::program::{Machine, first_error};
@@ -131,7 +130,7 @@ impl Collector<'_> {
 
         let has_no_result = submission.tests.iter().all(|test| test.verdict == Verdict::Skip);
         if was_interrupted(&submission) && has_no_result {
-            self.verification.not_reached.push(submission.source);
+            self.verification.findings.push(Finding::NotReached { submission: submission.source });
             return;
         }
 
@@ -156,10 +155,11 @@ fn add_margins(problem: &Problem, mut margins: Vec<Notice>, verification: &mut V
     {
         margins.insert(0, notice);
     }
-    if problem.time_rule.is_binding {
-        verification.faults.extend(margins.iter().map(Notice::to_string));
-    } else {
-        verification.notices.extend(margins);
+    for notice in margins {
+        let is_binding = problem.time_rule.is_binding;
+        let finding =
+            if is_binding { Difference::Binding(notice).into() } else { Finding::Notice(notice) };
+        verification.findings.push(finding);
     }
 }
 
@@ -171,7 +171,8 @@ fn runnable_examples<'a>(
     let mut runnable = Vec::new();
     for example in &problem.examples {
         if let Err(error) = example.program.runnable() {
-            verification.skipped.push((example.program.name.clone(), format!("{error:#}")));
+            let (name, cause) = (example.program.name.clone(), format!("{error:#}"));
+            verification.findings.push(Skipped::Part { name, cause }.into());
         } else {
             runnable.push(example);
         }

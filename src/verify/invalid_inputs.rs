@@ -1,61 +1,69 @@
-//! Gives the input validators inputs that must be invalid.
+//! Gives the input validators inputs that must be invalid, and untidy ones.
 
 use anyhow::Result;
 
-use super::Verification;
 use super::damage::{self, Original};
+use super::finding::Finding;
+use super::subject::Subject;
 use crate::blob::Blob;
-use crate::judge::Task;
 use crate::jury::Jury;
-use crate::notice::{Damage, DamagedFile, JuryFlaw};
-use crate::problem::{InputValidator, Test};
+use crate::notice::{Damage, DamagedFile, JuryFlaw, Skipped};
+use crate::problem::{InputValidator, Test, Tool};
 use crate::{interrupt, pool};
 
 /// A longer run of digits fits no 64-bit integer.
 const MOST_DIGITS: usize = 20;
 
-pub fn check(
+pub fn validators_reject_damage(
+    subject: &Subject<'_>,
     juries: &mut [Jury<'_>],
-    task: &Task,
-    validators: &[&InputValidator],
-    verification: &mut Verification,
-) -> Result<()> {
+) -> Result<Vec<Finding>> {
     // A validator that is skipped, and named as such, might reject what the others accept.
-    if validators.is_empty() || validators.len() < task.problem.input_validators.len() {
-        return Ok(());
+    let validators = &subject.input_validators;
+    if validators.is_empty() || validators.len() < subject.problem.input_validators.len() {
+        return Ok(Vec::new());
     }
 
     let mut originals = Vec::new();
-    for test in damage::small_tests(&task.tests) {
+    for test in damage::small_tests(&subject.task.tests) {
         originals.push(Original { test, content: test.input.read()? });
     }
     if originals.is_empty() {
-        let name = "invalid inputs for the validators".to_owned();
-        verification.skipped.push((name, damage::NO_SMALL_TEST.to_owned()));
-        return Ok(());
+        return Ok(vec![Skipped::DamagedInputs { cause: damage::NO_SMALL_TEST.to_owned() }.into()]);
     }
 
     let has_fixed_length = damage::has_fixed_length(&originals)?;
     let chosen = damage::choose(&originals);
     let mut damages = damage::ALL.to_vec();
     damages.retain(|&damage| damage::must_be_wrong(damage, &chosen, has_fixed_length));
-    if !has_fixed_length {
-        // An input that is read to its end may have no items at all.
-        damages.retain(|&damage| damage != Damage::Empty);
-    }
-    if has_long_numbers(&task.tests)? {
+    // An input that is read to its end may have no items at all.
+    damages.retain(|&damage| {
+        damage != Damage::BlankLine && (has_fixed_length || damage != Damage::Empty)
+    });
+    if has_long_numbers(&subject.task.tests)? {
         damages.retain(|&damage| damage != Damage::HugeNumber);
+    }
+    // A spec is meant to accept untidy inputs.
+    if validators.iter().any(|validator| matches!(validator.tool, Tool::Program(_))) {
+        damages.extend(damage::UNTIDY_INPUT);
     }
 
     let accepted = pool::map(juries, &damages, |jury, &damage| {
         jury.patience = jury.patience.min(damage::PATIENCE);
         accepted_on_all(jury, validators, &chosen, damage, has_fixed_length)
     })?;
-    let inputs: Vec<DamagedFile> = accepted.into_iter().flatten().collect();
-    if !inputs.is_empty() {
-        verification.notices.push(JuryFlaw::ValidatorsAccept { inputs }.into());
+    let (untidy, invalid): (Vec<_>, Vec<_>) = accepted
+        .into_iter()
+        .flatten()
+        .partition(|file| damage::UNTIDY_INPUT.contains(&file.damage));
+    let mut findings = Vec::new();
+    if !invalid.is_empty() {
+        findings.push(Finding::Notice(JuryFlaw::ValidatorsAccept { inputs: invalid }.into()));
     }
-    Ok(())
+    if !untidy.is_empty() {
+        findings.push(Finding::Notice(JuryFlaw::ValidatorsAreLax { inputs: untidy }.into()));
+    }
+    Ok(findings)
 }
 
 /// The smallest of the damaged inputs, if no validator rejects any of them.

@@ -1,6 +1,7 @@
 //! What a problem's last line, and its row in a contest, are made from.
 
-use super::Verification;
+use super::finding::Finding;
+use super::verification::Verification;
 use crate::notice::Severity;
 
 pub struct Summary {
@@ -34,18 +35,45 @@ pub enum State {
 
 impl Verification {
     pub fn summary(&self) -> Summary {
-        let warnings = self.notices.iter().filter(|notice| notice.severity() != Severity::Note);
-        Summary {
+        let notices = self.notices();
+        let mut summary = Summary {
             tests: self.task.tests.len(),
             submissions: self.examples.len(),
-            differences: self.fault_count(),
-            warnings: warnings.count(),
-            skipped: self.skipped.len(),
+            differences: self.examples.iter().filter(|example| example.fault.is_some()).count(),
+            warnings: notices.iter().filter(|notice| notice.severity() != Severity::Note).count(),
+            skipped: 0,
             unchecked: self.unchecked(),
-            is_undecided: self.is_undecided(),
+            is_undecided: self.examples.iter().any(|example| example.submission.has_judge_error()),
             is_interrupted: self.is_interrupted,
             is_narrowed: !self.scope.is_whole(),
+        };
+        for finding in &self.findings {
+            match finding {
+                Finding::Difference(_) => summary.differences += 1,
+                Finding::Skipped(_) => summary.skipped += 1,
+                Finding::Broken { .. } => summary.is_undecided = true,
+                _ => {}
+            }
         }
+        summary
+    }
+
+    /// The parts of the problem that could not be checked.
+    fn unchecked(&self) -> Vec<&'static str> {
+        let mut parts = Vec::new();
+        if self.task.problem.has_stale_tests() {
+            parts.push("the stored tests are out of date");
+        }
+        if self.is_interrupted || !self.scope.is_whole() {
+            return parts;
+        }
+        if self.validators.is_empty() {
+            parts.push("no input validator ran");
+        }
+        if !self.examples.iter().any(|example| example.is_expected) {
+            parts.push("no submission with an expected result was judged");
+        }
+        parts
     }
 }
 

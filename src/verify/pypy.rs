@@ -9,8 +9,7 @@ use serde::Deserialize;
 
 use super::ExampleResult;
 use crate::files;
-use crate::judge::time_limit::must_be_in_time;
-use crate::judge::{Skipping, Task, judge_all};
+use crate::judge::{Skipping, Task, judge_all, must_be_in_time};
 use crate::notice::Contest;
 use crate::problem::{Example, JuryProgram, Problem};
 use crate::program::{BuildInput, Language, Machine, Pattern};
@@ -151,6 +150,12 @@ fn languages_file(problem: &Problem) -> Option<PathBuf> {
 }
 
 fn read_languages(path: &Path) -> Result<BTreeMap<String, ContestLanguage>> {
-    let table: Option<_> = serde_saphyr::from_str(&files::read_text(path)?)?;
-    Ok(table.unwrap_or_default())
+    let table: Option<BTreeMap<String, ContestLanguage>> =
+        serde_saphyr::from_str(&files::read_text(path)?)?;
+    let mut table = table.unwrap_or_default();
+    // The file is laid over the tool's own table, so it need not repeat these.
+    if let Some(python) = table.get_mut("python3").filter(|python| python.files.is_empty()) {
+        python.files = "*.py *.py3".to_owned();
+    }
+    Ok(table)
 }

@@ -13,8 +13,9 @@ use crate::notice::{Damage, DamagedFile};
 use crate::problem::Test;
 use crate::tokens;
 
-pub const ALL: [Damage; 8] = [
+pub const ALL: [Damage; 9] = [
     Damage::Empty,
+    Damage::BlankLine,
     Damage::CutShort,
     Damage::ExtraToken,
     Damage::LongerLine,
@@ -23,6 +24,10 @@ pub const ALL: [Damage; 8] = [
     Damage::HugeNumber,
     Damage::Binary,
 ];
+/// These change no value. A checker should accept them, and a validator should not.
+pub const UNTIDY_OUTPUT: [Damage; 3] =
+    [Damage::NoLastNewline, Damage::StraySpace, Damage::StrayLine];
+pub const UNTIDY_INPUT: [Damage; 3] = [Damage::StraySpace, Damage::StrayLine, Damage::LeadingZero];
 /// The CPU time for one run. A program may loop for ever on a file that ends too early.
 pub const PATIENCE: Duration = Duration::from_secs(5);
 pub const NO_SMALL_TEST: &str = "no test is smaller than 1 MiB";
@@ -99,7 +104,12 @@ pub fn must_be_wrong(damage: Damage, originals: &[Original<'_>], has_fixed_lengt
         2 * originals.iter().filter(|original| holds(original)).count() > originals.len()
     };
     match damage {
-        Damage::Empty => originals.iter().all(|original| original.token_count() > 0),
+        Damage::NoLastNewline | Damage::StraySpace | Damage::StrayLine | Damage::LeadingZero => {
+            false
+        }
+        Damage::Empty | Damage::BlankLine => {
+            originals.iter().all(|original| original.token_count() > 0)
+        }
         Damage::CutShort => has_fixed_length && is_usual(&|original| original.token_count() > 1),
         Damage::ExtraToken => has_fixed_length || is_usual(&|original| original.is_all_numbers()),
         Damage::LongerLine => has_fixed_length && is_usual(&|original| original.is_all_numbers()),
@@ -115,6 +125,7 @@ impl Original<'_> {
     pub fn damaged(&self, damage: Damage, has_fixed_length: bool) -> Option<DamagedFile> {
         let content = match damage {
             Damage::Empty => Vec::new(),
+            Damage::BlankLine => b"\n".to_vec(),
             Damage::CutShort => self.first_half()?,
             Damage::ExtraToken => self.with_extra_token(b"\n", has_fixed_length),
             Damage::LongerLine => self.with_extra_token(b" ", has_fixed_length),
@@ -122,6 +133,19 @@ impl Original<'_> {
             Damage::NotANumber => self.with_number_replaced("nan")?,
             Damage::HugeNumber => self.with_number_replaced(HUGE)?,
             Damage::Binary => BINARY.to_vec(),
+            Damage::NoLastNewline => self.content.strip_suffix(b"\n")?.to_vec(),
+            // In a line with words, white space may be a part of the text.
+            Damage::StraySpace => self.with_inserted(self.number_to_replace()?.end, b' '),
+            Damage::StrayLine => {
+                self.number_to_replace()?;
+                [self.content.trim_ascii_end(), b"\n\n"].concat()
+            }
+            Damage::LeadingZero => {
+                let first = tokens::split(&self.content).next()?;
+                let is_count =
+                    matches!(first, [b'1'..=b'9', ..]) && is_all_numbers(first_line(&self.content));
+                is_count.then(|| [b"0", self.content.trim_ascii_start()].concat())?
+            }
         };
         Some(self.file(damage, content))
     }
@@ -132,6 +156,10 @@ impl Original<'_> {
 
     fn file(&self, damage: Damage, content: Vec<u8>) -> DamagedFile {
         DamagedFile { damage, test: self.test.info.name.clone(), content }
+    }
+
+    fn with_inserted(&self, place: usize, byte: u8) -> Vec<u8> {
+        [&self.content[..place], &[byte], &self.content[place..]].concat()
     }
 
     fn first_half(&self) -> Option<Vec<u8>> {

@@ -1,15 +1,14 @@
-//! Gives the checker outputs that must be wrong.
+//! Gives the checker outputs that must be wrong, and right ones with other white space.
 
 use anyhow::{Result, ensure};
 
-use super::Verification;
 use super::damage::{self, Original};
+use super::finding::Finding;
+use super::subject::Subject;
 use crate::blob::Blob;
-use crate::judge::Task;
 use crate::jury::Jury;
-use crate::notice::{Damage, DamagedFile, JuryFlaw, Notice};
+use crate::notice::{Damage, DamagedFile, JuryFlaw, Notice, Skipped};
 use crate::problem::{Award, Problem, Test};
-use crate::program::Machine;
 use crate::{interrupt, pool, text};
 
 /// Outputs that the checker accepts.
@@ -20,48 +19,50 @@ struct RightOutputs<'a> {
     has_fixed_length: bool,
 }
 
-enum Finding {
-    Nothing,
+enum Flaw {
     Accepts(DamagedFile),
+    Rejects(DamagedFile),
     Fails(DamagedFile, String),
 }
 
-pub fn check(machine: &Machine, task: &Task, verification: &mut Verification) -> Result<()> {
-    if task.problem.interactor.is_some() {
-        let notice = Notice::from(JuryFlaw::InteractorNotTested);
-        verification.notices.push(notice.about_problem(&task.problem.name));
-        return Ok(());
+pub fn checker_rejects_only_damage(
+    subject: &Subject<'_>,
+    _juries: &mut [Jury<'_>],
+) -> Result<Vec<Finding>> {
+    let mut problem = subject.problem.clone();
+    if problem.interactor.is_some() {
+        let notice = Notice::from(JuryFlaw::InteractorNotTested).about_problem(&problem.name);
+        return Ok(vec![Finding::Notice(notice)]);
     }
-    if task.problem.checker.tools().is_empty() {
-        return Ok(());
+    if problem.checker.tools().is_empty() {
+        return Ok(Vec::new());
     }
 
-    let mut problem = task.problem.clone();
     let limits = problem.checker_limits;
     problem.checker_limits = limits.with_cpu(limits.cpu.min(damage::PATIENCE));
-    let mut juries = Jury::for_each_worker(machine, &problem);
-
-    let right = right_outputs(&mut juries, &problem, &task.tests);
+    let mut juries = Jury::for_each_worker(subject.machine, &problem);
+    let right = right_outputs(&mut juries, &problem, &subject.task.tests);
     interrupt::check()?;
     let right = match right {
         Ok(right) => right,
         Err(error) => {
-            let reason = text::one_line(format!("{error:#}"), 200);
-            verification.skipped.push(("wrong outputs for the checker".to_owned(), reason));
-            return Ok(());
+            let cause = text::one_line(format!("{error:#}"), 200);
+            return Ok(vec![Skipped::DamagedOutputs { cause }.into()]);
         }
     };
 
     let mut damages = damage::ALL.to_vec();
+    let is_strict = |own: &Original<'_>| {
+        own.test.info.checker_arguments.iter().any(|flag| flag == "space_change_sensitive")
+    };
     if !problem.includes.is_empty() {
         // The package's own driver may write the output. Then what follows it does not matter.
         damages.retain(|damage| !matches!(damage, Damage::ExtraToken | Damage::LongerLine));
+    } else if !right.originals.iter().any(is_strict) {
+        damages.extend(damage::UNTIDY_OUTPUT);
     }
-
-    let findings =
-        pool::map(&mut juries, &damages, |jury, &damage| try_damage(jury, &right, damage))?;
-    report(findings, verification);
-    Ok(())
+    let flaws = pool::map(&mut juries, &damages, |jury, &damage| try_damage(jury, &right, damage))?;
+    Ok(findings(flaws))
 }
 
 fn right_outputs<'a>(
@@ -115,11 +116,15 @@ fn right_output<'a>(
     }
 }
 
-/// One failure is a finding. Acceptance is one only if it happens on every test, since on a single
+/// One failure is a flaw. A verdict is one only if it is the same on every test, since on a single
 /// test the damaged output may be another right one.
-fn try_damage(jury: &mut Jury<'_>, right: &RightOutputs<'_>, damage: Damage) -> Result<Finding> {
+fn try_damage(
+    jury: &mut Jury<'_>,
+    right: &RightOutputs<'_>,
+    damage: Damage,
+) -> Result<Option<Flaw>> {
     let mut smallest = None;
-    let mut accepts_all = true;
+    let (mut accepts_all, mut rejects_all) = (true, true);
     for (original, right_points) in right.originals.iter().zip(&right.points) {
         let mut files = Vec::from_iter(original.damaged(damage, right.has_fixed_length));
         if damage == Damage::HugeNumber {
@@ -132,42 +137,48 @@ fn try_damage(jury: &mut Jury<'_>, right: &RightOutputs<'_>, damage: Damage) -> 
             interrupt::check()?;
             let (is_accepted, points) = match result {
                 Ok(ruling) => ruling,
-                Err(error) => return Ok(Finding::Fails(file, format!("{error:#}"))),
+                Err(error) => return Ok(Some(Flaw::Fails(file, format!("{error:#}")))),
             };
             let loses_points = points == Some(0.0) || points < *right_points;
             accepts_all &= is_accepted && !loses_points;
+            rejects_all &= !is_accepted;
             smallest.get_or_insert(file);
         }
     }
 
     let must_be_wrong = damage::must_be_wrong(damage, &right.originals, right.has_fixed_length);
-    match smallest {
-        Some(file) if accepts_all && must_be_wrong => Ok(Finding::Accepts(file)),
-        _ => Ok(Finding::Nothing),
-    }
+    Ok(match smallest {
+        Some(file) if accepts_all && must_be_wrong => Some(Flaw::Accepts(file)),
+        Some(file) if rejects_all && damage::UNTIDY_OUTPUT.contains(&damage) => {
+            Some(Flaw::Rejects(file))
+        }
+        _ => None,
+    })
 }
 
-fn report(findings: Vec<Finding>, verification: &mut Verification) {
-    let mut accepted = Vec::new();
-    let mut failed = Vec::new();
+fn findings(flaws: Vec<Option<Flaw>>) -> Vec<Finding> {
+    let (mut accepted, mut rejected, mut failed) = (Vec::new(), Vec::new(), Vec::new());
     let mut first_error = None;
-    for finding in findings {
-        match finding {
-            Finding::Nothing => {}
-            Finding::Accepts(file) => accepted.push(file),
-            Finding::Fails(file, error) => {
+    for flaw in flaws.into_iter().flatten() {
+        match flaw {
+            Flaw::Accepts(file) => accepted.push(file),
+            Flaw::Rejects(file) => rejected.push(file),
+            Flaw::Fails(file, error) => {
                 failed.push(file);
                 first_error.get_or_insert(error);
             }
         }
     }
 
+    let mut flaws = Vec::new();
     if !accepted.is_empty() {
-        verification.notices.push(JuryFlaw::CheckerAccepts { outputs: accepted }.into());
+        flaws.push(JuryFlaw::CheckerAccepts { outputs: accepted });
+    }
+    if !rejected.is_empty() {
+        flaws.push(JuryFlaw::CheckerIsStrict { outputs: rejected });
     }
     if let Some(error) = first_error {
-        verification
-            .notices
-            .push(JuryFlaw::CheckerFails { outputs: failed, error: error.into() }.into());
+        flaws.push(JuryFlaw::CheckerFails { outputs: failed, error: error.into() });
     }
+    flaws.into_iter().map(|flaw| Finding::Notice(flaw.into())).collect()
 }
