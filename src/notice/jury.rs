@@ -72,11 +72,14 @@ impl JuryFlaw {
                 ),
             )
             .with_detail(&format!("it rejects {}", example(outputs, "on")).into()),
-            Self::ValidatorsAreLax { inputs } => warning(
-                "validator_accepts_untidy_input",
-                format!("no input validator rejects untidy inputs ({})", kinds(inputs)),
-            )
-            .with_detail(&format!("{} passes", example(inputs, "in place of")).into()),
+            Self::ValidatorsAreLax { inputs } => {
+                let kind = "validator_accepts_untidy_input";
+                let text = format!("no input validator rejects untidy inputs ({})", kinds(inputs));
+                // Few solutions mind a leading zero, and it may be a part of a string of digits.
+                let is_mild = inputs.iter().all(|input| input.damage == Damage::LeadingZero);
+                let wording = if is_mild { note(kind, text) } else { warning(kind, text) };
+                wording.with_detail(&format!("{} passes", example(inputs, "in place of")).into())
+            }
             Self::InteractorNotTested => note(
                 "interactor_not_tested",
                 "the interactor is tested only by the submissions, and gets no damaged outputs",

@@ -106,16 +106,11 @@ impl<'a> Claims<'a> {
 
     /// As `sum/ex2.py` may be, beside `sum/sum.py`.
     fn may_be_in_wrong_folder(&self, file: &File<'_>, problem: usize) -> bool {
-        let folder = |file: &File<'_>| file.program.map(|program| program.folder().to_owned());
-        let is_named_neighbour = |other: &File<'_>| {
-            other.problem == Ok((problem, Claim::FileName))
-                && other.role == Role::Program
-                && folder(other) == folder(file)
-        };
+        let is_named = |other: &File<'_>| other.problem == Ok((problem, Claim::FileName));
         file.problem == Ok((problem, Claim::FolderName))
             && file.role == Role::Program
             && !is_test_or_draft(&file.item.name)
-            && self.files.iter().any(is_named_neighbour)
+            && self.files.iter().any(is_named)
     }
 
     fn claim_of_unjudged(&self, file: &File<'_>, reason: &Reason, problem: usize) -> Option<Claim> {
