@@ -6,6 +6,10 @@ use std::thread;
 
 use anyhow::Result;
 
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Calls `work` with each of `workers`, side by side. The first uses the calling thread, so a
 /// machine that refuses threads only has fewer workers.
 pub fn run<W: Send>(workers: impl IntoIterator<Item = W>, work: impl Fn(W) + Sync) {

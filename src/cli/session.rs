@@ -11,6 +11,7 @@ use etcetera::base_strategy::Xdg;
 use super::{console, private_seed};
 use crate::cache::Cache;
 use crate::notice::Command;
+use crate::pool;
 use crate::problem::Problem;
 use crate::program::{Languages, Machine};
 use crate::sandbox::{self, Host, Layers, MIB, ulimit};
@@ -103,10 +104,7 @@ impl Session {
             Some(Layer::Namespaces) => Layers::Namespaces,
             Some(Layer::Landlock) => Layers::Landlock,
         });
-        let jobs = match flags.jobs {
-            Some(jobs) => usize::from(jobs),
-            None => std::thread::available_parallelism().map_or(1, usize::from),
-        };
+        let jobs = flags.jobs.map_or_else(pool::cores, usize::from);
         Ok(Self {
             machine: Machine::new(host, cache, languages, jobs),
             has_stated_jobs: flags.jobs.is_some(),

@@ -191,7 +191,9 @@ impl<'a> Maker<'a> {
         if one_is_enough {
             return vec![Jury::new(self.machine, self.problem)];
         }
-        Jury::for_each_worker(self.machine, self.problem)
+        // Hashing stored files disturbs no program, so `--jobs` does not hold it back.
+        let workers = if tools.is_empty() { pool::cores() } else { self.machine.jobs };
+        (0..workers).map(|_| Jury::new(self.machine, self.problem)).collect()
     }
 
     /// Names the test in an error, and says how to judge without it if that is possible.
