@@ -56,7 +56,8 @@ fn main() -> Result<()> {
     }
     println!("| work | baseline, s | now, s | as fast | cores busy | CPU, s |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: |");
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 8] = [
+        ("labs", labs),
         ("cpp", cpp),
         ("java", java),
         ("go", go),
@@ -125,6 +126,50 @@ fn language(extension: &str, source: &str, size: usize) -> Result<()> {
             &format!("{extension}{}", round.min(1)),
             &format!("{class} -p sum --strict"),
         )?;
+    }
+    Ok(())
+}
+
+/// The same programs and tests with no judge: on all cores, with no sandbox and only a time limit.
+const LOOP: &str = r#"cd "$0"; eval "$COMPILE" || exit 0
+for n in $(seq 12); do $RUN <../../lab/$n.in | cmp -s - ../../lab/$n.ans; done; true"#;
+
+/// A class of 24 with 12 tests and an empty cache, beside a plain loop.
+fn labs() -> Result<()> {
+    for number in 1..=12 {
+        write(&format!("lab/{number}.in"), &format!("{number} 1\n"))?;
+        write(&format!("lab/{number}.ans"), &format!("{}\n", number + 1))?;
+    }
+    // A shim would slow the loop down.
+    let python = Command::new("python3")
+        .args(["-c", "import sys; print(sys.executable, end='')"])
+        .output()?;
+    let python = format!("{} sum.py", String::from_utf8(python.stdout)?);
+    let c = SOURCES[1].1.replace("%ld\", a", "%ld\\n\", a");
+    for (name, extension, source, endless, compile, run) in [
+        ("Python", "py", SOURCES[2].1, 0, "", &*python),
+        ("Java", "java", SOURCES[3].1, 0, "javac sum.java", "java Main"),
+        ("C, two endless loops", "c", &c, 2, "cc -O2 -w sum.c", "timeout 1 ./a.out"),
+    ] {
+        let mut round = 0;
+        let [plain, old, new] = medians(3, || {
+            round += 1;
+            let class = format!("lab-{extension}{round}");
+            for id in 0..24 {
+                let flaw = if id % 10 == 5 && id / 10 < endless { "for (;;)" } else { "" };
+                write_entry(&class, id, extension, source, flaw)?;
+            }
+            let line = format!("grade {class} -p lab --time-limit 1");
+            let (old, new) = (time(true, &class, &line)?, time(false, &class, &line)?);
+            let mut plain = Command::new("sh");
+            plain.args(["-c", "ls -d $0/* | xargs -n 1 -P $(nproc) sh -c \"$1\"", &class, LOOP]);
+            Ok([seconds(plain.env("COMPILE", compile).env("RUN", run))?, old, new])
+        })?;
+        println!(
+            "| {name}: the loop takes {plain:.2}, and this {:.2} of that | {old:.2} | {new:.2} | {:.1} | | |",
+            new / plain,
+            old / new
+        );
     }
     Ok(())
 }
