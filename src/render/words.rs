@@ -33,6 +33,10 @@ pub fn time(milliseconds: f64) -> String {
 }
 
 pub fn memory(kib: u64) -> String {
+    // It was below what can be measured.
+    if kib == 0 {
+        return "tiny".to_owned();
+    }
     let mib = kib as f64 / 1024.0;
     if mib < 99.95 { format!("{mib:.1} MiB") } else { format!("{mib:.0} MiB") }
 }

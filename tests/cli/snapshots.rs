@@ -21,7 +21,7 @@ pub fn page(dir: &TestDir, name: &str) -> String {
 
 /// Without what differs from one run to the next.
 pub fn untimed(shown: &str) -> String {
-    let figure = regex::Regex::new(r"\s*[\d.]+\s+(ms|s|MiB|times)\b").unwrap();
+    let figure = regex::Regex::new(r"\s*([\d.]+\s+(ms|s|MiB|times)|tiny)\b").unwrap();
     figure.replace_all(shown, " _").into_owned()
 }
 
