@@ -58,7 +58,10 @@ impl<'a> TestRunner<'a> {
         let share_of_limit = record.result.cpu_ms / milliseconds(self.limits.cpu);
         if (CLOSE_CALL..=CPU_GRACE).contains(&share_of_limit) {
             let _all_cores = self.machine.take_all_cores();
+            // The time of a fork includes an estimate, and must not decide a verdict.
+            let may_fork = std::mem::replace(&mut self.runner.may_fork, false);
             let (second_record, second_run) = self.judge_once(test, &mut || {})?;
+            self.runner.may_fork = may_fork;
             if second_record.result.cpu_ms < record.result.cpu_ms {
                 record = second_record;
                 run = second_run;

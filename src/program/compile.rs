@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::compile_server::CompileServer;
 use super::flags::has_word;
-use super::runner::Fillings;
+use super::runner::{FORK_SERVER_FOLDER, Fillings};
 use super::steps::{Attempt, open_up, run_steps};
 use super::{Build, BuildInput, CompileLimits, Machine, Program, jar, messages};
 use crate::blame::Blame;
+use crate::pool::lock;
 use crate::sandbox::{Ending, Limit, MIB, Outcome, ulimit};
 
 impl Machine {
@@ -86,6 +88,14 @@ pub(super) fn compile(
     input: &BuildInput,
     limits: CompileLimits,
 ) -> Result<Build> {
+    if CompileServer::suits(input, limits) {
+        let program = machine.empty_program(input)?;
+        let shared = machine.under(&input.language, &input.compile_flags);
+        if lock(&shared.compile_server).build(&machine.host, input, &program, limits) {
+            return finish(input, program, String::new());
+        }
+    }
+
     let recipe = &input.language.recipe;
     let debug_flags = if input.is_for_debugging { &recipe.debug_flags[..] } else { &[] };
     let stated = machine.flag_files(&input.language, &input.compile_flags)?;
@@ -114,14 +124,7 @@ pub(super) fn compile(
 
         let output = attempt.output();
         let reason = match &attempt.failure {
-            None if has_product(&program) => {
-                open_up(program.folder.path())?;
-                if let Some(name) = &recipe.jar {
-                    jar::name_main_class(&program.folder.path().join(name), &input.entry)?;
-                }
-                remove_compiler_files(input, program.folder.path())?;
-                return Ok(Build { program: Ok(Arc::new(program)), output });
-            }
+            None if has_product(&program) => return finish(input, program, output),
             None => "it compiles, but not to a program".to_owned(),
             Some(outcome) => {
                 let is_short =
@@ -146,6 +149,28 @@ pub(super) fn compile(
         }
     }
     failure.ok_or_else(|| Blame::Judge.error("there is no way to compile it"))
+}
+
+fn finish(input: &BuildInput, program: Program, output: String) -> Result<Build> {
+    let (recipe, folder) = (&input.language.recipe, program.folder.path());
+    open_up(folder)?;
+    if let Some(name) = &recipe.jar {
+        jar::name_main_class(&folder.join(name), &input.entry)?;
+    }
+    remove_compiler_files(input, folder)?;
+
+    let server = &recipe.fork_server;
+    if server.is_stated() {
+        // The server would import whatever a contestant had put there.
+        let own = folder.join(FORK_SERVER_FOLDER);
+        if own.exists() {
+            if own.is_dir() { fs::remove_dir_all(own)? } else { fs::remove_file(own)? }
+        }
+        program
+            .folder
+            .write(&format!("{FORK_SERVER_FOLDER}/{}", server.script), &server.source()?)?;
+    }
+    Ok(Build { program: Ok(Arc::new(program)), output })
 }
 
 fn attempt_build(

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLo
 
 use anyhow::Result;
 
+use super::compile_server::CompileServer;
 use super::flag_files::FlagFiles;
 use super::{Build, BuildInput, Language, Languages, Program, StatedFlags};
 use crate::blame::{self, Blamed};
@@ -16,6 +17,8 @@ use crate::sandbox::{Folder, Host};
 type SharedBuild = OnceLock<Result<Build, Blamed>>;
 
 pub struct Machine {
+    /// By the language's id and the user's flags. It is dropped first, as it has sandboxes.
+    by_flags: Mutex<HashMap<(String, StatedFlags), Arc<UnderFlags>>>,
     pub host: Host,
     pub cache: Arc<Cache>,
     pub languages: Languages,
@@ -25,8 +28,6 @@ pub struct Machine {
     cores: RwLock<()>,
     /// Kept for the whole command.
     pub(super) jury_builds: Mutex<HashMap<String, Arc<SharedBuild>>>,
-    /// By the language's id and the user's flags.
-    by_flags: Mutex<HashMap<(String, StatedFlags), Arc<UnderFlags>>>,
 }
 
 /// What holds under one set of flags says nothing about another.
@@ -37,6 +38,7 @@ pub(super) struct UnderFlags {
     pub health: OnceLock<Result<(), Blamed>>,
     pub has_compiled: AtomicBool,
     has_run: Arc<AtomicBool>,
+    pub compile_server: Mutex<CompileServer>,
     pub prebuilt: Mutex<PrebuiltState>,
     /// Held while the prebuilt files are being made.
     pub prebuilding: Mutex<()>,

@@ -3,8 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use anyhow::Context;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
+
+use crate::blob::Blob;
+
+const SCRIPTS: [(&str, &str); 3] = [
+    ("CompileJava.java", include_str!("scripts/CompileJava.java")),
+    ("check_python.py", include_str!("scripts/check_python.py")),
+    ("sitecustomize.py", include_str!("scripts/sitecustomize.py")),
+];
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -40,6 +49,8 @@ pub struct Recipe {
     pub variants: Vec<Variant>,
     pub compile_error_note: String,
     pub prebuilt: Option<Prebuilt>,
+    pub compile_server: Server,
+    pub fork_server: Server,
     pub jar: Option<String>,
     pub debug_flags: Vec<String>,
     pub unset_variable_flags: Vec<String>,
@@ -126,6 +137,32 @@ pub struct Prebuilt {
     pub build: Vec<Vec<String>>,
     /// What `{prebuilt}` stands for in `compile`.
     pub words: Vec<String>,
+}
+
+/// A process that pays for a slow start only once. Without a script, there is none.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Server {
+    /// One of verdikt's own.
+    pub script: String,
+    /// Starts a compile server, in the script's folder.
+    pub command: Vec<String>,
+    /// The number of builds that must have wanted it before it is started.
+    pub pays_from: u32,
+    /// Setting it to the script's folder turns `run` into a fork server.
+    pub variable: String,
+}
+
+impl Server {
+    pub fn is_stated(&self) -> bool {
+        !self.script.is_empty()
+    }
+
+    pub fn source(&self) -> anyhow::Result<Blob> {
+        let script = SCRIPTS.iter().find(|(name, _)| *name == self.script);
+        let (_, source) = script.with_context(|| format!("there is no script {}", self.script))?;
+        Ok(source.as_bytes().into())
+    }
 }
 
 /// A regular expression. Most are never needed, so each is compiled on first use.

@@ -16,6 +16,9 @@ use crate::sandbox::{
 };
 use crate::text;
 
+/// In a program's folder, it holds the script of the language's fork server.
+pub(super) const FORK_SERVER_FOLDER: &str = "verdikt.start";
+
 pub struct Program {
     pub language: Arc<Language>,
     pub folder: Folder,
@@ -71,6 +74,8 @@ pub struct Runner {
     pub alias: Option<String>,
     /// `NAME=VALUE` settings beyond its language's.
     pub environment: Vec<String>,
+    /// Whether it may be forked from a runtime that has started already.
+    pub may_fork: bool,
 }
 
 pub struct Run {
@@ -121,7 +126,12 @@ impl Program {
             sandbox: host.sandbox(access)?,
             alias: None,
             environment: Vec::new(),
+            may_fork: !self.is_for_debugging,
         })
+    }
+
+    pub(super) fn sources(&self) -> impl Iterator<Item = String> {
+        [&self.entry].into_iter().chain(&self.other_sources).map(relative)
     }
 
     /// Fills in a command of the language table. No shell is involved.
@@ -133,8 +143,6 @@ impl Program {
         fillings: Fillings<'_>,
     ) -> Result<Command> {
         let (recipe, toolchain) = (&self.language.recipe, self.language.toolchain()?);
-        // Relative names start with ./ so that none is taken for a flag.
-        let relative = |name: &String| format!("./{name}");
         let memory_mib = limits.memory / MIB;
         let heap_mib = memory_mib.saturating_sub(recipe.runtime_mib.into()).max(memory_mib / 2);
         let stack_mib = memory_mib.min(1000);
@@ -175,8 +183,7 @@ impl Program {
         let is_kept = |word: &&String| !fillings.left_out.contains(word);
         for word in template.iter().filter(is_kept) {
             match word.as_str() {
-                "{sources}" => arguments
-                    .extend([&self.entry].into_iter().chain(&self.other_sources).map(relative)),
+                "{sources}" => arguments.extend(self.sources()),
                 "{flags}" => arguments.extend_from_slice(fillings.flags),
                 "{compile_flags}" => arguments.extend_from_slice(fillings.last_flags),
                 "{run_flags}" => arguments.extend(recipe.flags_for_run(&self.compile_flags)),
@@ -220,10 +227,16 @@ impl Program {
             environment,
             limits: Limits { tasks, ..limits },
             links: Vec::new(),
+            to_serve: None,
             named_files: NamedFiles::default(),
             reads_proc: recipe.reads_proc || self.is_for_debugging || is_sanitized,
         })
     }
+}
+
+/// It starts with ./ so that it is not taken for a flag.
+fn relative(name: &String) -> String {
+    format!("./{name}")
 }
 
 /// Replaces each `{name}` that has a value. Values are not searched again.
@@ -281,6 +294,11 @@ impl Runner {
         let mut command = self.program.command(template, &paths, limits, fillings)?;
         command.arguments.extend_from_slice(arguments);
         command.environment.extend_from_slice(&self.environment);
+        let server = &self.program.language.recipe.fork_server;
+        if self.may_fork && server.is_stated() {
+            let folder = paths.program.join(FORK_SERVER_FOLDER);
+            command.to_serve = Some(format!("{}={}", server.variable, folder.display()));
+        }
         command.links = match &self.alias {
             Some(alias) => vec![(alias.clone(), String::new())],
             None => self.program.data_files.iter().map(|it| (it.clone(), it.clone())).collect(),

@@ -5,16 +5,15 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::flags::has_word;
 use super::runner::Fillings;
-use super::{BuildInput, Machine, Program, messages};
+use super::{BuildInput, CompileLimits, Machine, Program, messages};
 use crate::blob::Blob;
-use crate::sandbox::{Access, Ending, Limits, MIB, Outcome, Stream};
+use crate::sandbox::{Access, Ending, MIB, Outcome, Stream};
 
 /// What compilers say when a part of them was killed, or the machine has run out of something.
 const MACHINE_FAULTS: &[&str] = &[
@@ -32,25 +31,6 @@ const MACHINE_FAULTS: &[&str] = &[
     "Too many open files",
     "GOTOOLCHAIN=local",
 ];
-
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct CompileLimits {
-    pub cpu: Duration,
-    pub memory: u64,
-}
-
-impl Default for CompileLimits {
-    fn default() -> Self {
-        Self { cpu: Duration::from_secs(30), memory: 2048 * MIB }
-    }
-}
-
-impl CompileLimits {
-    pub(super) fn in_full(self) -> Limits {
-        let limits = Limits::new(self.cpu, self.memory, 4 * MIB);
-        Limits { stack: 256 * MIB, written: self.memory, tasks: 256, ..limits }
-    }
-}
 
 /// One run of a list of commands in a program's folder.
 pub(super) struct Attempt {

@@ -53,11 +53,15 @@ pub(super) fn merge(built_in: Tables, user: &Tables) -> Result<Merged> {
     Ok(Merged { built_in, tables: kept })
 }
 
-/// Whoever states how to compile gets just that, with no other way tried before or after.
+/// Whoever states how to compile or to run gets just that, with no other way tried before or after.
 fn overlay(base: &mut Table, changes: Table) {
     if changes.contains_key("compile") || changes.contains_key("flags") {
         base.remove("variants");
         base.remove("optional_flags");
+        base.remove("compile_server");
+    }
+    if changes.contains_key("run") || changes.contains_key("environment") {
+        base.remove("fork_server");
     }
     base.extend(changes);
 }

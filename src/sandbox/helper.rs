@@ -1,8 +1,9 @@
 //! The helper process: it sets up once, then runs commands until the judge leaves.
 
 use std::fs::File;
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::Path;
 use std::{io, ptr};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,6 +11,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::DumpableBehavior;
 
 use super::channel::{Channel, Event, Reply, Request, Setup};
+use super::fork_server::ForkServer;
 use super::launch::{Identity, Launched, Launcher};
 use super::meter::Meter;
 use super::namespaces::{self, Side};
@@ -82,8 +84,20 @@ fn confine_and_serve(setup: &Setup, channel: &mut Channel, child_ended: OwnedFd)
     let (launcher, supervisor) = Launcher::start(setup.isolation, identity, setup.work.is_none())?;
     let paths = setup.paths();
     let scratch = Scratch::new(paths.scratch.clone(), setup.isolation.namespaces);
-    let mut helper =
-        Helper { setup, paths, launcher, supervisor, child_ended, scratch, ruleset: None };
+    // Only a PID namespace ends a fork when the helper is killed.
+    let may_fork = identity != Identity::User && setup.isolation.seccomp;
+    let (ruleset, server) = (None, None);
+    let mut helper = Helper {
+        setup,
+        paths,
+        launcher,
+        supervisor,
+        child_ended,
+        scratch,
+        ruleset,
+        server,
+        may_fork,
+    };
 
     while let Some((request, streams)) = channel.receive()? {
         // Any other request was meant for a run that has just ended.
@@ -108,6 +122,8 @@ struct Helper<'a> {
     child_ended: OwnedFd,
     scratch: Scratch,
     ruleset: Option<OwnedFd>,
+    server: Option<ForkServer>,
+    may_fork: bool,
 }
 
 impl Helper<'_> {
@@ -128,16 +144,26 @@ impl Helper<'_> {
         let command = &command;
         self.prepare_scratch(command, input).context("cannot make a scratch folder")?;
 
-        let work = self.setup.work.as_ref().map(|_| self.paths.work.as_path());
-        let folder = work.unwrap_or(&self.paths.scratch);
+        let work = self.setup.work.as_ref().map(|_| self.paths.work.clone());
+        let work = work.as_deref();
+        let folder = &work.unwrap_or(&self.paths.scratch).to_owned();
         let on_disk = work.is_some() || !self.setup.isolation.namespaces;
         let device = on_disk.then(|| folder.metadata()).transpose()?.map(|it| it.dev());
         let work = work.map(|work| (work, scratch::folder_size(work, u64::MAX)));
 
-        let mut meter = Meter::start(command.limits.memory);
+        let fork =
+            if streams.iter().all(is_file) { self.fork(command, folder, &standard)? } else { None };
+        if fork.is_none() {
+            self.end_server();
+        }
+        let mut meter = Meter::start(self.server.as_ref().map(|server| server.start));
         let child_ended = self.child_ended.as_fd();
         let ruleset = self.ruleset.as_ref().map(AsFd::as_fd);
-        let program = match self.launcher.launch(command, folder, standard, ruleset) {
+        let launched = match fork {
+            Some(program) => Ok(Launched::Running(program)),
+            None => self.launcher.launch(command, folder, &standard, ruleset),
+        };
+        let program = match launched {
             Ok(Launched::Running(program)) => program,
             Ok(Launched::NotStarted(error)) => {
                 watch::end_tree(&mut meter, child_ended);
@@ -166,10 +192,12 @@ impl Helper<'_> {
             limits,
             input,
             held_input,
-            meter,
+            meter: &mut meter,
             sample_interval,
         };
-        let mut outcome = watch.until_ended(program)?;
+        let outcome = watch.until_ended(program);
+        self.server.take_if(|_| meter.server.is_none());
+        let mut outcome = outcome?;
 
         if outcome.ending == Ending::Signalled(libc::SIGSEGV)
             && outcome.refused_allocation.is_none()
@@ -190,6 +218,58 @@ impl Helper<'_> {
         Ok((outcome, self.written_file(command, is_silent)))
     }
 
+    /// None if the command must be launched in the plain way.
+    fn fork(
+        &mut self,
+        command: &Command,
+        folder: &Path,
+        streams: &[BorrowedFd<'_>; 3],
+    ) -> Result<Option<i32>> {
+        // A server that would be forked only once saves nothing.
+        let changes_scratch =
+            !command.links.is_empty() || command.named_files != Default::default();
+        let is_other_command = |server: &ForkServer| server.command.arguments != command.arguments;
+        self.may_fork &= !changes_scratch && !self.server.as_ref().is_some_and(is_other_command);
+        if !self.may_fork || command.to_serve.is_none() {
+            return Ok(None);
+        }
+
+        if self.server.as_ref().is_none_or(|server| server.command != *command) {
+            self.end_server();
+            let place = (folder, self.ruleset.as_ref().map(AsFd::as_fd));
+            let storage =
+                Storage { outputs: Vec::new(), scratch: &self.scratch, work: None, device: None };
+            self.server = ForkServer::launch(
+                &self.launcher,
+                command,
+                place,
+                self.supervisor.as_ref(),
+                &storage,
+            )
+            .ok();
+        }
+        if let Some(Ok(program)) = self.server.as_mut().map(|server| server.fork(streams)) {
+            return Ok(Some(program));
+        }
+
+        (self.may_fork, self.server) = (false, None);
+        watch::end_tree(&mut Meter::start(None), self.child_ended.as_fd());
+        // A fork may have started after all.
+        for output in &streams[1..] {
+            rustix::fs::ftruncate(output, 0)?;
+        }
+        for stream in streams {
+            rustix::fs::seek(stream, rustix::fs::SeekFrom::Start(0))?;
+        }
+        Ok(None)
+    }
+
+    fn end_server(&mut self) {
+        if self.server.take().is_some() {
+            watch::end_tree(&mut Meter::start(None), self.child_ended.as_fd());
+        }
+    }
+
     /// The named output file, or else any that a program with no output has written.
     fn written_file(&self, command: &Command, is_silent: bool) -> Option<(String, OwnedFd)> {
         let open = |name: String| {
@@ -208,6 +288,9 @@ impl Helper<'_> {
 
     fn prepare_scratch(&mut self, command: &Command, input: &OwnedFd) -> Result<()> {
         let is_new = self.scratch.refresh(command.limits.written)?;
+        if is_new {
+            self.end_server();
+        }
         if self.setup.isolation.landlock && (is_new || self.ruleset.is_none() || command.reads_proc)
         {
             self.ruleset = None;

@@ -47,7 +47,7 @@ struct Order {
     arguments: Vec<CString>,
     environment: Vec<CString>,
     folder: CString,
-    streams: [RawFd; 3],
+    streams: Vec<RawFd>,
     ruleset: Option<RawFd>,
     reads_proc: bool,
     limits: Vec<(Resource, u64)>,
@@ -88,7 +88,7 @@ impl Launcher {
         &self,
         command: &Command,
         folder: &Path,
-        streams: [BorrowedFd<'_>; 3],
+        streams: &[BorrowedFd<'_>],
         ruleset: Option<BorrowedFd<'_>>,
     ) -> Result<Launched> {
         ensure!(!command.arguments.is_empty(), "the command is empty");
@@ -99,7 +99,7 @@ impl Launcher {
             arguments: strings(&command.arguments)?,
             environment: strings(&command.environment)?,
             folder: CString::new(folder.as_os_str().as_encoded_bytes())?,
-            streams: streams.map(|stream| stream.as_raw_fd()),
+            streams: streams.iter().map(AsRawFd::as_raw_fd).collect(),
             ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()),
             reads_proc: command.reads_proc,
             limits: resource_limits(&command.limits, self.identity)?,
@@ -216,7 +216,7 @@ impl Child<'_> {
     }
 
     fn connect_streams(&self) -> Result<(), Errno> {
-        (0..).zip(self.order.streams).try_for_each(|(number, stream)| {
+        (0..).zip(&self.order.streams).try_for_each(|(number, &stream)| {
             // SAFETY: the stream is open, and the child's table of descriptors is its own.
             checked(unsafe { libc::dup2(stream, number) }.into())
         })

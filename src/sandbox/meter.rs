@@ -20,7 +20,18 @@ pub struct Meter {
     /// Wall-clock time that does not count.
     pub excused: Duration,
     waited_by_thread: HashMap<u32, Duration>,
-    memory_limit: u64,
+    pub memory: u64,
+    /// If the run is a fork of a server that is still there.
+    pub server: Option<u32>,
+    /// The CPU time that its server took to start.
+    start_cpu: Duration,
+}
+
+/// What a fork server used to get ready. Each fork pays for it, as if it had started by itself.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub server: u32,
+    pub cpu: Duration,
     pub memory: u64,
 }
 
@@ -32,9 +43,10 @@ pub enum Reaped {
 }
 
 impl Meter {
-    pub fn start(memory_limit: u64) -> Self {
+    pub fn start(forked_after: Option<Start>) -> Self {
         Self {
-            memory_limit,
+            server: forked_after.map(|start| start.server),
+            start_cpu: forked_after.map_or(Duration::ZERO, |start| start.cpu),
             started: Instant::now(),
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
@@ -42,12 +54,12 @@ impl Meter {
             sampled_at: Duration::ZERO,
             excused: Duration::ZERO,
             waited_by_thread: HashMap::new(),
-            memory: 0,
+            memory: forked_after.map_or(0, |start| start.memory),
         }
     }
 
     pub fn cpu(&self) -> Duration {
-        self.reaped_cpu.max(self.sampled_cpu)
+        self.start_cpu + self.reaped_cpu.max(self.sampled_cpu)
     }
 
     pub fn wall(&self) -> Duration {
@@ -65,16 +77,20 @@ impl Meter {
         match id {
             0 => return Reaped::AllRunning,
             ..0 => return Reaped::NoneLeft,
+            _ if self.server.take_if(|server| *server == id.unsigned_abs()).is_some() => {
+                return self.reap();
+            }
             _ => {}
         }
         for time in [usage.ru_utime, usage.ru_stime] {
             self.reaped_cpu +=
                 Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec) as u64);
         }
-        // The kernel starts a program's peak at the helper's, which must not exceed a small limit for it.
+        // The kernel starts a program's peak at the helper's. Below that, only samples tell.
         let peak = usage.ru_maxrss as u64 * 1024;
-        let is_helpers = peak > self.memory_limit && peak <= tree::own_peak();
-        self.memory = self.memory.max(if is_helpers { self.memory_limit } else { peak });
+        if peak > self.memory && peak > tree::own_peak() {
+            self.memory = peak;
+        }
         let ending = if libc::WIFEXITED(status) {
             Ending::Exited(libc::WEXITSTATUS(status))
         } else {

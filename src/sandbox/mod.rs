@@ -18,6 +18,7 @@ mod allocation;
 mod channel;
 mod client;
 mod describe;
+mod fork_server;
 mod helper;
 mod host;
 mod landlock;
@@ -137,7 +138,7 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     /// The first is the path of the executable.
     pub arguments: Vec<String>,
@@ -149,6 +150,8 @@ pub struct Command {
     pub named_files: NamedFiles,
     /// It needs its own memory map and the like from /proc, as Mono and the sanitizers do.
     pub reads_proc: bool,
+    /// With this `NAME=value` too, the command is a server that can be forked for each run.
+    pub to_serve: Option<String>,
 }
 
 /// Files in the scratch folder that stand in for the standard streams.
@@ -192,6 +195,7 @@ pub struct Outcome {
     pub exceeded: Option<Limit>,
     pub cpu: Duration,
     pub wall: Duration,
+    /// 0 if it was too little to measure.
     pub memory: u64,
     /// The size of an allocation that the machine could not grant.
     pub refused_allocation: Option<u64>,

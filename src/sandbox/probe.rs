@@ -96,6 +96,7 @@ fn try_out(isolation: Isolation, workspace: &Workspace) -> Result<()> {
         links: Vec::new(),
         named_files: Default::default(),
         reads_proc: false,
+        to_serve: None,
     };
     let (input, output) = (Stream::input(&Blob::default())?, Stream::output()?);
     let outcome = sandbox.run(&command, [input.as_fd(), output.as_fd(), output.as_fd()])?;

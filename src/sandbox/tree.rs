@@ -91,7 +91,7 @@ pub fn shared_resident(processes: &[Process]) -> u64 {
 }
 
 impl Process {
-    fn read(id: u32) -> Option<Self> {
+    pub fn read(id: u32) -> Option<Self> {
         let stat = Stat::read(id)?;
         let ticks_a_second = rustix::param::clock_ticks_per_second();
         let time = |user: usize| {
@@ -157,8 +157,16 @@ impl Process {
 
 /// How long the thread has been ready to run with no core to run on.
 pub fn time_waited(thread: u32) -> Option<Duration> {
+    scheduled_time(thread, 1)
+}
+
+pub fn time_run(thread: u32) -> Option<Duration> {
+    scheduled_time(thread, 0)
+}
+
+fn scheduled_time(thread: u32, field: usize) -> Option<Duration> {
     let text = fs::read_to_string(format!("/proc/{thread}/schedstat")).ok()?;
-    Some(Duration::from_nanos(text.split_whitespace().nth(1)?.parse().ok()?))
+    Some(Duration::from_nanos(text.split_whitespace().nth(field)?.parse().ok()?))
 }
 
 /// The helper's peak memory in bytes, and a little for the kernel's counters, which are not exact.
@@ -170,7 +178,7 @@ pub fn own_peak() -> u64 {
     kib.map_or(0, |kib| (kib + 512) * 1024)
 }
 
-fn own_children() -> Vec<u32> {
+pub fn own_children() -> Vec<u32> {
     let helper = std::process::id();
     children(helper, &threads(helper))
 }

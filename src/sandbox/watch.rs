@@ -42,7 +42,7 @@ pub struct Watch<'a> {
     pub input: OwnedFd,
     /// The writing end of the input, for [`Request::EndInput`] to close.
     pub held_input: Option<OwnedFd>,
-    pub meter: Meter,
+    pub meter: &'a mut Meter,
     pub sample_interval: Duration,
 }
 
@@ -66,7 +66,11 @@ impl Watch<'_> {
         let mut progress = Progress::default();
         let ending = self.follow(program, &mut progress);
         let wall = self.meter.wall();
-        end_tree(&mut self.meter, self.child_ended);
+        // A fork server stays, unless the program has left a process behind.
+        let only_server = |server: u32| tree::own_children() == [server];
+        if !self.meter.server.is_some_and(only_server) {
+            end_tree(self.meter, self.child_ended);
+        }
         Ok(Outcome {
             ending: ending?,
             exceeded: progress.exceeded.or_else(|| self.exceeded(&[])),
@@ -122,7 +126,8 @@ impl Watch<'_> {
     }
 
     fn sample_and_must_stop(&mut self, progress: &mut Progress) -> Result<bool> {
-        let (processes, cpu_before) = (tree::descendants(), self.meter.cpu());
+        let (mut processes, cpu_before) = (tree::descendants(), self.meter.cpu());
+        processes.retain(|process| Some(process.id) != self.meter.server);
         let gap = self.meter.sample(&processes);
         let is_asleep = self.meter.cpu() == cpu_before && processes.iter().all(Process::is_asleep);
         progress.idle = if is_asleep { progress.idle + gap } else { Duration::ZERO };
@@ -210,7 +215,7 @@ pub fn end_tree(meter: &mut Meter, child_ended: BorrowedFd<'_>) {
 }
 
 /// Which of `sources` became readable before the deadline.
-fn wait<const N: usize>(
+pub fn wait<const N: usize>(
     sources: [Option<BorrowedFd<'_>>; N],
     deadline: Instant,
 ) -> Result<[bool; N]> {

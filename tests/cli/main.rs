@@ -44,6 +44,7 @@ mod released;
 mod reports;
 mod roles;
 mod secrets;
+mod servers;
 mod settings;
 mod shortcuts;
 mod shrinking;
