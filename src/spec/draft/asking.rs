@@ -26,6 +26,9 @@ const ROOM: i64 = 3;
 const TRIES_TO_RESIZE: usize = 8;
 /// A bound is tried in so many ways.
 const WAYS: usize = 8;
+/// An input of this many bytes is slow to make and to check, so fewer of them are tried.
+const LARGE_INPUT: usize = 200_000;
+const WAYS_IF_LARGE: usize = 2;
 /// Up to this bound, the other counts are tried just as large. More would be slow.
 const LARGEST_OTHER_COUNT: i64 = 2000;
 
@@ -206,7 +209,7 @@ impl<'a, 'b> Asker<'a, 'b> {
         let constants = Constants::default();
         let maker = Maker::new(&spec, &constants);
 
-        let mut answer = Answer::Impossible;
+        let (mut answer, mut large_inputs) = (Answer::Impossible, 0);
         let first = self.way;
         for way in (0..WAYS).map(|turn| (first + turn) % WAYS) {
             let start = if way % 4 == 0 { draft.starts.get(way / 4) } else { None };
@@ -233,11 +236,16 @@ impl<'a, 'b> Asker<'a, 'b> {
                 sample.values(field).any(|own| own == value.units)
             };
             let Some(sample) = sample.filter(is_there) else { continue };
-            if self.ask(&spec.write(&sample))? {
+            let text = spec.write(&sample);
+            if self.ask(&text)? {
                 (*draft, self.way) = (wider, way);
                 return Ok(Answer::Accepted);
             }
             answer = Answer::Rejected;
+            large_inputs += usize::from(text.len() >= LARGE_INPUT);
+            if large_inputs == WAYS_IF_LARGE {
+                break;
+            }
         }
         Ok(answer)
     }
