@@ -192,6 +192,18 @@ fn probing_finds_the_bounds_and_the_rules_of_a_validator() {
     assert!(!text.contains("b <= c") && !text.contains("simple"), "{text}");
 }
 
+#[test]
+fn probing_does_not_take_the_range_of_one_field_for_that_of_another() {
+    let validator = parsed("n\nn lines: i x\nwhere\n1 <= n <= 50\n0 <= i <= 20\n-500 <= x <= 500");
+    let mut draft = Draft::of(&["4\n0 3\n7 -100\n2 -5\n9 8\n"]).unwrap();
+    draft.probe(&mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
+
+    let text = draft.to_string();
+    for rule in ["0 <= a <= 20", "-500 <= b <= 500"] {
+        assert!(text.lines().any(|line| line.starts_with(rule)), "{rule} is not in\n{text}");
+    }
+}
+
 fn sizes() -> impl Strategy<Value = Size> {
     prop::sample::select(vec![Size::Tiny, Size::Small])
 }

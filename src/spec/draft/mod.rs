@@ -57,6 +57,8 @@ struct Column {
     standings: [Standing; 2],
     /// The bounds before any probing.
     tested: [Option<Decimal>; 2],
+    /// The bounds before it shared them with other fields.
+    own: [Option<Decimal>; 2],
     /// As in `<= n`.
     limit: Option<(String, Standing)>,
 }
@@ -326,6 +328,7 @@ impl Column {
                 .map(|end| has_bounds.then(|| field.written(end).trimmed(0))),
             standings: [Standing::FromTests; 2],
             tested: [None; 2],
+            own: [None; 2],
             limit: study.limit_of(id).map(|(limit, chance)| {
                 (limit, if chance < RULE_CHANCE { Standing::FromTests } else { Standing::Weak })
             }),
@@ -340,6 +343,7 @@ impl Column {
         if column.limit.is_some() && range.low > 1 && !is_size {
             column.bounds[0] = Some(Decimal { units: 1, decimals: 0 });
         }
+        column.own = column.bounds;
         column
     }
 

@@ -5,7 +5,7 @@
 use anyhow::Result;
 
 use super::asking::{Answer, Asker, Probing};
-use super::{Draft, RULE_CHANCE, Standing, Values};
+use super::{Column, Draft, RULE_CHANCE, Standing, Values};
 use crate::spec::Side;
 use crate::spec::layout::FieldId;
 use crate::spec::number::Decimal;
@@ -43,7 +43,21 @@ impl Draft {
             column.tested = column.bounds;
         }
         self.sort_by_strength();
+
+        // No validator has accepted a shared range. But the two ends of an edge may need one.
+        for field in 0..self.columns.len() {
+            let Column { own, tested, .. } = self.columns[field];
+            self.columns[field].bounds = own;
+            if own != tested && !self.accepts_starts() {
+                self.columns[field].bounds = tested;
+            }
+        }
         self
+    }
+
+    fn accepts_starts(&self) -> bool {
+        let Some(spec) = self.spec() else { return false };
+        self.starts.iter().all(|start| spec.check(start.as_bytes()).is_ok())
     }
 
     fn standings_mut(&mut self) -> impl Iterator<Item = &mut Standing> {
@@ -177,13 +191,13 @@ impl Prober<'_, '_> {
                 .as_ref()
                 .is_some_and(|(_, standing)| *standing != Standing::Confirmed)
             {
-                self.test_limit(field)?;
+                self.test_limit(field, is_last)?;
             }
         }
         Ok(())
     }
 
-    fn test_limit(&mut self, field: FieldId) -> Result<()> {
+    fn test_limit(&mut self, field: FieldId, is_last: bool) -> Result<()> {
         let mut without = self.draft.clone();
         let column = &mut without.columns[field];
         column.limit = None;
@@ -197,10 +211,15 @@ impl Prober<'_, '_> {
             .draft
             .spec()
             .is_some_and(|spec| spec.list_rules_of(field).any(|(rule, _)| rule.is_about_graph()));
-        if !is_vertex && matches!(self.ask(&looser, 1)?, Answer::Accepted | Answer::Impossible) {
-            *self.draft = without;
-        } else if let Some((_, standing)) = &mut self.draft.columns[field].limit {
-            *standing = Standing::Confirmed;
+        match if is_vertex { Answer::Rejected } else { self.ask(&looser, 1)? } {
+            // It can be broken once the counts are known to go lower.
+            Answer::Impossible if !is_last => {}
+            Answer::Accepted | Answer::Impossible => *self.draft = without,
+            Answer::Rejected | Answer::Unclear => {
+                if let Some((_, standing)) = &mut self.draft.columns[field].limit {
+                    *standing = Standing::Confirmed;
+                }
+            }
         }
         Ok(())
     }
