@@ -37,7 +37,12 @@ const PYTHON: [(&str, &str, &str); 18] = [
         "import math, re\nimport os, sys, zlib\n\
         print(zlib.crc32(repr((sorted(sys.modules), sys.path, sorted(os.environ))).encode()))",
     ),
-    ("output", "OLE", "while True: print('x' * 100000)"),
+    // It is killed at the limit, so a traceback would be there only sometimes.
+    (
+        "output",
+        "OLE",
+        "import os\ntry:\n while True: os.write(1, b'x' * 100000)\nexcept OSError: pass",
+    ),
     ("scratch", "AC", "import os\nprint('bye' if os.listdir() else 'hello')\nopen('left', 'w')"),
     ("signal", "RTE", "import os\nos.abort()"),
     ("state", "AC", "import math\nprint(getattr(math, 'word', 'hello'))\nmath.word = 'bye'"),
