@@ -21,16 +21,28 @@ pub fn add_constants(constants: &mut Constants, source: &BuildInput) {
                 add_new(&mut constants.numbers, number);
             }
         }
+    }
+    for word in string_literals(source) {
+        let is_plain =
+            word.chars().all(|letter| matches!(letter, ' '..='~') && !"%\\".contains(letter));
+        if word.len() <= MAX_LETTERS && is_plain {
+            add_new(&mut constants.words, word);
+        }
+    }
+}
 
-        for (kind, token) in lexer::tokens(&code, &[]) {
-            let word = token.trim_matches(['"', '\'']);
-            let is_plain =
-                word.chars().all(|letter| matches!(letter, ' '..='~') && !"%\\".contains(letter));
-            if kind == lexer::Kind::Literal && (1..=MAX_LETTERS).contains(&word.len()) && is_plain {
-                add_new(&mut constants.words, word.to_owned());
+/// Each once, without its quotes.
+pub fn string_literals(source: &BuildInput) -> Vec<String> {
+    let mut literals = Vec::new();
+    for (_, code) in source.own_code() {
+        for (kind, token) in lexer::tokens(&source.language.without_comments(&code), &[]) {
+            let text = token.trim_matches(['"', '\'']);
+            if kind == lexer::Kind::Literal && !text.is_empty() {
+                add_new(&mut literals, text.to_owned());
             }
         }
     }
+    literals
 }
 
 fn add_new<T: PartialEq>(all: &mut Vec<T>, one: T) {

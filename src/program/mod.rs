@@ -29,7 +29,7 @@ mod table;
 mod toolchain;
 
 pub use build_input::{BuildInput, Files, Source, SourceFile};
-pub use constants::add_constants;
+pub use constants::{add_constants, string_literals};
 pub use flags::StatedFlags;
 pub use health::FlagLimit;
 pub use language::{Language, Languages, built_in_comments, module_of};

@@ -13,7 +13,7 @@ use super::rule::{Comparison, Condition, Expr, Operator};
 use super::sample::{ABSENT, Place, Sample};
 
 /// How often a bound's own unknown fields are looked into. `u < v <= n` needs one step for `u`.
-const LOOKAHEAD: usize = 2;
+pub const LOOKAHEAD: usize = 2;
 /// `a < b < c` needs a round for each link.
 const ROUNDS: usize = 8;
 /// A bound beyond this only follows from the size of a number in memory.
@@ -98,7 +98,9 @@ impl Range {
 
     /// Those of its values that compare like this with some number of the interval.
     pub fn limited(self, decimals: u32, comparison: Comparison, (least, most): Interval) -> Self {
-        let units = |number: Ratio| number * Ratio::whole(10_i128.pow(decimals));
+        let units = |number: Ratio| {
+            if decimals == 0 { number } else { number * Ratio::whole(10_i128.pow(decimals)) }
+        };
         let (low, high) = match comparison {
             Comparison::Less => (i128::MIN, units(most).ceiling().saturating_sub(1)),
             Comparison::AtMost => (i128::MIN, units(most).floor()),
@@ -266,7 +268,7 @@ impl<'a> Estimator<'a> {
     }
 
     pub fn narrowed(&self, field: FieldId, mut range: Range, bounds: &[Bound]) -> Range {
-        for bound in bounds {
+        for bound in bounds.iter().filter(|bound| bound.is_exact()) {
             range = range.limited(
                 self.spec.fields[field].decimals(),
                 bound.comparison,

@@ -30,7 +30,7 @@ mod tests;
 pub use bounds::{Range, Side};
 pub use draft::{Draft, Loosened, Risk};
 pub use layout::FieldId;
-pub use make::{Aim, Constants, Label, Maker, Recipe, Reply, SMALLEST, Setbacks, Size};
+pub use make::{Aim, Constants, Known, Label, Maker, Recipe, Reply, SMALLEST, Setbacks, Size};
 pub use parse::MAX_BYTES;
 pub use sample::Sample;
 pub use shrink::{Outcome, shrink};

@@ -64,6 +64,12 @@ impl Pattern {
         Ok(pattern)
     }
 
+    /// The letters of a pattern such as `[.#]+`.
+    pub fn repeated_letters(&self) -> Option<&[char]> {
+        let Form::Repeated { piece, .. } = &self.piece.form else { return None };
+        if let Form::Letter(letters) = &piece.form { Some(letters) } else { None }
+    }
+
     pub fn matches(&self, word: &str) -> bool {
         (self.piece.shortest..=self.piece.longest).contains(&word.chars().count())
             && self.regex.is_match(word)

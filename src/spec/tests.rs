@@ -183,7 +183,7 @@ fn probing_finds_the_bounds_and_the_rules_of_a_validator() {
     let validator =
         parsed("n m\nm lines: u v\nwhere\n1 <= n <= 5000\n0 <= m <= 2000\n1 <= u, v <= n\nu != v");
     let mut draft = Draft::of(&["6 3\n1 4\n5 6\n2 5\n", "6 0\n", "1 0\n"]).unwrap();
-    draft.probe(&mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
+    draft.probe(&[], &mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
 
     let text = draft.to_string();
     for rule in ["1 <= a <= 5000", "0 <= n <= 2000", "1 <= b, c <= a", "b != c"] {
@@ -196,7 +196,7 @@ fn probing_finds_the_bounds_and_the_rules_of_a_validator() {
 fn probing_does_not_take_the_range_of_one_field_for_that_of_another() {
     let validator = parsed("n\nn lines: i x\nwhere\n1 <= n <= 50\n0 <= i <= 20\n-500 <= x <= 500");
     let mut draft = Draft::of(&["4\n0 3\n7 -100\n2 -5\n9 8\n"]).unwrap();
-    draft.probe(&mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
+    draft.probe(&[], &mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
 
     let text = draft.to_string();
     for rule in ["0 <= a <= 20", "-500 <= b <= 500"] {

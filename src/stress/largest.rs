@@ -13,11 +13,12 @@ use crate::blob::Blob;
 use crate::jury::Jury;
 use crate::problem::TestInfo;
 use crate::rng::Rng;
-use crate::spec::{Aim, Constants, Maker, Reply, Setbacks, Size, Spec};
+use crate::spec::{Aim, Constants, Draft, Known, Label, Maker, Reply, Setbacks, Size, Spec};
 use crate::testset::answers;
 
 /// Later ones would only repeat the styles.
 const MOST_TURNS: usize = 200;
+const REJECTIONS_IGNORED: usize = 2;
 /// The reference runs many times for one edge, so a slow run ends that search.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -25,8 +26,11 @@ pub struct Largest<'a> {
     spec: Spec,
     constants: &'a Constants,
     seed: u64,
-    /// For each turn so far.
-    pub descriptions: Vec<String>,
+    /// For each turn so far. None if it made no input.
+    labels: Vec<Option<Label>>,
+    known: Known,
+    /// Of the validator, since it last accepted an input.
+    rejections: usize,
     digests: HashSet<String>,
 }
 
@@ -38,23 +42,35 @@ impl<'a> Largest<'a> {
             None => model.spec.clone(),
         };
         let has_bounds = spec.unbounded().is_empty();
-        let (descriptions, digests) = Default::default();
-        has_bounds.then_some(Self { spec, constants, seed, descriptions, digests })
+        let known = model.draft.as_ref().map(Draft::known).unwrap_or_default();
+        let (labels, rejections, digests) = Default::default();
+        has_bounds.then_some(Self { spec, constants, seed, labels, known, rejections, digests })
+    }
+
+    pub fn description(&self, turn: usize) -> Option<&str> {
+        Some(&self.labels.get(turn)?.as_ref()?.description)
+    }
+
+    pub fn learn_validity(&mut self, turn: usize, is_valid: bool) {
+        self.rejections = if is_valid { 0 } else { self.rejections + 1 };
+        if is_valid && let Some(Label { recipe: Some(recipe), .. }) = &self.labels[turn] {
+            self.known.recipes.push((recipe.clone(), usize::MAX));
+        }
     }
 
     /// The inputs of so many turns, apart from repeats.
     pub fn take(&mut self, turns: usize, info: &TestInfo) -> Result<Vec<Draw>> {
         let maker = Maker::new(&self.spec, self.constants);
         let mut draws = Vec::new();
-        for turn in (self.descriptions.len()..MOST_TURNS).take(turns) {
+        for turn in (self.labels.len()..MOST_TURNS).take(turns) {
             let rng = &mut Rng::new(self.seed, &format!("largest {turn}"));
-            let made =
-                maker.make_for(Aim::InTurn(Size::Large, turn), Setbacks::default(), &[], rng);
-            let Some((text, label)) = made else {
-                self.descriptions.push(String::new());
-                continue;
-            };
-            self.descriptions.push(label.description);
+            // Each style still gets its turn, while the validator accepts any.
+            let rejections = self.rejections.saturating_sub(REJECTIONS_IGNORED);
+            let setbacks = Setbacks { rejections, ..Setbacks::default() };
+            let made = maker.make_for(Aim::InTurn(Size::Large, turn), setbacks, &self.known, rng);
+            let (text, label) = made.unzip();
+            self.labels.push(label);
+            let Some(text) = text else { continue };
 
             let input = Blob::collect(text.as_bytes())?;
             if self.digests.insert(input.digest()?.to_owned()) {
@@ -71,7 +87,7 @@ impl<'a> Largest<'a> {
         info: &TestInfo,
         deadline: Option<Instant>,
     ) -> Result<Vec<Draw>> {
-        let turn = self.descriptions.len();
+        let turn = self.labels.len();
         if turn == MOST_TURNS {
             return Ok(Vec::new());
         }

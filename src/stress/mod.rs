@@ -113,7 +113,7 @@ pub fn prepare(
 /// equal numbers". One of the largest inputs is described instead.
 fn what_is_new(search: &Search<'_>, witness: &Witness) -> Result<Vec<String>> {
     if let (Origin::Largest { turn }, Some(largest)) = (witness.origin, &search.largest) {
-        let mut sentences = vec![largest.descriptions[turn].clone()];
+        let mut sentences = Vec::from_iter(largest.description(turn).map(String::from));
         if let Some(cpu) = witness.judged.reference_cpu
             && witness.targets().any(|target| witness.is_too_slow(target))
         {

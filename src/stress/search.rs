@@ -237,6 +237,9 @@ impl<'a> Search<'a> {
                     _ => {}
                 }
             }
+            if let (Origin::Largest { turn }, Some(largest)) = (draw.origin, &mut self.largest) {
+                largest.learn_validity(turn, !matches!(trial, Trial::Invalid(_)));
+            }
             self.record(draw, trial)?;
         }
         Ok(Some(untried))

@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use crate::blob::Blob;
 use crate::interrupt;
 use crate::jury::Jury;
-use crate::problem::{Problem, TestInfo};
+use crate::problem::{Problem, TestInfo, Tool};
+use crate::program::string_literals;
 use crate::spec::Draft;
 
 /// A draft is made from the smallest tests, up to this size in all.
@@ -32,7 +33,7 @@ pub fn probe(
         return Ok(());
     }
     jury.patience = PATIENCE;
-    let probed = draft.probe(&mut |text| {
+    let probed = draft.probe(&hints(jury), &mut |text| {
         ensure!(deadline.is_none_or(|deadline| Instant::now() < deadline), OutOfTime);
         // A validator that hangs on an odd input has not accepted it.
         let rejection = jury.rejection(info, &text.as_bytes().to_vec().into());
@@ -43,6 +44,18 @@ pub fn probe(
         Err(error) if !error.is::<OutOfTime>() => Err(error),
         _ => Ok(()),
     }
+}
+
+fn hints(jury: &Jury<'_>) -> Vec<String> {
+    let mut hints = Vec::new();
+    for validator in jury.validators() {
+        if let Tool::Program(program) = &validator.tool
+            && let Ok(source) = &program.source
+        {
+            hints.extend(string_literals(source));
+        }
+    }
+    hints
 }
 
 pub fn smallest_texts<'b>(inputs: impl IntoIterator<Item = &'b Blob>) -> Result<Vec<String>> {

@@ -17,7 +17,7 @@ use crate::problem::{ANSWER, Generation, INPUT, Problem, TestFiles, TestInfo, Te
 use crate::program::Machine;
 use crate::progress::Progress;
 use crate::rng::Rng;
-use crate::spec::{Aim, Label, Maker, SMALLEST, Setbacks, Size, Spec};
+use crate::spec::{Aim, Known, Label, Maker, SMALLEST, Setbacks, Size, Spec};
 use crate::{fingerprint, interrupt, pool, text};
 
 pub const USUAL_COUNT: usize = 100;
@@ -64,8 +64,7 @@ enum Attempt {
 struct Series<'a> {
     machine: &'a Machine,
     maker: Maker<'a>,
-    /// Valid inputs that others may be made from.
-    starts: Vec<(String, Size)>,
+    known: Known,
     edges: Vec<(String, Label)>,
     info: TestInfo,
     seed: u64,
@@ -90,7 +89,7 @@ pub fn make(
     juries[0].build_all(&tools);
 
     let mut notices = Vec::new();
-    let (spec, samples) = spec_and_starts(machine, problem, &mut notices)?;
+    let (spec, known) = spec_and_known(machine, problem, &mut notices)?;
     let constants = problem.constants();
     let maker = Maker::new(&spec, &constants);
     if let Some(cause) = maker.obstacle() {
@@ -99,8 +98,7 @@ pub fn make(
 
     let info = problem.widest_test();
     let (edges, taken) = Default::default();
-    let starts = samples.into_iter().map(|text| (text, Size::Small)).collect();
-    let mut series = Series { machine, maker, starts, edges, info, seed, taken };
+    let mut series = Series { machine, maker, known, edges, info, seed, taken };
     series.edges = series.find_edges(&mut juries, problem)?;
     let aims = series.maker.aims(count, series.edges.len());
     let mut slots: Vec<Slot> = aims.into_iter().enumerate().map(Slot::new).collect();
@@ -138,18 +136,18 @@ pub fn make(
     Ok(specs)
 }
 
-/// The stated spec, or else a draft with the samples that it was made from.
-fn spec_and_starts(
+/// The stated spec, or else a draft with what its validator has accepted.
+fn spec_and_known(
     machine: &Machine,
     problem: &Problem,
     notices: &mut Vec<TestData>,
-) -> Result<(Spec, Vec<String>)> {
+) -> Result<(Spec, Known)> {
     if let Some(file) = problem.spec() {
         let names = file.spec.unbounded();
         if !names.is_empty() {
             notices.push(TestData::NoBounds { names });
         }
-        return Ok((file.spec.clone(), Vec::new()));
+        return Ok((file.spec.clone(), Known::default()));
     }
 
     let mut jury = Jury::new(machine, problem);
@@ -161,7 +159,7 @@ fn spec_and_starts(
     let samples = problem.own_tests().chain(problem.samples_apart());
     let inputs: Vec<&Blob> = samples.filter_map(|test| test.stored.get(INPUT)).collect();
     let draft = drafting::whole_draft(&mut jury, problem, &inputs)?;
-    let found = draft.and_then(|draft| Some((draft.closed_spec()?, draft.starts)));
+    let found = draft.and_then(|draft| Some((draft.closed_spec()?, draft.known())));
     notices.push(TestData::SpecIsDrafted);
     found.context("its samples are empty or are not text, so it needs an input.spec")
 }
@@ -169,6 +167,10 @@ fn spec_and_starts(
 impl Slot {
     fn new((number, aim): (usize, Aim)) -> Self {
         Self { number, aim, setbacks: Setbacks::default(), attempts: 0, test: None, is_open: true }
+    }
+
+    fn is_large(&self) -> bool {
+        self.aim.size() == Some(Size::Large)
     }
 }
 
@@ -211,10 +213,13 @@ impl Series<'_> {
     ) -> Result<Option<String>> {
         let mut rejection = None;
         let mut answers = Answers::new(slots.iter().map(|slot| slot.aim.size()));
-        let samples = self.starts.len();
+        let known_at_first = self.known.clone();
 
         loop {
-            let open: Vec<&Slot> = slots.iter().filter(|slot| slot.is_open).collect();
+            // Large inputs are slow to try, so they wait for what the others teach.
+            let has_small_left = slots.iter().any(|slot| slot.is_open && !slot.is_large());
+            let has_turn = |slot: &Slot| slot.is_open && slot.is_large() != has_small_left;
+            let open: Vec<&Slot> = slots.iter().filter(|slot| has_turn(slot)).collect();
             if open.is_empty() {
                 return Ok(rejection);
             }
@@ -224,7 +229,7 @@ impl Series<'_> {
                 Ok(attempt)
             })?;
 
-            let open = slots.iter_mut().filter(|slot| slot.is_open);
+            let open = slots.iter_mut().filter(|slot| has_turn(slot));
             for (slot, (attempt, repeats)) in open.zip(attempts) {
                 slot.attempts += 1;
                 slot.setbacks.repeats = repeats;
@@ -242,13 +247,16 @@ impl Series<'_> {
                 }
             }
 
-            self.starts.truncate(samples);
+            self.known.clone_from(&known_at_first);
             for slot in slots.iter() {
-                if let Some(Made { label, input, kind, .. }) = &slot.test
-                    && input.len() <= START_BYTES
-                    && !answers.is_common(slot.aim.size(), kind)
-                {
-                    self.starts.push((input.read_text()?, label.size));
+                let Some(Made { label, input, kind, .. }) = &slot.test else { continue };
+                if answers.is_common(slot.aim.size(), kind) {
+                    continue;
+                }
+                let bytes = input.len() as usize;
+                self.known.recipes.extend(label.recipe.clone().map(|recipe| (recipe, bytes)));
+                if input.len() <= START_BYTES {
+                    self.known.starts.push((input.read_text()?, label.size));
                 }
             }
         }
@@ -274,7 +282,7 @@ impl Series<'_> {
                 Aim::Edge(place) if slot.attempts + setbacks.repeats == 0 => {
                     Some(self.edges[place].clone())
                 }
-                aim => self.maker.make_for(aim, setbacks, &self.starts, rng),
+                aim => self.maker.make_for(aim, setbacks, &self.known, rng),
             };
             match made {
                 Some((text, label)) if !self.taken.contains(&fingerprint::of(&text)) => {

@@ -10,7 +10,7 @@ use super::{Draft, Standing};
 use crate::rng::Rng;
 use crate::spec::layout::{Content, FieldId};
 use crate::spec::number::Decimal;
-use crate::spec::{Constants, Maker, Recipe, Sample, Side, Size, Spec};
+use crate::spec::{Constants, Known, Maker, Recipe, Sample, Side, Size, Spec};
 
 /// So many inputs must break a guess and be rejected, before it is a rule.
 const REJECTIONS: usize = 6;
@@ -18,18 +18,26 @@ const TRIES_TO_BREAK: usize = 150;
 /// Of those, so many are given to the validator.
 const MOST_ASKED: usize = 14;
 /// After so many questions in all, no guess is tested any more.
-const MOST_QUESTIONS: usize = 600;
+const MOST_QUESTIONS: usize = 1000;
 /// So many inputs ignore all the guesses at once.
 const FREE_INPUTS: usize = 24;
-/// Counts and lengths may go so far beyond the tests', to leave room to break a guess.
+/// Counts, lengths and constants may go so far beyond the tests', to leave room to break a guess.
 const ROOM: i64 = 3;
+const MOST_PLAIN_VALUES: usize = 12;
 const TRIES_TO_RESIZE: usize = 8;
+/// So many inputs keep the draft, to see whether the validator has other rules.
+const SURVEYED: usize = 8;
+/// If it has, so many are tried, to learn which recipes keep those.
+const SURVEYED_IF_PICKY: usize = 50;
 /// A bound is tried in so many ways.
 const WAYS: usize = 8;
+const QUICK_WAYS: usize = 2;
+/// A validator with other rules gets so many times as many inputs.
+const PICKY_FACTOR: usize = 3;
 /// An input of this many bytes is slow to make and to check, so fewer of them are tried.
 const LARGE_INPUT: usize = 200_000;
-const WAYS_IF_LARGE: usize = 2;
-/// Up to this bound, the other counts are tried just as large. More would be slow.
+const LARGE_WAYS_IF_PICKY: usize = 5;
+/// Beyond this bound, the other counts are as large only if the draft needs it. That is slow.
 const LARGEST_OTHER_COUNT: i64 = 2000;
 
 /// Says whether the validator accepts an input. An error ends the probing.
@@ -41,6 +49,15 @@ pub struct Asker<'a, 'b> {
     /// The one that worked last.
     way: usize,
     questions: usize,
+    /// The validator rejects some inputs that keep the draft.
+    pub is_picky: bool,
+    pub known: Known,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Quick,
+    Full,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +74,9 @@ impl Draft {
     fn with_room(&self) -> Option<Spec> {
         let mut wider = self.clone();
         for column in &mut wider.columns {
+            let is_cramped = column.is_size || column.bounds[0] == column.bounds[1];
             if let Some(high) = &mut column.bounds[1]
-                && column.is_size
+                && is_cramped
                 && column.standings[1] == Standing::FromTests
             {
                 high.units = high.units.saturating_add(ROOM);
@@ -70,7 +88,61 @@ impl Draft {
 
 impl<'a, 'b> Asker<'a, 'b> {
     pub fn new(accepts: &'a mut Probing<'b>) -> Self {
-        Self { accepts, rng: Rng::new(1, "probe"), way: 0, questions: 0 }
+        let (rng, known) = (Rng::new(1, "probe"), Known::default());
+        Self { accepts, rng, way: 0, questions: 0, is_picky: false, known }
+    }
+
+    fn factor(&self) -> usize {
+        if self.is_picky { PICKY_FACTOR } else { 1 }
+    }
+
+    pub fn favour_repeats(&mut self) {
+        self.is_picky = true;
+        self.known.recipes.push((Recipe::repeating(&mut self.rng), usize::MAX));
+    }
+
+    pub fn survey(&mut self, draft: &Draft) -> Result<()> {
+        let Some(spec) = draft.with_room() else { return Ok(()) };
+        let constants = Constants::default();
+        let maker = Maker::new(&spec, &constants);
+        for turn in 0..SURVEYED_IF_PICKY {
+            if turn == SURVEYED && !self.is_picky {
+                break;
+            }
+            let mut recipe = Recipe::in_turn(Size::Small, turn, &mut self.rng);
+            let Some(sample) = maker.make(&mut recipe, &mut self.rng) else { continue };
+            let is_accepted = self.ask_for_recipe(&spec.write(&sample), Some(recipe))?;
+            self.is_picky |= !is_accepted;
+        }
+        Ok(())
+    }
+
+    fn ask_for_recipe(&mut self, input: &str, recipe: Option<Recipe>) -> Result<bool> {
+        let is_accepted = self.ask(input)?;
+        if is_accepted && let Some(recipe) = recipe {
+            self.known.recipes.push((recipe, input.len()));
+        }
+        Ok(is_accepted)
+    }
+
+    /// None if the validator takes any, or for variety.
+    fn known_recipe(&mut self, size: Size) -> Option<Recipe> {
+        if !self.is_picky || self.rng.one_in(4) {
+            return None;
+        }
+        self.known.recipe(size, &mut self.rng)
+    }
+
+    /// Whether a test stays valid with this new word in the field.
+    pub fn allows_word(&mut self, draft: &Draft, field: FieldId, word: &str) -> Result<bool> {
+        let Some(spec) = draft.spec() else { return Ok(false) };
+        for mut sample in draft.starts.iter().filter_map(|start| spec.read(start).ok()) {
+            if let Some(row) = sample.words[field].iter().rposition(|own| !own.is_empty()) {
+                sample.set_word(field, row, word.to_owned());
+                return Ok(!spec.allows(&sample) && self.ask(&spec.write(&sample))?);
+            }
+        }
+        Ok(false)
     }
 
     fn ask(&mut self, input: &str) -> Result<bool> {
@@ -110,7 +182,8 @@ impl<'a, 'b> Asker<'a, 'b> {
         let constants = Constants::default();
         let (breaker, mender) = (Maker::new(&loose, &constants), Maker::new(&strict, &constants));
         let (mut asked, mut accepted, mut rejected) = (0, 0, 0);
-        for turn in 0..TRIES_TO_BREAK {
+        let factor = self.factor();
+        for turn in 0..factor * TRIES_TO_BREAK {
             let Some(sample) = self.small_sample(draft, &breaker, turn) else { continue };
             let text = loose.write(&sample);
             if strict.check(text.as_bytes()).is_ok() {
@@ -129,8 +202,8 @@ impl<'a, 'b> Asker<'a, 'b> {
                 }
             }
             if accepted == acceptances
-                || rejected == REJECTIONS / acceptances
-                || asked == MOST_ASKED
+                || rejected == factor * REJECTIONS / acceptances
+                || asked == factor * MOST_ASKED
             {
                 break;
             }
@@ -151,7 +224,30 @@ impl<'a, 'b> Asker<'a, 'b> {
             return maker.vary(&maker.spec.read(start).ok()?, &mut self.rng);
         }
         let size = if turn.is_multiple_of(3) { Size::Small } else { Size::Tiny };
-        maker.make(&mut Recipe::random(size, &mut self.rng), &mut self.rng)
+        let mut recipe = self.known_recipe(size).unwrap_or(Recipe::random(size, &mut self.rng));
+        maker.make(&mut recipe, &mut self.rng)
+    }
+
+    /// The first numbers of a test that can be one more, with no other change. They count nothing.
+    /// Each is a line, apart from empty ones, and a place in it.
+    pub fn plain_values(&mut self, test: &str) -> Result<Vec<(usize, usize)>> {
+        let (mut plain, mut asked) = (Vec::new(), 0);
+        let lines = test.lines().filter(|line| !line.trim_ascii().is_empty());
+        for (number, line) in lines.enumerate() {
+            for (place, token) in line.split_ascii_whitespace().enumerate() {
+                let Ok(value) = token.parse::<u16>() else { continue };
+                if asked == MOST_PLAIN_VALUES {
+                    return Ok(plain);
+                }
+                asked += 1;
+                let start = token.as_ptr().addr() - test.as_ptr().addr();
+                let (before, after) = (&test[..start], &test[start + token.len()..]);
+                if self.ask(&format!("{before}{}{after}", u32::from(value) + 1))? {
+                    plain.push((number, place));
+                }
+            }
+        }
+        Ok(plain)
     }
 
     /// For each count of the layout, whether it can be one more or less. In a layout that fits the
@@ -202,51 +298,73 @@ impl<'a, 'b> Asker<'a, 'b> {
         field: FieldId,
         side: Side,
         value: Decimal,
+        effort: Effort,
     ) -> Result<Answer> {
         let mut wider = draft.clone();
         wider.columns[field].bounds[side as usize] = Some(value.trimmed(0));
         let Some(spec) = wider.spec() else { return Ok(Answer::Impossible) };
+        if !spec.ranges[field].contains(value.units) {
+            return Ok(Answer::Impossible);
+        }
         let constants = Constants::default();
         let maker = Maker::new(&spec, &constants);
+        let is_there = |sample: &Sample| {
+            // A rule can only count the values of all the lines together.
+            if matches!(spec.fields[field].content, Content::RowCount) {
+                return sample.values(field).sum::<i64>() == value.units;
+            }
+            sample.values(field).any(|own| own == value.units)
+        };
 
-        let (mut answer, mut large_inputs) = (Answer::Impossible, 0);
-        let first = self.way;
-        for way in (0..WAYS).map(|turn| (first + turn) % WAYS) {
-            let start = if way % 4 == 0 { draft.starts.get(way / 4) } else { None };
-            let sample = match start.and_then(|start| spec.read(start).ok()) {
+        let needs_others =
+            spec.is_size(field) || spec.bounds[field].iter().any(|bound| bound.is_relative());
+        let factor = self.factor();
+        let most_asked = factor * if effort == Effort::Quick { QUICK_WAYS } else { WAYS };
+        let most_large = if self.is_picky { LARGE_WAYS_IF_PICKY } else { 1 };
+        let (mut asked, mut large_inputs) = (0, 0);
+        // The ways with large inputs never come first.
+        let is_slow = value.units > LARGEST_OTHER_COUNT && self.way % 4 >= 2;
+        let first = if is_slow { 1 } else { self.way };
+        for way in first..first + factor * WAYS {
+            let start = if way % 4 == 0 { draft.starts.get(way % WAYS / 4) } else { None };
+            let (sample, recipe) = match start.and_then(|start| spec.read(start).ok()) {
                 Some(mut rough) if !rough.numbers[field].is_empty() => {
                     let row = if side == Side::Low { 0 } else { rough.numbers[field].len() - 1 };
                     rough.numbers[field][row] = value.units;
-                    maker.repair(&rough, &mut self.rng)
+                    let is_tiled = self.is_picky && way % (2 * WAYS) < WAYS;
+                    let sample = if is_tiled {
+                        maker.tile(&rough, &mut self.rng)
+                    } else {
+                        maker.repair(&rough, &mut self.rng)
+                    };
+                    (sample, None)
                 }
                 _ => {
-                    let mut recipe = Recipe::reaching(field, side, way, &mut self.rng);
+                    let plain = Recipe::plain(way % WAYS, &mut self.rng);
+                    let base = self.known_recipe(Size::Tiny).unwrap_or(plain);
+                    let mut recipe = base.reaching(field, side);
                     // Many edges need many vertices, and a late time needs a long day.
-                    if way % 4 >= 2 && side == Side::High && value.units <= LARGEST_OTHER_COUNT {
-                        (recipe.size, recipe.largest_count) = (Size::Large, value.units + 1);
+                    let is_affordable =
+                        value.units <= LARGEST_OTHER_COUNT || (asked == 0 && needs_others);
+                    if way % 4 >= 2 && side == Side::High && is_affordable {
+                        let count = value.units + i64::from(way % 4 == 2);
+                        (recipe.size, recipe.largest_count) = (Size::Large, count);
                     }
-                    maker.make(&mut recipe, &mut self.rng)
+                    (maker.make(&mut recipe, &mut self.rng), Some(recipe))
                 }
-            };
-            let is_there = |sample: &Sample| {
-                // A rule can only count the values of all the lines together.
-                if matches!(spec.fields[field].content, Content::RowCount) {
-                    return sample.values(field).sum::<i64>() == value.units;
-                }
-                sample.values(field).any(|own| own == value.units)
             };
             let Some(sample) = sample.filter(is_there) else { continue };
             let text = spec.write(&sample);
-            if self.ask(&text)? {
-                (*draft, self.way) = (wider, way);
+            if self.ask_for_recipe(&text, recipe)? {
+                (*draft, self.way) = (wider, way % WAYS);
                 return Ok(Answer::Accepted);
             }
-            answer = Answer::Rejected;
+            asked += 1;
             large_inputs += usize::from(text.len() >= LARGE_INPUT);
-            if large_inputs == WAYS_IF_LARGE {
+            if asked == most_asked || large_inputs == most_large {
                 break;
             }
         }
-        Ok(answer)
+        Ok(if asked == 0 { Answer::Impossible } else { Answer::Rejected })
     }
 }

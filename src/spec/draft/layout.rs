@@ -73,8 +73,11 @@ pub fn guess(texts: &[&str]) -> Vec<Shape> {
 }
 
 /// The likeliest few, for a validator to choose from. A few samples fit many layouts.
-pub fn candidates(texts: &[&str]) -> Vec<Vec<Shape>> {
-    let tests: Vec<Lines<'_>> = texts.iter().map(|text| Lines::new(text)).collect();
+pub fn candidates(texts: &[&str], plain_values: Vec<(usize, usize)>) -> Vec<Vec<Shape>> {
+    let mut tests: Vec<Lines<'_>> = texts.iter().map(|text| Lines::new(text)).collect();
+    if let Some(first) = tests.first_mut() {
+        first.plain_values = plain_values;
+    }
     let mut all = Vec::new();
     for has_blocks in [false, true] {
         let mut limits = Limits { has_blocks, wanted: CANDIDATES, work: 0 };
@@ -123,7 +126,7 @@ fn layouts<'a>(
                     next_shapes(&layout.cursors, depth, most_cost - layout.cost, limits)
                 {
                     let is_same_list =
-                        matches!(shape, Shape::Repeat(..)) && layout.shapes.last() == Some(&shape);
+                        is_regular_list(&shape) && layout.shapes.last() == Some(&shape);
                     let cost = if is_same_list { SAME_LIST_COST } else { cost };
                     queue.push(Reverse((layout.cost + cost, steps.len())));
                     steps.push((found.len(), shape));
@@ -144,10 +147,16 @@ fn layouts<'a>(
             let lines: Vec<usize> = layout.cursors.iter().map(|cursor| cursor.line).collect();
             let earlier = arrivals.entry((lines, layout.cursors[0].singles.len())).or_insert(0);
             *earlier += 1;
-            depth > 0 || *earlier <= limits.wanted.div_ceil(2)
+            depth > 0 || is_complete(layout) || *earlier <= limits.wanted.div_ceil(2)
         });
     }
     found
+}
+
+/// Lines of any length are no sign that two lists are alike.
+fn is_regular_list(shape: &Shape) -> bool {
+    let Shape::Repeat(_, body) = shape else { return false };
+    !matches!(body[..], [Shape::Line { list: Some((Length::ToEnd, _)), .. }])
 }
 
 fn continued<'a>(
@@ -227,6 +236,10 @@ fn counts(cursors: &[Cursor<'_>]) -> Vec<(usize, Count)> {
             [0, -1, 1].map(|offset| {
                 (FORMULA_COST * usize::from(offset != 0), Count::Plus(place, offset))
             }),
+        );
+        counts.extend(
+            [Count::Twice(place, 0), Count::Twice(place, -1), Count::PowerOfTwo(place)]
+                .map(|count| (3 * FORMULA_COST, count)),
         );
         counts.extend(
             (place..places.end).map(|other| (2 * FORMULA_COST, Count::Product(place, other))),
@@ -352,7 +365,9 @@ fn cost_of_values(shape: &Shape, cursors: &[Cursor<'_>]) -> usize {
         Shape::Line { before, list, after } => {
             (*before, list.as_ref().map_or(0, |(_, group)| *group), *after)
         }
-        Shape::Choice(kinds) => return kinds.iter().map(|(_, count)| VALUE_COST + count).sum(),
+        Shape::Choice(kinds) => {
+            return VALUE_COST + kinds.iter().map(|(_, count)| 1 + count).sum::<usize>();
+        }
         Shape::Text => {
             // A line of only a number, among lines of words, is likely to count them.
             let is_count =

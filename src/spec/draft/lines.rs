@@ -6,6 +6,8 @@ use super::shape::{Count, Length, Shape};
 pub struct Lines<'a> {
     text: &'a str,
     lines: Vec<Line>,
+    /// The lines and places of numbers that are known to count nothing.
+    pub plain_values: Vec<(usize, usize)>,
 }
 
 /// It is small, since a test can have millions.
@@ -38,7 +40,7 @@ impl<'a> Lines<'a> {
             }
             start += line.len() as u32;
         }
-        Self { text, lines }
+        Self { text, lines, plain_values: Vec::new() }
     }
 
     pub fn start(&'a self) -> Cursor<'a> {
@@ -83,10 +85,15 @@ impl<'a> Cursor<'a> {
     pub fn value(&self, count: Count) -> Option<usize> {
         let single = |place: usize| {
             let (line, index) = *self.singles.get(place)?;
+            if self.test.plain_values.contains(&(line, index)) {
+                return None;
+            }
             self.test.tokens(line).nth(index)?.parse::<i64>().ok().filter(|value| *value >= 0)
         };
         let value = match count {
             Count::Plus(place, offset) => single(place)?.checked_add(offset)?,
+            Count::Twice(place, offset) => single(place)?.checked_mul(2)?.checked_add(offset)?,
+            Count::PowerOfTwo(place) => 2_i64.checked_pow(single(place)?.try_into().ok()?)?,
             Count::Product(one, other) => single(one)?.checked_mul(single(other)?)?,
         };
         value.try_into().ok()

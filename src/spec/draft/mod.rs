@@ -10,6 +10,8 @@ mod loosen;
 mod patterns;
 mod print;
 mod probe;
+mod probe_bounds;
+mod probe_words;
 mod shape;
 mod words;
 
@@ -23,7 +25,7 @@ use self::words::Ladder;
 use super::invalid::Fault;
 use super::layout::{Content, FieldId};
 use super::number::Decimal;
-use super::{Range, Sample, Spec};
+use super::{Known, Range, Recipe, Sample, Size, Spec};
 
 /// A pattern that the tests would have by accident less often than this is a rule.
 const RULE_CHANCE: f64 = 0.1;
@@ -38,10 +40,14 @@ pub struct Draft {
     /// By field.
     columns: Vec<Column>,
     promises: Vec<(Promise, Standing)>,
+    /// Those that follow from the others. They matter if a validator denies those.
+    implied: Vec<(Promise, Standing)>,
     /// The small ones among the tests.
     pub starts: Vec<String>,
     /// No test is too large for `starts`.
     has_all_tests: bool,
+    /// As in [`Known`], from the probing.
+    recipes: Vec<(Recipe, usize)>,
 }
 
 /// What is guessed of one field.
@@ -61,6 +67,8 @@ struct Column {
     own: [Option<Decimal>; 2],
     /// As in `<= n`.
     limit: Option<(String, Standing)>,
+    /// The earlier list that has all its words.
+    refers_to: Option<FieldId>,
 }
 
 #[derive(Clone)]
@@ -105,11 +113,16 @@ impl Draft {
         Some(draft)
     }
 
-    /// Drafts with other layouts that fit the same tests, the likeliest first.
-    fn alternatives(&self) -> impl Iterator<Item = Self> + use<> {
+    /// Drafts with other layouts that fit the same tests, the likeliest first. The
+    /// `plain_values` of the first test are no counts.
+    fn alternatives(
+        &self,
+        plain_values: Vec<(usize, usize)>,
+    ) -> impl Iterator<Item = Self> + use<> {
         let starts = self.starts.clone();
         let texts = Vec::from_iter(starts.iter().map(String::as_str));
-        let layouts = if self.has_all_tests { layout::candidates(&texts) } else { Vec::new() };
+        let layouts =
+            if self.has_all_tests { layout::candidates(&texts, plain_values) } else { Vec::new() };
         layouts.into_iter().filter_map(move |shapes| {
             let texts = Vec::from_iter(starts.iter().map(String::as_str));
             let draft = Self::with_picture(shape::picture(&shapes), &texts)?;
@@ -133,8 +146,10 @@ impl Draft {
             picture,
             columns,
             promises: Vec::new(),
+            implied: Vec::new(),
             starts: Vec::new(),
             has_all_tests: false,
+            recipes: Vec::new(),
         };
         draft.share_ranges(&study);
 
@@ -237,7 +252,8 @@ impl Draft {
                 );
             }
         }
-        self.promises.retain(|(promise, _)| !implied.contains(&promise.rule));
+        let is_implied = |(promise, _): &mut (Promise, Standing)| implied.contains(&promise.rule);
+        self.implied = self.promises.extract_if(.., is_implied).collect();
     }
 
     /// None if its rules contradict each other, which only a changed draft's can.
@@ -254,6 +270,11 @@ impl Draft {
             }
         }
         closed.spec()
+    }
+
+    pub fn known(&self) -> Known {
+        let starts = self.starts.iter().map(|text| (text.clone(), Size::Small)).collect();
+        Known { starts, recipes: self.recipes.clone() }
     }
 
     /// For the low bound and the high one.
@@ -329,6 +350,7 @@ impl Column {
             standings: [Standing::FromTests; 2],
             tested: [None; 2],
             own: [None; 2],
+            refers_to: None,
             limit: study.limit_of(id).map(|(limit, chance)| {
                 (limit, if chance < RULE_CHANCE { Standing::FromTests } else { Standing::Weak })
             }),

@@ -34,6 +34,10 @@ impl Promise {
     fn new(rule: String, chance: f64, evidence: &str, novelty: &str) -> Self {
         Self { rule, chance, evidence: evidence.to_owned(), novelty: novelty.to_owned() }
     }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.rule.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name)
+    }
 }
 
 impl<'a> Study<'a> {
@@ -111,7 +115,7 @@ impl<'a> Study<'a> {
     /// The outer field that all its values are positions in, as `n` is for the ends of an edge.
     pub fn limit_of(&self, field: FieldId) -> Option<(String, f64)> {
         let range = self.ranges[field];
-        if !self.is_integer(field) || range.low < 0 || range.is_empty() {
+        if !self.is_integer(field) || range.low < -1 || range.is_empty() {
             return None;
         }
         let mut best: Option<((bool, i128), String, f64)> = None;
@@ -124,7 +128,7 @@ impl<'a> Study<'a> {
             }
             // Of the two ends of an edge, only one may happen to be 0.
             let mut row = self.spec.fields_of(self.spec.fields[field].repeat);
-            let is_from_zero = row.any(|own| self.ranges[own].low == 0)
+            let is_from_zero = row.any(|own| matches!(self.ranges[own].low, -1 | 0))
                 && self.pairs(field, outer).all(|(value, limit)| value < limit);
             let slack: i128 =
                 self.pairs(field, outer).map(|(value, limit)| i128::from(limit - value)).sum();

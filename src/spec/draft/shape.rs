@@ -34,7 +34,10 @@ pub enum Length {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
     Plus(usize, i64),
+    /// Twice the value, and this much more.
+    Twice(usize, i64),
     Product(usize, usize),
+    PowerOfTwo(usize),
 }
 
 /// The text above `where`, and the names in it that stand for the rest of a line.
@@ -141,6 +144,9 @@ impl Printer {
             Length::Counted(Count::Plus(place, 0)) => name(place),
             Length::Counted(Count::Plus(place, offset)) => format!("{}{offset:+}", name(place)),
             Length::Counted(Count::Product(one, other)) => format!("{}*{}", name(one), name(other)),
+            Length::Counted(Count::Twice(place, 0)) => format!("2*{}", name(place)),
+            Length::Counted(Count::Twice(place, offset)) => format!("2*{}{offset:+}", name(place)),
+            Length::Counted(Count::PowerOfTwo(place)) => format!("2^{}", name(place)),
             Length::Fixed(count) => count.to_string(),
             Length::ToEnd | Length::Until(_) => String::new(),
         }

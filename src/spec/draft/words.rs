@@ -9,6 +9,8 @@ const CLASSES: [(char, char); 3] = [('0', '9'), ('A', 'Z'), ('a', 'z')];
 const ENOUGH_OF_CLASS: usize = 3;
 const MOST_KEYWORDS: usize = 12;
 const LONGEST_KEYWORD: usize = 20;
+/// A longer word is a keyword only if the tests repeat it.
+const USUAL_KEYWORD: usize = 6;
 const MOST_RUNS: usize = 12;
 
 /// Patterns that all match the words, from the narrowest to the widest.
@@ -26,7 +28,10 @@ pub const ANY_TEXT: &str = r"\S(.*\S)?";
 
 impl Ladder {
     pub fn of_any_word(has_spaces: bool) -> Self {
-        let pattern = if has_spaces { ANY_TEXT } else { r"\S+" };
+        Self::of_pattern(if has_spaces { ANY_TEXT } else { r"\S+" })
+    }
+
+    pub fn of_pattern(pattern: &str) -> Self {
         Self { patterns: vec![pattern.to_owned()], chosen: 0, has_keywords: false }
     }
 
@@ -78,6 +83,39 @@ pub fn ladder(words: &[&str]) -> Ladder {
     patterns.dedup();
     let chosen = patterns.iter().position(|pattern| *pattern == guess).unwrap_or(0);
     Ladder { patterns, chosen, has_keywords }
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    let is_plain = word.chars().all(|letter| letter.is_ascii_graphic() && letter != '\\');
+    is_plain && (1..=LONGEST_KEYWORD).contains(&word.len())
+}
+
+pub fn may_be_keywords(words: &[&String]) -> bool {
+    let has_repeats = BTreeSet::from_iter(words).len() < words.len();
+    has_repeats || words.iter().all(|word| word.len() <= USUAL_KEYWORD)
+}
+
+/// A string in a validator's source may be a regular expression, or a set of letters. These are the
+/// ones that match all the words.
+pub fn patterns_from_hints(hints: &[String], words: &[&String]) -> Vec<String> {
+    let repeat = if words.iter().all(|word| word.len() == 1) { "" } else { "+" };
+    let as_class = |letters: &str| class([letters].into_iter(), usize::MAX) + repeat;
+    let single_letters: String =
+        hints.iter().filter(|hint| hint.len() == 1 && is_keyword(hint)).cloned().collect();
+
+    let mut patterns = vec![as_class(&single_letters)];
+    for hint in hints {
+        if hint.contains(['[', '|']) {
+            let line = hint.trim_start_matches('^').trim_end_matches('$').trim_end_matches(r"\n");
+            patterns.push(line.to_owned());
+        } else if is_keyword(hint) {
+            patterns.push(as_class(hint));
+        }
+    }
+    patterns.retain(|text| {
+        Pattern::new(text).is_ok_and(|pattern| words.iter().all(|word| pattern.matches(word)))
+    });
+    patterns
 }
 
 /// A class with `enough` members stands for all its members.
@@ -176,7 +214,7 @@ fn class<'a>(words: impl Iterator<Item = &'a str>, enough: usize) -> String {
     format!("[{class}{}]", escaped(&String::from_iter(letters)))
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let one = |letter: char| match letter {
         _ if letter.is_control() || (letter.is_whitespace() && letter != ' ') => {
             format!("\\x{{{:x}}}", u32::from(letter))

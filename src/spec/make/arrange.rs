@@ -1,8 +1,9 @@
 //! Makes a finished column keep the rules about its lists and totals, with as little change as it can.
 
 use super::Stuck;
-use super::builder::{Builder, Manner, on_step};
+use super::builder::{Builder, on_step};
 use super::column::Column;
+use super::manner::Manner;
 use crate::spec::bounds::{Estimator, Range, Side};
 use crate::spec::evaluate::Evaluator;
 use crate::spec::number::Ratio;

@@ -3,19 +3,16 @@
 //! The wish comes from a rough sample if there is one, and else from the recipe. So making,
 //! varying and shrinking all keep the rules in the same way.
 
-use std::ops::RangeInclusive;
-
 use super::column::Column;
-use super::recipe::{Recipe, Size};
+use super::manner::Manner;
+use super::recipe::Recipe;
 use super::style::{Drawer, Position, Style, of_any_magnitude};
-use super::words::Speller;
 use super::{Constants, Stuck};
 use crate::rng::Rng;
 use crate::spec::Spec;
 use crate::spec::bounds::{Estimator, Range, Side};
 use crate::spec::evaluate::Evaluator;
-use crate::spec::layout::{Content, Field, RepeatId, WHOLE};
-use crate::spec::rule::{Expr, ListRule};
+use crate::spec::layout::{Content, Field, FieldId, RepeatId, WHOLE};
 use crate::spec::sample::{ABSENT, Place, Sample};
 
 /// Of values and rows in one sample. A letter counts as a fraction of a value.
@@ -24,7 +21,6 @@ const LETTERS_PER_VALUE: usize = 4;
 /// How far a field goes on a side that no rule bounds.
 pub const UNBOUNDED_SIZE: i64 = 100;
 pub const UNBOUNDED_VALUE: i64 = 1000;
-const MEDIUM_SIZES: RangeInclusive<i64> = 20..=1000;
 /// For one value, before the sample is given up.
 pub const TRIES: usize = 60;
 
@@ -37,20 +33,10 @@ pub struct Builder<'a> {
     pub sample: Sample,
     /// By repeat and row: the row of the rough sample that it comes from.
     origins: Vec<Vec<Option<usize>>>,
+    /// The one count that goes far beyond the recipe's others.
+    pub long_count: Option<FieldId>,
     drawer: Drawer,
     values: usize,
-}
-
-/// What stays the same within one column of one sample.
-pub struct Manner {
-    pub style: Style,
-    /// Real numbers tie more often with few decimals, so they are multiples of so many units.
-    grain: i64,
-    largest_value: i64,
-    constants: Vec<i64>,
-    /// Words of the programs' sources that fit the column. Often none are used.
-    pub known_words: Vec<String>,
-    pub speller: Speller,
 }
 
 impl<'a> Builder<'a> {
@@ -72,12 +58,14 @@ impl<'a> Builder<'a> {
             rough,
             sample,
             origins,
+            long_count: None,
             drawer: Drawer::default(),
             values: 0,
         }
     }
 
     pub fn build(mut self, columns: &[Column<'a>]) -> Result<Sample, Stuck> {
+        self.long_count = self.pick_long_count(columns);
         for column in columns {
             let repeat = self.spec.fields[column.field].repeat;
             self.lay_out(repeat)?;
@@ -121,8 +109,10 @@ impl<'a> Builder<'a> {
             self.sample.ends[id].push(end);
 
             if let Some(rough) = self.rough {
-                let mut old_rows =
+                let old_rows =
                     self.origins[repeat.parent][parent_row].map_or(0..0, |row| rough.list(id, row));
+                let kept = if self.recipe.repeats_rows { rows } else { old_rows.len() };
+                let mut old_rows = old_rows.cycle().take(kept);
                 self.origins[id].extend((0..rows).map(|_| old_rows.next()));
             }
         }
@@ -144,7 +134,7 @@ impl<'a> Builder<'a> {
     fn fill(&mut self, column: &Column<'a>) -> Result<(), Stuck> {
         let (spec, id) = (self.spec, column.field);
         let field = &spec.fields[id];
-        let manner = self.manner(field);
+        let mut manner = Manner::new(self, column);
         let lists: Vec<_> =
             self.sample.lists(field.repeat).filter(|rows| !rows.is_empty()).collect();
 
@@ -153,7 +143,14 @@ impl<'a> Builder<'a> {
             let in_list =
                 Estimator::before_list(spec, &self.sample, field.repeat, &place).range(id);
             let odd_one = [0, rows.len() - 1, self.rng.below(rows.len())][self.rng.below(3)];
-            for (index, row) in rows.clone().enumerate() {
+            if manner.changes_with_list {
+                manner.style = Style::ALL[self.rng.below(Style::ALL.len())];
+            }
+            let mut indices = Vec::from_iter(0..rows.len());
+            if manner.style == Style::Shuffled {
+                self.rng.shuffle(&mut indices);
+            }
+            for (index, row) in indices.into_iter().zip(rows.clone()) {
                 place[field.depth] = row;
                 let at = Position { index, length: rows.len(), odd_one, column: column.position };
                 if self.sample.has(spec, field.only_in.as_ref(), &place) {
@@ -171,41 +168,12 @@ impl<'a> Builder<'a> {
             for row in 0..self.sample.row_count(field.repeat) {
                 self.add_word(column, &manner, row)?;
             }
+            self.decorate_grids(column, &manner);
         }
         for rows in lists {
             self.arrange(column, &manner, rows)?;
         }
         Ok(())
-    }
-
-    fn manner(&mut self, field: &Field) -> Manner {
-        let decimals = field.decimals();
-        let wanted = [0, 1, decimals, decimals][self.rng.below(4)];
-        let one = 10_f64.powi(decimals as i32);
-        let style = self.recipe.style_of_column(self.rng);
-        let mut known_words = Vec::new();
-        if let Some(pattern) = field.pattern()
-            && self.rough.is_none()
-        {
-            let fits = |word: &&String| word.len() > 1 && pattern.matches(word);
-            known_words.extend(self.constants.words.iter().filter(fits).cloned());
-            if !known_words.is_empty() && style != Style::Special && self.rng.one_in(2) {
-                known_words.clear();
-            }
-        }
-        Manner {
-            style,
-            known_words,
-            largest_value: self.recipe.largest_value_of_column(self.rng),
-            grain: 10_i64.pow(decimals.saturating_sub(wanted)),
-            constants: self
-                .constants
-                .numbers
-                .iter()
-                .map(|number| (number * one).round() as i64)
-                .collect(),
-            speller: Speller::new(self.rng),
-        }
     }
 
     /// The values that the field can have in this row. Its own value there must not be known.
@@ -216,59 +184,6 @@ impl<'a> Builder<'a> {
             allowed = allowed.within(self.counts_that_fit(column, repeat, place));
         }
         allowed
-    }
-
-    /// A list of different values, or the edges of a graph, cannot have just any length.
-    fn counts_that_fit(&self, column: &Column<'_>, repeat: RepeatId, place: &Place) -> Range {
-        let mut fitting = Range { low: 0, high: i64::MAX };
-        if self.spec.repeats[repeat].count != Expr::Field(column.field) {
-            return Range::ALL;
-        }
-        let estimator = Estimator::before_list(self.spec, &self.sample, repeat, place);
-        for (rule, fields) in
-            self.spec.fields_of(repeat).flat_map(|field| self.spec.list_rules_of(field))
-        {
-            let size = |range: Range| i64::try_from(range.size()).unwrap_or(i64::MAX);
-            let vertices = size(estimator.hull(fields));
-            // The vertices are known unless this very count, or a later field, bounds them.
-            let bounds = fields.iter().flat_map(|field| &self.spec.bounds[*field]);
-            let are_known = bounds
-                .flat_map(|bound| bound.limit.mentions().fields)
-                .all(|field| field < column.field || fields.contains(&field));
-            match rule {
-                ListRule::Tree if are_known => {
-                    fitting = fitting.within(Range { low: vertices - 1, high: vertices - 1 })
-                }
-                ListRule::Connected if are_known => fitting.low = fitting.low.max(vertices - 1),
-                ListRule::Simple => {
-                    fitting.high = fitting.high.min(vertices.saturating_mul(vertices - 1) / 2)
-                }
-                ListRule::Distinct
-                    if fields.iter().all(|field| {
-                        self.spec.fields[*field].is_number()
-                            && self.spec.fields[*field].only_in.is_none()
-                    }) =>
-                {
-                    let mut rows = fields
-                        .iter()
-                        .map(|field| size(estimator.range(*field)))
-                        .fold(1, i64::saturating_mul);
-                    if let [u, v] = fields
-                        && self.spec.bounded_by(*v).contains(u)
-                    {
-                        rows = rows.min(vertices.saturating_mul(vertices.saturating_add(1)) / 2);
-                        rows = rows.min(
-                            size(estimator.range(*u))
-                                .saturating_mul(size(estimator.range(*v)).saturating_add(1))
-                                / 2,
-                        );
-                    }
-                    fitting.high = fitting.high.min(rows);
-                }
-                _ => {}
-            }
-        }
-        fitting
     }
 
     fn add_number(
@@ -291,7 +206,10 @@ impl<'a> Builder<'a> {
             (_, Some((extreme, side))) if extreme == column.field && at.index == at.odd_one => {
                 finite(field, column, allowed).end(side)
             }
-            _ => self.wish(column, manner, manner.style, allowed, at),
+            _ => match self.earlier_row(column, manner, place) {
+                Some((source, row)) => self.sample.numbers[source][row],
+                None => self.wish(column, manner, manner.style, allowed, at),
+            },
         };
         self.sample.numbers[column.field].push(on_step(column, allowed, first_wish));
         // A word's conditions are about its letters too, which come later.
@@ -344,6 +262,11 @@ impl<'a> Builder<'a> {
             );
         }
 
+        if style == Style::Parents && column.is_position {
+            let parent = self.recipe.shape.parent_of(at.index + 1, self.rng);
+            return allowed.low.saturating_add(parent as i64);
+        }
+
         let mut reach = manner.largest_value.saturating_mul(10_i64.pow(field.decimals()));
         if !column.list_rules.is_empty()
             || self.spec.bounds[column.field].iter().any(|bound| bound.is_relative())
@@ -365,43 +288,6 @@ impl<'a> Builder<'a> {
             return self.drawer.draw(self.rng, style, near, at, &manner.constants);
         }
         manner.grain * self.drawer.draw(self.rng, style, coarse, at, &[])
-    }
-
-    /// A count or a length.
-    fn size(&mut self, column: &Column<'_>, manner: &Manner, allowed: Range, at: Position) -> i64 {
-        if self.recipe.size == Size::Medium && self.rough.is_none() && self.rng.one_in(2) {
-            // The reference may treat one size in a way of its own.
-            let is_medium = |size: &&i64| MEDIUM_SIZES.contains(*size) && allowed.contains(**size);
-            let known = Vec::from_iter(manner.constants.iter().filter(is_medium));
-            if let Some(size) = self.rng.pick(&known) {
-                return **size;
-            }
-        }
-        let Range { low, .. } = allowed;
-        let high = allowed.clamp(self.recipe.largest_count);
-        let is_large = self.recipe.size == Size::Large;
-        if is_large
-            && column.counts_cases
-            && self.recipe.style != Style::Lowest
-            && !self.rng.one_in(4)
-        {
-            // One large case is harder than many small ones, where their sum is bounded.
-            let has_few = self
-                .spec
-                .clauses
-                .iter()
-                .any(|clause| !clause.condition.mentions().totals.is_empty());
-            if has_few {
-                return allowed.clamp(1);
-            }
-        }
-        match (is_large, self.recipe.is_mixed || at.length > 1) {
-            (true, false) => high,
-            (true, true) if !self.rng.one_in(3) => high,
-            (true, true) => of_any_magnitude(self.rng, Range { low, high }),
-            (false, _) if self.rng.one_in(4) => self.rng.between_signed(low, high),
-            (false, _) => self.rng.between_signed(allowed.clamp(high / 2), high),
-        }
     }
 
     /// For a row that has a value already.

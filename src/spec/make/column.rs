@@ -1,7 +1,7 @@
 //! What the builder must know of each field. It is worked out once for a spec.
 
 use crate::spec::Spec;
-use crate::spec::bounds::Bound;
+use crate::spec::bounds::{Bound, LOOKAHEAD, Side};
 use crate::spec::layout::{FieldId, RepeatId};
 use crate::spec::rule::{Clause, Comparison, Condition, Expr, ListRule, Operator, Total};
 
@@ -12,7 +12,14 @@ pub struct Column<'a> {
     pub is_size: bool,
     /// It counts cases or rows that have sizes of their own.
     pub counts_cases: bool,
-    /// Those that depend on other values of its row.
+    pub counts_edges: bool,
+    /// Of a count.
+    pub is_exponent: bool,
+    /// It is in a list, and a value outside the list bounds it, as in `1 <= p <= n`.
+    pub is_position: bool,
+    /// An earlier column whose values it may repeat, as queries repeat the data.
+    pub source: Option<FieldId>,
+    /// Those that depend on the values that its row has by then.
     pub row_bounds: Vec<Bound>,
     /// Those of a row that can be checked once this field has its value, apart from its bounds.
     pub conditions: Vec<&'a Condition>,
@@ -38,11 +45,9 @@ pub fn columns(spec: &Spec) -> Vec<Column<'_>> {
     let mut columns = Vec::new();
     for (turn, &field) in order.iter().enumerate() {
         let repeat = spec.fields[field].repeat;
-        let has_own_row = |bound: &&Bound| {
-            let mentions = bound.limit.mentions();
-            !mentions.totals.is_empty()
-                || mentions.fields.iter().any(|other| spec.fields[*other].repeat == repeat)
-        };
+        let mut filled = order[..turn].to_vec();
+        filled.retain(|other| spec.fields[*other].repeat == repeat);
+        let has_own_row = |bound: &&Bound| depends_on(spec, bound, &filled, LOOKAHEAD);
         let counted = spec.counted_by(field);
         let mut column = Column {
             field,
@@ -51,6 +56,14 @@ pub fn columns(spec: &Spec) -> Vec<Column<'_>> {
             counts_cases: counted
                 .iter()
                 .any(|inner| spec.fields_of(*inner).any(|own| !spec.counted_by(own).is_empty())),
+            counts_edges: counted
+                .iter()
+                .any(|inner| spec.fields_of(*inner).any(|own| other_end(spec, own).is_some())),
+            is_exponent: counted
+                .iter()
+                .any(|inner| is_exponent(field, &spec.repeats[*inner].count)),
+            is_position: spec.is_bounded_by_other(field, Side::High),
+            source: source_of(spec, field, &order[..turn]),
             row_bounds: spec.bounds[field].iter().filter(has_own_row).cloned().collect(),
             conditions: Vec::new(),
             step: None,
@@ -125,6 +138,40 @@ fn follows_from_total(spec: &Spec, field: FieldId) -> bool {
     let has_total =
         spec.bounds[field].iter().any(|bound| !bound.limit.mentions().totals.is_empty());
     has_total && !is_needed_inside && spec.counted_by(field).is_empty()
+}
+
+/// Directly, or through the bounds of its own fields.
+fn depends_on(spec: &Spec, bound: &Bound, fields: &[FieldId], lookahead: usize) -> bool {
+    let mentions = bound.limit.mentions();
+    let leads_there = |other: &FieldId| {
+        let is_link = |next: &Bound| depends_on(spec, next, fields, lookahead - 1);
+        fields.contains(other) || (lookahead > 0 && spec.bounds[*other].iter().any(is_link))
+    };
+    bound.is_exact() && (!mentions.totals.is_empty() || mentions.fields.iter().any(leads_there))
+}
+
+fn source_of(spec: &Spec, id: FieldId, earlier: &[FieldId]) -> Option<FieldId> {
+    let field = &spec.fields[id];
+    let mut lists = earlier.iter().copied().filter(|other| spec.fields[*other].depth > 0);
+    if field.is_word() {
+        let words = Vec::from_iter(lists.filter(|other| spec.fields[*other].is_word()));
+        let alike = words.iter().find(|other| {
+            let other = &spec.fields[**other];
+            other.pattern() == field.pattern() && other.repeat != field.repeat
+        });
+        return alike.or(words.first()).copied();
+    }
+    let is_value = |id: FieldId| spec.fields[id].is_number() && !spec.is_size(id);
+    lists.find(|other| is_value(id) && is_value(*other) && spec.ranges[id] == spec.ranges[*other])
+}
+
+/// As `n` is in `2^n`.
+fn is_exponent(field: FieldId, count: &Expr) -> bool {
+    match count {
+        Expr::Binary(_, Operator::Power, exponent) => exponent.mentions().fields.contains(&field),
+        Expr::Binary(left, _, right) => is_exponent(field, left) || is_exponent(field, right),
+        _ => false,
+    }
 }
 
 fn other_end(spec: &Spec, field: FieldId) -> Option<FieldId> {

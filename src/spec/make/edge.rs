@@ -47,6 +47,7 @@ impl Maker<'_> {
                     size: cell.size,
                     name: format!("edge-{}", field.name),
                     description: format!("{} = {value}, where the answer changes", field.name),
+                    recipe: None,
                 };
                 inputs.extend(self.with_value(&mut cell, value).map(|text| (text, label)));
             }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Stuck;
 use super::builder::{Builder, MAX_VALUES};
 use super::column::Column;
-use crate::rng::Rng;
+use super::topology::{self, Shape};
 use crate::spec::bounds::{Estimator, Range};
 use crate::spec::evaluate::Evaluator;
 use crate::spec::lists::Components;
@@ -13,57 +13,9 @@ use crate::spec::rule::{Condition, ListRule};
 use crate::spec::sample::Place;
 
 /// After so many random pairs, the pairs are tried in order.
-const RANDOM_TRIES: usize = 12;
+const RANDOM_TRIES: usize = 16;
 /// So many are tried in order, for each edge of the list.
 const PAIRS_PER_EDGE: usize = 50;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
-    /// Edges anywhere, which may leave many components.
-    Random,
-    Path,
-    Star,
-    /// Each vertex hangs on any earlier one.
-    Bushy,
-    Caterpillar,
-    Binary,
-    /// Each vertex hangs on one of the last few.
-    Deep,
-}
-
-impl Shape {
-    pub const ALL: [Self; 7] = [
-        Self::Random,
-        Self::Path,
-        Self::Star,
-        Self::Bushy,
-        Self::Caterpillar,
-        Self::Binary,
-        Self::Deep,
-    ];
-
-    pub fn name(self) -> Option<&'static str> {
-        match self {
-            Self::Random | Self::Bushy => None,
-            Self::Path => Some("path"),
-            Self::Star => Some("star"),
-            Self::Caterpillar => Some("caterpillar"),
-            Self::Binary => Some("binary"),
-            Self::Deep => Some("deep"),
-        }
-    }
-
-    fn parent_of(self, vertex: usize, rng: &mut Rng) -> usize {
-        match self {
-            Self::Path => vertex - 1,
-            Self::Star => 0,
-            Self::Random | Self::Bushy => rng.below(vertex),
-            Self::Caterpillar => (vertex - 1) / 2 * 2,
-            Self::Binary => (vertex - 1) / 2,
-            Self::Deep => rng.between(vertex.saturating_sub(4), vertex - 1),
-        }
-    }
-}
 
 /// One list, while it is filled. Vertices count from 0.
 struct Graph {
@@ -73,6 +25,8 @@ struct Graph {
     components: Option<Components>,
     /// The pairs that are taken, if none may repeat.
     taken: Option<HashSet<(usize, usize)>>,
+    /// The edges of a shape that is not connected.
+    planned: Vec<(usize, usize)>,
     is_simple: bool,
     is_acyclic: bool,
     /// How many pairs have been tried in order.
@@ -155,7 +109,12 @@ impl<'a> Builder<'a> {
             labels.extend(0..vertices.size() as usize);
             self.rng.shuffle(&mut labels);
         }
+        let mut planned = Vec::new();
+        if self.recipe.shape == Shape::Cliques && !is_connected {
+            planned = topology::cliques(vertices.size() as usize, edges, self.rng);
+        }
         Ok(Graph {
+            planned,
             vertices,
             labels,
             components: is_connected.then(|| Components::new(vertices.size() as usize)),
@@ -184,9 +143,16 @@ impl<'a> Builder<'a> {
             };
             return (vertex(ends[0]), vertex(ends[1]));
         }
-        let follows_shape = graph.components.is_some() || self.recipe.shape != Shape::Random;
-        let (one, other) = if attempt == 0 && follows_shape && index + 1 < count {
-            (self.recipe.shape.parent_of(index + 1, self.rng), index + 1)
+        let shape = self.recipe.shape;
+        let follows_shape = graph.components.is_some() || shape != Shape::Random;
+        let (one, other) = if attempt == 0 && index < graph.planned.len() {
+            graph.planned[index]
+        } else if attempt == 0 && follows_shape && index + 1 < count {
+            (shape.parent_of(index + 1, self.rng), index + 1)
+        } else if attempt < RANDOM_TRIES / 2
+            && let Some(edge) = shape.extra_edge((index + 1).saturating_sub(count), count, self.rng)
+        {
+            edge
         } else if attempt < RANDOM_TRIES {
             (self.rng.below(count), self.rng.below(count))
         } else {

@@ -3,18 +3,24 @@
 mod arrange;
 mod builder;
 mod column;
+mod counts;
 mod edge;
 mod graphs;
+mod grid;
+mod known;
+mod manner;
 mod recipe;
 mod redraw;
 mod series;
 mod style;
+mod topology;
 mod vary;
 mod words;
 
 use std::sync::Arc;
 
 pub use edge::Reply;
+pub use known::Known;
 pub use recipe::{Recipe, Size};
 pub use series::{Aim, Label, SMALLEST, Setbacks};
 
@@ -64,14 +70,22 @@ impl<'a> Maker<'a> {
 
     /// The recipe is changed to the one that worked.
     pub fn make(&self, recipe: &mut Recipe, rng: &mut Rng) -> Option<Sample> {
+        recipe.is_mixed |= !self.has_use_for(recipe.style);
         for attempt in 1..=ATTEMPTS {
             match self.make_once(recipe, rng, None) {
                 Ok(sample) => return Some(sample),
                 // A style may not fit the rules, as equal values do not fit a sum.
                 Err(Stuck::NoValue(_) | Stuck::Breaks(_)) if attempt < ATTEMPTS / 3 => {
-                    recipe.is_mixed = true
+                    (recipe.is_mixed, recipe.seed) = (true, recipe.seed.wrapping_add(1));
+                }
+                // Smaller counts would not help the one that must be large.
+                Err(Stuck::NoValue(_) | Stuck::Breaks(_))
+                    if recipe.extreme.is_some() && recipe.size == Size::Large =>
+                {
+                    return None;
                 }
                 Err(stuck) => {
+                    (recipe.has_long_list, recipe.seed) = (false, recipe.seed.wrapping_add(1));
                     if stuck != Stuck::TooLarge {
                         recipe.style = Style::Random;
                         recipe.largest_value = recipe.largest_value.saturating_mul(10);
@@ -89,6 +103,16 @@ impl<'a> Maker<'a> {
         None
     }
 
+    fn has_use_for(&self, style: Style) -> bool {
+        let mut columns = self.columns.iter();
+        match style {
+            Style::Parents => columns.any(|column| column.is_position && column.edge_to.is_none()),
+            Style::Repeated => columns.any(|column| column.source.is_some()),
+            Style::Shuffled => self.spec.repeats.len() > 1,
+            _ => true,
+        }
+    }
+
     fn largest_size(&self) -> i64 {
         let sizes = self.columns.iter().filter(|column| column.is_size);
         sizes.map(|column| self.spec.ranges[column.field].high).max().unwrap_or(0)
@@ -96,7 +120,13 @@ impl<'a> Maker<'a> {
 
     /// A sample that keeps the spec, and is as near to the rough one as it can be.
     pub fn repair(&self, rough: &Sample, rng: &mut Rng) -> Option<Sample> {
-        let recipe = Recipe { largest_value: i64::MAX, ..Recipe::in_turn(Size::Tiny, 0, rng) };
+        self.make_once(&Recipe::for_repair(rng), rng, Some(rough)).ok()
+    }
+
+    /// The same, but a list that is too short for its count starts again. That keeps any rule about
+    /// one row, even if only a validator knows it.
+    pub fn tile(&self, rough: &Sample, rng: &mut Rng) -> Option<Sample> {
+        let recipe = Recipe { repeats_rows: true, ..Recipe::for_repair(rng) };
         self.make_once(&recipe, rng, Some(rough)).ok()
     }
 

@@ -1,6 +1,6 @@
 //! The inputs of a set of tests: from the smallest to the largest, through every bound.
 
-use super::{Maker, Recipe, Size};
+use super::{Known, Maker, Recipe, Size};
 use crate::rng::Rng;
 use crate::spec::Spec;
 use crate::spec::bounds::Side;
@@ -18,7 +18,7 @@ const WAYS: usize = 6;
 /// After so many repeats in a row, a size has nothing new, and the next one is used.
 const REPEATS_PER_SIZE: usize = 8;
 /// After so many rejections, a large input is made smaller each time.
-const REJECTIONS_AT_FULL_SIZE: usize = 4;
+const REJECTIONS_AT_FULL_SIZE: usize = 6;
 
 /// What one test is for.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ pub struct Label {
     pub name: String,
     /// As in "n = 200,000, all values equal".
     pub description: String,
+    /// If it was made afresh.
+    pub recipe: Option<Recipe>,
 }
 
 impl Aim {
@@ -100,34 +102,33 @@ impl Maker<'_> {
         aims
     }
 
-    /// `starts` are valid inputs, with rare answers. A small change to one often keeps the rules that
-    /// only a validator knows, and is a close case for the answer.
+    /// What is `known` should have rare answers. A small change to such an input is a close case.
     pub fn make_for(
         &self,
         aim: Aim,
         setbacks: Setbacks,
-        starts: &[(String, Size)],
+        known: &Known,
         rng: &mut Rng,
     ) -> Option<(String, Label)> {
         let Setbacks { repeats, rejections, common_answers } = setbacks;
-        let is_often_rejected = rejections > REJECTIONS_AT_FULL_SIZE && rejections % 2 == 1;
-        let mut starts = Vec::from_iter(starts);
+        let is_often_rejected = rejections > REJECTIONS_AT_FULL_SIZE && rejections % 3 == 2;
+        let mut starts = Vec::from_iter(&known.starts);
         if !is_often_rejected {
             let is_its_turn = common_answers > 0 && common_answers % 2 == 0;
             starts.retain(|(_, size)| is_its_turn && aim.size() == Some(*size));
         }
         if let Some((start, size)) = rng.pick(&starts)
-            && let Some(sample) = self.vary(&self.spec.read(start).ok()?, rng)
+            && let Some(made) = self.make_from(start, *size, aim, rng)
         {
-            let (name, description) = ("varied".to_owned(), "a changed test".to_owned());
-            return Some((self.spec.write(&sample), Label { size: *size, name, description }));
+            return Some(made);
         }
 
         let tries = repeats + rejections + common_answers;
         let mut recipe = match aim {
             Aim::Smallest if tries == 0 => Recipe::smallest(rng),
             Aim::Reaching(field, side) if tries < WAYS => {
-                if let Some(made) = self.reach(field, side, tries, rng) {
+                let known = if rejections > 0 { known } else { &Known::default() };
+                if let Some(made) = self.reach(field, side, tries, known, rng) {
                     return Some(made);
                 }
                 Recipe::random(Size::Small, rng)
@@ -135,7 +136,15 @@ impl Maker<'_> {
             Aim::InTurn(size, turn) if tries == 0 => Recipe::in_turn(size, turn, rng),
             _ => {
                 let place = aim.size().unwrap_or(Size::Tiny) as usize + repeats / REPEATS_PER_SIZE;
-                Recipe::random(SHARES[place % SHARES.len()].0, rng)
+                let size = SHARES[place % SHARES.len()].0;
+                let fresh = Recipe::random(size, rng);
+                // New recipes give variety, but a large input that is rejected costs much time.
+                let odds_of_fresh = if size == Size::Large { 4 } else { 2 };
+                if rejections + common_answers == 0 || rng.one_in(odds_of_fresh) {
+                    fresh
+                } else {
+                    known.recipe(size, rng).unwrap_or(fresh)
+                }
             }
         };
         if let Some(halvings) = rejections.checked_sub(REJECTIONS_AT_FULL_SIZE) {
@@ -144,9 +153,30 @@ impl Maker<'_> {
         }
 
         let sample = self.make(&mut recipe, rng)?;
-        let mut label = self.label(&sample, &recipe);
+        let mut label = self.label(&sample, recipe);
         if matches!(aim, Aim::Smallest) && tries == 0 {
             label.name = SMALLEST.to_owned();
+        }
+        Some((self.spec.write(&sample), label))
+    }
+
+    fn make_from(
+        &self,
+        start: &str,
+        size: Size,
+        aim: Aim,
+        rng: &mut Rng,
+    ) -> Option<(String, Label)> {
+        let mut sample = self.vary(&self.spec.read(start).ok()?, rng)?;
+        let (name, description) = ("varied".to_owned(), "a changed test".to_owned());
+        let mut label = Label { size, name, description, recipe: None };
+        if let Some(wanted @ (Size::Medium | Size::Large)) = aim.size()
+            && wanted > size
+            && rng.one_in(2)
+        {
+            sample = self.enlarge(&sample, &Recipe::random(wanted, rng), rng)?;
+            (label.size, label.name) = (wanted, "tiled".to_owned());
+            label.description = self.with_sizes(&sample, vec!["a few rows again and again".into()]);
         }
         Some((self.spec.write(&sample), label))
     }
@@ -156,6 +186,7 @@ impl Maker<'_> {
         id: FieldId,
         side: Side,
         first_way: usize,
+        known: &Known,
         rng: &mut Rng,
     ) -> Option<(String, Label)> {
         let (field, bound) = (&self.spec.fields[id], self.spec.ranges[id].end(side));
@@ -166,7 +197,8 @@ impl Maker<'_> {
         let end = if side == Side::Low { "min" } else { "max" };
 
         for way in first_way..first_way + WAYS {
-            let mut recipe = Recipe::reaching(id, side, way, rng);
+            let base = known.recipe(Size::Tiny, rng).unwrap_or(Recipe::plain(way, rng));
+            let mut recipe = base.reaching(id, side);
             // A position reaches its bound only if the count does too.
             if way >= first_way + WAYS / 2 && side == Side::High {
                 (recipe.size, recipe.largest_count) = (Size::Large, i64::MAX);
@@ -174,16 +206,33 @@ impl Maker<'_> {
             if let Some(sample) = self.make(&mut recipe, rng)
                 && sample.values(id).any(|value| value == bound)
             {
-                let name = format!("{end}-{}", field.name);
-                let description = format!("{} = {}", field.measure(), field.written(bound));
-                let label = Label { size: size.max(recipe.size), name, description };
+                let label = Label {
+                    size: size.max(recipe.size),
+                    name: format!("{end}-{}", field.name),
+                    description: format!("{} = {}", field.measure(), field.written(bound)),
+                    recipe: Some(recipe),
+                };
                 return Some((self.spec.write(&sample), label));
             }
         }
         None
     }
 
-    fn label(&self, sample: &Sample, recipe: &Recipe) -> Label {
+    fn label(&self, sample: &Sample, recipe: Recipe) -> Label {
+        let (name, values) =
+            if recipe.is_mixed { ("mixed", "mixed values") } else { recipe.style.words() };
+        let (mut name, mut parts) = (name.to_owned(), vec![values.to_owned()]);
+        let has_graph = self.columns.iter().any(|column| column.edge_to.is_some());
+        if has_graph && let Some(shape) = recipe.shape.name() {
+            name = format!("{shape}-{name}");
+            parts.insert(0, format!("a {shape} graph"));
+        }
+        let description = self.with_sizes(sample, parts);
+        Label { size: recipe.size, name, description, recipe: Some(recipe) }
+    }
+
+    /// A description that starts with the sample's counts and lengths.
+    fn with_sizes(&self, sample: &Sample, rest: Vec<String>) -> String {
         let mut parts = Vec::new();
         for id in self.spec.named_fields().filter(|id| self.spec.is_size(*id)) {
             if let Some(most) = sample.values(id).max() {
@@ -192,16 +241,7 @@ impl Maker<'_> {
                 parts.push(format!("{measure} {sign} {}", grouped(&most.to_string())));
             }
         }
-
-        let (name, description) =
-            if recipe.is_mixed { ("mixed", "mixed values") } else { recipe.style.words() };
-        let mut name = name.to_owned();
-        let has_graph = self.columns.iter().any(|column| column.edge_to.is_some());
-        if has_graph && let Some(shape) = recipe.shape.name() {
-            name = format!("{shape}-{name}");
-            parts.push(format!("a {shape} graph"));
-        }
-        parts.push(description.to_owned());
-        Label { size: recipe.size, name, description: parts.join(", ") }
+        parts.extend(rest);
+        parts.join(", ")
     }
 }

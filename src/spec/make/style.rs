@@ -35,11 +35,19 @@ pub enum Style {
     Wide,
     /// Large ones, on which a search for divisors takes longest.
     Primes,
+    /// All different if there is room, in random order.
+    Shuffled,
+    /// Each position is that of an earlier row, so the list describes a tree.
+    Parents,
+    /// Values of an earlier column.
+    Repeated,
+    /// Most are as near to zero as they can be.
+    Sparse,
 }
 
 impl Style {
     /// Random values come most often.
-    pub const ALL: [Self; 19] = {
+    pub const ALL: [Self; 23] = {
         use Style::*;
         [
             Random,
@@ -48,6 +56,9 @@ impl Style {
             Rising,
             AnyMagnitude,
             Few,
+            Repeated,
+            Parents,
+            Shuffled,
             Lowest,
             Falling,
             Random,
@@ -58,6 +69,7 @@ impl Style {
             AllButOneEqual,
             NearLow,
             AroundZero,
+            Sparse,
             Primes,
             Random,
             AnyMagnitude,
@@ -83,6 +95,10 @@ impl Style {
             Self::Special => ("special", "values such as powers and primes"),
             Self::Wide => ("wide", "the lowest and the highest value in each row"),
             Self::Primes => ("primes", "large primes"),
+            Self::Shuffled => ("shuffled", "different values in random order"),
+            Self::Parents => ("parents", "positions of earlier rows"),
+            Self::Repeated => ("repeated", "values that stand earlier too"),
+            Self::Sparse => ("sparse", "most values as near to zero as they can be"),
         }
     }
 }
@@ -117,7 +133,7 @@ impl Drawer {
     ) -> i64 {
         let Range { low, high } = allowed;
         let value = match style {
-            Style::Random => rng.between_signed(low, high),
+            Style::Random | Style::Parents | Style::Repeated => rng.between_signed(low, high),
             Style::Lowest => low,
             Style::Highest => high,
             Style::NearLow => rng.between_signed(low, allowed.clamp(low.saturating_add(NEAR))),
@@ -127,9 +143,11 @@ impl Drawer {
             }
             Style::Equal | Style::AllButOneEqual => self.one_of_first(rng, 1, allowed),
             Style::Few => self.one_of_first(rng, FEW, allowed),
-            Style::Rising => in_step(rng, allowed, at.index, at.length),
+            Style::Rising | Style::Shuffled => in_step(rng, allowed, at.index, at.length),
             Style::Falling => in_step(rng, allowed, at.length - 1 - at.index, at.length),
             Style::AnyMagnitude => of_any_magnitude(rng, allowed),
+            Style::Sparse if rng.one_in(3) => of_any_magnitude(rng, allowed),
+            Style::Sparse => 0,
             Style::Ends if rng.one_in(2) => low,
             Style::Ends => high,
             Style::AroundZero => allowed.clamp(0).saturating_add(rng.between_signed(-NEAR, NEAR)),

@@ -23,6 +23,21 @@ impl Maker<'_> {
         self.repair(&rough, rng)
     }
 
+    /// With one of its lists repeated, until it is as long as the recipe allows.
+    pub(super) fn enlarge(
+        &self,
+        sample: &Sample,
+        recipe: &Recipe,
+        rng: &mut Rng,
+    ) -> Option<Sample> {
+        let counts = self.columns.iter().filter(|column| !column.counted.is_empty());
+        let field = rng.pick(&Vec::from_iter(counts))?.field;
+        let mut rough = sample.clone();
+        let count = rough.numbers[field].first_mut()?;
+        *count = self.spec.ranges[field].clamp(recipe.largest_count.max(*count));
+        self.tile(&rough, rng)
+    }
+
     fn change(&self, rough: &mut Sample, id: FieldId, row: usize, rng: &mut Rng) {
         let (spec, field) = (self.spec, &self.spec.fields[id]);
         match rng.below(8) {

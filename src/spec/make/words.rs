@@ -9,6 +9,8 @@ use crate::spec::pattern::{Form, Pattern, Piece};
 
 /// How many different letters a column may use.
 const ALPHABETS: [usize; 7] = [1, 2, 2, 3, 5, usize::MAX, usize::MAX];
+/// One letter in so many is drawn freely, and the others are the alphabet's first.
+const RARITIES: [usize; 6] = [1, 1, 1, 2, 4, 20];
 const LONGEST_PERIOD: usize = 5;
 
 /// For a word that no rule matches.
@@ -22,17 +24,17 @@ pub struct Speller {
     offset: usize,
     /// Its letters are not next to each other in the class.
     stride: usize,
+    rarity: usize,
 }
 
 impl Speller {
-    const ANY: Self = Self { alphabet: usize::MAX, offset: 0, stride: 1 };
+    const ANY: Self = Self { alphabet: usize::MAX, offset: 0, stride: 1, rarity: 1 };
 
     pub fn new(rng: &mut Rng) -> Self {
         let alphabet = ALPHABETS[rng.below(ALPHABETS.len())];
-        if alphabet == usize::MAX || rng.one_in(3) {
-            return Self { alphabet, ..Self::ANY };
-        }
-        Self { alphabet, offset: rng.below(1 << 10), stride: [1, 1, 7, 25][rng.below(4)] }
+        let offset = if rng.one_in(3) { 0 } else { rng.below(1 << 10) };
+        let stride = if alphabet == usize::MAX { 1 } else { [1, 1, 1, 7, 25][rng.below(5)] };
+        Self { alphabet, offset, stride, rarity: RARITIES[rng.below(RARITIES.len())] }
     }
 
     pub fn plain(rng: &mut Rng, field: &Field, length: usize) -> String {
@@ -69,9 +71,10 @@ impl Speller {
         }
 
         let speller = match style {
-            Style::Random if rng.one_in(2) => Self::ANY,
+            Style::Shuffled | Style::Repeated => Self::ANY,
+            Style::Random if self.rarity == 1 => Self::ANY,
             Style::Lowest => Self { alphabet: 1, ..Self::ANY },
-            Style::Highest => Self { alphabet: 1, offset: usize::MAX, stride: 1 },
+            Style::Highest => Self { alphabet: 1, offset: usize::MAX, ..Self::ANY },
             Style::Equal | Style::AllButOneEqual => Self { alphabet: 1, ..self },
             _ => Self { alphabet: self.alphabet.max(2), ..self },
         };
@@ -163,7 +166,9 @@ impl Speller {
         let length = length.clamp(piece.shortest, piece.longest);
         match &piece.form {
             Form::Letter(letters) => {
-                let step = rng.below(self.alphabet.min(letters.len())) * self.stride;
+                let is_free = self.rarity == 1 || rng.one_in(self.rarity);
+                let choices = if is_free { self.alphabet.min(letters.len()) } else { 1 };
+                let step = rng.below(choices) * self.stride;
                 let start = if self.offset == usize::MAX { letters.len() - 1 } else { self.offset };
                 word.push(letters[(start + step) % letters.len()]);
                 1

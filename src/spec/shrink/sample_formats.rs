@@ -64,7 +64,7 @@ fn assert_shrinks(name: &str) {
     let mut is_valid = |input: &str| {
         Ok(input.len() < 2 * start.len() && python.outcome(input) != Outcome::Invalid)
     };
-    draft.probe(&mut is_valid).unwrap();
+    draft.probe(&[], &mut is_valid).unwrap();
     let found =
         shrink_with(&draft.clone().with_small_sizes().spec().unwrap(), true, &start, |input| {
             python.outcome(input)
