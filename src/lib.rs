@@ -26,7 +26,7 @@
 //! | programs | `program` | the language table, toolchains, compilation |
 //! | inputs | `spec` | which inputs a problem allows: checks, makes, shrinks and guesses them |
 //! | processes | `sandbox` | spawns, confines, measures and reaps |
-//! | basics | the single files, `compare`, `migrations` | `blob`, `cache`, `text` and so on; compares outputs; opens old files |
+//! | basics | the single files, `compare`, `migrations` | `blob`, `text` and so on; outputs; old files |
 //!
 //! To add
 //! - **a setting**, see `settings/mod.rs`, and for **a kind of notice**, `notice/mod.rs`.

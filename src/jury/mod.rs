@@ -84,7 +84,11 @@ impl<'a> Jury<'a> {
     }
 
     pub fn for_each_worker(machine: &'a Machine, problem: &'a Problem) -> Vec<Self> {
-        (0..machine.jobs).map(|_| Self::new(machine, problem)).collect()
+        Self::several(machine, problem, machine.jobs)
+    }
+
+    pub fn several(machine: &'a Machine, problem: &'a Problem, count: usize) -> Vec<Self> {
+        (0..count).map(|_| Self::new(machine, problem)).collect()
     }
 
     /// Compiles the tools in parallel. Otherwise all workers would wait for each tool in turn.

@@ -51,8 +51,10 @@ impl Machine {
         }
         let build = self.build_afresh(input, limits)?;
         let is_worth_keeping = self.cache.is_on() && !input.language.recipe.compile.is_empty();
-        let program = build.program.as_ref().ok().filter(|_| is_worth_keeping);
-        if let Some(packed) = program.and_then(|program| pack(program).ok()) {
+        if is_worth_keeping
+            && let Ok(program) = &build.program
+            && let Ok(packed) = pack(program)
+        {
             self.cache.put(&build_key, &packed);
         }
         let failure = build.program.as_ref().err().cloned();

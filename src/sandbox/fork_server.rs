@@ -56,7 +56,7 @@ impl ForkServer {
             watch::wait([Some(channel.as_fd()), supervisor.map(AsFd::as_fd)], deadline)?
         {
             ensure!(Instant::now() < deadline, "it is not ready");
-            if let Some(supervisor) = supervisor.filter(|_| call) {
+            if call && let Some(supervisor) = supervisor {
                 supervisor.answer(&mut Log::default(), serving.limits.tasks, storage);
             }
         }

@@ -225,7 +225,7 @@ impl Helper<'_> {
         folder: &Path,
         streams: &[BorrowedFd<'_>; 3],
     ) -> Result<Option<i32>> {
-        // A server that would be forked only once saves nothing.
+        // Such runs would each need a new server, which costs more than a plain start.
         let changes_scratch =
             !command.links.is_empty() || command.named_files != Default::default();
         let is_other_command = |server: &ForkServer| server.command.arguments != command.arguments;

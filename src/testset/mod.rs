@@ -188,12 +188,9 @@ impl<'a> Maker<'a> {
         let one_is_enough = tools
             .iter()
             .any(|(tool, role)| *role == Role::Generator && Jury::makes_all_tests_at_once(tool));
-        if one_is_enough {
-            return vec![Jury::new(self.machine, self.problem)];
-        }
         // Hashing stored files disturbs no program, so `--jobs` does not hold it back.
         let workers = if tools.is_empty() { pool::cores() } else { self.machine.jobs };
-        (0..workers).map(|_| Jury::new(self.machine, self.problem)).collect()
+        Jury::several(self.machine, self.problem, if one_is_enough { 1 } else { workers })
     }
 
     /// Names the test in an error, and says how to judge without it if that is possible.

@@ -69,7 +69,9 @@ impl<'a> Subject<'a> {
                 Purpose::Other => false,
             });
         others.dedup_by(|a, b| a.info.group == b.info.group);
-        others.into_iter().for_each(|spec| skip(Skipped::Group { name: spec.info.group }));
+        for spec in others {
+            skip(Skipped::Group { name: spec.info.group });
+        }
 
         let maker = Maker { machine, problem, seed: problem.seed, mode: Mode::Verify };
         let other_tests = maker.make(&checkable, progress)?.tests;
