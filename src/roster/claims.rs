@@ -10,9 +10,10 @@ use super::classify::Classifier;
 use super::companions::{self, Neighbours};
 use super::facts::{Claim, Facts, Role};
 use super::item::Item;
-use super::naming::{Mention, Naming, PathPart, is_test_or_draft};
+use super::naming::{Mention, Naming, PathPart};
 use super::reason::Reason;
 use super::version::Version;
+use super::vocabulary::is_test_or_draft;
 use crate::archive;
 use crate::files::{base_name, stem};
 

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::candidate::Candidate;
-use super::naming::is_test_or_draft;
+use super::vocabulary::is_test_or_draft;
 use crate::files::base_name;
 use crate::program::lexer::is_word_character;
 use crate::program::module_of;

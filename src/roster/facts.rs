@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use super::companions::folder_depth;
 use super::item::Item;
-use super::naming::{Naming, is_test_or_draft, numbers};
+use super::naming::Naming;
 use super::numbered::Numbered;
 use super::reason::Reason;
+use super::vocabulary::{is_test_or_draft, numbers};
 use super::when::When;
 use crate::files::stem;
 

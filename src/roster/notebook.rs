@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::naming::{Mention, Naming, is_test_or_draft};
+use super::naming::{Mention, Naming};
+use super::vocabulary::is_test_or_draft;
 use crate::program::{Language, Languages, lexer};
 use crate::{files, text};
 

@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use super::item::Batch;
-use super::naming::{Naming, is_test_or_draft, numbers};
+use super::naming::Naming;
 use super::numbered::Numbered;
 use super::version::Version;
+use super::vocabulary::{is_test_or_draft, numbers};
 use crate::archive;
 use crate::files::stem;
 
