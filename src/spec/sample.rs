@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Spec;
 use super::layout::{Block, FieldId, MAX_DEPTH, Options, Part, RepeatId, Until, WHOLE};
+use crate::rng::Rng;
 
 /// In place of a value whose line was not the one chosen.
 pub const ABSENT: i64 = i64::MIN;
@@ -101,6 +102,15 @@ impl Sample {
             ends.push(rows.len());
         }
         self.ends[repeat] = ends;
+        self.take_rows(spec, repeat, &rows);
+    }
+
+    /// Within each list.
+    pub fn shuffle_rows(&mut self, spec: &Spec, repeat: RepeatId, rng: &mut Rng) {
+        let mut rows = Vec::from_iter(0..self.row_count(repeat));
+        for list in self.lists(repeat) {
+            rng.shuffle(&mut rows[list]);
+        }
         self.take_rows(spec, repeat, &rows);
     }
 

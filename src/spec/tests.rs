@@ -25,6 +25,8 @@ const SPECS: &[&str] = &[
     "n total k\nw[n]\nwhere\n1 <= n <= 99\n-9 <= w <= 9\nsum(w) == total\ncount(w < 0) == k",
     "format = 1\nline  # any text\nwhere\nline is [a-z]+( [a-z]+)*\nlen(line) <= 80",
     "n\nn lines: s\nwhere\n1 <= n <= 500\ns is [ab]{1,100000}\nsum(len(s)) <= 10^5\ndistinct(s)",
+    "n\na[2^n]\nwhere\n0 <= n <= 20\n0 <= a <= 9",
+    "n m\nn lines: s\nm lines: u v\nwhere\n2 <= n, m <= 50\ns, u, v is [a-z]{1,8}\ndistinct(s)\nu != v",
 ];
 
 const PIECE_OF_SPEC: &str = "[-+*/%^(),:|<=\"\n a-z0-9#\\[\\]]{0,3}";
@@ -178,30 +180,34 @@ fn a_draft_has_the_layout_and_the_promises_of_its_tests() {
     }
 }
 
-#[test]
-fn probing_finds_the_bounds_and_the_rules_of_a_validator() {
-    let validator =
-        parsed("n m\nm lines: u v\nwhere\n1 <= n <= 5000\n0 <= m <= 2000\n1 <= u, v <= n\nu != v");
-    let mut draft = Draft::of(&["6 3\n1 4\n5 6\n2 5\n", "6 0\n", "1 0\n"]).unwrap();
-    draft.probe(&[], &mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
-
-    let text = draft.to_string();
-    for rule in ["1 <= a <= 5000", "0 <= n <= 2000", "1 <= b, c <= a", "b != c"] {
-        assert!(text.lines().any(|line| line.starts_with(rule)), "{rule} is not in\n{text}");
+/// The inputs of a set of 100 tests, apart from the large ones.
+fn series(spec: &Spec) -> Vec<Sample> {
+    let constants = Constants::default();
+    let maker = Maker::new(spec, &constants);
+    let mut samples = Vec::new();
+    for (number, aim) in maker.aims(100, 0).into_iter().enumerate() {
+        if aim.size().is_some_and(|size| size < Size::Large) {
+            let rng = &mut Rng::new(number as u64, "test");
+            let (text, _) =
+                maker.make_for(aim, Setbacks::default(), &Known::default(), rng).unwrap();
+            samples.push(spec.read(&text).unwrap());
+        }
     }
-    assert!(!text.contains("b <= c") && !text.contains("simple"), "{text}");
+    samples
 }
 
 #[test]
-fn probing_does_not_take_the_range_of_one_field_for_that_of_another() {
-    let validator = parsed("n\nn lines: i x\nwhere\n1 <= n <= 50\n0 <= i <= 20\n-500 <= x <= 500");
-    let mut draft = Draft::of(&["4\n0 3\n7 -100\n2 -5\n9 8\n"]).unwrap();
-    draft.probe(&[], &mut |input| Ok(validator.check(input.as_bytes()).is_ok())).unwrap();
+fn a_set_has_many_small_cases_and_dense_graphs_and_no_huge_small_test() {
+    let cases = series(&parsed(SPECS[2]));
+    let has_many_small_cases =
+        |own: &Sample| own.numbers[0][0] >= 500 && own.values(1).all(|length| length <= 20);
+    assert!(cases.iter().any(has_many_small_cases));
 
-    let text = draft.to_string();
-    for rule in ["0 <= a <= 20", "-500 <= b <= 500"] {
-        assert!(text.lines().any(|line| line.starts_with(rule)), "{rule} is not in\n{text}");
-    }
+    let graphs = series(&parsed(SPECS[4]));
+    let is_complete = |(n, m): (i64, i64)| n >= 7 && m == n * (n - 1) / 2;
+    assert!(graphs.iter().any(|own| is_complete((own.numbers[0][0], own.numbers[1][0]))));
+
+    assert!(series(&parsed(SPECS[18])).iter().all(|own| own.numbers[1].len() <= 1000));
 }
 
 fn sizes() -> impl Strategy<Value = Size> {

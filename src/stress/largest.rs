@@ -18,6 +18,9 @@ use crate::testset::answers;
 
 /// Later ones would only repeat the styles.
 const MOST_TURNS: usize = 200;
+/// So many follow each batch of small inputs, which must get their share of the time too.
+const TURNS_PER_BATCH: usize = 4;
+const BYTES_PER_BATCH: usize = 4 << 20;
 const REJECTIONS_IGNORED: usize = 2;
 /// The reference runs many times for one edge, so a slow run ends that search.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -31,6 +34,8 @@ pub struct Largest<'a> {
     known: Known,
     /// Of the validator, since it last accepted an input.
     rejections: usize,
+    /// A validator that has accepted all that keeps the draft need only see the inputs that matter.
+    pub is_trusted: bool,
     digests: HashSet<String>,
 }
 
@@ -44,7 +49,17 @@ impl<'a> Largest<'a> {
         let has_bounds = spec.unbounded().is_empty();
         let known = model.draft.as_ref().map(Draft::known).unwrap_or_default();
         let (labels, rejections, digests) = Default::default();
-        has_bounds.then_some(Self { spec, constants, seed, labels, known, rejections, digests })
+        let is_trusted = model.draft.as_ref().is_some_and(|draft| !draft.lacks_rules);
+        has_bounds.then_some(Self {
+            spec,
+            constants,
+            seed,
+            labels,
+            known,
+            rejections,
+            is_trusted,
+            digests,
+        })
     }
 
     pub fn description(&self, turn: usize) -> Option<&str> {
@@ -52,17 +67,22 @@ impl<'a> Largest<'a> {
     }
 
     pub fn learn_validity(&mut self, turn: usize, is_valid: bool) {
+        self.is_trusted &= is_valid;
         self.rejections = if is_valid { 0 } else { self.rejections + 1 };
         if is_valid && let Some(Label { recipe: Some(recipe), .. }) = &self.labels[turn] {
             self.known.recipes.push((recipe.clone(), usize::MAX));
         }
     }
 
-    /// The inputs of so many turns, apart from repeats.
-    pub fn take(&mut self, turns: usize, info: &TestInfo) -> Result<Vec<Draw>> {
+    /// The inputs of the next few turns, apart from repeats.
+    pub fn take(&mut self, info: &TestInfo) -> Result<Vec<Draw>> {
         let maker = Maker::new(&self.spec, self.constants);
         let mut draws = Vec::new();
-        for turn in (self.labels.len()..MOST_TURNS).take(turns) {
+        let mut bytes = 0;
+        for turn in (self.labels.len()..MOST_TURNS).take(TURNS_PER_BATCH) {
+            if bytes >= BYTES_PER_BATCH {
+                break;
+            }
             let rng = &mut Rng::new(self.seed, &format!("largest {turn}"));
             // Each style still gets its turn, while the validator accepts any.
             let rejections = self.rejections.saturating_sub(REJECTIONS_IGNORED);
@@ -72,6 +92,7 @@ impl<'a> Largest<'a> {
             self.labels.push(label);
             let Some(text) = text else { continue };
 
+            bytes += text.len();
             let input = Blob::collect(text.as_bytes())?;
             if self.digests.insert(input.digest()?.to_owned()) {
                 draws.push(Draw::new(Source::Input(info.clone(), input), Origin::Largest { turn }));

@@ -10,7 +10,7 @@ use super::findings::{Doubt, Witness};
 use super::model::Model;
 use super::search::{BATCH, Search};
 use super::supply::{Draw, Origin};
-use super::trial::{Candidate, Judged, Source, Trial};
+use super::trial::{Candidate, Judged, Source, Trial, Validation};
 use crate::puzzles::Extras;
 use crate::report::Verdict;
 use crate::spec::{self, Draft, Outcome, Risk, Spec};
@@ -330,7 +330,11 @@ impl<'m, 'a> Minimiser<'m, 'a> {
                     first: first.clone(),
                     others: others.clone(),
                     most_bytes,
-                    validates_first: !usual.is_quick && usual.validates_first,
+                    validation: if usual.is_quick {
+                        Validation::IfItMatters
+                    } else {
+                        usual.validation
+                    },
                     ..usual
                 });
             }

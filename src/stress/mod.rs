@@ -27,6 +27,7 @@ mod supply;
 mod trial;
 mod variety;
 mod weighing;
+mod work;
 
 use std::time::{Duration, Instant};
 

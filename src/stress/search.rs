@@ -10,7 +10,7 @@ use super::findings::{Findings, Witness};
 use super::largest::Largest;
 use super::model::Model;
 use super::supply::{Draw, Material, Origin, Supply};
-use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial, is_past};
+use super::trial::{Bench, Candidate, Judged, Slow, Source, Target, Trial, Validation, is_past};
 use crate::blob::Blob;
 use crate::jury::Jury;
 use crate::problem::{Problem, Test};
@@ -23,8 +23,6 @@ use crate::spec::Risk;
 /// findings. The first batches are smaller, because most programs that fail do so at once.
 const FIRST_BATCH: usize = 8;
 pub(super) const BATCH: usize = 64;
-/// So many of the largest inputs follow each batch but the first.
-const LARGEST_PER_BATCH: usize = 4;
 
 /// What a search tried.
 #[derive(Default)]
@@ -167,6 +165,7 @@ impl<'a> Search<'a> {
                 Some(untried) => self.supply.put_back(untried),
                 None => break,
             }
+            // The largest inputs wait a little, since a small one shows an error better.
             if !is_first {
                 self.try_extremes(deadline, most_inputs)?;
             }
@@ -179,7 +178,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         let Some(largest) = &mut self.largest else { return Ok(()) };
-        let mut draws = largest.take(LARGEST_PER_BATCH, &self.supply.info)?;
+        let mut draws = largest.take(&self.supply.info)?;
         draws.extend(largest.edge(self.bench.jury(), &self.supply.info, deadline)?);
         while !draws.is_empty() && self.risk_limit() != Some(Risk::None) {
             draws = self.try_batch(draws, deadline, most_inputs)?.unwrap_or_default();
@@ -231,7 +230,7 @@ impl<'a> Search<'a> {
             if let (Origin::Made { way }, Some(variety)) = (draw.origin, &mut self.supply.variety) {
                 match trial {
                     Trial::Invalid(_) => variety.learn_validity(way, false),
-                    Trial::Judged(_) if candidate.validates_first => {
+                    Trial::Judged(_) if candidate.validation == Validation::First => {
                         variety.learn_validity(way, true)
                     }
                     _ => {}
@@ -261,6 +260,7 @@ impl<'a> Search<'a> {
     pub(super) fn candidate(&self, draw: &Draw) -> Candidate {
         let is_trusted = match (draw.origin, &self.supply.variety) {
             (Origin::Made { way }, Some(variety)) => variety.is_trusted(way),
+            (Origin::Largest { .. }, _) => self.largest.as_ref().is_some_and(|own| own.is_trusted),
             _ => false,
         };
         Candidate {
@@ -271,7 +271,7 @@ impl<'a> Search<'a> {
             // A hang takes a whole time limit to confirm, which a far-fetched input is not worth.
             counts_timeouts: !draw.doubt.is_larger && draw.doubt.risk <= Risk::Medium,
             counts_slowness: matches!(draw.origin, Origin::Largest { .. }),
-            validates_first: !is_trusted,
+            validation: if is_trusted { Validation::IfItMatters } else { Validation::First },
             most_bytes: u64::MAX,
         }
     }
@@ -336,7 +336,7 @@ impl<'a> Search<'a> {
         }
         self.progress.advance(1);
 
-        let mut witness = Witness { judged, origin: draw.origin, doubt: draw.doubt };
+        let mut witness = Witness { judged, origin: draw.origin, doubt: draw.doubt.clone() };
         let fairness = self.weigh(&mut witness)?;
         if witness.judged.failures.is_empty() {
             self.coverage.largest = self.coverage.largest.max(witness.judged.size);
@@ -347,7 +347,13 @@ impl<'a> Search<'a> {
             if keeps_rules {
                 self.supply.keep(&witness.judged.test)?;
             }
+            let slow = Vec::from_iter(witness.targets().filter(|own| witness.is_too_slow(*own)));
+            let risk = witness.doubt.risk;
             self.add_if_new(witness)?;
+            // With the real limit it passed, and inputs like it would take as long again.
+            if slow.iter().any(|target| self.findings.would_gain(*target, risk)) {
+                self.supply.avoid(&draw);
+            }
         } else if fairness == Fairness::Disputed && keeps_rules {
             self.add_dispute(witness);
         }

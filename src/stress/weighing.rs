@@ -7,7 +7,7 @@ use super::fairness::{Fairness, Vote};
 use super::findings::Witness;
 use super::search::{Search, is_slow};
 use super::supply::{Draw, Origin};
-use super::trial::{Candidate, Source, Trial};
+use super::trial::{Candidate, Source, Trial, Validation};
 use crate::problem::Test;
 use crate::report::Verdict;
 
@@ -98,6 +98,7 @@ impl Search<'_> {
         };
         let mut plain = self.candidate(&Draw::new(source, Origin::Given));
         plain.counts_slowness = matches!(witness.origin, Origin::Largest { .. });
+        plain.validation = Validation::Done;
         let candidates: Vec<Candidate> = witness
             .targets()
             .map(|target| Candidate { first: vec![target], ..plain.clone() })

@@ -24,11 +24,10 @@ const FREE_INPUTS: usize = 24;
 /// Counts, lengths and constants may go so far beyond the tests', to leave room to break a guess.
 const ROOM: i64 = 3;
 const MOST_PLAIN_VALUES: usize = 12;
-const TRIES_TO_RESIZE: usize = 8;
 /// So many inputs keep the draft, to see whether the validator has other rules.
-const SURVEYED: usize = 8;
+const SURVEYED: usize = 10;
 /// If it has, so many are tried, to learn which recipes keep those.
-const SURVEYED_IF_PICKY: usize = 50;
+const SURVEYED_IF_PICKY: usize = 40;
 /// A bound is tried in so many ways.
 const WAYS: usize = 8;
 const QUICK_WAYS: usize = 2;
@@ -102,19 +101,28 @@ impl<'a, 'b> Asker<'a, 'b> {
     }
 
     pub fn survey(&mut self, draft: &Draft) -> Result<()> {
-        let Some(spec) = draft.with_room() else { return Ok(()) };
-        let constants = Constants::default();
-        let maker = Maker::new(&spec, &constants);
-        for turn in 0..SURVEYED_IF_PICKY {
-            if turn == SURVEYED && !self.is_picky {
-                break;
-            }
-            let mut recipe = Recipe::in_turn(Size::Small, turn, &mut self.rng);
-            let Some(sample) = maker.make(&mut recipe, &mut self.rng) else { continue };
-            let is_accepted = self.ask_for_recipe(&spec.write(&sample), Some(recipe))?;
-            self.is_picky |= !is_accepted;
+        if let Some(spec) = draft.spec() {
+            self.is_picky |= !self.accepts_all(&spec, SURVEYED)?;
+        }
+        if self.is_picky
+            && let Some(spec) = draft.with_room()
+        {
+            self.accepts_all(&spec, SURVEYED_IF_PICKY)?;
         }
         Ok(())
+    }
+
+    fn accepts_all(&mut self, spec: &Spec, inputs: usize) -> Result<bool> {
+        let constants = Constants::default();
+        let maker = Maker::new(spec, &constants);
+        let mut are_accepted = true;
+        for turn in 0..inputs {
+            let mut recipe = Recipe::in_turn(Size::Small, turn, &mut self.rng);
+            if let Some(sample) = maker.make(&mut recipe, &mut self.rng) {
+                are_accepted &= self.ask_for_recipe(&spec.write(&sample), Some(recipe))?;
+            }
+        }
+        Ok(are_accepted)
     }
 
     fn ask_for_recipe(&mut self, input: &str, recipe: Option<Recipe>) -> Result<bool> {
@@ -252,12 +260,12 @@ impl<'a, 'b> Asker<'a, 'b> {
 
     /// For each count of the layout, whether it can be one more or less. In a layout that fits the
     /// tests by chance, it cannot.
-    pub fn free_counts(&mut self, draft: &Draft) -> Result<Vec<bool>> {
+    pub fn free_counts(&mut self, draft: &Draft, tries: usize) -> Result<Vec<bool>> {
         let mut free = Vec::new();
         let Some(spec) = draft.spec() else { return Ok(vec![false]) };
         for field in (0..spec.fields.len()).filter(|field| !spec.counted_by(*field).is_empty()) {
             let mut is_free = false;
-            for turn in 0..TRIES_TO_RESIZE {
+            for turn in 0..tries {
                 if !is_free && let Some(text) = self.resized(draft, field, turn) {
                     is_free = self.ask(&text)?;
                 }
@@ -286,7 +294,17 @@ impl<'a, 'b> Asker<'a, 'b> {
         let mut rough = old.clone();
         *rough.numbers[field].last_mut()? += if turn.is_multiple_of(2) { -1 } else { 1 };
 
-        let sample = Maker::new(&spec, &Constants::default()).repair(&rough, &mut self.rng)?;
+        let constants = Constants::default();
+        let maker = Maker::new(&spec, &constants);
+        let sample = if turn < 4 {
+            maker.repair(&rough, &mut self.rng)?
+        } else {
+            // The last row may be needed, and a new one may break a rule.
+            for repeat in spec.counted_by(field) {
+                rough.shuffle_rows(&spec, repeat, &mut self.rng);
+            }
+            maker.tile(&rough, &mut self.rng)?
+        };
         let has_changed = sample.numbers[field].last() != old.numbers[field].last();
         has_changed.then(|| spec.write(&sample))
     }

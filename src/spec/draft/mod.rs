@@ -11,6 +11,8 @@ mod patterns;
 mod print;
 mod probe;
 mod probe_bounds;
+#[cfg(test)]
+mod probe_tests;
 mod probe_words;
 mod shape;
 mod words;
@@ -46,6 +48,8 @@ pub struct Draft {
     pub starts: Vec<String>,
     /// No test is too large for `starts`.
     has_all_tests: bool,
+    /// The validator rejects some inputs that keep it.
+    pub lacks_rules: bool,
     /// As in [`Known`], from the probing.
     recipes: Vec<(Recipe, usize)>,
 }
@@ -149,6 +153,7 @@ impl Draft {
             implied: Vec::new(),
             starts: Vec::new(),
             has_all_tests: false,
+            lacks_rules: false,
             recipes: Vec::new(),
         };
         draft.share_ranges(&study);

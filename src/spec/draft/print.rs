@@ -15,17 +15,20 @@ impl Draft {
         &self.picture.text
     }
 
-    /// A length needs no bounds if its pattern decides it, or a rule such as `len(s) == n`.
+    /// By a rule such as `len(s) == n`.
+    pub(super) fn is_length_tied(&self, field: FieldId) -> bool {
+        let start = format!("{} == ", self.columns[field].measure);
+        let mut in_force = self.promises.iter().filter(|(_, standing)| *standing != Standing::Weak);
+        in_force.any(|(promise, _)| promise.rule.starts_with(&start))
+    }
+
+    /// A length needs no bounds if its pattern decides it, or a rule.
     pub(super) fn fields_with_bounds(&self) -> Vec<FieldId> {
         let mut fields = Vec::new();
         for (id, column) in self.columns.iter().enumerate() {
-            let start = format!("{} == ", column.measure);
-            let is_tied = self.promises.iter().any(|(promise, standing)| {
-                *standing != Standing::Weak && promise.rule.starts_with(&start)
-            });
             let has_few_lengths =
                 matches!(&column.values, Values::Words(ladder) if ladder.decides_length());
-            if !column.measure.is_empty() && !is_tied && !has_few_lengths {
+            if !column.measure.is_empty() && !self.is_length_tied(id) && !has_few_lengths {
                 fields.push(id);
             }
         }

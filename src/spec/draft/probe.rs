@@ -6,6 +6,9 @@ use super::asking::{Answer, Asker, Probing};
 use super::{Column, Draft, RULE_CHANCE, Standing, Values};
 use crate::spec::layout::FieldId;
 
+/// So many inputs try to change a count of a layout.
+const RESIZES: usize = 8;
+const RESIZES_OF_LIKELIEST: usize = 32;
 const MOST_DECIMALS: u32 = 8;
 
 pub(super) struct Prober<'a, 'b> {
@@ -19,7 +22,8 @@ impl Draft {
     pub fn probe(&mut self, hints: &[String], accepts: &mut Probing<'_>) -> Result<()> {
         let mut prober = Prober { draft: self, asker: Asker::new(accepts) };
         let result = prober.run(hints);
-        self.recipes = prober.asker.known.recipes;
+        let Asker { known, is_picky, .. } = prober.asker;
+        (self.recipes, self.lacks_rules) = (known.recipes, is_picky);
         self.copy_from_sources();
         self.drop_implied();
         self.join_comparisons();
@@ -126,7 +130,7 @@ impl Prober<'_, '_> {
     fn choose_layout(&mut self) -> Result<()> {
         let score =
             |free: &[bool]| free.iter().map(|is_free| if *is_free { 1 } else { -2 }).sum::<i32>();
-        let mut best = self.asker.free_counts(self.draft)?;
+        let mut best = self.asker.free_counts(self.draft, RESIZES_OF_LIKELIEST)?;
         // With no count at all, the samples may all happen to have the same one.
         let is_settled = |free: &[bool]| !free.is_empty() && !free.contains(&false);
         if is_settled(&best) {
@@ -135,7 +139,7 @@ impl Prober<'_, '_> {
         let Some(first_test) = self.draft.starts.first() else { return Ok(()) };
         let plain_values = self.asker.plain_values(first_test)?;
         for other in self.draft.alternatives(plain_values) {
-            let free = self.asker.free_counts(&other)?;
+            let free = self.asker.free_counts(&other, RESIZES)?;
             // A promise that no draft has can hold a real count in place.
             if free.contains(&true) && score(&free) > score(&best) {
                 (*self.draft, best) = (other, free);

@@ -133,8 +133,18 @@ impl Prober<'_, '_> {
 
     fn try_value(&mut self, bracket: &mut Bracket, units: i64, effort: Effort) -> Result<bool> {
         let value = Decimal { units, decimals: bracket.decimals };
-        let answer =
-            self.asker.try_bound(self.draft, bracket.field, bracket.side, value, effort)?;
+        let Bracket { field, side, .. } = *bracket;
+        let mut answer = self.asker.try_bound(self.draft, field, side, value, effort)?;
+        // Fewer vertices may need fewer edges too.
+        if answer == Answer::Impossible && side == Side::Low {
+            for mut lower in self.draft.with_each_other_size_lower(field) {
+                if self.asker.try_bound(&mut lower, field, side, value, effort)? == Answer::Accepted
+                {
+                    (*self.draft, answer) = (lower, Answer::Accepted);
+                    break;
+                }
+            }
+        }
         if answer == Answer::Accepted {
             bracket.allowed = units;
         } else {
@@ -197,6 +207,23 @@ impl Prober<'_, '_> {
 }
 
 impl Draft {
+    fn with_each_other_size_lower(&self, field: FieldId) -> Vec<Self> {
+        let mut drafts = Vec::new();
+        for (other, column) in self.columns.iter().enumerate() {
+            let may_fall = column.is_size && column.standings[0] != Standing::Confirmed;
+            if other != field
+                && may_fall
+                && let Some(low) = column.bounds[0]
+                && low.units > 0
+            {
+                let mut lower = self.clone();
+                lower.columns[other].bounds[0] = Some(Decimal { units: low.units - 1, ..low });
+                drafts.push(lower);
+            }
+        }
+        drafts
+    }
+
     /// The bound that follows from the other rules.
     fn implied_high(&self, field: FieldId) -> Option<i64> {
         let mut free = self.clone();

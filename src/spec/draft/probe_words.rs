@@ -76,6 +76,12 @@ impl Prober<'_, '_> {
         let mut tested = Vec::from_iter(samples.iter().flat_map(|sample| &sample.words[field]));
         tested.retain(|word| !word.is_empty());
 
+        // The rows of a map are no keywords, however few there are.
+        let is_in_list = samples.iter().any(|sample| sample.words[field].len() > 1);
+        if ladder.patterns.len() > 1 && is_in_list && self.draft.is_length_tied(field) {
+            self.draft.columns[field].choose_pattern(1);
+        }
+
         let mut has_hinted_pattern = false;
         for pattern in words::patterns_from_hints(hints, &tested) {
             let looser = self.draft.with_pattern(field, pattern);

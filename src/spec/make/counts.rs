@@ -80,7 +80,8 @@ impl Builder<'_> {
             (true, false) => high,
             (true, true) if !self.rng.one_in(3) => high,
             (true, true) => of_any_magnitude(self.rng, Range { low, high }),
-            (false, _) if self.rng.one_in(4) => self.rng.between_signed(low, high),
+            (false, _) if self.rng.one_in(4) => high,
+            (false, _) if self.rng.one_in(3) => self.rng.between_signed(low, high),
             (false, _) => self.rng.between_signed(allowed.clamp(high / 2), high),
         }
     }

@@ -46,13 +46,7 @@ impl Maker<'_> {
                 rough.copy_rows(spec, field.repeat, |own| if own == row { copies } else { 1 });
                 spec.recount(rough, field.repeat);
             }
-            1 if field.repeat != WHOLE => {
-                let mut rows: Vec<usize> = (0..rough.row_count(field.repeat)).collect();
-                for list in rough.lists(field.repeat) {
-                    rng.shuffle(&mut rows[list]);
-                }
-                rough.take_rows(spec, field.repeat, &rows);
-            }
+            1 if field.repeat != WHOLE => rough.shuffle_rows(spec, field.repeat, rng),
             _ if field.is_word() => {
                 let word = self.other_word(rough, id, row, rng);
                 rough.set_word(id, row, word);
